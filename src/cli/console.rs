@@ -1,0 +1,55 @@
+//! Talking to the terminal. Results go to standard output and all else to standard error; neither panics on
+//! a closed pipe.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::error::{Error, Result};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Prints a line of results. A reader that has stopped listening is no failure.
+pub(super) fn print(line: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{line}") {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::run(format!("cannot write to standard output: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Tells the user something that is no result.
+pub(super) fn note(message: impl Display) {
+    // There is nowhere left to report a failure of standard error.
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+pub(super) fn report(error: &Error) {
+    let text = error.to_string();
+    // Errors in a file come rendered, each with its own label.
+    note(if text.starts_with("error") { text } else { format!("error: {text}") });
+}
+
+/// A bar that shows only on a terminal. `unit` is what it counts, such as "steps".
+pub(super) fn progress_bar(total: u64, unit: &str) -> ProgressBar {
+    let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{per_sec:1}}, {{eta}} left");
+    let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(total).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// From now on Ctrl-C only sets [`interrupted`], so that outputs can be finished. A second one exits at once.
+pub(super) fn catch_interrupts() {
+    // Without a handler Ctrl-C still stops the program, and no earlier file is harmed.
+    let _ = ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    });
+}
+
+pub(super) fn interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}

@@ -1,0 +1,4 @@
+//! STUB: `pulsefield list`.
+pub(super) fn execute() -> crate::error::Result<()> {
+    todo!()
+}

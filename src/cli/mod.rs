@@ -1,0 +1,91 @@
+//! The command line: one file a command.
+
+mod adapters;
+mod bench;
+mod check;
+mod console;
+mod explain;
+mod list;
+mod options;
+mod record;
+mod run;
+mod view;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::{Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  pulsefield                                       watch the default scene
+  pulsefield list                                  see the built-in rules and scenes
+  pulsefield run --steps 600 --out field.png       run with no window, and save a picture
+  pulsefield glider-gun.rle                        open one of Golly's patterns
+  pulsefield record --steps 900 --out film.mp4     make a film";
+
+/// A GPU cellular-automaton simulator. With no command, it opens a window.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    view: view::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Watch and edit a field in a window (the default)
+    View(view::Args),
+    /// Run with no window, and save or report the result
+    Run(run::Args),
+    /// Make a film or a poster
+    Record(record::Args),
+    /// Measure speed
+    Bench(bench::Args),
+    /// Check a rule, and show what it compiles to
+    Check(check::Args),
+    /// Show which rule applies to a cell next, and why
+    Explain(explain::Args),
+    /// List the built-in rules and scenes
+    List,
+    /// List the graphics adapters
+    Adapters,
+    /// Print a script that completes commands in your shell
+    #[command(after_help = "Example:\n  source <(pulsefield completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the program with the process's arguments.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let Err(error) = execute(cli.command.unwrap_or(Command::View(cli.view))) else {
+        return ExitCode::SUCCESS;
+    };
+    console::report(&error);
+    ExitCode::from(match error {
+        Error::Run(_) => 1,
+        Error::Input(_) => 2,
+        Error::Interrupted => 130,
+    })
+}
+
+fn execute(command: Command) -> Result<()> {
+    match command {
+        Command::View(args) => view::execute(args),
+        Command::Run(args) => run::execute(args),
+        Command::Record(args) => record::execute(args),
+        Command::Bench(args) => bench::execute(args),
+        Command::Check(args) => check::execute(args),
+        Command::Explain(args) => explain::execute(args),
+        Command::List => list::execute(),
+        Command::Adapters => adapters::execute(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "pulsefield", &mut script);
+            console::print(String::from_utf8_lossy(&script).trim_end())
+        }
+    }
+}

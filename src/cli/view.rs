@@ -1,0 +1,9 @@
+//! STUB: `pulsefield view`.
+use crate::error::Result;
+
+#[derive(clap::Args)]
+pub(super) struct Args {}
+
+pub(super) fn execute(args: Args) -> Result<()> {
+    todo!()
+}

@@ -1,0 +1,70 @@
+//! How a run is to be computed. None of this changes its result.
+
+use crate::gpu::Gpu;
+
+/// What computes the steps. All give the same cells, bit for bit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Backend {
+    /// A hardware GPU if there is one, and otherwise the CPU
+    #[default]
+    Auto,
+    /// Compute shaders on any adapter, a software one too
+    Gpu,
+    /// SIMD on all cores
+    Cpu,
+    /// The plain model that the others are tested against
+    Reference,
+}
+
+impl Backend {
+    /// The name that `--backend` takes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Gpu => "gpu",
+            Self::Cpu => "cpu",
+            Self::Reference => "reference",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Options {
+    pub backend: Backend,
+    /// Part of an adapter's name.
+    pub adapter: Option<String>,
+    /// A device that is open already, to use in place of `adapter`.
+    pub gpu: Option<Gpu>,
+    /// Whether tiles that cannot change are left alone.
+    pub skip: bool,
+    /// Bytes for Back. 0 turns it off; `None` is enough for the field.
+    pub history: Option<u64>,
+    pub max_worlds: u32,
+    pub tuning: Tuning,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            backend: Backend::Auto,
+            adapter: None,
+            gpu: None,
+            skip: true,
+            history: None,
+            max_worlds: 1024,
+            tuning: Tuning::default(),
+        }
+    }
+}
+
+/// Overrides for what an engine would choose, so that tests reach seams and paths that only huge fields have.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tuning {
+    pub tile_rows: Option<u32>,
+    pub buffer_words: Option<u32>,
+    /// Steps in a fused pass: an odd number.
+    pub fused_steps: Option<u32>,
+    /// Look every cell up in the table, even if the rule could run as a circuit.
+    pub no_circuits: bool,
+}

@@ -1,0 +1,262 @@
+//! Where cells lie in packed memory. The GPU and the CPU engine share this layout.
+//!
+//! A world is cut into *slabs* of whole rows, and slabs are packed into buffers. A stored row is each
+//! plane's words in turn, then each cell's link words. A plane's words hold 32 cells each, lowest bit
+//! leftmost; the 32 cells past the right edge repeat the left edge, and the last word holds the 32 cells left
+//! of column 0. So a kernel never wraps sideways. A world of several slabs also repeats [`HALO`] rows above and
+//! below each.
+//!
+//! Across all this lies a grid of *tiles*, the unit of work and of skipping.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Encoding, Place, Size};
+
+/// How many cells past its tile a pass may read, which bounds the steps in a pass.
+pub(crate) const HALO: u32 = 16;
+
+/// Words at the end of a buffer that belong to no row, so that a strip may read past the last one.
+pub(crate) const SLACK_WORDS: u32 = 16;
+
+/// The size of a tile, and the limits on one buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shape {
+    pub tile_words: u32,
+    /// At least [`HALO`].
+    pub tile_rows: u32,
+    pub buffer_words: u32,
+    pub buffer_tiles: u32,
+}
+
+/// Rows of one world that lie together in one buffer. `shaders/common/layout.wgsl` has its twin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Slab {
+    pub world: u32,
+    /// The world's width.
+    pub width: u32,
+    /// The world's height.
+    pub height: u32,
+    /// The first row that the slab owns.
+    pub top: u32,
+    pub rows: u32,
+    /// Rows repeated above and below: 0 if the slab is a whole world.
+    pub halo: u32,
+    pub buffer: u32,
+    /// Where the first stored row begins in the buffer, in words.
+    pub offset: u32,
+    /// Words in one plane of a row: a multiple of 4.
+    pub pitch: u32,
+    /// Words from a row to the next.
+    pub stride: u32,
+    /// The number of the world's top left tile. Its others follow in row order.
+    pub first_tile: u32,
+    pub tiles_across: u32,
+}
+
+impl Slab {
+    /// Words of a plane's row that hold the world's own cells.
+    pub fn words(&self) -> u32 {
+        self.width.div_ceil(32)
+    }
+
+    pub fn stored_rows(&self) -> u32 {
+        self.rows + 2 * self.halo
+    }
+
+    /// Where an owned row begins in the buffer.
+    pub fn row_offset(&self, y: u32) -> u32 {
+        self.offset + (y - self.top + self.halo) * self.stride
+    }
+
+    /// The bits of a word that are the world's own cells.
+    pub fn own_bits(&self, word: u32) -> u32 {
+        match self.width.saturating_sub(word * 32) {
+            32.. => u32::MAX,
+            cells => (1 << cells) - 1,
+        }
+    }
+
+    fn end(&self) -> u32 {
+        self.offset + self.stored_rows() * self.stride
+    }
+}
+
+/// What one buffer holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct BufferPlan {
+    /// Its length, slack included.
+    pub words: u32,
+    pub slabs: Range<u32>,
+    pub tiles: Range<u32>,
+}
+
+/// A run of words in one of the buffers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub buffer: u32,
+    pub offset: u32,
+    pub words: u32,
+}
+
+/// The place of every cell of every world.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Layout {
+    pub shape: Shape,
+    pub planes: u32,
+    pub link_words: u32,
+    pub sizes: Vec<Size>,
+    /// In order of world, then row; so also in order of buffer.
+    pub slabs: Vec<Slab>,
+    pub buffers: Vec<BufferPlan>,
+    first_slabs: Vec<u32>,
+}
+
+impl Layout {
+    pub fn new(shape: Shape, encoding: &Encoding, sizes: &[Size]) -> Self {
+        let mut layout = Self {
+            shape,
+            planes: encoding.planes(),
+            link_words: encoding.link_words,
+            sizes: Vec::new(),
+            slabs: Vec::new(),
+            buffers: Vec::new(),
+            first_slabs: Vec::new(),
+        };
+        sizes.iter().for_each(|&size| layout.add_world(size));
+        layout
+    }
+
+    /// About how many bytes one copy of these worlds takes, found without laying them out.
+    pub fn estimate_bytes(encoding: &Encoding, sizes: &[Size]) -> u64 {
+        let words = |size: &Size| {
+            let (_, stride) = row_words(size.width, encoding.planes(), encoding.link_words);
+            u64::from(stride) * u64::from(size.height)
+        };
+        sizes.iter().map(words).fold(0, u64::saturating_add).saturating_mul(4)
+    }
+
+    /// Places a world after all the others, none of which moves.
+    pub fn add_world(&mut self, size: Size) {
+        let Shape { tile_words, tile_rows, buffer_words, buffer_tiles } = self.shape;
+        let (pitch, stride) = row_words(size.width, self.planes, self.link_words);
+        let tiles_across = size.width.div_ceil(32 * tile_words);
+        let rows_that_fit = (buffer_words.saturating_sub(SLACK_WORDS) / stride)
+            .min((buffer_tiles / tiles_across).saturating_mul(tile_rows));
+        // Room is left for the halos, and for a last few rows too thin to be a slab of their own.
+        let split_rows = (rows_that_fit.saturating_sub(3 * HALO) / tile_rows).max(1) * tile_rows;
+        let whole = size.height <= rows_that_fit || size.height < split_rows + HALO;
+        let mut slab = Slab {
+            world: self.sizes.len() as u32,
+            width: size.width,
+            height: size.height,
+            halo: if whole { 0 } else { HALO },
+            pitch,
+            stride,
+            first_tile: self.tiles(),
+            tiles_across,
+            ..Slab::zeroed()
+        };
+        self.sizes.push(size);
+        self.first_slabs.push(self.slabs.len() as u32);
+        while slab.top < size.height {
+            let left = size.height - slab.top;
+            slab.rows = if whole || left < split_rows + HALO { left } else { split_rows };
+            self.place(slab);
+            slab.top += slab.rows;
+        }
+    }
+
+    fn place(&mut self, mut slab: Slab) {
+        let words = slab.stored_rows() * slab.stride;
+        let tiles = self.tiles_of(&slab);
+        let index = self.slabs.len() as u32;
+        // Halos are copied from buffer to buffer, so two slabs of one world never share one.
+        let shares = self.buffers.last().is_some_and(|last| {
+            slab.top == 0
+                && u64::from(last.words) + u64::from(words) <= self.shape.buffer_words.into()
+                && tiles.end - last.tiles.start <= self.shape.buffer_tiles
+        });
+        if !shares {
+            self.buffers.push(BufferPlan { words: SLACK_WORDS, slabs: index..index, tiles: tiles.clone() });
+        }
+        slab.buffer = self.buffers.len() as u32 - 1;
+        let plan = &mut self.buffers[slab.buffer as usize];
+        slab.offset = plan.words - SLACK_WORDS;
+        plan.words += words;
+        plan.slabs.end += 1;
+        plan.tiles.end = tiles.end;
+        self.slabs.push(slab);
+    }
+
+    /// Bytes in one copy of the field.
+    pub fn bytes(&self) -> u64 {
+        self.buffers.iter().map(|plan| u64::from(plan.words) * 4).sum()
+    }
+
+    /// The number of tiles in all worlds.
+    pub fn tiles(&self) -> u32 {
+        self.buffers.last().map_or(0, |plan| plan.tiles.end)
+    }
+
+    pub fn tiles_of(&self, slab: &Slab) -> Range<u32> {
+        let first_of_row = |row: u32| slab.first_tile + row * slab.tiles_across;
+        let rows = self.shape.tile_rows;
+        first_of_row(slab.top / rows)..first_of_row((slab.top + slab.rows).div_ceil(rows))
+    }
+
+    pub fn tile_at(&self, place: Place) -> u32 {
+        let slab = &self.slabs_of(place.world)[0];
+        slab.first_tile
+            + place.y / self.shape.tile_rows * slab.tiles_across
+            + place.x / 32 / self.shape.tile_words
+    }
+
+    pub fn slabs_of(&self, world: u32) -> &[Slab] {
+        let end = self.first_slabs.get(world as usize + 1).map_or(self.slabs.len(), |&next| next as usize);
+        &self.slabs[self.first_slabs[world as usize] as usize..end]
+    }
+
+    pub fn slabs_in(&self, plan: &BufferPlan) -> &[Slab] {
+        &self.slabs[plan.slabs.start as usize..plan.slabs.end as usize]
+    }
+
+    /// The slab that owns a row.
+    pub fn slab_at(&self, world: u32, y: u32) -> &Slab {
+        let slabs = self.slabs_of(world);
+        &slabs[slabs.partition_point(|slab| slab.top + slab.rows <= y)]
+    }
+
+    /// Where these rows lie: for each slab that owns some, those rows and their words.
+    pub fn spans(&self, world: u32, rows: Range<u32>) -> impl Iterator<Item = (Range<u32>, Span)> {
+        self.slabs_of(world).iter().filter_map(move |slab| {
+            let own = rows.start.max(slab.top)..rows.end.min(slab.top + slab.rows);
+            (!own.is_empty()).then(|| {
+                let words = own.len() as u32 * slab.stride;
+                (own.clone(), Span { buffer: slab.buffer, offset: slab.row_offset(own.start), words })
+            })
+        })
+    }
+
+    /// The copies, from and to, that refresh every halo row. The two are never in one buffer.
+    pub fn halo_copies(&self) -> impl Iterator<Item = (Span, Span)> {
+        self.slabs.iter().filter(|slab| slab.halo > 0).flat_map(|upper| {
+            let bottom = upper.top + upper.rows;
+            let lower = self.slab_at(upper.world, bottom % upper.height);
+            let words = HALO * upper.stride;
+            let span = |slab: &Slab, offset| Span { buffer: slab.buffer, offset, words };
+            [
+                (span(upper, upper.row_offset(bottom - HALO)), span(lower, lower.offset)),
+                (span(lower, lower.row_offset(lower.top)), span(upper, upper.end() - words)),
+            ]
+        })
+    }
+}
+
+/// The pitch and the stride of a world's rows.
+fn row_words(width: u32, planes: u32, link_words: u32) -> (u32, u32) {
+    let pitch = (width.div_ceil(32) + 2).next_multiple_of(4);
+    (pitch, planes * pitch + link_words * width.next_multiple_of(32))
+}

@@ -1,0 +1,22 @@
+//! Sizes, the torus, cells, links, worlds and starts: plain data, with no rule and no GPU.
+
+mod cell;
+pub(crate) mod digest;
+mod encoding;
+mod geometry;
+pub(crate) mod layout;
+pub(crate) mod memory;
+pub(crate) mod packing;
+mod patch;
+mod source;
+pub(crate) mod start;
+mod wormholes;
+
+pub use cell::{Cell, Link};
+pub(crate) use cell::{StateSet, Variety};
+pub(crate) use encoding::Encoding;
+pub(crate) use geometry::{CENTRE, RING};
+pub use geometry::{Place, Rect, Size, Vector};
+pub use patch::Patch;
+pub(crate) use source::{Blank, Field, Source, World};
+pub(crate) use wormholes::Wormholes;

@@ -1,0 +1,1 @@
+//! Turns patches into stored rows and back.

@@ -1,0 +1,130 @@
+//! A rectangle of cells on the host, a byte a state.
+
+use super::{Cell, Link, Rect, Size, Variety};
+
+/// A rectangle of cells, in row order.
+#[derive(Clone, Debug)]
+pub struct Patch {
+    size: Size,
+    states: Vec<u8>,
+    // These two stay empty until a cell needs them.
+    wells: Vec<bool>,
+    links: Vec<Link>,
+}
+
+impl Patch {
+    /// A patch with every cell in one state.
+    pub fn filled(size: Size, state: u8) -> Self {
+        Self::from_states(size, vec![state; size.cells() as usize])
+    }
+
+    pub(crate) fn from_states(size: Size, states: Vec<u8>) -> Self {
+        assert_eq!(states.len() as u64, size.cells());
+        Self { size, states, wells: Vec::new(), links: Vec::new() }
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// Every cell's state, in row order.
+    pub fn states(&self) -> &[u8] {
+        &self.states
+    }
+
+    pub(crate) fn states_mut(&mut self) -> &mut [u8] {
+        &mut self.states
+    }
+
+    pub(crate) fn row(&self, y: u32) -> &[u8] {
+        &self.states[self.index(0, y)..][..self.size.width as usize]
+    }
+
+    /// Every cell's well, or nothing if no cell has had one.
+    pub(crate) fn wells(&self) -> &[bool] {
+        &self.wells
+    }
+
+    /// Every cell's link, or nothing if no cell has had one other than the zero vector.
+    pub(crate) fn links(&self) -> &[Link] {
+        &self.links
+    }
+
+    /// The cell at column `x` and row `y` of the patch.
+    ///
+    /// # Panics
+    /// If that is outside the patch.
+    pub fn get(&self, x: u32, y: u32) -> Cell {
+        self.at(self.index(x, y))
+    }
+
+    /// Replaces the cell at column `x` and row `y` of the patch.
+    ///
+    /// # Panics
+    /// If that is outside the patch.
+    pub fn set(&mut self, x: u32, y: u32, cell: Cell) {
+        fn set_lazily<T: Copy + Default + PartialEq>(
+            values: &mut Vec<T>,
+            len: usize,
+            index: usize,
+            value: T,
+        ) {
+            if value != T::default() || !values.is_empty() {
+                values.resize(len, T::default());
+                values[index] = value;
+            }
+        }
+        let index = self.index(x, y);
+        self.states[index] = cell.state;
+        set_lazily(&mut self.wells, self.states.len(), index, cell.well);
+        set_lazily(&mut self.links, self.states.len(), index, cell.link);
+    }
+
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
+        (0..self.states.len()).map(|index| self.at(index))
+    }
+
+    pub(crate) fn crop(&self, rect: Rect) -> Self {
+        fn crop<T: Copy>(values: &[T], width: u32, rect: Rect) -> Vec<T> {
+            let rows = values.chunks(width as usize).skip(rect.y as usize).take(rect.size.height as usize);
+            rows.flat_map(|row| &row[rect.x as usize..][..rect.size.width as usize]).copied().collect()
+        }
+        let width = self.size.width;
+        Self {
+            size: rect.size,
+            states: crop(&self.states, width, rect),
+            wells: crop(&self.wells, width, rect),
+            links: crop(&self.links, width, rect),
+        }
+    }
+
+    pub(crate) fn variety(&self) -> Variety {
+        Variety {
+            wells: self.wells.contains(&true),
+            second_vectors: self.links.iter().any(|link| link.second.is_some()),
+            ..Variety::of_states(self.states.iter().copied())
+        }
+    }
+
+    fn index(&self, x: u32, y: u32) -> usize {
+        assert!(x < self.size.width && y < self.size.height, "({x}, {y}) is outside {}", self.size);
+        y as usize * self.size.width as usize + x as usize
+    }
+
+    fn at(&self, index: usize) -> Cell {
+        Cell {
+            state: self.states[index],
+            well: self.wells.get(index).copied().unwrap_or_default(),
+            link: self.links.get(index).copied().unwrap_or_default(),
+        }
+    }
+}
+
+impl PartialEq for Patch {
+    fn eq(&self, other: &Self) -> bool {
+        self.size == other.size && self.cells().eq(other.cells())
+    }
+}
+
+impl Eq for Patch {}

@@ -1,0 +1,214 @@
+//! Generated starts. Each cell is an integer hash of the seed and its position, so a start is the same on
+//! every back end, on every machine and in every release.
+
+use std::fmt;
+use std::str::FromStr;
+
+use rustc_hash::FxHashSet;
+
+use super::{Patch, Rect, Size, Source, Variety};
+use crate::error::{Error, Result};
+
+/// The seed when none is given.
+pub(crate) const DEFAULT_SEED: u64 = 1;
+
+/// More sparks than this are a soup.
+const MAX_SPARKS: u64 = 1 << 24;
+
+/// Which cells of a new field are live.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Start {
+    /// None.
+    Empty,
+    /// The one at the centre.
+    One,
+    /// This many, scattered.
+    Sparks(u64),
+    /// Those within this radius of the centre.
+    Disc(u32),
+    /// Each with this probability.
+    Soup(f64),
+}
+
+impl FromStr for Start {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let lower = text.trim().to_ascii_lowercase();
+        let start = match lower.split_once(':').map(|(kind, value)| (kind.trim(), value.trim())) {
+            None if lower == "empty" => Some(Self::Empty),
+            None if lower == "one" => Some(Self::One),
+            Some(("sparks", count)) => count.parse().ok().map(Self::Sparks),
+            Some(("disc", radius)) => radius.parse().ok().map(Self::Disc),
+            Some(("soup", density)) => {
+                density.parse().ok().filter(|d| (0.0..=1.0).contains(d)).map(Self::Soup)
+            }
+            _ => None,
+        };
+        start.ok_or_else(|| {
+            Error::input(format!(
+                "`{text}` is no start: use one, sparks:COUNT, disc:RADIUS, soup:DENSITY (from 0 to 1) or empty"
+            ))
+        })
+    }
+}
+
+impl fmt::Display for Start {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Empty => write!(f, "empty"),
+            Self::One => write!(f, "one"),
+            Self::Sparks(count) => write!(f, "sparks:{count}"),
+            Self::Disc(radius) => write!(f, "disc:{radius}"),
+            Self::Soup(density) => write!(f, "soup:{density}"),
+        }
+    }
+}
+
+/// The states that a start draws on. Neither list is empty.
+#[derive(Clone, Debug)]
+pub(crate) struct Seeds {
+    pub background: u8,
+    /// Sparks take these in turn, and a disc is cut into stripes of them.
+    pub solid: Vec<u8>,
+    /// A soup picks among these.
+    pub soup: Vec<u8>,
+}
+
+/// A start on a world of some size.
+pub(crate) struct Generated {
+    start: Start,
+    size: Size,
+    seed: u64,
+    seeds: Seeds,
+    /// Cell numbers and states, in row order.
+    sparks: Vec<(u64, u8)>,
+}
+
+impl Generated {
+    pub fn new(start: Start, size: Size, seed: u64, seeds: Seeds) -> Result<Self> {
+        let seed = mix(seed);
+        let centre = u64::from(size.height / 2) * u64::from(size.width) + u64::from(size.width / 2);
+        let cells = match start {
+            Start::One => vec![centre],
+            Start::Sparks(count) if count > size.cells().min(MAX_SPARKS) => {
+                return Err(Error::input(format!(
+                    "{count} sparks are too many: the limit on a field of {size} is {}",
+                    size.cells().min(MAX_SPARKS)
+                )));
+            }
+            Start::Sparks(count) => distinct_cells(count, size.cells(), seed),
+            Start::Soup(density) if !(0.0..=1.0).contains(&density) => {
+                return Err(Error::input(format!("a soup's density is from 0 to 1, not {density}")));
+            }
+            _ => Vec::new(),
+        };
+        let mut sparks: Vec<_> = cells.into_iter().zip(seeds.solid.iter().copied().cycle()).collect();
+        sparks.sort_unstable();
+        Ok(Self { start, size, seed, seeds, sparks })
+    }
+
+    fn soup(&self, density: f64, first_cell: u64, band: Rect) -> Patch {
+        let threshold = (density * (1u64 << 32) as f64) as u64;
+        let Seeds { background, soup, .. } = &self.seeds;
+        let state = |cell: u64| {
+            let hash = hash(self.seed, cell);
+            let live = soup[(((hash & 0xffff_ffff) * soup.len() as u64) >> 32) as usize];
+            std::hint::select_unpredictable(hash >> 32 < threshold, live, *background)
+        };
+        Patch::from_states(band.size, (first_cell..first_cell + band.size.cells()).map(state).collect())
+    }
+
+    fn disc(&self, radius: u32, band: Rect) -> Option<Patch> {
+        // No cell is further than this from the centre.
+        let radius = i64::from(radius.min(Size::MAX_SIDE));
+        let (centre_x, centre_y) = (i64::from(self.size.width / 2), i64::from(self.size.height / 2));
+        let stripes = &self.seeds.solid;
+        let mut patch = None;
+        for row in 0..band.size.height {
+            let dy = i64::from(band.y + row) - centre_y;
+            let Some(half) = (radius * radius - dy * dy).checked_isqrt() else { continue };
+            let patch = patch.get_or_insert_with(|| Patch::filled(band.size, self.seeds.background));
+            let cells = &mut patch.states_mut()[row as usize * band.size.width as usize..];
+            for x in (centre_x - half).max(0)..=(centre_x + half).min(i64::from(self.size.width) - 1) {
+                cells[x as usize] =
+                    stripes[((x - centre_x + radius) * stripes.len() as i64 / (2 * radius + 1)) as usize];
+            }
+        }
+        patch
+    }
+
+    fn sparks(&self, first_cell: u64, band: Rect) -> Option<Patch> {
+        let before = |cell: u64| self.sparks.partition_point(|&(spark, _)| spark < cell);
+        let sparks = &self.sparks[before(first_cell)..before(first_cell + band.size.cells())];
+        (!sparks.is_empty()).then(|| {
+            let mut patch = Patch::filled(band.size, self.seeds.background);
+            sparks.iter().for_each(|&(cell, state)| patch.states_mut()[(cell - first_cell) as usize] = state);
+            patch
+        })
+    }
+}
+
+impl Source for Generated {
+    fn variety(&self) -> Variety {
+        let live = if matches!(self.start, Start::Soup(_)) { &self.seeds.soup } else { &self.seeds.solid };
+        Variety::of_states(live.iter().copied())
+    }
+
+    fn band(&self, band: Rect) -> Result<Option<Patch>> {
+        let first_cell = u64::from(band.y) * u64::from(self.size.width);
+        Ok(match self.start {
+            Start::Soup(density) => Some(self.soup(density, first_cell, band)),
+            Start::Disc(radius) => self.disc(radius, band),
+            Start::Empty | Start::One | Start::Sparks(_) => self.sparks(first_cell, band),
+        })
+    }
+}
+
+/// Floyd's sampling: `count` different numbers below `cells`, with one hash each.
+fn distinct_cells(count: u64, cells: u64, seed: u64) -> Vec<u64> {
+    let mut taken = FxHashSet::default();
+    let pick = |last: u64| {
+        let cell = hash(seed, last) % (last + 1);
+        let cell = if taken.contains(&cell) { last } else { cell };
+        taken.insert(cell);
+        cell
+    };
+    (cells - count..cells).map(pick).collect()
+}
+
+/// Output number `index` of the SplitMix64 generator.
+fn hash(seed: u64, index: u64) -> u64 {
+    mix(seed.wrapping_add((index + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15)))
+}
+
+fn mix(value: u64) -> u64 {
+    let value = (value ^ value >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ value >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ value >> 31
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn live_cells(start: Start, size: Size) -> usize {
+        let seeds = Seeds { background: 0, solid: vec![1, 2], soup: vec![1, 2] };
+        let patch = Generated::new(start, size, 7, seeds).unwrap().band(Rect::whole(size)).unwrap();
+        patch.map_or(0, |patch| patch.states().iter().filter(|&&state| state != 0).count())
+    }
+
+    #[test]
+    fn starts_have_the_cells_asked_for() {
+        let size = Size::new(20, 10);
+        assert_eq!(live_cells(Start::Empty, size), 0);
+        assert_eq!(live_cells(Start::One, size), 1);
+        assert_eq!(live_cells(Start::Sparks(199), size), 199);
+        assert_eq!(live_cells(Start::Disc(2), size), 13);
+        assert_eq!(live_cells(Start::Disc(u32::MAX), size), 200);
+        assert_eq!(live_cells(Start::Soup(1.0), size), 200);
+        assert_eq!(live_cells(Start::Soup(0.0), size), 0);
+        assert!((24_000..26_000).contains(&live_cells(Start::Soup(0.25), Size::new(500, 200))));
+    }
+}

@@ -1,0 +1,8 @@
+//! The adapter and its device, buffers, shader assembly and readback. Nothing here knows a rule.
+
+pub(crate) mod adapter;
+mod device;
+mod readback;
+pub(crate) mod shader;
+
+pub(crate) use device::Gpu;

@@ -1,0 +1,146 @@
+//! Putting shaders together from `.wgsl` files and the constants that Rust supplies.
+
+use super::Gpu;
+use crate::field::Encoding;
+use crate::field::layout::{HALO, Shape};
+
+/// The text of a file under `shaders/`.
+macro_rules! wgsl {
+    ($path:literal) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $path))
+    };
+}
+pub(crate) use wgsl;
+
+/// A shader's source as it is being put together.
+///
+/// Files are plain WGSL, with one addition. Lines between `#for i in N` and `#end` are repeated with
+/// `$i` standing for 0 to `N - 1`, where `N` is a number or a constant given before. Drivers keep an array in
+/// registers only if every index is a constant, and do not all unroll loops to find that out.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Shader {
+    label: &'static str,
+    source: String,
+    constants: Vec<(&'static str, u32)>,
+}
+
+impl Shader {
+    pub fn new(label: &'static str) -> Self {
+        Self { label, ..Self::default() }
+    }
+
+    /// Declares a `u32` constant.
+    pub fn constant(mut self, name: &'static str, value: impl Into<u32>) -> Self {
+        let value = value.into();
+        self.source += &format!("const {name}: u32 = {value}u;\n");
+        self.constants.push((name, value));
+        self
+    }
+
+    pub fn constants(self, constants: impl IntoIterator<Item = (&'static str, u32)>) -> Self {
+        constants.into_iter().fold(self, |shader, (name, value)| shader.constant(name, value))
+    }
+
+    /// Adds `common/layout.wgsl`, with the constants that describe a field's buffers.
+    pub fn layout(self, encoding: &Encoding, shape: Shape) -> Self {
+        self.constants([
+            ("STATE_PLANES", encoding.state_planes()),
+            ("WELL_PLANES", encoding.wells.into()),
+            ("PLANES", encoding.planes()),
+            ("LINK_WORDS", encoding.link_words),
+            ("TILE_WORDS", shape.tile_words),
+            ("TILE_ROWS", shape.tile_rows),
+            ("HALO", HALO),
+        ])
+        .include(wgsl!("common/layout.wgsl"))
+    }
+
+    pub fn include(mut self, text: &str) -> Self {
+        self.source += &self.unrolled(text);
+        self
+    }
+
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    pub fn label(&self) -> &'static str {
+        self.label
+    }
+
+    pub fn compile(&self, gpu: &Gpu) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(self.source.as_str().into());
+        gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(self.label), source })
+    }
+
+    fn unrolled(&self, text: &str) -> String {
+        let mut output = String::new();
+        let mut lines = text.lines();
+        while let Some(line) = lines.next() {
+            let Some((name, count)) = loop_header(line) else {
+                output.extend([line, "\n"]);
+                continue;
+            };
+            let mut depth = 1;
+            let body: Vec<_> = lines
+                .by_ref()
+                .take_while(|line| {
+                    depth += i32::from(loop_header(line).is_some()) - i32::from(line.trim() == "#end");
+                    depth > 0
+                })
+                .collect();
+            let constant = self.constants.iter().find(|(name, _)| *name == count).map(|&(_, value)| value);
+            let count = constant.or(count.parse().ok()).expect("a #for counts to a number or a constant");
+            for index in 0..count {
+                output += &self.unrolled(&body.join("\n").replace(&format!("${name}"), &index.to_string()));
+            }
+        }
+        output
+    }
+
+    /// Validates the shader, and translates it for Vulkan, Metal and DirectX. It needs no adapter.
+    #[cfg(test)]
+    pub fn assert_portable(&self) {
+        use naga::back::{hlsl, msl, spv};
+        use naga::valid::{Capabilities, ValidationFlags, Validator};
+        let source = &self.source;
+        let module = naga::front::wgsl::parse_str(source)
+            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+        let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
+            .validate(&module)
+            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+        assert!(!spv::write_vec(&module, &info, &Default::default(), None).unwrap().is_empty());
+        let options = msl::Options { lang_version: (2, 1), ..Default::default() };
+        let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+        assert!(
+            metal.entry_point_names.iter().all(Result::is_ok),
+            "{}: {:?}",
+            self.label,
+            metal.entry_point_names
+        );
+        let (mut text, options, pipeline) = (String::new(), Default::default(), Default::default());
+        let direct = hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).unwrap();
+        assert!(
+            direct.entry_point_names.iter().all(Result::is_ok),
+            "{}: {:?}",
+            self.label,
+            direct.entry_point_names
+        );
+    }
+}
+
+fn loop_header(line: &str) -> Option<(&str, &str)> {
+    line.trim().strip_prefix("#for ")?.split_once(" in ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nested_loops_unroll() {
+        let shader =
+            Shader::new("test").constant("N", 2u32).include("#for i in N\n#for j in 2\n$i$j\n#end\n#end\nx");
+        assert_eq!(shader.source, "const N: u32 = 2u;\n00\n01\n10\n11\nx\n");
+    }
+}

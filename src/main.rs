@@ -1,0 +1,5 @@
+//! The `pulsefield` program.
+
+fn main() -> std::process::ExitCode {
+    pulsefield::main()
+}

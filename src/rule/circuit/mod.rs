@@ -1,0 +1,1 @@
+//! Rules as logic on bit planes.

@@ -1,0 +1,94 @@
+//! Decision diagrams: a lookup table with its equal parts shared.
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use super::{Answer, Neighbourhood};
+
+/// Where a decision leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Branch {
+    Leaf(Answer),
+    /// An index into [`Diagram::nodes`].
+    Node(u32),
+}
+
+/// A decision on the state in one place of the neighbourhood.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Node {
+    pub place: u8,
+    /// One for each state.
+    pub branches: Box<[Branch]>,
+}
+
+/// Every path reads the places in one and the same order, and leaves out those that make no difference.
+#[derive(Clone, Debug)]
+pub(crate) struct Diagram {
+    /// A node comes after all that it leads to.
+    pub nodes: Vec<Node>,
+    pub root: Branch,
+}
+
+impl Diagram {
+    pub fn answer(&self, cells: &Neighbourhood) -> Answer {
+        let mut branch = self.root;
+        loop {
+            match branch {
+                Branch::Leaf(answer) => return answer,
+                Branch::Node(index) => {
+                    let node = &self.nodes[index as usize];
+                    branch = node.branches[usize::from(cells[usize::from(node.place)])];
+                }
+            }
+        }
+    }
+
+    /// Every leaf, with repeats.
+    pub fn answers(&self) -> impl Iterator<Item = Answer> {
+        let branches = self.nodes.iter().flat_map(|node| &node.branches).chain([&self.root]);
+        branches.filter_map(|branch| match branch {
+            Branch::Leaf(answer) => Some(*answer),
+            Branch::Node(_) => None,
+        })
+    }
+
+    /// The number of branches in all nodes: a word each, once uploaded.
+    pub fn entries(&self) -> usize {
+        self.nodes.iter().map(|node| node.branches.len()).sum()
+    }
+}
+
+/// How much more work a compiler may do. It counts work, not time, so that a rule compiles alike everywhere.
+#[derive(Debug)]
+pub(crate) struct Budget(pub usize);
+
+impl Budget {
+    /// `None` once the budget is used up.
+    pub fn spend(&mut self, work: usize) -> Option<()> {
+        self.0 = self.0.checked_sub(work)?;
+        Some(())
+    }
+}
+
+/// Builds a diagram from the leaves up, and shares equal nodes.
+#[derive(Default)]
+pub(crate) struct DiagramBuilder {
+    indices: FxHashMap<Node, u32>,
+}
+
+impl DiagramBuilder {
+    pub fn node(&mut self, place: u8, branches: Box<[Branch]>) -> Branch {
+        if branches.iter().all(|&branch| branch == branches[0]) {
+            return branches[0];
+        }
+        let next = self.indices.len() as u32;
+        Branch::Node(*self.indices.entry(Node { place, branches }).or_insert(next))
+    }
+
+    pub fn finish(self, root: Branch) -> Diagram {
+        let mut nodes: Vec<_> = self.indices.into_iter().collect();
+        nodes.sort_unstable_by_key(|&(_, index)| index);
+        Diagram { nodes: nodes.into_iter().map(|(node, _)| node).collect(), root }
+    }
+}

@@ -1,0 +1,3 @@
+//! Tests of the built program. They share one binary, since each takes long to link.
+
+mod support;
