@@ -1,1 +1,3 @@
 //! Measuring speed.
+
+mod timing;

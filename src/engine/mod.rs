@@ -8,9 +8,70 @@ pub use options::Backend;
 pub(crate) use options::{Options, Tuning};
 pub(crate) use view::FieldView;
 
+use std::any::Any;
+
 use crate::error::Result;
-use crate::field::{Cell, Field, Place};
+use crate::field::{Cell, Field, Place, Wormholes};
 use crate::rule::{Rule, Tally};
+
+/// Worlds, and the means to step them. Callers check what they pass in.
+pub(crate) trait Engine: Field + Send {
+    fn rule(&self) -> &Rule;
+
+    fn step(&self) -> u64;
+
+    /// May return before a device has finished. A step that fails changes nothing, and those before it stand.
+    fn advance(&mut self, steps: u64) -> Result<()>;
+
+    /// Replaces these cells, the later of two in one place winning, and all the wormholes.
+    fn write(&mut self, cells: &[(Place, Cell)], wormholes: Wormholes) -> Result<()>;
+
+    /// Goes on under another rule of the same family. Cells in no link state of that rule lose their links.
+    fn set_rule(&mut self, rule: Rule) -> Result<()>;
+
+    /// All zero for every rule but the pulse rule. Edits leave it as it is.
+    fn tally(&self) -> Result<Tally>;
+
+    fn census(&self) -> Result<Census>;
+
+    /// A copy of the rule, step, tally, worlds and wormholes, kept wherever the engine keeps its field.
+    fn capture(&self) -> Result<Frame>;
+
+    /// The memory that [`Self::capture`] would take now.
+    fn frame_bytes(&self) -> u64;
+
+    /// Returns to a frame that this engine captured.
+    fn restore(&mut self, frame: &Frame) -> Result<()>;
+
+    /// Whether the field is known to repeat every two steps for ever, so that any later step costs nothing.
+    fn is_settled(&self) -> bool {
+        false
+    }
+
+    /// Waits until a device has finished.
+    fn wait(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn traffic(&self) -> Traffic {
+        Traffic::default()
+    }
+
+    fn view(&self) -> Option<FieldView> {
+        None
+    }
+}
+
+/// A past state, in a form that only the engine that captured it knows.
+pub(crate) type Frame = Box<dyn Any + Send>;
+
+/// The counts that can be read off a field, as in [`Counts`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Census {
+    pub population: u64,
+    pub lit: u64,
+    pub wells: u64,
+}
 
 /// A change that the user makes between steps.
 #[derive(Clone, Debug)]
