@@ -23,7 +23,19 @@ impl Error {
         Self::Input(message.into())
     }
 
+    /// A fault on one line of a file. Lines count from 1.
+    pub(crate) fn at_line(file: &str, line: usize, cause: impl std::fmt::Display) -> Self {
+        Self::Input(format!("{file}, line {line}: {cause}"))
+    }
+
     pub(crate) fn run(message: impl Into<String>) -> Self {
         Self::Run(message.into())
     }
+}
+
+/// The start of some of the user's text, made safe to show in a message.
+pub(crate) fn quoted(text: &str) -> String {
+    let mut characters = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    let start: String = characters.by_ref().take(80).collect();
+    format!("`{start}{}`", if characters.next().is_some() { "..." } else { "" })
 }
