@@ -1,7 +1,17 @@
 //! Reading and writing files.
 
+mod input;
+mod kind;
 pub(crate) mod load;
+mod lookup;
 pub(crate) mod output;
+mod pattern;
 pub(crate) mod project;
 pub(crate) mod rle;
 pub(crate) mod save;
+mod scenes;
+mod snapshot;
+mod text;
+
+/// The last step that a run may reach, which is the largest number that a project file can hold.
+pub(crate) const MAX_STEP: u64 = i64::MAX as u64;

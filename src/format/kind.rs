@@ -1,0 +1,124 @@
+//! Tells a text file's format by its content.
+
+use super::pattern::{self, Format};
+use super::text;
+use crate::error::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Pattern(Format),
+    Project,
+    /// A `.rules` file.
+    Rules,
+    /// A `.rule` file.
+    GollyRule,
+}
+
+/// The `extension` only settles what the content leaves open, so that a file with mistakes in it gets the errors
+/// of the format that it was meant to be.
+pub(super) fn of(file: &str, text: &str, extension: &str) -> Result<Kind> {
+    let lines = text::lines(text).map(|(_, line)| line).filter(|line| !line.is_empty());
+    let first = lines.clone().next().ok_or_else(|| Error::input(format!("{file} is empty")))?;
+    let begins = |prefix: &str| text::after(prefix, first).is_some();
+    if begins("#MCell") {
+        return Err(Error::input(format!(
+            "{file} is in MCell's format, which is not supported: save it as RLE"
+        )));
+    }
+    let is_comment = |line: &str| {
+        line.strip_prefix('#')
+            .is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()) || !is_rule(rest))
+    };
+    let content = lines.clone().filter(|line| !is_comment(line));
+    let data = content.clone().filter(|line| !line.starts_with('!'));
+    let first_data = data.clone().next().unwrap_or("");
+    let is_heading =
+        |line: &str| ["@RULE", "@TABLE", "@TREE"].iter().any(|title| text::after(title, line).is_some());
+    let is_setting = |line: &str| {
+        let names =
+            ["!links ", "!set ", "!mirror ", "!wormhole ", "!background ", "!world ", "!states ", "!colo"];
+        names.iter().any(|name| line.starts_with(name))
+    };
+    let is_picture = |line: &str| line.chars().all(|c| pattern::is_live(c).is_some());
+    let is_position =
+        |line: &str| line.split_whitespace().map(|word| word.parse::<i64>().is_ok()).eq([true; 2]);
+    Ok(if begins("[M2]") {
+        Kind::Pattern(Format::Macrocell)
+    } else if begins("#Life 1.05") {
+        Kind::Pattern(Format::Life105)
+    } else if begins("#Life 1.06") || is_position(first_data) {
+        Kind::Pattern(Format::Life106)
+    } else if is_heading(first_data) {
+        Kind::GollyRule
+    } else if is_project(first_data) {
+        Kind::Project
+    } else if data.clone().take(20).any(pattern::is_rle_header) {
+        Kind::Pattern(Format::Rle)
+    } else if !first_data.is_empty() && data.clone().all(is_picture) && content.clone().last() != Some("!") {
+        Kind::Pattern(if lines.clone().any(|line| line.starts_with("#P")) {
+            Format::Life105
+        } else {
+            Format::Plain
+        })
+    } else {
+        match extension {
+            "toml" => Kind::Project,
+            "rules" => Kind::Rules,
+            "rule" => Kind::GollyRule,
+            "cells" => Kind::Pattern(Format::Plain),
+            "rle" => Kind::Pattern(Format::Rle),
+            _ if is_rule(first_data)
+                || first_data.contains("//")
+                || content.clone().take(1).any(is_setting) =>
+            {
+                Kind::Rules
+            }
+            _ if first.starts_with('!') && first != "!" => Kind::Pattern(Format::Plain),
+            _ => Kind::Pattern(Format::Rle),
+        }
+    })
+}
+
+/// Every rule of a rules file has a result, and no pattern has those signs before its end.
+fn is_rule(line: &str) -> bool {
+    line.split('!').next().is_some_and(|line| line.contains([':', '=', '^', '@']))
+}
+
+fn is_project(first_line: &str) -> bool {
+    let quoted = |value: &str| value.trim_start().starts_with(['"', '\'']);
+    first_line.starts_with("[[")
+        || first_line.split_once('=').is_some_and(|(key, value)| match key.trim().trim_matches(['"', '\'']) {
+            "rule" => quoted(value),
+            "step" => value.trim_start().starts_with(|c: char| c.is_ascii_digit()),
+            key => key == "world" && value.contains('['),
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn content_tells_the_format() {
+        for (text, kind) in [
+            ("#C note: a=b\nX=3,Y=1\n3o!", Kind::Pattern(Format::Rle)),
+            ("#1 in the list\nbo$2bo$3o! see: this", Kind::Pattern(Format::Rle)),
+            ("ooo\n$bo!", Kind::Pattern(Format::Rle)),
+            ("!Name: glider\n!\n.O\n..O\nOOO", Kind::Pattern(Format::Plain)),
+            ("!set of gliders\n.O", Kind::Pattern(Format::Plain)),
+            ("#Life 1.05\n#P\n*", Kind::Pattern(Format::Life105)),
+            ("0 -1\n1 0", Kind::Pattern(Format::Life106)),
+            ("[M2] (golly)\n*$", Kind::Pattern(Format::Macrocell)),
+            ("# note\nrule = 'a.rules'\n[[world]]", Kind::Project),
+            ("x=A", Kind::Rules),
+            ("#1Xa=X", Kind::Rules),
+            ("!links L", Kind::Rules),
+            ("// note\na$b:c", Kind::Rules),
+            ("@RULE A\nx = 3, y = 3", Kind::GollyRule),
+        ] {
+            assert_eq!(of("f", text, ""), Ok(kind), "{text}");
+        }
+        assert_eq!(of("f", "x = 1, y = 1\no!", "toml"), Ok(Kind::Pattern(Format::Rle)));
+        assert_eq!(of("f", "ab", "rules"), Ok(Kind::Rules));
+    }
+}

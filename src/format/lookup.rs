@@ -1,0 +1,161 @@
+//! Finds the rule that a name, a rulestring or a path stands for.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::input::{self, Contents};
+use super::kind::{self, Kind};
+use crate::error::{Error, Result, quoted};
+use crate::rule::Rule;
+use crate::rule::golly::{GollyRule, unsupported_family};
+use crate::rule::language::{BUILT_IN, BuiltIn, Language};
+use crate::rule::pulse::Pulse;
+
+/// A rule, and the file that it came from.
+pub(super) type Found = (Rule, Option<PathBuf>);
+
+/// Where to look, before the built-in rules and Golly's.
+#[derive(Clone, Copy)]
+pub(super) struct Search<'a> {
+    /// The folder of the file that names the rule.
+    pub beside: &'a Path,
+    pub rule_paths: &'a [PathBuf],
+}
+
+impl Search<'_> {
+    /// A rule as `--rule` or a project gives it. A path is relative to `base`.
+    pub fn by_value(self, value: &str, base: &Path) -> Result<Found> {
+        let path = if base == Path::new(".") { value.into() } else { base.join(value) };
+        let from_file = || Ok((read_rule(&path)?, Some(path.clone())));
+        if !names_a_file(value) {
+            return self
+                .by_name(value)
+                .or_else(|error| if path.is_file() { from_file() } else { Err(error) });
+        }
+        match self.rule_paths.iter().map(|folder| folder.join(value)).find(|other| other.is_file()) {
+            Some(other) if !path.exists() => Ok((read_rule(&other)?, Some(other))),
+            _ => from_file(),
+        }
+    }
+
+    /// A rule as a pattern gives it, which is never by a path.
+    pub fn by_name(self, name: &str) -> Result<Found> {
+        let name = name.trim();
+        if name.eq_ignore_ascii_case("pulse") {
+            return Ok((Rule::Pulse(Pulse::default()), None));
+        }
+        let from_file = |path: PathBuf| Ok((read_rule(&path)?, Some(path)));
+        let near: Vec<PathBuf> =
+            [self.beside.to_owned()].into_iter().chain(self.rule_paths.to_vec()).collect();
+        let rulestring = GollyRule::from_rulestring(name);
+        // A `.rule` file that is named after a rulestring only gives it colours.
+        let extensions = if rulestring.is_ok() { &["rules"][..] } else { &["rule", "rules"] };
+        if let Some(path) = find_file(&near, name, extensions) {
+            return from_file(path);
+        }
+        if let Some(built_in) = built_in(name) {
+            return Ok((built_in_rule(built_in)?, None));
+        }
+        let no_rulestring = match rulestring {
+            Ok(rule) => return Ok((Rule::Golly(Arc::new(rule)), None)),
+            Err(error) => error,
+        };
+        let golly = golly_folders();
+        let in_any_case = || find_in_any_case(&[near, golly.clone()].concat(), name);
+        if let Some(path) = find_file(&golly, name, &["rule"]).or_else(in_any_case) {
+            return from_file(path);
+        }
+        if let Some(family) = unsupported_family(name) {
+            return Err(Error::input(format!(
+                "cannot run {}: that family, {family}, is not supported",
+                quoted(name)
+            )));
+        }
+        let unlabelled = name.trim_start_matches(['B', 'b', 'S', 's', 'G', 'g']);
+        if unlabelled.is_empty() || unlabelled.starts_with(|c: char| c.is_ascii_digit() || c == '/') {
+            return Err(no_rulestring);
+        }
+        Err(Error::input(format!(
+            "there is no rule named {} beside the input, in --rule-path, among the built-in rules \
+             (see `pulsefield list`) or in Golly's rules folder",
+            quoted(name)
+        )))
+    }
+}
+
+pub(super) fn names_a_file(value: &str) -> bool {
+    matches!(input::extension(Path::new(value)).as_str(), "rule" | "rules")
+}
+
+pub(super) fn built_in(name: &str) -> Option<&'static BuiltIn> {
+    BUILT_IN.iter().find(|built_in| built_in.name == name)
+}
+
+pub(super) fn built_in_rule(built_in: &BuiltIn) -> Result<Rule> {
+    let file = format!("{}.rules", built_in.name);
+    Ok(Rule::Language(Arc::new(Language::parse(built_in.name, &file, built_in.rules)?)))
+}
+
+/// Whether two rules were read from the same text.
+pub(super) fn same_source(one: &Rule, other: &Rule) -> bool {
+    match (one, other) {
+        (Rule::Pulse(_), Rule::Pulse(_)) => true,
+        (Rule::Language(one), Rule::Language(other)) => one.text() == other.text(),
+        (Rule::Golly(one), Rule::Golly(other)) => {
+            one.text().unwrap_or(one.name()) == other.text().unwrap_or(other.name())
+        }
+        _ => false,
+    }
+}
+
+fn read_rule(path: &Path) -> Result<Rule> {
+    let file = input::label(path);
+    match input::read(path)? {
+        Contents::Text(text) if text.trim().is_empty() => parse_rule(path, Kind::Rules, &text),
+        Contents::Text(text) => parse_rule(path, kind::of(&file, &text, &input::extension(path))?, &text),
+        Contents::Snapshot(_) => Err(Error::input(format!("{file} is a snapshot, not a rule"))),
+    }
+}
+
+/// The rule in a file's text. It is named after the file, since that is how a pattern finds it again.
+pub(super) fn parse_rule(path: &Path, kind: Kind, text: &str) -> Result<Rule> {
+    let file = input::label(path);
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let extension = input::extension(path);
+    match kind {
+        Kind::GollyRule => {
+            let name = (extension == "rule").then_some(&*stem);
+            Ok(Rule::Golly(Arc::new(GollyRule::parse(name, &file, 1, text)?)))
+        }
+        _ if kind == Kind::Rules || extension == "rules" => {
+            let name = if input::is_standard_input(path) { "unnamed" } else { &stem };
+            Ok(Rule::Language(Arc::new(Language::parse(name, &file, text)?)))
+        }
+        _ => Err(Error::input(format!("{file} holds no rule: it looks like a pattern or a project"))),
+    }
+}
+
+fn find_file(folders: &[PathBuf], name: &str, extensions: &[&str]) -> Option<PathBuf> {
+    if name.contains(['/', '\\', ':']) {
+        return None;
+    }
+    let candidates = |folder: &PathBuf| -> Vec<PathBuf> {
+        extensions.iter().map(|extension| folder.join(format!("{name}.{extension}"))).collect()
+    };
+    folders.iter().flat_map(candidates).find(|path| path.is_file())
+}
+
+/// Patterns made on Windows and macOS often spell a rule's name in another case than its file.
+fn find_in_any_case(folders: &[PathBuf], name: &str) -> Option<PathBuf> {
+    let file_name = format!("{name}.rule");
+    let mut entries = folders.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
+    entries.find(|entry| entry.file_name().eq_ignore_ascii_case(&file_name)).map(|entry| entry.path())
+}
+
+/// Where Golly keeps the user's own rules on each system, then where it is installed.
+fn golly_folders() -> Vec<PathBuf> {
+    let own = [".golly", "Library/Application Support/Golly", "AppData/Roaming/Golly"];
+    let own = std::env::home_dir().into_iter().flat_map(|home| own.map(|folder| home.join(folder)));
+    let installed = ["/usr/local/share/golly", "/usr/share/golly", "/Applications/Golly"].map(PathBuf::from);
+    own.chain(installed).map(|folder| folder.join("Rules")).collect()
+}

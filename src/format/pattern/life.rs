@@ -1,0 +1,109 @@
+//! Reads the two-state formats that spell out every cell: plaintext, Life 1.05 and Life 1.06.
+
+use super::runs::Runs;
+use super::{Format, Head, Pattern, Run, centred, checked_size, in_file, offset, tagged};
+use crate::error::{Error, Result};
+use crate::field::Size;
+use crate::format::text;
+use crate::rule::golly::GollyRule;
+
+/// Live cells in a Life 1.05 or 1.06 file, which have to be sorted.
+const MAX_CELLS: usize = 1 << 24;
+
+/// What a character of a picture stands for.
+pub(crate) fn is_live(symbol: char) -> Option<bool> {
+    match symbol {
+        '.' => Some(false),
+        'O' | 'o' | '*' | 'X' => Some(true),
+        _ => None,
+    }
+}
+
+/// The columns of a picture's row that are live.
+fn live_columns(row: &str) -> Result<impl Iterator<Item = usize>, String> {
+    match row.chars().find(|&symbol| is_live(symbol).is_none()) {
+        Some(symbol) => {
+            Err(format!("{symbol:?} is no cell: write . for a dead one, and O or * for a live one"))
+        }
+        None => Ok(row.match_indices(|symbol| symbol != '.').map(|(column, _)| column)),
+    }
+}
+
+pub(super) fn read_plain(file: &str, text: &str) -> Result<Pattern> {
+    let mut head = Head::default();
+    let mut runs = Runs::with_room(text.len(), file)?;
+    let mut size = Size::new(0, 0);
+    let mut y = 0;
+    for (number, line) in text::lines(text) {
+        let fault = |cause| Error::at_line(file, number, cause);
+        if let Some(comment) = line.strip_prefix(['!', '#']) {
+            let rule = text::after("Rule:", comment.trim_start())
+                .filter(|rule| GollyRule::from_rulestring(rule).is_ok());
+            head.rule = rule.map(|rule| (rule.to_owned(), number)).or(head.rule);
+        } else if line.is_empty() {
+            y += u64::from(y > 0);
+        } else {
+            size = checked_size((line.len() as u64).max(size.width.into()), y + 1).map_err(fault)?;
+            for x in live_columns(line).map_err(fault)? {
+                runs.push(Run { x: x as u32, y: y as u32, length: 1, state: 1 });
+                head.saw(1, number);
+            }
+            y += 1;
+        }
+    }
+    Ok(Pattern { step: 0, head, size, corner: centred(size), cells: Box::new(runs) })
+}
+
+/// Life 1.05 is pictures, each after its position. Life 1.06 is a position for each live cell.
+pub(super) fn read_placed(file: &str, text: &str, format: Format) -> Result<Pattern> {
+    let mut head = Head::default();
+    // Rows first, to sort them into row order.
+    let mut cells: Vec<(i64, i64)> = Vec::new();
+    let (mut left, mut y) = (0, 0);
+    let mut in_picture = false;
+    for (number, line) in text::lines(text) {
+        let fault = |cause| Error::at_line(file, number, cause);
+        if let Some(place) = tagged("#P", line) {
+            (left, y) = if place.is_empty() { (0, 0) } else { position(place).map_err(fault)? };
+            in_picture = false;
+        } else if let Some(rule) = tagged("#R", line).or(tagged("#r", line)) {
+            head.rule = Some((rule.to_owned(), number));
+        } else if line.is_empty() {
+            y += i64::from(in_picture);
+        } else if line.starts_with('#') {
+            continue;
+        } else if format == Format::Life106 {
+            let (x, y) = position(line).map_err(fault)?;
+            cells.push((y, x));
+        } else {
+            checked_size(line.len() as u64, 1).map_err(fault)?;
+            cells.extend(live_columns(line).map_err(fault)?.map(|x| (y, left + x as i64)));
+            (y, in_picture) = (y + 1, true);
+        }
+        if cells.len() > MAX_CELLS {
+            return Err(fault(format!("past the limit of {MAX_CELLS} live cells in this format: use RLE")));
+        }
+    }
+    head.saw(1, 1);
+    cells.sort_unstable();
+    cells.dedup();
+    let span = |part: fn(&(i64, i64)) -> i64| {
+        let (low, high) = (cells.iter().map(part).min(), cells.iter().map(part).max());
+        low.zip(high).map_or((0, 0), |(low, high)| (low, high.abs_diff(low) + 1))
+    };
+    let ((left, width), (top, height)) = (span(|cell| cell.1), span(|cell| cell.0));
+    let size = checked_size(width, height).map_err(|cause| in_file(file, cause))?;
+    let mut runs = Runs::with_room(2 * cells.len(), file)?;
+    for (y, x) in cells {
+        runs.push(Run { x: (x - left) as u32, y: (y - top) as u32, length: 1, state: 1 });
+    }
+    Ok(Pattern { step: 0, head, size, corner: (left, top), cells: Box::new(runs) })
+}
+
+fn position(text: &str) -> Result<(i64, i64), String> {
+    let (x, y) = text
+        .split_once(',')
+        .or(text.split_once(char::is_whitespace))
+        .ok_or("a position is two numbers, x and y")?;
+    Ok((offset(x)?, offset(y)?))
+}

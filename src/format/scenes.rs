@@ -1,0 +1,98 @@
+//! The built-in pulse scenes, each a set of options.
+
+use super::load::Request;
+use crate::field::Size;
+use crate::field::start::Start;
+
+pub(super) struct PulseScene {
+    pub name: &'static str,
+    pub about: &'static str,
+    size: Size,
+    start: Start,
+    seed: u64,
+    colours: u8,
+    weights: [u8; 8],
+    nova: Option<u64>,
+}
+
+/// The first is the default.
+pub(super) const PULSE_SCENES: [PulseScene; 5] = [
+    PulseScene {
+        name: "colonies",
+        about: "sparks in twelve colours grow, lean eastward and meet (the default)",
+        size: Size::new(1024, 1024),
+        start: Start::Sparks(48),
+        seed: 1,
+        colours: 12,
+        weights: [16, 12, 12, 12, 16, 20, 20, 20],
+        nova: None,
+    },
+    PulseScene {
+        name: "spark",
+        about: "one lit cell grows into a striped octagon",
+        size: Size::new(512, 512),
+        start: Start::One,
+        seed: 1,
+        colours: 1,
+        weights: [16; 8],
+        nova: None,
+    },
+    PulseScene {
+        name: "nova",
+        about: "a disc folds into wells, and the ring that is left grows both ways",
+        size: Size::new(768, 768),
+        start: Start::Disc(160),
+        seed: 1,
+        colours: 8,
+        weights: [16; 8],
+        nova: Some(0),
+    },
+    PulseScene {
+        name: "drift",
+        about: "a strong spin draws sparks out into feathers",
+        size: Size::new(1920, 1080),
+        start: Start::Sparks(90),
+        seed: 1,
+        colours: 16,
+        weights: [16, 3, 3, 3, 16, 29, 29, 29],
+        nova: None,
+    },
+    PulseScene {
+        name: "mosaic",
+        about: "two thousand sparks in all 64 colours tile the torus",
+        size: Size::new(2048, 2048),
+        start: Start::Sparks(2000),
+        seed: 1,
+        colours: 64,
+        weights: [24, 8, 24, 8, 24, 8, 24, 8],
+        nova: None,
+    },
+];
+
+impl PulseScene {
+    /// The user's options, and the scene's where there are none.
+    pub fn under(&self, request: &Request) -> Request {
+        let size = request.size.unwrap_or(self.size);
+        Request {
+            size: Some(size),
+            start: request.start.or(Some(self.start_on(size))),
+            seed: request.seed.or(Some(self.seed)),
+            colours: request.colours.or(Some(self.colours)),
+            weights: request.weights.or(request.spin.is_none().then_some(self.weights)),
+            nova: request.nova.or(self.nova),
+            ..request.clone()
+        }
+    }
+
+    /// The start, with no more sparks than a small field has room for.
+    pub fn start_on(&self, size: Size) -> Start {
+        match self.start {
+            Start::Sparks(count) => Start::Sparks(count.min(size.cells().div_ceil(64))),
+            start => start,
+        }
+    }
+
+    pub fn colours(&self) -> u8 {
+        self.colours
+    }
+}
