@@ -1,1 +1,190 @@
-//! The rules as plain code.
+//! The plain engine that the others are tested against: one thread, a byte a cell, every cell in every step,
+//! and no table.
+
+mod step;
+#[cfg(test)]
+mod tests;
+
+use std::convert::Infallible;
+
+use super::{Census, Engine, Frame};
+use crate::error::{Error, Result};
+use crate::field::memory::ensure_room;
+use crate::field::{Cell, Field, Link, Patch, Place, Rect, Size, World, Wormholes};
+use crate::rule::pulse::State;
+use crate::rule::resolve::Cells;
+use crate::rule::{Rule, Setup, Tally};
+
+#[derive(Clone)]
+pub(crate) struct Reference {
+    rule: Rule,
+    step: u64,
+    tally: Tally,
+    sizes: Vec<Size>,
+    worlds: Vec<Patch>,
+    wormholes: Wormholes,
+    max_worlds: u32,
+}
+
+impl Reference {
+    pub fn new(setup: &Setup, max_worlds: u32) -> Result<Self> {
+        let sizes: Vec<_> = setup.worlds.iter().map(|world| world.size).collect();
+        // A step holds two generations.
+        let bytes = generation_bytes(&setup.rule, &sizes).saturating_mul(2);
+        ensure_room(bytes, format_args!("{} on the reference back end", describe(&sizes)))?;
+        let background = setup.rule.background();
+        Ok(Self {
+            rule: setup.rule.clone(),
+            step: setup.step,
+            tally: setup.tally,
+            worlds: setup.worlds.iter().map(|world| load(world, background)).collect::<Result<_>>()?,
+            sizes,
+            wormholes: setup.wormholes.clone(),
+            max_worlds,
+        })
+    }
+
+    /// Fails, as a run does, if worlds of these sizes would not fit beside what is held now.
+    fn reserve(&self, sizes: &[Size], purpose: &str) -> Result<()> {
+        ensure_room(generation_bytes(&self.rule, sizes), format_args!("{purpose} {}", describe(sizes)))
+            .map_err(|error| Error::run(error.to_string()))
+    }
+}
+
+/// The most memory that one generation can take.
+fn generation_bytes(rule: &Rule, sizes: &[Size]) -> u64 {
+    let well = usize::from(matches!(rule, Rule::Pulse(_)));
+    let link = if rule.link_states().is_empty() { 0 } else { size_of::<Link>() };
+    let world = |size: &Size| size.cells() * (1 + well + link) as u64 + size_of::<Patch>() as u64;
+    sizes.iter().map(world).fold(0, u64::saturating_add)
+}
+
+fn describe(sizes: &[Size]) -> String {
+    match sizes {
+        [size] => format!("a field of {size}"),
+        _ => format!("a field of {} worlds", sizes.len()),
+    }
+}
+
+fn load(world: &World, background: u8) -> Result<Patch> {
+    let mut whole = Patch::filled(world.size, background);
+    for band in Rect::bands(world.size) {
+        let Some(patch) = world.source.band(band)? else { continue };
+        for (x, y) in positions(band.size) {
+            whole.set(x, band.y + y, patch.get(x, y));
+        }
+    }
+    Ok(whole)
+}
+
+/// Every column and row, in row order.
+fn positions(size: Size) -> impl Iterator<Item = (u32, u32)> {
+    (0..size.height).flat_map(move |y| (0..size.width).map(move |x| (x, y)))
+}
+
+impl Field for Reference {
+    fn sizes(&self) -> &[Size] {
+        &self.sizes
+    }
+
+    fn wormholes(&self) -> &Wormholes {
+        &self.wormholes
+    }
+
+    fn read(&self, world: u32, rect: Rect) -> Result<Patch> {
+        Ok(self.worlds[world as usize].crop(rect))
+    }
+}
+
+/// The field as the matcher reads it.
+struct Generation<'a>(&'a Reference);
+
+impl Cells for Generation<'_> {
+    type Missing = Infallible;
+
+    fn sizes(&self) -> &[Size] {
+        &self.0.sizes
+    }
+
+    fn wormholes(&self) -> &Wormholes {
+        &self.0.wormholes
+    }
+
+    fn cell(&self, place: Place) -> Result<Cell, Infallible> {
+        Ok(self.0.worlds[place.world as usize].get(place.x, place.y))
+    }
+}
+
+impl Engine for Reference {
+    fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    fn step(&self) -> u64 {
+        self.step
+    }
+
+    fn advance(&mut self, steps: u64) -> Result<()> {
+        (0..steps).try_for_each(|_| self.take_step())
+    }
+
+    fn write(&mut self, cells: &[(Place, Cell)], wormholes: Wormholes) -> Result<()> {
+        for &(place, cell) in cells {
+            self.worlds[place.world as usize].set(place.x, place.y, cell);
+        }
+        self.wormholes = wormholes;
+        Ok(())
+    }
+
+    fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        let link_states = rule.link_states();
+        for world in self.worlds.iter_mut().filter(|world| !world.links().is_empty()) {
+            for (x, y) in positions(world.size()) {
+                let cell = world.get(x, y);
+                if !link_states.contains(cell.state) {
+                    world.set(x, y, Cell { link: Link::default(), ..cell });
+                }
+            }
+        }
+        self.rule = rule;
+        Ok(())
+    }
+
+    fn tally(&self) -> Result<Tally> {
+        Ok(self.tally)
+    }
+
+    fn census(&self) -> Result<Census> {
+        let mut census = Census::default();
+        for cell in self.worlds.iter().flat_map(Patch::cells) {
+            let (is_live, is_lit) = match (&self.rule, State::from_number(cell.state)) {
+                (Rule::Pulse(_), State::Pulser { lit, .. }) => (true, lit),
+                (Rule::Pulse(_), State::Null { .. }) => (false, false),
+                (rule, _) => (cell.state != rule.background(), false),
+            };
+            census.population += u64::from(is_live);
+            census.lit += u64::from(is_lit);
+            census.wells += u64::from(cell.well);
+        }
+        Ok(census)
+    }
+
+    fn capture(&self) -> Result<Frame> {
+        self.reserve(&self.sizes, "keeping a copy of")?;
+        Ok(Box::new(self.clone()))
+    }
+
+    fn frame_bytes(&self) -> u64 {
+        let bytes = |world: &Patch| {
+            size_of_val(world.states()) + size_of_val(world.wells()) + size_of_val(world.links())
+        };
+        self.worlds.iter().map(|world| bytes(world) as u64).sum()
+    }
+
+    fn restore(&mut self, frame: &Frame) -> Result<()> {
+        let past: &Self = frame.downcast_ref().expect("a frame returns to the engine that captured it");
+        self.reserve(&past.sizes, "going back to")?;
+        *self = past.clone();
+        Ok(())
+    }
+}

@@ -1,66 +1,223 @@
-//! STUB (language helper): the rules language.
+//! The rules language: reading and checking a `.rules` file, and compiling it to a table.
+//! What its rules mean is in [`resolve`](super::resolve).
+
+mod built_in;
+mod check;
+mod compile;
+pub(crate) mod cursor;
+mod forest;
+mod lower;
+mod parse;
+pub(crate) mod random;
+pub(crate) mod report;
+mod settings;
+pub(crate) mod syntax;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+pub(crate) use built_in::{BUILT_IN, BuiltIn};
+use cursor::Cursor;
+pub(crate) use cursor::state_name;
+pub(crate) use lower::Need;
+use report::Problems;
+use settings::Settings;
+use syntax::{Clause, Effect, NewState, Pattern, Span, Test};
+
 use super::table::Table;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::field::StateSet;
 
 /// `a`-`z` are 0-25, `A`-`Z` 26-51, `a'`-`z'` 52-77, `A'`-`Z'` 78-103.
 pub(crate) const STATES: usize = 104;
 
-pub(crate) fn state_name(state: u8) -> String {
-    todo!()
-}
+/// The longest rules file. It bounds the size of every table.
+const MAX_FILE_BYTES: usize = 2 << 20;
 
+/// A rules file with no errors.
 #[derive(Debug)]
-pub(crate) struct Language;
+pub(crate) struct Language {
+    name: String,
+    text: String,
+    warnings: Vec<String>,
+    settings: Settings,
+    /// Sorted by base, which is the order in which they are tried.
+    clauses: Vec<Clause>,
+    /// For each state, the runs of `clauses` whose base it fits.
+    tried: Vec<Vec<Range<usize>>>,
+    numbered: Vec<u8>,
+    written: StateSet,
+    table: OnceLock<Table>,
+}
 
 impl Language {
     /// `name` is the file's stem; `file` is what errors call it. The error holds all the file's errors, rendered.
     pub fn parse(name: &str, file: &str, text: &str) -> Result<Self> {
-        todo!()
+        if text.len() > MAX_FILE_BYTES {
+            return Err(Error::input(format!(
+                "{file} is too long: the limit on a rules file is {} MiB",
+                MAX_FILE_BYTES >> 20
+            )));
+        }
+        let (mut errors, mut warnings) = (Problems::default(), Problems::default());
+        let (settings, mut clauses) = read_lines(text, &mut errors);
+        settings.check(&mut errors, &mut warnings);
+        check::clauses(&clauses, &settings, &mut errors, &mut warnings);
+        errors.into_result(file, text)?;
+
+        clauses.sort_by_key(|clause| clause.base);
+        let mut language = Self {
+            name: name.into(),
+            text: text.into(),
+            warnings: warnings.as_warnings(file, text),
+            numbered: numbered_states(&settings, &clauses),
+            written: clauses
+                .iter()
+                .filter_map(written_state)
+                .chain(settings.wormhole.into_iter().flatten())
+                .collect(),
+            settings,
+            clauses,
+            tried: Vec::new(),
+            table: OnceLock::new(),
+        };
+        language.tried = (0..STATES as u8).map(|state| language.runs_for(state)).collect();
+        Ok(language)
     }
+
     pub fn name(&self) -> &str {
-        todo!()
+        &self.name
     }
+
     pub fn text(&self) -> &str {
-        todo!()
+        &self.text
     }
+
     /// Rendered warnings.
     pub fn warnings(&self) -> Vec<String> {
-        todo!()
+        self.warnings.clone()
     }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
     pub fn background(&self) -> u8 {
-        todo!()
+        self.settings.background()
     }
+
     pub fn link_states(&self) -> StateSet {
-        todo!()
+        self.settings.links
     }
+
     pub fn wormhole_states(&self) -> Option<[u8; 2]> {
-        todo!()
+        self.settings.wormhole
     }
+
     /// The background, then `!states`: what 0, 1, 2... mean in RLE.
     pub fn numbered_states(&self) -> &[u8] {
-        todo!()
+        &self.numbered
     }
+
     /// States that a step can put in a field that does not hold them yet (written results, wormhole states).
     pub fn written_states(&self) -> StateSet {
-        todo!()
+        self.written
     }
+
     /// The file's `!colour` for a state.
     pub fn colour(&self, state: u8) -> Option<[u8; 3]> {
-        todo!()
+        self.settings.colours.get(&state).copied()
     }
+
+    /// The table, compiled on first use.
     pub fn table(&self) -> &Table {
-        todo!()
+        self.table.get_or_init(|| compile::table(self, compile::BUDGET))
+    }
+
+    /// The same rules, with a table that is a walk however small their diagram would be.
+    #[cfg(test)]
+    pub fn with_walk(self) -> Self {
+        Self { table: compile::table(&self, 0).into(), ..self }
+    }
+
+    /// Every rule, in the order in which they are tried.
+    pub fn clauses(&self) -> &[Clause] {
+        &self.clauses
+    }
+
+    /// The rules to try for a cell in this state, in order.
+    pub fn clauses_for(&self, state: u8) -> impl Iterator<Item = &Clause> {
+        self.tried.get(usize::from(state)).into_iter().flatten().flat_map(|run| &self.clauses[run.clone()])
+    }
+
+    /// Why the table may hand a cell to the matcher when this rule is tried.
+    pub fn needs(&self, clause: &Clause) -> Vec<Need> {
+        lower::needs(&lower::Lowering::new(self).rule(clause))
+    }
+
+    pub fn fits(&self, pattern: Pattern, state: u8) -> bool {
+        match pattern {
+            Pattern::State(wanted) => state == wanted,
+            Pattern::Set(number) => {
+                self.settings.sets[usize::from(number)].is_some_and(|set| set.contains(state))
+            }
+            Pattern::Any => true,
+        }
+    }
+
+    /// A part of the text, short enough for a message.
+    pub fn quote(&self, span: &Span) -> String {
+        report::excerpt(&self.text[span.clone()], 80).replace(cursor::is_blank, " ")
+    }
+
+    fn runs_for(&self, state: u8) -> Vec<Range<usize>> {
+        let bases =
+            [Pattern::State(state)].into_iter().chain((1..=9).map(Pattern::Set)).chain([Pattern::Any]);
+        let run = |base| {
+            self.clauses.partition_point(|clause| clause.base < base)
+                ..self.clauses.partition_point(|clause| clause.base <= base)
+        };
+        bases.filter(|&base| self.fits(base, state)).map(run).filter(|run| !run.is_empty()).collect()
     }
 }
 
-/// A rules file that is built in, with its scene.
-pub(crate) struct BuiltIn {
-    pub name: &'static str,
-    pub about: &'static str,
-    pub rules: &'static str,
-    /// A project file whose `rule` is `NAME.rules`.
-    pub scene: &'static str,
+fn read_lines(text: &str, errors: &mut Problems) -> (Settings, Vec<Clause>) {
+    let (mut settings, mut clauses) = (Settings::default(), Vec::new());
+    for (number, line) in (1..).zip(cursor::lines(text)) {
+        let end = text[line.clone()].find("//").map_or(line.end, |comment| line.start + comment);
+        let cursor = Cursor::new(text, line.start..end);
+        let read = match cursor.rest().as_bytes() {
+            [] | [b'#'] => Ok(()),
+            [b'#', next, ..] if !next.is_ascii_digit() => Ok(()),
+            [b'!', ..] => settings.read(cursor, number),
+            _ => parse::clause(cursor, number).map(|clause| clauses.push(clause)),
+        };
+        read.unwrap_or_else(|problem| errors.add(problem));
+    }
+    (settings, clauses)
 }
 
-pub(crate) const BUILT_IN: &[BuiltIn] = &[];
+fn written_state(clause: &Clause) -> Option<u8> {
+    match clause.effect {
+        Effect::Become { state: NewState::Written(Pattern::State(state)), .. } => Some(state),
+        _ => None,
+    }
+}
+
+fn numbered_states(settings: &Settings, clauses: &[Clause]) -> Vec<u8> {
+    let background = settings.background();
+    let others = settings.numbered.clone().unwrap_or_else(|| {
+        let tests = clauses
+            .iter()
+            .flat_map(|clause| clause.terms().map(|term| term.test).chain([Test::Is(clause.base)]));
+        let tested = tests.filter_map(|test| match test {
+            Test::Is(Pattern::State(state)) => Some(state),
+            _ => None,
+        });
+        let named = settings.named.union(tested.chain(clauses.iter().filter_map(written_state)).collect());
+        named.iter().filter(|&state| state != background).collect()
+    });
+    [background].into_iter().chain(others).collect()
+}

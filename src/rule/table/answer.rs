@@ -40,7 +40,7 @@ impl Answer {
         ("LINK_ADD", 4),
     ];
     const LINK_SHIFT: u32 = 8;
-    const PLACE_SHIFT: u32 = 12;
+    pub(super) const PLACE_SHIFT: u32 = 12;
     const DEFER: u32 = 1 << 16;
 
     /// This state, with no link.

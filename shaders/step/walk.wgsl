@@ -1,0 +1,156 @@
+// Tries a file's rules on one cell, a term a turn. src/rule/table/walk/ lays out the table, and has this
+// shader's twin. There is one flat loop, so that its turns can be counted.
+// Needs: table, the WALK_, ANSWER_ and LINK_ constants.
+
+const WALK_CENTRE: u32 = 8u;
+
+// The nine states. Vectors stay in registers, where an array with a varying index would not.
+struct WalkCells {
+    low: vec4u,
+    high: vec4u,
+    centre: u32,
+}
+
+// What the steps so far have marked.
+struct WalkMemory {
+    answer: u32,
+    probe: u32,
+    saved: u32,
+}
+
+fn walk_mask(at: u32) -> vec4u {
+    return vec4u(table[at], table[at + 1u], table[at + 2u], table[at + 3u]);
+}
+
+fn walk_holds(mask: vec4u, states: vec4u) -> vec4u {
+    let is_odd_word = (states & vec4u(32u)) != vec4u();
+    let low = select(mask.xxxx, mask.yyyy, is_odd_word);
+    let high = select(mask.zzzz, mask.wwww, is_odd_word);
+    return (select(low, high, states >= vec4u(64u)) >> (states & vec4u(31u))) & vec4u(1u);
+}
+
+// A bit for each place, from a 0 or a 1 for each.
+fn walk_places(low: vec4u, high: vec4u, centre: u32) -> u32 {
+    let bits = (low | (high << vec4u(4u))) << vec4u(0u, 1u, 2u, 3u);
+    return bits.x | bits.y | bits.z | bits.w | (centre << WALK_CENTRE);
+}
+
+fn walk_places_in(cells: WalkCells, mask: vec4u) -> u32 {
+    let centre = walk_holds(mask, vec4u(cells.centre)).x;
+    return walk_places(walk_holds(mask, cells.low), walk_holds(mask, cells.high), centre);
+}
+
+fn walk_places_equal(cells: WalkCells, state: u32) -> u32 {
+    let wanted = vec4u(state);
+    return walk_places(vec4u(cells.low == wanted), vec4u(cells.high == wanted), u32(cells.centre == state));
+}
+
+fn walk_state_at(cells: WalkCells, place: u32) -> u32 {
+    let four = select(cells.low, cells.high, (place & 4u) != 0u);
+    let two = select(four.xy, four.zw, (place & 2u) != 0u);
+    return select(select(two.x, two.y, (place & 1u) != 0u), cells.centre, place == WALK_CENTRE);
+}
+
+fn walk_has(bits: u32, wanted: u32) -> bool {
+    return (bits & wanted) != 0u;
+}
+
+fn walk_marked(before: WalkMemory, flags: u32, place: u32, state: u32, is_link: bool) -> WalkMemory {
+    var memory = before;
+    if walk_has(flags, WALK_BEGINS_RULE) {
+        memory = WalkMemory(flags & WALK_ANSWER_BITS, WALK_CENTRE, WALK_CENTRE);
+    } else if walk_has(flags, WALK_LINK_BITS) && (is_link || !walk_has(flags, WALK_NEEDS_LINK)) {
+        memory.answer = (memory.answer & ~WALK_LINK_BITS) | (flags & WALK_LINK_BITS) | (place << ANSWER_PLACE_SHIFT);
+    }
+    if walk_has(flags, WALK_MARKS_STATE) {
+        memory.answer = (memory.answer & ~WALK_STATE_BITS) | state;
+    }
+    memory.probe = select(memory.probe, place, walk_has(flags, WALK_MARKS_PROBE));
+    memory.saved = select(memory.saved, place, walk_has(flags, WALK_MARKS_SAVED));
+    return memory;
+}
+
+// Drops the link of a state that has none, and a link that is not there to keep.
+fn walk_finished(answer: u32, link_states: vec4u, had_link: bool) -> u32 {
+    let has_link = walk_holds(link_states, vec4u(answer & WALK_STATE_BITS)).x == 1u;
+    let keeps = (answer & WALK_LINK_BITS) == (LINK_KEEP << ANSWER_LINK_SHIFT);
+    return select(answer & ~WALK_LINK_BITS, answer, has_link && (had_link || !keeps));
+}
+
+fn walk(states: array<u32, 9>) -> u32 {
+    let cells = WalkCells(
+        vec4u(states[0], states[1], states[2], states[3]),
+        vec4u(states[4], states[5], states[6], states[7]),
+        states[8],
+    );
+    let link_states = walk_mask(WALK_LINKS);
+    let links = walk_places_in(cells, link_states);
+    let mirrors = walk_places_equal(cells, table[WALK_MIRROR]);
+
+    var at = table[WALK_ENTRIES + cells.centre];
+    var first_step = at;
+    var start = 0u;
+    var taken = 0u;
+    var before = WalkMemory(0u, WALK_CENTRE, WALK_CENTRE);
+    var memory = before;
+    for (var turn = 0u; turn < WALK_MOST_TURNS && at != WALK_DONE; turn++) {
+        let flags = table[at + WALK_FLAGS];
+        var accepted = walk_places_in(cells, walk_mask(at));
+        if walk_has(flags, WALK_SAME | WALK_DIFFERENT) {
+            let same = walk_places_equal(cells, walk_state_at(cells, memory.saved));
+            accepted &= select(~same, same, walk_has(flags, WALK_SAME));
+        }
+        let on_links = select(0u, links, walk_has(flags, WALK_DEFERS_ON_LINK));
+        let deferred = select(on_links, mirrors, walk_has(flags, WALK_DEFERS_ON_MIRROR));
+        let stops = accepted | deferred;
+
+        let is_first_place = taken == 0u;
+        var place: u32;
+        var is_found: bool;
+        if walk_has(flags, WALK_ON_RING) {
+            let skips = walk_has(flags, WALK_SKIPS);
+            let gap = firstTrailingBit((((((stops & 0xffu) * 0x101u) >> start) & 0xffu) >> taken) | 0x100u);
+            // A term that opens its condition need not be tried from a start at which it fails.
+            if is_first_place && !skips {
+                start += gap;
+                is_found = start < 8u;
+            } else {
+                taken += gap;
+                is_found = gap == 0u || (gap < 8u && skips);
+            }
+            place = (start + taken) & 7u;
+            taken++;
+        } else {
+            let marked = select(memory.saved, memory.probe, walk_has(flags, WALK_ON_PROBE));
+            place = select(WALK_CENTRE, marked, walk_has(flags, WALK_ON_PROBE | WALK_ON_SAVED));
+            is_found = walk_has(stops, 1u << place);
+        }
+
+        if is_found && walk_has(deferred, 1u << place) {
+            break;
+        }
+        if is_found {
+            memory = walk_marked(memory, flags, place, walk_state_at(cells, place), walk_has(links, 1u << place));
+        }
+        if is_found && !walk_has(flags, WALK_ENDS_CONDITION) {
+            at += WALK_STEP_WORDS;
+            continue;
+        }
+        if is_found {
+            before = memory;
+        }
+        if !is_found && !is_first_place && start < 7u {
+            start++;
+        } else {
+            first_step = table[at + select(WALK_IF_NONE, WALK_IF_MATCHED, is_found)];
+            start = 0u;
+        }
+        at = first_step;
+        taken = 0u;
+        memory = before;
+    }
+    if at != WALK_DONE || walk_has(before.answer, ANSWER_DEFER) {
+        return ANSWER_DEFER;
+    }
+    return walk_finished(before.answer, link_states, walk_has(links, 1u << WALK_CENTRE));
+}

@@ -1,0 +1,75 @@
+//! One step of the reference engine.
+
+use super::{Generation, Reference, positions};
+use crate::error::Result;
+use crate::field::{Cell, Patch, Place};
+use crate::rule::pulse::Pulse;
+use crate::rule::resolve::pulse::{self, Event};
+use crate::rule::resolve::{Resolver, check_world_limit, neighbourhood, settle};
+use crate::rule::{Rule, Tally};
+
+impl Reference {
+    /// Changes nothing if it fails.
+    pub(super) fn take_step(&mut self) -> Result<()> {
+        self.reserve(&self.sizes, "the next step of")?;
+        let blank = |&size| Patch::filled(size, self.rule.background());
+        let next = self.sizes.iter().map(blank).collect();
+        match self.rule {
+            Rule::Pulse(pulse) => self.step_pulse(&pulse, next),
+            Rule::Language(_) | Rule::Golly(_) => self.step_rules(next)?,
+        }
+        self.step += 1;
+        Ok(())
+    }
+
+    fn places(&self) -> impl Iterator<Item = Place> {
+        (0..)
+            .zip(&self.sizes)
+            .flat_map(|(world, &size)| positions(size).map(move |(x, y)| Place::new(world, x, y)))
+    }
+
+    fn step_pulse(&mut self, pulse: &Pulse, mut next: Vec<Patch>) {
+        let seeds_wells = pulse.seeds_wells(self.step + 1);
+        let mut tally = Tally { void: self.tally.void, ..Tally::default() };
+        for place @ Place { world, x, y } in self.places() {
+            let Ok(states) = neighbourhood(&Generation(self), place);
+            let (event, state) = pulse::next(pulse, &states);
+            tally.born += u64::from(event == Event::Birth);
+            tally.flips += u64::from(event == Event::Birth || event == Event::Flip);
+            tally.folded += u64::from(event == Event::Fold);
+            let well = self.worlds[world as usize].get(x, y).well || (event == Event::Fold && seeds_wells);
+            next[world as usize].set(x, y, Cell { well, ..Cell::new(state.number()) });
+        }
+        tally.void = tally.void.saturating_add(tally.folded);
+        (self.worlds, self.tally) = (next, tally);
+    }
+
+    fn step_rules(&mut self, mut next: Vec<Patch>) -> Result<()> {
+        let generation = Generation(self);
+        let resolver = Resolver::new(&self.rule, &generation);
+        // Wormholes' ends, and cells that become one, are not decided by their own outcome alone.
+        let mut unsettled = Vec::new();
+        let mut creators = 0;
+        for place in self.places() {
+            let Ok(outcome) = resolver.outcome(place);
+            next[place.world as usize].set(place.x, place.y, outcome.cell);
+            let is_end = self.wormholes.partner(place).is_some();
+            creators += usize::from(outcome.burrows && !is_end);
+            if is_end || outcome.burrows {
+                unsettled.push((place, outcome));
+                // Found out here, the limit also bounds this list.
+                check_world_limit(self.sizes.len(), creators, self.max_worlds)?;
+            }
+        }
+        let changes = settle(&self.rule, &self.sizes, &self.wormholes, unsettled, self.max_worlds)?;
+        self.reserve(&changes.new_worlds, "creating")?;
+
+        next.extend(changes.new_worlds.iter().map(|&size| Patch::filled(size, self.rule.background())));
+        for (place, cell) in changes.cells {
+            next[place.world as usize].set(place.x, place.y, cell);
+        }
+        self.sizes.extend(changes.new_worlds);
+        (self.worlds, self.wormholes) = (next, changes.wormholes);
+        Ok(())
+    }
+}

@@ -1,0 +1,245 @@
+//! Decision diagrams under construction. An edge stands for a whole class of states, so the work follows the
+//! distinctions that the rules make, not the number of states. Equal diagrams are one and the same [`Tree`].
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::STATES;
+use super::lower::ALL;
+use crate::field::CENTRE;
+use crate::rule::table::walk::steps::Mask;
+use crate::rule::table::{Answer, Branch, Budget, Diagram, DiagramBuilder};
+
+/// A finished diagram with more nodes than this is given up. Each takes a word a state.
+const MOST_NODES: usize = 20_000;
+
+/// A diagram in a [`Forest`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Tree(u32);
+
+/// A leaf that something else is yet to replace.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Hole {
+    NextStart,
+    NextRule,
+}
+
+impl Hole {
+    pub fn tree(self) -> Tree {
+        Tree(self as u32)
+    }
+}
+
+/// Classes of states that share none and leave none out, and where each leads.
+pub(super) type Edges = Vec<(Mask, Tree)>;
+
+/// Where a place comes on every path: the centre first, since it picks the rules, and then the ring.
+type Level = u8;
+
+const LEAF: Level = 9;
+
+fn level_of(place: u8) -> Level {
+    (place + 1) % 9
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Shape {
+    Hole,
+    Leaf(Answer),
+    Decision(Level, Rc<[(Mask, Tree)]>),
+}
+
+/// Every operation gives `None` once the budget is spent.
+pub(super) struct Forest {
+    pub budget: Budget,
+    /// Each tree's shape, and a bit for each kind of hole that it has.
+    trees: Vec<(Shape, u8)>,
+    by_shape: FxHashMap<Shape, Tree>,
+    switched: FxHashMap<(Level, Edges), Tree>,
+    filled: FxHashMap<(Tree, Hole, Tree), Tree>,
+}
+
+impl Forest {
+    pub fn new(budget: Budget) -> Self {
+        let trees = [Hole::NextStart, Hole::NextRule].map(|hole| (Shape::Hole, 1 << hole as u8)).into();
+        Self {
+            budget,
+            trees,
+            by_shape: FxHashMap::default(),
+            switched: FxHashMap::default(),
+            filled: FxHashMap::default(),
+        }
+    }
+
+    pub fn leaf(&mut self, answer: Answer) -> Tree {
+        self.intern(Shape::Leaf(answer), 0)
+    }
+
+    pub fn has(&self, tree: Tree, hole: Hole) -> bool {
+        self.trees[tree.0 as usize].1 >> hole as u8 & 1 == 1
+    }
+
+    /// Goes by the state in `place`. The trees may read any places, that one too.
+    pub fn switch(&mut self, place: u8, arms: Edges) -> Option<Tree> {
+        self.switch_at(level_of(place), arms)
+    }
+
+    /// `tree`, with `filling` wherever it has this hole.
+    pub fn fill(&mut self, tree: Tree, hole: Hole, filling: Tree) -> Option<Tree> {
+        if tree == hole.tree() {
+            return Some(filling);
+        }
+        if !self.has(tree, hole) {
+            return Some(tree);
+        }
+        if let Some(&filled) = self.filled.get(&(tree, hole, filling)) {
+            return Some(filled);
+        }
+        let level = self.level(tree).min(self.level(filling));
+        let mut edges = Edges::new();
+        for (class, pair) in self.split(level, &[tree, filling])? {
+            edges.push((class, self.fill(pair[0], hole, pair[1])?));
+        }
+        let filled = self.decision(level, edges);
+        self.filled.insert((tree, hole, filling), filled);
+        Some(filled)
+    }
+
+    /// The diagram of a tree with no holes, unless it is too large.
+    pub fn finish(&self, root: Tree) -> Option<Diagram> {
+        let mut builder = DiagramBuilder::default();
+        let root = self.branch(root, &mut builder, &mut FxHashMap::default())?;
+        Some(builder.finish(root))
+    }
+
+    fn branch(
+        &self,
+        tree: Tree,
+        builder: &mut DiagramBuilder,
+        done: &mut FxHashMap<Tree, Branch>,
+    ) -> Option<Branch> {
+        let (level, edges) = match &self.trees[tree.0 as usize].0 {
+            Shape::Hole => unreachable!("the last rule matches every cell"),
+            Shape::Leaf(answer) => return Some(Branch::Leaf(*answer)),
+            Shape::Decision(level, edges) => (*level, edges),
+        };
+        if let Some(&branch) = done.get(&tree) {
+            return Some(branch);
+        }
+        let mut branches = vec![Branch::Leaf(Answer::Defer); STATES];
+        for &(class, child) in edges.iter() {
+            let branch = self.branch(child, builder, done)?;
+            members(class).for_each(|state| branches[usize::from(state)] = branch);
+        }
+        let branch = builder.node(level.checked_sub(1).unwrap_or(CENTRE as u8), branches.into());
+        done.insert(tree, branch);
+        (done.len() <= MOST_NODES).then_some(branch)
+    }
+
+    fn switch_at(&mut self, level: Level, arms: Edges) -> Option<Tree> {
+        let arms = merged(arms);
+        if let [(_, only)] = arms[..] {
+            return Some(only);
+        }
+        let key = (level, arms);
+        if let Some(&tree) = self.switched.get(&key) {
+            return Some(tree);
+        }
+        let (classes, trees): (Vec<_>, Vec<_>) = key.1.iter().copied().unzip();
+        let top = trees.iter().map(|&tree| self.level(tree)).fold(level, Level::min);
+        let mut edges = Edges::new();
+        if top == level {
+            for &(class, tree) in &key.1 {
+                match self.edges(tree, level) {
+                    Some(own) => edges.extend(own.iter().map(|&(states, child)| (states & class, child))),
+                    None => edges.push((class, tree)),
+                }
+            }
+            self.budget.spend(edges.len() + trees.len())?;
+        } else {
+            for (class, children) in self.split(top, &trees)? {
+                edges.push((class, self.switch_at(level, classes.iter().copied().zip(children).collect())?));
+            }
+        }
+        let tree = self.decision(top, edges);
+        self.switched.insert(key, tree);
+        Some(tree)
+    }
+
+    /// The classes of states at `level` that none of the trees tells apart, and what each tree is for each.
+    fn split(&mut self, level: Level, trees: &[Tree]) -> Option<Vec<(Mask, Vec<Tree>)>> {
+        let (mut parts, mut left, mut scanned) = (Vec::new(), ALL, 0);
+        while left != 0 {
+            let (state, mut class) = (1 << left.trailing_zeros(), left);
+            let child = |&tree: &Tree| {
+                let edges = self.edges(tree, level).unwrap_or_default();
+                scanned += edges.len();
+                edges.iter().find(|(states, _)| states & state != 0).map_or(tree, |&(states, child)| {
+                    class &= states;
+                    child
+                })
+            };
+            let children = trees.iter().map(child).collect();
+            parts.push((class, children));
+            left &= !class;
+        }
+        self.budget.spend(parts.len() * trees.len() + scanned / 64)?;
+        Some(parts)
+    }
+
+    fn level(&self, tree: Tree) -> Level {
+        match self.trees[tree.0 as usize].0 {
+            Shape::Decision(level, _) => level,
+            Shape::Hole | Shape::Leaf(_) => LEAF,
+        }
+    }
+
+    /// A tree's edges, if it decides at this level.
+    fn edges(&self, tree: Tree, level: Level) -> Option<&[(Mask, Tree)]> {
+        match &self.trees[tree.0 as usize].0 {
+            Shape::Decision(own, edges) if *own == level => Some(edges),
+            _ => None,
+        }
+    }
+
+    /// The edges lead to later levels only.
+    fn decision(&mut self, level: Level, edges: Edges) -> Tree {
+        let edges = merged(edges);
+        if let [(_, only)] = edges[..] {
+            return only;
+        }
+        let holes = edges.iter().fold(0, |holes, (_, child)| holes | self.trees[child.0 as usize].1);
+        self.intern(Shape::Decision(level, edges.into()), holes)
+    }
+
+    fn intern(&mut self, shape: Shape, holes: u8) -> Tree {
+        *self.by_shape.entry(shape).or_insert_with_key(|shape| {
+            self.trees.push((shape.clone(), holes));
+            Tree(self.trees.len() as u32 - 1)
+        })
+    }
+}
+
+/// One edge for each tree, in a fixed order.
+fn merged(mut edges: Edges) -> Edges {
+    edges.retain(|&(class, _)| class != 0);
+    edges.sort_unstable_by_key(|&(_, tree)| tree);
+    edges.dedup_by(|later, earlier| {
+        let is_same = later.1 == earlier.1;
+        if is_same {
+            earlier.0 |= later.0;
+        }
+        is_same
+    });
+    edges
+}
+
+/// The states of a class, in rising order.
+pub(super) fn members(mut class: Mask) -> impl Iterator<Item = u8> {
+    std::iter::from_fn(move || {
+        let state = (class != 0).then(|| class.trailing_zeros() as u8)?;
+        class &= class - 1;
+        Some(state)
+    })
+}

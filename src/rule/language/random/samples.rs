@@ -1,0 +1,109 @@
+//! Small random rules files, and fields for them.
+
+use std::sync::Arc;
+
+use super::{Dice, Style};
+use crate::field::{Cell, Link, Patch, Place, Size, Vector, Wormholes};
+use crate::rule::language::Language;
+use crate::rule::language::cursor::Cursor;
+use crate::rule::{Rule, Setup, Tally};
+
+/// How much of the language a file uses. Each takes in those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Flavour {
+    States,
+    Links,
+    Chains,
+    Mirrors,
+    Wormholes,
+}
+
+impl Flavour {
+    pub const ALL: [Self; 5] = [Self::States, Self::Links, Self::Chains, Self::Mirrors, Self::Wormholes];
+}
+
+/// The states written in a text.
+pub(crate) fn states(text: &str) -> Vec<u8> {
+    let mut cursor = Cursor::new(text, 0..text.len());
+    std::iter::from_fn(|| cursor.state()).collect()
+}
+
+pub(crate) fn rules(flavour: Flavour, dice: &mut Dice) -> String {
+    let mut text = String::new();
+    let mut style = Style { states: states("x a B c'"), sets: 2, ..Style::default() };
+    if flavour >= Flavour::Links {
+        text += dice.pick(&["!links L Z'\n", "!links L Z'\n", "!links L Z' x\n"]);
+        style.states.extend(states("L Z'"));
+        style.links = true;
+    }
+    style.chains = flavour >= Flavour::Chains;
+    if flavour >= Flavour::Mirrors {
+        text += "!mirror o\n";
+        style.states.extend(states("o"));
+        style.limits.push('|');
+    }
+    if flavour >= Flavour::Wormholes {
+        text += dice.pick(&["!wormhole W w\n!world 3x4\n", "!wormhole W w\n!world 5x1\n"]);
+        style.states.extend(states("W w"));
+        style.limits.push('$');
+        style.burrows = vec!["@", "@W", "@w"];
+    }
+    text += &format!(
+        "!states {}\n",
+        style.states[1..].iter().map(|&state| super::state_name(state)).collect::<String>()
+    );
+    let count = 3 + dice.below(10);
+    text + &style.sets(dice, 3) + &style.rules(dice, count)
+}
+
+pub(crate) fn parsed(text: &str) -> Language {
+    Language::parse("sample", "sample.rules", text).unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+/// Worlds of these sizes in which one cell in `sparseness` has a random state, with links and wormholes.
+pub(crate) fn setup(language: Language, sizes: &[Size], sparseness: usize, dice: &mut Dice) -> Setup {
+    let mut worlds: Vec<_> = sizes.iter().map(|&size| Patch::filled(size, language.background())).collect();
+    let places = || {
+        (0..).zip(sizes).flat_map(|(world, size)| {
+            (0..size.height).flat_map(move |y| (0..size.width).map(move |x| Place::new(world, x, y)))
+        })
+    };
+    let mut wormholes = Wormholes::default();
+    let mut waiting: [Option<Place>; 2] = [None; 2];
+    let mut live = Vec::new();
+    for place in places().filter(|_| dice.one_in(sparseness)).collect::<Vec<_>>() {
+        let state = dice.pick(language.numbered_states());
+        live.push((place, state));
+        let kind = language.wormhole_states().and_then(|states| states.iter().position(|&end| end == state));
+        if let Some(kind) = kind.filter(|_| dice.one_in(2)) {
+            match waiting[kind].take_if(|_| dice.one_in(3)) {
+                Some(other) => wormholes.join(place, other),
+                None => _ = waiting[kind].get_or_insert(place),
+            }
+        }
+    }
+    let ends: Vec<_> = wormholes.ends().collect();
+    for (place, state) in live {
+        let has_link = language.link_states().contains(state);
+        let link =
+            if has_link { link(place, sizes[place.world as usize], &ends, dice) } else { Link::default() };
+        worlds[place.world as usize].set(place.x, place.y, Cell::linked(state, link));
+    }
+    let worlds = worlds.into_iter().map(Into::into).collect();
+    Setup { rule: Rule::Language(Arc::new(language)), step: 0, tally: Tally::default(), worlds, wormholes }
+}
+
+fn link(from: Place, size: Size, ends: &[Place], dice: &mut Dice) -> Link {
+    let reach = dice.pick(&[2, 4, 100]);
+    let mut offset = || dice.below(2 * reach + 1) as i64 - reach as i64;
+    let (first, second) = (size.reduce(offset(), offset()), Vector::new(offset() as i16, offset() as i16));
+    match (!ends.is_empty() && dice.one_in(2)).then(|| dice.pick(ends)) {
+        Some(end) if end.world == from.world => {
+            let first =
+                size.reduce(i64::from(end.x) - i64::from(from.x), i64::from(end.y) - i64::from(from.y));
+            Link { first, second: Some(second) }
+        }
+        Some(_) if dice.one_in(4) => Link { first, second: Some(second) },
+        _ => Link::direct(first),
+    }
+}

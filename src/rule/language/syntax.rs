@@ -1,0 +1,141 @@
+//! A rule as it is written.
+
+use std::ops::Range;
+
+/// Bytes of a file's text.
+pub(crate) type Span = Range<usize>;
+
+/// One rule of a file.
+#[derive(Clone, Debug)]
+pub(crate) struct Clause {
+    pub base: Pattern,
+    pub conditions: Box<[Condition]>,
+    pub effect: Effect,
+    /// Its line in the file, from 1.
+    pub line: usize,
+    pub span: Span,
+    pub effect_span: Span,
+}
+
+impl Clause {
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.conditions.iter().flat_map(Condition::terms)
+    }
+}
+
+/// `b`, `#1` or `*`. Rules are tried in the order of their bases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Pattern {
+    State(u8),
+    /// From 1 to 9.
+    Set(u8),
+    Any,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Condition {
+    /// Whether it holds only if its pieces match from no start.
+    pub negated: bool,
+    pub pieces: Box<[Piece]>,
+    pub span: Span,
+}
+
+impl Condition {
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Term(term) => Some(term),
+            Piece::Hold(_) => None,
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Piece {
+    Term(Term),
+    Hold(Hold),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hold {
+    /// `()`
+    Target,
+    /// `(.)`
+    Probe,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Term {
+    pub reach: Reach,
+    /// `-`
+    pub skips: bool,
+    /// `~`
+    pub negated: bool,
+    pub test: Test,
+    /// The limits last written to its left.
+    pub limits: Limits,
+    pub span: Span,
+}
+
+/// What a term tests.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reach {
+    /// The next place of the ring.
+    Ring,
+    /// `%`: the target of the next place.
+    RingLink,
+    /// `%_`: the target of the base cell.
+    BaseLink,
+    /// `%.`: the target of the probe.
+    ProbeLink,
+    /// `?`: the saved state.
+    Saved,
+}
+
+impl Reach {
+    pub fn takes_a_place(self) -> bool {
+        matches!(self, Self::Ring | Self::RingLink)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Test {
+    Is(Pattern),
+    /// `?*`
+    IsSaved,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Limits {
+    /// `|`: the most mirrors to follow for one cell read.
+    pub mirrors: Option<u8>,
+    /// `$`: the most wormholes on the way to a cell read.
+    pub wormholes: Option<u8>,
+}
+
+/// A rule's result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effect {
+    /// `:`, `=` or `^`
+    Become { state: NewState, link: NewLink },
+    /// `@`, and the state written after it.
+    Wormhole(Option<u8>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NewState {
+    Kept,
+    /// None is written.
+    OfProbe,
+    Written(Pattern),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum NewLink {
+    Kept,
+    /// At the held cell, or else at the last link's target.
+    Plain,
+    /// `.`
+    AtProbe,
+    /// `+`
+    Sum,
+}

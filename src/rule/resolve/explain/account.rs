@@ -1,0 +1,208 @@
+//! The account of one cell under a rules file, made by watching the matcher.
+
+use super::{DIRECTIONS, Explanation, position};
+use crate::error::{Error, Result};
+use crate::field::{Cell, Place, Vector};
+use crate::rule::language::state_name;
+use crate::rule::language::syntax::{Clause, Reach};
+use crate::rule::resolve::matcher::{self, Matcher, Try};
+use crate::rule::resolve::space::{Seen, Space, Spot};
+use crate::rule::resolve::{Cells, Outcome, effect};
+
+pub(super) fn of<C: Cells<Missing = Error>>(space: &Space<C>, place: Place) -> Result<Explanation> {
+    let base = space.read(Spot::at(place))?;
+    let mut account =
+        Account { space, matcher: Matcher::new(space, base)?, lines: Vec::new(), read: Vec::new() };
+    account.lines.push(format!(
+        "Cell {} is {}.",
+        account.position(place),
+        account.describe(place, base.cell)?
+    ));
+    account.draw_ring(base);
+
+    let name = state_name(base.cell.state);
+    let mut summary = format!("No rule has a base that fits {name}.");
+    let mut outcome = Outcome::stays(base.cell);
+    for clause in space.language.clauses_for(base.cell.state) {
+        let mut tries = Vec::new();
+        let title = format!("Line {}: `{}`", clause.line, space.language.quote(&clause.span));
+        if let Some(memory) = account.matcher.clause(clause, &mut |tried| tries.push(tried))? {
+            summary = format!("{title} applies.");
+            account.lines.push(summary.clone());
+            account.success(clause, &tries);
+            outcome = effect::apply(space, clause.effect, base, &memory)?;
+            break;
+        }
+        summary = format!("No rule matches this {name}.");
+        account.lines.push(format!("{title} fails: {}.", account.failure(&tries)));
+    }
+    if !outcome.matched {
+        account.lines.push(summary.clone());
+    }
+    account.lines.push(String::new());
+    account.result(base, outcome)?;
+    Ok(Explanation { text: account.lines.join("\n"), summary, read: account.read })
+}
+
+struct Account<'a, C> {
+    space: &'a Space<'a, C>,
+    matcher: Matcher<'a, C>,
+    lines: Vec<String>,
+    read: Vec<Place>,
+}
+
+impl<C: Cells<Missing = Error>> Account<'_, C> {
+    fn draw_ring(&mut self, base: Seen) {
+        let ring = self.matcher.ring(None);
+        self.lines.push(String::new());
+        for row in [[ring[7], ring[0], ring[1]], [ring[6], base, ring[2]], [ring[5], ring[4], ring[3]]] {
+            let [left, middle, right] = row.map(|seen| state_name(seen.cell.state));
+            self.lines.push(format!("    {left:<3}{middle:<3}{right}"));
+        }
+        let bent: Vec<_> =
+            DIRECTIONS.into_iter().zip(ring).filter(|(_, seen)| seen.spot.way.wormholes > 0).collect();
+        if !bent.is_empty() {
+            let names: Vec<_> = bent.into_iter().map(|(name, _)| name).collect();
+            self.lines.push(format!("    ({} are seen through a wormhole)", names.join(", ")));
+        }
+        self.lines.push(String::new());
+    }
+
+    fn success(&mut self, clause: &Clause, tries: &[Try]) {
+        if clause.conditions.is_empty() {
+            self.lines.push("  It has no condition.".into());
+        }
+        for tries in tries.chunk_by(|one, other| std::ptr::eq(one.condition, other.condition)) {
+            let Some(&Try { condition, start, .. }) = tries.last() else { continue };
+            let quoted = self.space.language.quote(&condition.span);
+            if condition.negated {
+                self.lines.push(format!("  `{quoted}` holds: what it forbids matches from no start."));
+                continue;
+            }
+            self.lines.push(format!("  `{quoted}` matches from {}:", DIRECTIONS[start]));
+            for tried in tries.iter().filter(|tried| tried.start == start && tried.matched) {
+                self.lines.push(format!("    {}", self.finding(tried)));
+                self.read.extend(tried.read.map(|read| read.spot.place));
+            }
+        }
+    }
+
+    /// Why the last condition tried did not hold.
+    fn failure(&self, tries: &[Try]) -> String {
+        let Some(&Try { condition, start, .. }) = tries.last() else { return String::new() };
+        let quote = |span| self.space.language.quote(span);
+        let own = tries.iter().filter(|tried| std::ptr::eq(tried.condition, condition));
+        if condition.negated {
+            let findings: Vec<_> = own
+                .filter(|tried| tried.start == start && tried.matched)
+                .map(|tried| self.finding(tried))
+                .collect();
+            return format!(
+                "what `{}` forbids matches from {} ({})",
+                quote(&condition.span),
+                DIRECTIONS[start],
+                findings.join("; ")
+            );
+        }
+        // The start that got furthest tells the most: of those the first, and its last try.
+        let Some(best) = own.max_by_key(|tried| (tried.term.span.start, std::cmp::Reverse(tried.start)))
+        else {
+            return String::new();
+        };
+        let is_first_term = condition.terms().next().is_some_and(|first| std::ptr::eq(first, best.term));
+        match (is_first_term, best.term.reach.takes_a_place()) {
+            (true, true) => format!("`{}` matches nowhere in the ring", quote(&best.term.span)),
+            (true, false) => self.finding(best),
+            (false, _) => format!(
+                "`{}` gets furthest from {}, where {}",
+                quote(&condition.span),
+                DIRECTIONS[best.start],
+                self.finding(best)
+            ),
+        }
+    }
+
+    /// What one term found.
+    fn finding(&self, tried: &Try) -> String {
+        let term = self.space.language.quote(&tried.term.span);
+        let at = tried.place.map(|place| format!(" at {}", DIRECTIONS[place])).unwrap_or_default();
+        let Some(read) = tried.read else {
+            return match tried.term.reach {
+                Reach::Saved => format!("`{term}` finds that the saved state is {}", state_name(tried.saved)),
+                reach if reach.takes_a_place() && tried.place.is_none() => {
+                    format!("`{term}` runs out of places")
+                }
+                _ => format!("`{term}`{at} finds no link that it may follow"),
+            };
+        };
+        let in_ring =
+            tried.place.map(|place| self.matcher.ring(tried.term.limits.wormholes)[place].spot.place);
+        let means = match (tried.term.reach, read.spot.way.wormholes) {
+            (Reach::Ring, 0) if in_ring == Some(read.spot.place) => "",
+            (Reach::Ring, _) if in_ring == Some(read.spot.place) => ", through a wormhole",
+            (Reach::Ring, 0) => ", through a mirror",
+            (Reach::Ring, _) => ", through a mirror and a wormhole",
+            (_, 0) => ", through a link",
+            _ => ", through a link and a wormhole",
+        };
+        format!(
+            "`{term}`{at} reads {} in {}{means}",
+            state_name(read.cell.state),
+            self.position(read.spot.place)
+        )
+    }
+
+    fn result(&mut self, base: Seen, own: Outcome) -> Result<()> {
+        let place = base.spot.place;
+        let mut next = own.cell;
+        let mut remark = "";
+        if let Some(other) = self.space.cells.wormholes().partner(place) {
+            let far = matcher::outcome(self.space, other)?;
+            if far.matched && (other < place || !own.matched) {
+                let order = if own.matched { ", and that end comes first" } else { "" };
+                self.lines.push(format!("A rule matches at the wormhole's other end{order}."));
+                next = far.cell;
+            }
+            next = Cell::new(next.state);
+            let lasts =
+                self.space.language.wormhole_states().is_some_and(|states| states.contains(&next.state));
+            remark = if lasts {
+                " So does the other end."
+            } else {
+                " So does the other end, and the wormhole is gone."
+            };
+        } else if own.burrows {
+            remark = " It is joined to a new world.";
+        }
+        let verb = if next == base.cell { "stays" } else { "becomes" };
+        self.lines.push(format!("It {verb} {}.{remark}", self.state_and_link(place, next)?));
+        Ok(())
+    }
+
+    fn describe(&self, place: Place, cell: Cell) -> Result<String> {
+        let other_end = self.space.cells.wormholes().partner(place);
+        let joined = other_end.map(|other| format!(", the end of a wormhole to {}", self.position(other)));
+        Ok(self.state_and_link(place, cell)? + &joined.unwrap_or_default())
+    }
+
+    fn state_and_link(&self, place: Place, cell: Cell) -> Result<String> {
+        let name = state_name(cell.state);
+        if !self.space.has_link(cell) {
+            return Ok(name);
+        }
+        let vectors: Vec<_> = [cell.link.first]
+            .into_iter()
+            .chain(cell.link.second)
+            .map(|Vector { dx, dy }| format!("[{dx}, {dy}]"))
+            .collect();
+        let vectors = vectors.join(" then ");
+        Ok(match self.space.target(Seen { spot: Spot::at(place), cell })? {
+            Some(target) => format!("{name}, with the link {vectors} to {}", self.position(target.place)),
+            None => format!("{name}, with the broken link {vectors}"),
+        })
+    }
+
+    fn position(&self, place: Place) -> String {
+        position(self.space.cells.sizes(), place)
+    }
+}

@@ -1,0 +1,123 @@
+//! Telling why a cell does what it does next.
+
+mod account;
+
+use std::cell::RefCell;
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use super::pulse::{self, Event};
+use super::space::Space;
+use super::{Cells, neighbourhood, ring};
+use crate::error::{Error, Result};
+use crate::field::{CENTRE, Cell, Field, Patch, Place, Rect, Size, Wormholes};
+use crate::rule::Rule;
+use crate::rule::pulse::{Pulse, State, THRESHOLD};
+use crate::rule::table::Neighbourhood;
+
+const DIRECTIONS: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
+
+/// Why a cell does what it does next, for `explain` and the window's inspector. Any rule family.
+pub(crate) struct Explanation {
+    /// The whole account, in lines.
+    pub text: String,
+    /// One line: the rule that applies.
+    pub summary: String,
+    /// The cells that that rule read.
+    pub read: Vec<Place>,
+}
+
+pub(crate) fn explain(rule: &Rule, field: &dyn Field, place: Place) -> Result<Explanation> {
+    check_place(field.sizes(), place)?;
+    let cells = Blocks { field, blocks: RefCell::default() };
+    let states = neighbourhood(&cells, place)?;
+    let (summary, next) = match rule {
+        Rule::Language(language) => return account::of(&Space::new(language, &cells), place),
+        Rule::Pulse(pulse) => pulse_summary(pulse, &states),
+        Rule::Golly(golly) => (golly.explain(&states), golly.next(&states)),
+    };
+    let mut lines =
+        vec![format!("Cell {} is: {}", position(field.sizes(), place), rule.state_name(states[CENTRE]))];
+    lines.push("Its ring:".into());
+    lines.extend(
+        DIRECTIONS.iter().zip(states).map(|(name, state)| format!("  {name:<2}  {}", rule.state_name(state))),
+    );
+    lines.extend([String::new(), summary.clone(), format!("It becomes: {}", rule.state_name(next))]);
+    Ok(Explanation { text: lines.join("\n"), summary, read: ring(&cells, place).to_vec() })
+}
+
+fn check_place(sizes: &[Size], Place { world, x, y }: Place) -> Result<()> {
+    match sizes.get(world as usize) {
+        None => Err(Error::input(format!("there is no world {world}: the last is {}", sizes.len() - 1))),
+        Some(size) if x >= size.width || y >= size.height => Err(Error::input(format!(
+            "{x},{y} is outside world {world}, which is {size} and counts from 0,0"
+        ))),
+        Some(_) => Ok(()),
+    }
+}
+
+/// A place, with its world if there are several.
+fn position(sizes: &[Size], Place { world, x, y }: Place) -> String {
+    if sizes.len() > 1 { format!("{x},{y} of world {world}") } else { format!("{x},{y}") }
+}
+
+fn pulse_summary(pulse: &Pulse, states: &Neighbourhood) -> (String, u8) {
+    let (event, next) = pulse::next(pulse, states);
+    let is_lit =
+        |&place: &usize| matches!(State::from_number(states[place]), State::Pulser { lit: true, .. });
+    let lit: Vec<_> = (0..CENTRE).filter(is_lit).collect();
+    let light: Vec<_> =
+        lit.iter().map(|&place| format!("{} from {}", pulse.weights[place], DIRECTIONS[place])).collect();
+    let sum = format!("exposure {} + {}", states[CENTRE], light.join(" + "));
+    let summary = match (event, lit.first()) {
+        (Event::Fold, _) => "Fold: all eight neighbours are pulsers in its own phase.".into(),
+        (Event::Flip, _) => "Flip: not all eight neighbours are pulsers in its own phase.".into(),
+        (_, None) => "No change: it is null, and no neighbour is lit.".into(),
+        (Event::Birth, Some(&first)) => {
+            format!(
+                "Bifurcate: {sum} reaches {THRESHOLD}, so it is born in the colour of {}.",
+                DIRECTIONS[first]
+            )
+        }
+        (Event::Exposure, _) => format!("Bifurcate: {sum} stays below {THRESHOLD}, so it is not born yet."),
+    };
+    (summary, next.number())
+}
+
+/// Reads a field a block at a time, since each read may be a round trip to a device.
+struct Blocks<'a> {
+    field: &'a dyn Field,
+    blocks: RefCell<FxHashMap<Place, Patch>>,
+}
+
+impl Cells for Blocks<'_> {
+    type Missing = Error;
+
+    fn sizes(&self) -> &[Size] {
+        self.field.sizes()
+    }
+
+    fn wormholes(&self) -> &Wormholes {
+        self.field.wormholes()
+    }
+
+    fn cell(&self, place: Place) -> Result<Cell> {
+        const SIDE: u32 = 32;
+        const MOST_KEPT: usize = 1 << 14;
+        let corner = Place::new(place.world, place.x / SIDE * SIDE, place.y / SIDE * SIDE);
+        let mut blocks = self.blocks.borrow_mut();
+        if blocks.len() > MOST_KEPT {
+            blocks.clear();
+        }
+        let block = match blocks.entry(corner) {
+            Entry::Occupied(block) => block.into_mut(),
+            Entry::Vacant(vacant) => {
+                let world = self.sizes()[place.world as usize];
+                let size = Size::new(SIDE.min(world.width - corner.x), SIDE.min(world.height - corner.y));
+                vacant.insert(self.field.read(place.world, Rect::new(corner.x, corner.y, size))?)
+            }
+        };
+        Ok(block.get(place.x % SIDE, place.y % SIDE))
+    }
+}

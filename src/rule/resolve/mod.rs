@@ -1,0 +1,112 @@
+//! What the rules mean, as plain code with the whole field in view. The reference engine, the other engines'
+//! fallback and `explain` all come here, and nothing here uses a table.
+
+mod effect;
+mod explain;
+mod matcher;
+mod mirrors;
+pub(crate) mod pulse;
+mod settle;
+mod space;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use explain::{Explanation, explain};
+use rayon::prelude::*;
+pub(crate) use settle::{Changes, check_world_limit, settle};
+use space::Space;
+
+use super::Rule;
+use super::golly::GollyRule;
+use super::pulse::Pulse;
+use super::table::Neighbourhood;
+use crate::field::{CENTRE, Cell, Place, RING, Size, Wormholes};
+
+/// The old generation, as the matcher reads it.
+pub(crate) trait Cells {
+    /// Why a cell cannot be read yet.
+    type Missing: Send;
+    fn sizes(&self) -> &[Size];
+    fn wormholes(&self) -> &Wormholes;
+    fn cell(&self, place: Place) -> Result<Cell, Self::Missing>;
+}
+
+/// What the rule says of one cell, before the ends of wormholes are brought to agree.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Outcome {
+    pub cell: Cell,
+    /// Whether a rule applied, even one that changed nothing.
+    pub matched: bool,
+    /// Whether that rule's result is `@`.
+    pub burrows: bool,
+}
+
+impl Outcome {
+    fn becomes(cell: Cell) -> Self {
+        Self { cell, matched: true, burrows: false }
+    }
+
+    fn stays(cell: Cell) -> Self {
+        Self { cell, matched: false, burrows: false }
+    }
+}
+
+/// Resolves cells of one generation, and remembers where its long mirror chains end.
+pub(crate) struct Resolver<'a, C>(Family<'a, C>);
+
+enum Family<'a, C> {
+    Pulse(&'a Pulse, &'a C),
+    Language(Space<'a, C>),
+    Golly(&'a GollyRule, &'a C),
+}
+
+impl<'a, C: Cells> Resolver<'a, C> {
+    pub fn new(rule: &'a Rule, cells: &'a C) -> Self {
+        Self(match rule {
+            Rule::Pulse(pulse) => Family::Pulse(pulse, cells),
+            Rule::Language(language) => Family::Language(Space::new(language, cells)),
+            Rule::Golly(golly) => Family::Golly(golly, cells),
+        })
+    }
+
+    /// It seeds no well, since it does not know the step.
+    pub fn outcome(&self, place: Place) -> Result<Outcome, C::Missing> {
+        match self.0 {
+            Family::Language(ref space) => matcher::outcome(space, place),
+            Family::Golly(golly, cells) => {
+                Ok(Outcome::becomes(Cell::new(golly.next(&neighbourhood(cells, place)?))))
+            }
+            Family::Pulse(pulse, cells) => {
+                let (_, next) = pulse::next(pulse, &neighbourhood(cells, place)?);
+                Ok(Outcome::becomes(Cell { state: next.number(), ..cells.cell(place)? }))
+            }
+        }
+    }
+}
+
+/// Resolves the places in parallel.
+pub(crate) fn resolve<C: Cells + Sync>(
+    rule: &Rule,
+    cells: &C,
+    places: &[Place],
+) -> Vec<Result<Outcome, C::Missing>> {
+    // Fewer cells than this are done before another thread would have woken.
+    const SMALLEST_SHARE: usize = 256;
+    let resolver = Resolver::new(rule, cells);
+    places.par_iter().with_min_len(SMALLEST_SHARE).map(|&place| resolver.outcome(place)).collect()
+}
+
+/// The cells around a place, with no wormhole in play.
+fn ring(cells: &impl Cells, place: Place) -> [Place; 8] {
+    let size = cells.sizes()[place.world as usize];
+    RING.map(|step| place.moved(step, size))
+}
+
+/// The states around a place and in it, with no wormhole in play.
+pub(crate) fn neighbourhood<C: Cells>(cells: &C, place: Place) -> Result<Neighbourhood, C::Missing> {
+    let mut states = [cells.cell(place)?.state; CENTRE + 1];
+    for (state, neighbour) in states.iter_mut().zip(ring(cells, place)) {
+        *state = cells.cell(neighbour)?.state;
+    }
+    Ok(states)
+}
