@@ -1,9 +1,248 @@
-//! STUB: `pulsefield record`.
-use crate::error::Result;
+//! `pulsefield record`.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::console;
+use super::options::SimulationArgs;
+use crate::engine::{Backend, Options};
+use crate::error::{Error, Result};
+use crate::field::Size;
+use crate::format::MAX_STEP;
+use crate::format::output::PendingFile;
+use crate::format::save::check_world;
+use crate::record::{Chroma, Output, Rate, Script, Video, draw_poster, record_film};
+use crate::render::{Area, Look, Orbit, Palette};
+use crate::rule::Setup;
+use crate::simulation::Run;
+
+const EXAMPLES: &str = "\
+Examples:
+  pulsefield record --steps 900 --out film.mp4
+  pulsefield record --steps 1200 --every 4 --to-view 480,490,64,36 --counter --out dive.webm
+  pulsefield record spark --steps 600 --every 10 --resolution 512 --out spark.gif
+  pulsefield record mosaic --steps 400 --resolution 16384 --out poster.png
+  pulsefield record --steps 900 --torus --out - | mpv -";
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// Steps to take from where the input stands
+    #[arg(long, value_name = "N")]
+    steps: u64,
+    /// .mp4, .webm, .gif, .y4m, .png (a poster), frames/%05d.png, or - for Y4M on standard output
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    out: PathBuf,
+    /// Pixels: WxH, or N for a square
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = resolution)]
+    resolution: Size,
+
+    /// Steps from a frame to the next
+    #[arg(long, value_name = "K", default_value_t = 1, help_heading = "Film")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    every: u64,
+    /// Frames a second
+    #[arg(long, value_name = "F", default_value = "30", help_heading = "Film")]
+    fps: Rate,
+    /// How finely a video keeps colour [default: 444 where 420 would mix cells' colours]
+    #[arg(long, value_enum, help_heading = "Film")]
+    chroma: Option<Chroma>,
+    /// The encoder's rate factor: higher is smaller and rougher [default: 14 for .mp4, 16 for .webm]
+    #[arg(long, value_name = "N", help_heading = "Film")]
+    crf: Option<u8>,
+
+    /// The cells to show: left, top, width and height [default: the whole world]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = view, allow_hyphen_values = true, help_heading = "Camera")]
+    view: Option<Area>,
+    /// Pan and zoom smoothly, to end on these cells
+    #[arg(long, value_name = "X,Y,W,H", value_parser = view, allow_hyphen_values = true, help_heading = "Camera")]
+    to_view: Option<Area>,
+    /// Show all worlds side by side
+    #[arg(long, conflicts_with_all = ["world", "torus"], help_heading = "Camera")]
+    all_worlds: bool,
+    /// Show the world as the skin of a 3D torus
+    #[arg(long, help_heading = "Camera")]
+    torus: bool,
+    /// The torus's tilt: 0 is edge on, 90 looks through the hole [default: 43]
+    #[arg(long, value_name = "DEGREES", value_parser = degrees, requires = "torus", allow_negative_numbers = true)]
+    #[arg(help_heading = "Camera")]
+    tilt: Option<f64>,
+    /// How far the torus turns in each second of film
+    #[arg(long, value_name = "DEGREES", value_parser = degrees, requires = "torus", allow_negative_numbers = true)]
+    #[arg(default_value = "12", help_heading = "Camera")]
+    turn: f64,
+
+    /// The colours
+    #[arg(long, value_enum, ignore_case = true, default_value_t, help_heading = "Look")]
+    palette: Palette,
+    /// Show pulsers' true phases. The film then strobes, which can harm people with photosensitive epilepsy
+    #[arg(long, help_heading = "Look")]
+    blink: bool,
+    /// Show the step's number in a corner
+    #[arg(long, help_heading = "Look")]
+    counter: bool,
+    /// Draw lines between cells that are large enough
+    #[arg(long, help_heading = "Look")]
+    grid: bool,
+    /// Write the state on cells that are large enough
+    #[arg(long, help_heading = "Look")]
+    letters: bool,
+    /// Leave out links' arrows and wormholes' marks
+    #[arg(long, help_heading = "Look")]
+    no_links: bool,
+
+    #[command(flatten)]
+    simulation: SimulationArgs,
+}
 
 pub(super) fn execute(args: Args) -> Result<()> {
-    todo!()
+    let options = args.options()?;
+    let output = Output::named(&args.out)?;
+    output.check_size(args.resolution)?;
+    let setup = args.simulation.load()?.setup;
+    if setup.step.saturating_add(args.steps) > MAX_STEP {
+        return Err(Error::input(format!("--steps {} goes past the limit of step {MAX_STEP}", args.steps)));
+    }
+    match output {
+        Output::Poster(path) => args.poster(setup, &options, &path),
+        film => args.film(setup, &options, film),
+    }
+}
+
+impl Args {
+    fn options(&self) -> Result<Options> {
+        let options = self.simulation.options();
+        match options.backend {
+            Backend::Auto | Backend::Gpu => {
+                Ok(Options { backend: Backend::Gpu, history: Some(0), ..options })
+            }
+            other => Err(Error::input(format!(
+                "record draws from the gpu back end, so it cannot use --backend {}; \
+                 `run --out FILE.png` makes a picture on any",
+                other.name()
+            ))),
+        }
+    }
+
+    fn script(&self) -> Script {
+        let Self { palette, blink, grid, letters, torus, counter, .. } = *self;
+        Script {
+            every: self.every,
+            rate: self.fps,
+            world: (!self.all_worlds).then(|| self.simulation.world.unwrap_or(0)),
+            view: self.view,
+            to_view: self.to_view,
+            look: Look { palette, blink, grid, letters, links: !self.no_links, torus, counter },
+            tilt: self.tilt.map_or(Orbit::default().tilt, f64::to_radians),
+            turning: self.turn.to_radians(),
+            ..Script::new(self.resolution, self.steps)
+        }
+    }
+
+    fn film(&self, setup: Setup, options: &Options, output: Output) -> Result<()> {
+        let script = self.script();
+        let sizes: Vec<_> = setup.worlds.iter().map(|world| world.size).collect();
+        let suited = Chroma::suited_to(&script, &sizes)?;
+        let is_encoded = matches!(output, Output::Encoded(..));
+        let chroma = self.chroma.unwrap_or(if is_encoded { suited } else { Chroma::Full });
+        console::catch_interrupts();
+        let sink = output.open(Video { size: self.resolution, rate: self.fps, chroma, crf: self.crf })?;
+        if is_encoded && self.chroma.is_none() && chroma == Chroma::Full {
+            console::note(
+                "this film keeps a colour for each pixel (4:4:4); if a player refuses it, use --chroma 420",
+            );
+        }
+        let mut run = start(setup, options)?;
+
+        let (bar, written) = (console::progress_bar(script.frames(), "frames"), AtomicU64::new(0));
+        let progress = |frames| {
+            written.store(frames, Ordering::Relaxed);
+            bar.set_position(frames);
+        };
+        let recorded = record_film(&mut run, &script, sink, &progress, &console::interrupted);
+        drop(bar);
+        if matches!(recorded, Ok(()) | Err(Error::Interrupted)) {
+            let frames = written.into_inner();
+            let length = self.fps.time_of(frames);
+            self.report(&run, format!("{frames} frames of {}, {length:.1} s", self.resolution));
+        }
+        recorded
+    }
+
+    fn poster(&self, setup: Setup, options: &Options, path: &Path) -> Result<()> {
+        let script = self.script();
+        // Under a rule with wormholes, the world may yet be made.
+        if let (Some(world), None) = (script.world, setup.rule.wormhole_states()) {
+            check_world(world, setup.worlds.len())?;
+        }
+        console::catch_interrupts();
+        let file = PendingFile::create(path)?;
+        let mut run = start(setup, options)?;
+
+        let (first, bar) = (run.step(), console::progress_bar(self.steps, "steps"));
+        let stepped = run.seek(first + self.steps, &mut |step| {
+            bar.set_position(step - first);
+            if console::interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        drop(bar);
+        // A Ctrl-C that cut the run short still gets its poster. One that comes while drawing gives it up.
+        let cut_short = console::interrupted();
+        if cut_short {
+            console::note(format!("stopping at step {}; a second Ctrl-C gives up the poster", run.step()));
+        }
+        let bar = console::progress_bar(self.resolution.height.into(), "rows");
+        draw_poster(&run, &script, file, |rows| {
+            bar.set_position(rows.into());
+            if console::interrupted() && !cut_short { Err(Error::Interrupted) } else { Ok(()) }
+        })?;
+        drop(bar);
+        self.report(&run, format!("step {} at {}", run.step(), self.resolution));
+        stepped
+    }
+
+    fn report(&self, run: &Run, contents: String) {
+        let name =
+            if self.out == Path::new("-") { "standard output".into() } else { self.out.to_string_lossy() };
+        console::note(format!("wrote {name}: {contents}"));
+        let worlds = run.field().sizes().len();
+        if worlds > 1 && !self.all_worlds && self.simulation.world.is_none() {
+            console::note(format!("it shows the first of {worlds} worlds: see --world and --all-worlds"));
+        }
+    }
+}
+
+/// Takes the setup, since its cells may be as large as the field.
+fn start(setup: Setup, options: &Options) -> Result<Run> {
+    let run = Run::new(&setup, options)?;
+    if let Some(gpu) = run.gpu().filter(|gpu| gpu.is_software()) {
+        console::note(format!("drawing on a software adapter, {}", gpu.name()));
+    }
+    Ok(run)
+}
+
+fn resolution(text: &str) -> Result<Size, &'static str> {
+    text.parse().map_err(|_| "give pixels as 1920x1080, or 512 for a square")
+}
+
+fn view(text: &str) -> Result<Area, String> {
+    // Any larger, and a cell's position would be lost to rounding.
+    const LIMIT: f64 = (4 * Size::MAX_SIDE) as f64;
+    let number = |part: &str| part.trim().parse().ok().filter(|number: &f64| number.abs() <= LIMIT);
+    match text.split(',').map(number).collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[x, y, width, height]) if width >= 1.0 && height >= 1.0 => {
+            Ok(Area { corner: [x, y], size: [width, height] })
+        }
+        _ => Err(format!(
+            "give left, top, width and height in cells, such as 0,0,640,360: sides of 1 or more, and none past {LIMIT}"
+        )),
+    }
+}
+
+fn degrees(text: &str) -> Result<f64, &'static str> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|degrees: &f64| degrees.abs() <= 360.0)
+        .ok_or("give degrees from -360 to 360")
 }

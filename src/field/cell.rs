@@ -38,7 +38,7 @@ pub struct Link {
 
 impl Link {
     /// Added to a second vector's word, so that the word 0 can mean that there is none.
-    const SECOND_BIAS: u32 = 0x8000_8000;
+    pub(crate) const SECOND_BIAS: u32 = 0x8000_8000;
 
     /// A link within one world.
     pub const fn direct(first: Vector) -> Self {

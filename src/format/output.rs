@@ -42,6 +42,10 @@ impl PendingFile {
         Ok(Self { path: target, writer: BufWriter::new(file) })
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Where the contents are until the commit, for a child process to write to.
     pub fn temporary_path(&self) -> &Path {
         self.writer.get_ref().path()
@@ -60,7 +64,8 @@ impl PendingFile {
     }
 }
 
-fn failure(path: &Path, cause: impl std::fmt::Display) -> Error {
+/// The error to report for a failed write to a file.
+pub(crate) fn failure(path: &Path, cause: impl std::fmt::Display) -> Error {
     Error::run(format!("cannot write {}: {cause}", path.display()))
 }
 

@@ -36,7 +36,19 @@ impl Gpu {
             encoder.copy_buffer_to_buffer(buffer, u64::from(words.start) * 4, &staging, filled, length);
             filled += length;
         }
-        let submission = self.submit(encoder);
+        let words = self.with_mapped(&staging, bytes, self.submit(encoder), bytemuck::pod_collect_to_vec)?;
+        *spare() = Some(staging);
+        Ok(words)
+    }
+
+    /// Waits for a submission, then lends `read` the first `bytes` of the buffer that it copied into.
+    pub fn with_mapped<T>(
+        &self,
+        staging: &Buffer,
+        bytes: u64,
+        submission: wgpu::SubmissionIndex,
+        read: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T> {
         let (sender, mapped) = mpsc::channel();
         staging.map_async(wgpu::MapMode::Read, ..bytes, move |result| drop(sender.send(result)));
         self.wait_for(Some(submission))?;
@@ -50,11 +62,8 @@ impl Gpu {
             }
         };
         result.map_err(|cause| failed(&cause))?;
-        let words = bytemuck::pod_collect_to_vec(
-            &staging.get_mapped_range(..bytes).map_err(|cause| failed(&cause))?[..],
-        );
+        let value = read(&staging.get_mapped_range(..bytes).map_err(|cause| failed(&cause))?);
         staging.unmap();
-        *spare() = Some(staging);
-        Ok(words)
+        Ok(value)
     }
 }

@@ -116,6 +116,13 @@ impl Arrangement {
         self.plots.get(world.checked_sub(self.plots[0].world)? as usize)
     }
 
+    /// Each world that lies in an area, with the part of the area that it fills.
+    pub fn within(&self, area: Area) -> impl Iterator<Item = (&Plot, Area)> {
+        let filled =
+            move |plot: &Plot| self.repeating().map_or(plot.area().intersection(area), |_| Some(area));
+        self.plots.iter().filter_map(move |plot| Some((plot, filled(plot)?)))
+    }
+
     /// What a fitted camera shows.
     pub fn bounds(&self) -> Area {
         self.bounds

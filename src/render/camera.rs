@@ -73,6 +73,11 @@ impl Camera {
         Area { corner: self.to_pixel(area.corner), size: area.size.map(|side| side * self.scale) }
     }
 
+    /// The area of the plane that some pixels show.
+    pub fn under(self, pixels: Area) -> Area {
+        Area { corner: self.to_plane(pixels.corner), size: pixels.size.map(|side| side / self.scale) }
+    }
+
     /// The whole picture, in pixels.
     pub fn picture(&self) -> Area {
         Area::new([0.0; 2], self.viewport)

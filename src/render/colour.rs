@@ -20,6 +20,19 @@ pub(super) fn from_light(light: Light) -> Rgb {
     })
 }
 
+/// A colour as `shaders/common/colour.wgsl` packs it.
+pub(super) fn packed(colour: Rgb) -> u32 {
+    let [red, green, blue] = to_light(colour).map(|part| (part.sqrt() * 1023.0).round() as u32);
+    red | green << 10 | blue << 20
+}
+
+/// A colour for text on `ground`, in its hue.
+pub(super) fn ink_on(ground: Rgb) -> Rgb {
+    let [red, green, blue] = to_light(ground);
+    let is_dark = 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.24;
+    if is_dark { mix(ground, [255; 3], 0.85) } else { mix(ground, [0; 3], 0.97) }
+}
+
 /// The light of `from`, with a `share` of it replaced by that of `to`.
 pub(super) fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
     let (from, to) = (to_light(from), to_light(to));

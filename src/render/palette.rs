@@ -66,7 +66,7 @@ impl Palette {
     }
 
     /// The colour of the mark on a well.
-    pub fn well(self) -> Rgb {
+    pub(super) fn well(self) -> Rgb {
         match self {
             Self::Paper => Tone::new(0.2, 0.03, 280.0).rgb(),
             Self::Ember => Tone::new(0.95, 0.06, 210.0).rgb(),
@@ -84,16 +84,6 @@ impl Palette {
     pub(super) fn pair(self, index: u32) -> Rgb {
         let lightness = if self == Self::Paper { 0.5 } else { 0.86 };
         Tone { lightness, ..self.accent(index.wrapping_add(2)) }.rgb()
-    }
-
-    /// The colour of each of a rule's states, then of each with a well, as a picture of this step shows it.
-    pub(super) fn shades(self, rule: &Rule, swap_phases: bool) -> Vec<Rgb> {
-        let shade = |state: u8| {
-            let shown = shown_state(rule, state, swap_phases);
-            if usize::from(state) < rule.state_count() { self.colour(rule, shown) } else { [0; 3] }
-        };
-        let plain: Vec<_> = (0..=u8::MAX).map(shade).collect();
-        plain.iter().copied().chain(plain.iter().map(|&colour| mix(colour, self.well(), 0.8))).collect()
     }
 
     fn set_by_file(self, rule: &Rule, state: u8) -> Option<Rgb> {
@@ -219,20 +209,5 @@ impl Palette {
             }
         };
         first.towards(last, age)
-    }
-}
-
-/// Whether the picture of this step shows each pulser in the other phase, which keeps it steady.
-pub(super) fn swaps_phases(rule: &Rule, step: u64, blink: bool) -> bool {
-    matches!(rule, Rule::Pulse(_)) && !blink && step % 2 == 1
-}
-
-/// The state that a cell is drawn as.
-pub(super) fn shown_state(rule: &Rule, state: u8, swap_phases: bool) -> u8 {
-    match (rule, State::from_number(state)) {
-        (Rule::Pulse(_), State::Pulser { lit, colour }) => {
-            State::Pulser { lit: lit != swap_phases, colour }.number()
-        }
-        _ => state,
     }
 }

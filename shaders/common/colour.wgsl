@@ -1,0 +1,20 @@
+// Colours are amounts of light, which can be averaged, until the moment that they are shown.
+// src/render/colour.rs has the twin of `pack_light`.
+
+// Ten bits of each part's square root: fine enough to give back any sRGB colour, and one multiplication to undo.
+fn pack_light(light: vec3f) -> u32 {
+    let roots = vec3u(sqrt(saturate(light)) * 1023.0 + 0.5);
+    return roots.r | roots.g << 10u | roots.b << 20u;
+}
+
+fn unpack_light(word: u32) -> vec3f {
+    return unpack_squares(word) * SQUARE_TO_LIGHT;
+}
+
+const SQUARE_TO_LIGHT = 1.0 / (1023.0 * 1023.0);
+
+// Light in units of SQUARE_TO_LIGHT, for sums that scale only once.
+fn unpack_squares(word: u32) -> vec3f {
+    let roots = vec3f(vec3i(vec3u(word & 1023u, word >> 10u & 1023u, word >> 20u)));
+    return roots * roots;
+}

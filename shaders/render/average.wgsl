@@ -1,0 +1,76 @@
+// Fills a sheet from the field: a workgroup a stale tile, and an invocation a word of blocks.
+//
+// Cells are not decoded one by one. The bits of GROUP neighbours, from all planes, index a table of their mean
+// light. If SHADES is 1, blocks are single cells, and the table and the sheet hold their shades instead.
+// Needs: GROUP, GROUPS_IN_BLOCK, BLOCKS_IN_WORD, SHADES, TABLE_WIDTH.
+
+@group(0) @binding(3) var<storage> stale: array<u32>;
+@group(0) @binding(4) var sheet: texture_storage_2d<r32uint, write>;
+@group(0) @binding(5) var<storage> cells: array<u32>;
+@group(0) @binding(6) var means: texture_2d<u32>;
+
+fn mean_of(index: u32) -> vec3u {
+    return textureLoad(means, vec2u(index % TABLE_WIDTH, index / TABLE_WIDTH), 0).rgb;
+}
+
+fn group_index(planes: array<u32, PLANES>, first_cell: u32) -> u32 {
+    var index = 0u;
+    #for p in PLANES
+    index |= (planes[$p] >> first_cell & ((1u << GROUP) - 1u)) << ($pu * GROUP);
+    #end
+    return index;
+}
+
+// Cells past the world's right edge were summed as background, and are taken out again.
+fn texel_of(sum: vec3u, background: vec3f, columns: u32, rows: u32) -> u32 {
+    if SHADES == 1u {
+        return sum.r;
+    }
+    let own = vec3f(vec3i(sum * GROUP)) - background * f32(i32((BLOCK - columns) * rows));
+    return pack_light(own * (1.0 / (65535.0 * f32(i32(columns * rows)))));
+}
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+    let tile = stale[group.x];
+    let slab = slabs[tile_slabs[tile]];
+    let window = windows[slab.world];
+    let texels = footing(slab, tile);
+    let words = (texels.count.x + BLOCKS_IN_WORD - 1u) / BLOCKS_IN_WORD;
+    let background = vec3f(mean_of(0u));
+
+    for (var item = lane; item < words * texels.count.y; item += LANES) {
+        let first = texels.first + vec2u(item % words * BLOCKS_IN_WORD, item / words);
+        let word = first.x / BLOCKS_IN_WORD;
+        let own = own_bits(slab, word);
+        let top = max(first.y * BLOCK, slab.top);
+        let bottom = min((first.y + 1u) * BLOCK, slab.top + slab.rows);
+
+        var sums: array<vec3u, BLOCKS_IN_WORD>;
+        #for b in BLOCKS_IN_WORD
+        sums[$b] = vec3u();
+        #end
+        for (var y = top; y < bottom; y++) {
+            var planes: array<u32, PLANES>;
+            #for p in PLANES
+            planes[$p] = cells[row_offset(slab, y) + $pu * slab.pitch + word] & own;
+            #end
+            #for b in BLOCKS_IN_WORD
+            #for g in GROUPS_IN_BLOCK
+            sums[$b] += mean_of(group_index(planes, $bu * BLOCK + $gu * GROUP));
+            #end
+            #end
+        }
+
+        #for b in BLOCKS_IN_WORD
+        {
+            let left = (first.x + $bu) * BLOCK;
+            let local = within(window, first + vec2u($bu, 0u), slab);
+            if left < slab.width && all(local < window.size) {
+                let texel = texel_of(sums[$b], background, min(BLOCK, slab.width - left), bottom - top);
+                textureStore(sheet, sheet_position(address(window, local)), vec4u(texel));
+            }
+        }
+        #end
+    }
+}

@@ -1,0 +1,77 @@
+// Worlds as flat rectangles, and which texels of a sheet lie under each pixel. Lengths are in texels.
+// Needs: TAPS, the most texels that a pixel's footprint touches along an axis: 1, 2 or 3.
+
+struct Frame {
+    target_size: vec2f,
+    // From a pixel to the next.
+    step: vec2f,
+    // The box that a pixel averages.
+    footprint: vec2f,
+    // How strongly each decoration of a close cell shows, from 0 to 1.
+    patterns: f32,
+    grid: f32,
+    letters: f32,
+}
+
+// A world in the picture. It repeats where the rectangle is larger than it.
+struct Pane {
+    corner: vec2f,
+    end: vec2f,
+    // Where the footprint of the pixel at `corner` begins, from the corner of the world's window.
+    start: vec2f,
+    // The world's size. If that is no whole number, its last texel is narrow.
+    period: vec2f,
+    // That last texel, from the corner of the window.
+    seam: vec2f,
+    offset: u32,
+    pitch: u32,
+}
+
+struct Pixel {
+    @builtin(position) position: vec4f,
+    @location(0) @interpolate(flat) start: vec2f,
+    @location(1) @interpolate(flat) period: vec2f,
+    @location(2) @interpolate(flat) seam: vec2f,
+    @location(3) @interpolate(flat) offset_and_pitch: vec2u,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var<storage> panes: array<Pane>;
+@group(0) @binding(2) var sheet: texture_2d<u32>;
+
+@vertex
+fn vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Pixel {
+    let pane = panes[instance];
+    let position = clip_position(mix(pane.corner, pane.end, square_corner(vertex)), frame.target_size);
+    let start = pane.start - (pane.corner + 0.5) * frame.step;
+    return Pixel(position, start, pane.period, pane.seam, vec2u(pane.offset, pane.pitch));
+}
+
+// Along each axis, the texels under a footprint and the share of it that each has.
+struct Taps {
+    start: vec2f,
+    texels: array<vec2f, 3>,
+    shares: array<vec2f, 3>,
+}
+
+fn taps_under(pixel: Pixel) -> Taps {
+    let unwrapped = pixel.start + pixel.position.xy * frame.step;
+    let start = max(unwrapped - floor(unwrapped / pixel.period) * pixel.period, vec2f());
+    let count = ceil(pixel.period);
+    let lack = count - pixel.period;
+
+    let first = min(floor(start + select(vec2f(), lack, start >= pixel.seam + 1.0 - lack)), count - 1.0);
+    let second = select(first + 1.0, vec2f(), first + 1.0 >= count);
+    let third = select(second + 1.0, vec2f(), second + 1.0 >= count);
+
+    let first_end = first + 1.0 - select(vec2f(), lack, first >= pixel.seam);
+    let second_width = 1.0 - select(vec2f(), lack, second == pixel.seam);
+    let first_share = select(saturate((first_end - start) / frame.footprint), vec2f(1.0), TAPS == 1u);
+    let second_share = select(min(1.0 - first_share, second_width / frame.footprint), 1.0 - first_share, TAPS == 2u);
+    return Taps(start, array(first, second, third), array(first_share, second_share, 1.0 - first_share - second_share));
+}
+
+fn texel_at(pixel: Pixel, x: f32, y: f32) -> u32 {
+    let address = pixel.offset_and_pitch.x + bitcast<u32>(i32(y)) * pixel.offset_and_pitch.y + bitcast<u32>(i32(x));
+    return textureLoad(sheet, sheet_position(address), 0).r;
+}

@@ -1,0 +1,85 @@
+//! The stages of making a film, which run side by side.
+//!
+//! One thread steps the field and has the device draw it, a second reads the frames back, and a third encodes
+//! them. The queues between them are short, so memory does not grow with the film's length.
+
+use std::ops::ControlFlow;
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
+use std::thread;
+
+use super::{Script, Sink, gpu_of, with_scene};
+use crate::error::{Error, Result};
+use crate::render::{Capture, Renderer};
+use crate::simulation::Run;
+
+type Pixels = Vec<[u8; 4]>;
+
+/// Frames on the host: one being read back while another is encoded.
+const HOST_FRAMES: usize = 2;
+
+/// Runs a script into a sink. `progress` is told how many frames are encoded.
+///
+/// If `stop` comes true, or the run fails, the frames so far still make a whole film, and the error follows.
+pub(crate) fn record_film(
+    run: &mut Run,
+    script: &Script,
+    mut sink: Box<dyn Sink>,
+    progress: &(dyn Fn(u64) + Sync),
+    stop: &dyn Fn() -> bool,
+) -> Result<()> {
+    let (to_reader, captures) = mpsc::sync_channel(1);
+    let (to_encoder, frames) = mpsc::channel::<Pixels>();
+    let (back_to_reader, spare) = mpsc::channel();
+    (0..HOST_FRAMES).for_each(|_| drop(back_to_reader.send(Pixels::new())));
+
+    // A stage that fails hangs up, which ends its neighbours with no error of their own.
+    thread::scope(|scope| {
+        let reader = scope.spawn(move || read_back(captures, spare, to_encoder));
+        let encoder = scope.spawn(move || {
+            let mut written = 0;
+            for pixels in frames {
+                sink.write(&pixels)?;
+                written += 1;
+                progress(written);
+                drop(back_to_reader.send(pixels));
+            }
+            if written > 0 { sink.finish() } else { Ok(()) }
+        });
+        let drawn = step_and_draw(run, script, to_reader, &|| stop() || encoder.is_finished());
+        let [encoded, read] = [encoder, reader]
+            .map(|stage| stage.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        encoded.and(read).and(drawn)
+    })
+}
+
+fn step_and_draw(
+    run: &mut Run,
+    script: &Script,
+    to_reader: SyncSender<Capture>,
+    stop: &dyn Fn() -> bool,
+) -> Result<()> {
+    let mut renderer = Renderer::new(gpu_of(run)?);
+    let first_step = run.step();
+    for frame in 0..script.frames() {
+        if frame > 0 && stop() {
+            return Err(Error::Interrupted);
+        }
+        let mut go_on =
+            |_| if frame > 0 && stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        run.seek(first_step + script.steps_before(frame), &mut go_on)?;
+        let shot = script.shot(frame, run.field().sizes())?;
+        let capture = with_scene(run, |scene| renderer.capture(scene, &shot, 0..script.resolution.height))?;
+        if to_reader.send(capture).is_err() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn read_back(captures: Receiver<Capture>, spare: Receiver<Pixels>, to_encoder: Sender<Pixels>) -> Result<()> {
+    for (mut pixels, capture) in spare.into_iter().zip(captures) {
+        capture.read(&mut pixels)?;
+        drop(to_encoder.send(pixels));
+    }
+    Ok(())
+}

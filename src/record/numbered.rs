@@ -1,0 +1,79 @@
+//! A PNG for each frame, named after a pattern such as `frames/%05d.png`.
+
+use std::path::{Path, PathBuf};
+
+use super::Sink;
+use crate::error::{Error, Result};
+use crate::field::Size;
+use crate::format::output::PendingFile;
+use crate::render::write_png;
+
+/// A file name with a place for a number.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Numbered {
+    folder: PathBuf,
+    before: String,
+    digits: usize,
+    after: String,
+}
+
+impl Numbered {
+    /// Finds `%d`, or `%05d` with any width up to 99, in the name itself. Every other `%` is just a character.
+    pub(super) fn parse(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_str()?;
+        name.match_indices('%').find_map(|(at, _)| {
+            let (width, after) = name[at + 1..].split_once('d')?;
+            let digits =
+                if width.is_empty() { 0 } else { width.parse().ok().filter(|&digits| digits < 100)? };
+            let folder = path.parent()?.to_owned();
+            Some(Self { folder, before: name[..at].into(), digits, after: after.into() })
+        })
+    }
+
+    fn path(&self, frame: u64) -> PathBuf {
+        self.folder.join(format!("{}{frame:0digits$}{}", self.before, self.after, digits = self.digits))
+    }
+
+    /// Makes the folder if it is missing.
+    pub(super) fn start(self, size: Size) -> Result<Frames> {
+        std::fs::create_dir_all(&self.folder).map_err(|cause| {
+            Error::input(format!("cannot make the folder {}: {cause}", self.folder.display()))
+        })?;
+        PendingFile::create(&self.path(0))?;
+        Ok(Frames { names: self, size, written: 0 })
+    }
+}
+
+pub(super) struct Frames {
+    names: Numbered,
+    size: Size,
+    written: u64,
+}
+
+impl Sink for Frames {
+    fn write(&mut self, pixels: &[[u8; 4]]) -> Result<()> {
+        // By now this is a failure while running, and no longer one of input.
+        let file = PendingFile::create(&self.names.path(self.written))
+            .map_err(|error| Error::run(error.to_string()))?;
+        self.written += 1;
+        write_png(file, self.size, |png| png.write_rgba(pixels))
+    }
+
+    fn finish(self: Box<Self>) -> Result<()> {
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_number_pattern_in_the_name_counts() {
+        let seventh = |pattern: &str| Numbered::parse(Path::new(pattern)).map(|names| names.path(7));
+        assert_eq!(seventh("frames/%05d.png"), Some("frames/00007.png".into()));
+        assert_eq!(seventh("100%-red-%d.png"), Some("100%-red-7.png".into()));
+        assert_eq!(seventh("%03d/poster.png"), None);
+        assert_eq!(seventh("50% done.png"), None);
+    }
+}

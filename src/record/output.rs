@@ -1,0 +1,140 @@
+//! The kinds of output, told apart by name.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use super::ffmpeg::{Codec, Ffmpeg};
+use super::gif::Gif;
+use super::numbered::Numbered;
+use super::y4m::{Y4mFile, Y4mStream};
+use super::{Rate, Script};
+use crate::error::{Error, Result};
+use crate::field::Size;
+use crate::field::memory::ensure_room;
+use crate::format::output::PendingFile;
+use crate::format::save::extension;
+
+/// The longest side of a film's frame, which is the most that H.264's encoder takes.
+const MAX_FILM_SIDE: u32 = 16_384;
+/// The longest side of a poster.
+const MAX_POSTER_SIDE: u32 = 65_536;
+/// About how many bytes the stages of a film hold for each pixel of a frame.
+const FILM_BYTES_A_PIXEL: u64 = 32;
+
+/// Where a film's frames go.
+pub(crate) trait Sink: Send {
+    /// Takes a frame of opaque RGBA pixels.
+    fn write(&mut self, pixels: &[[u8; 4]]) -> Result<()>;
+
+    /// Completes the output. A sink that is dropped instead leaves any earlier file as it was.
+    fn finish(self: Box<Self>) -> Result<()>;
+}
+
+/// How finely a video keeps colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Chroma {
+    /// For each two by two pixels, which every player takes
+    #[value(name = "420")]
+    Half,
+    /// For each pixel
+    #[value(name = "444")]
+    Full,
+}
+
+impl Chroma {
+    /// Half, unless the size rules it out, or cells are so small that it would mix the colours of neighbours.
+    pub fn suited_to(script: &Script, sizes: &[Size]) -> Result<Self> {
+        let [first, last] =
+            [0, script.frames() - 1].map(|frame| script.shot(frame, sizes).map(|shot| shot.camera));
+        let (first, last) = (first?, last?);
+        let small_cells = first.scale.max(last.scale) > 0.5 && first.scale.min(last.scale) < 8.0;
+        let in_whole_blocks = first == last
+            && first.to_pixel([0.0; 2]).into_iter().chain([first.scale]).all(|at| at % 2.0 == 0.0);
+        let mixes_cells = small_cells && !in_whole_blocks && !script.look.torus;
+        Ok(if mixes_cells || is_odd(script.resolution) { Self::Full } else { Self::Half })
+    }
+}
+
+/// What a sink must know of a film.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Video {
+    pub size: Size,
+    pub rate: Rate,
+    pub chroma: Chroma,
+    /// The encoder's constant rate factor, in place of the default.
+    pub crf: Option<u8>,
+}
+
+/// What `--out` names.
+#[derive(Debug)]
+pub(crate) enum Output {
+    Poster(PathBuf),
+    Encoded(PathBuf, Codec),
+    Gif(PathBuf),
+    Numbered(Numbered),
+    Y4m(PathBuf),
+    /// Y4M.
+    StandardOutput,
+}
+
+impl Output {
+    pub fn named(path: &Path) -> Result<Self> {
+        let owned = path.to_owned();
+        Ok(match extension(path).as_str() {
+            _ if path == Path::new("-") => Self::StandardOutput,
+            "mp4" => Self::Encoded(owned, Codec::H264),
+            "webm" => Self::Encoded(owned, Codec::Vp9),
+            "gif" => Self::Gif(owned),
+            "y4m" => Self::Y4m(owned),
+            "png" => Numbered::parse(path).map_or(Self::Poster(owned), Self::Numbered),
+            _ => {
+                return Err(Error::input(format!(
+                    "cannot write {}: give .mp4, .webm, .gif, .y4m, .png for a poster, a name such as \
+                     frames/%05d.png for numbered frames, or - for Y4M on standard output",
+                    path.display()
+                )));
+            }
+        })
+    }
+
+    /// Checks a picture's size against the limit for this kind of output.
+    pub fn check_size(&self, size: Size) -> Result<()> {
+        let (kind, limit) =
+            if let Self::Poster(_) = self { ("poster", MAX_POSTER_SIDE) } else { ("film", MAX_FILM_SIDE) };
+        if size.width.max(size.height) > limit {
+            return Err(Error::input(format!(
+                "a {kind} of {size} is past the limit of {limit} pixels a side"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Starts a film. Whatever would keep it from being written is found out now, as bad input.
+    ///
+    /// # Panics
+    /// If the output is a poster.
+    pub fn open(self, video: Video) -> Result<Box<dyn Sink>> {
+        let size = video.size;
+        ensure_room(size.cells() * FILM_BYTES_A_PIXEL, format_args!("a film of {size}"))?;
+        if video.chroma == Chroma::Half && is_odd(size) && !matches!(self, Self::Gif(_) | Self::Numbered(_)) {
+            return Err(Error::input(format!(
+                "--chroma 420 keeps one colour for each two by two pixels, so it needs even sides, not {size}"
+            )));
+        }
+        Ok(match self {
+            Self::Poster(_) => unreachable!("a poster is no film"),
+            Self::Encoded(path, codec) => Box::new(Ffmpeg::start(PendingFile::create(&path)?, codec, video)?),
+            Self::Gif(path) => Box::new(Gif::start(&path, video)?),
+            Self::Numbered(names) => Box::new(names.start(size)?),
+            Self::Y4m(path) => Box::new(Y4mFile::new(PendingFile::create(&path)?, video)),
+            Self::StandardOutput if io::stdout().is_terminal() => {
+                return Err(Error::input("--out - writes raw video: pipe it to a player or an encoder"));
+            }
+            Self::StandardOutput => Box::new(Y4mStream::new(video)),
+        })
+    }
+}
+
+fn is_odd(size: Size) -> bool {
+    (size.width | size.height) % 2 == 1
+}
