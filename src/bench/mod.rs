@@ -1,3 +1,5 @@
 //! Measuring speed.
 
+mod frames;
+mod recording;
 mod timing;

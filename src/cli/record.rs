@@ -12,8 +12,9 @@ use crate::field::Size;
 use crate::format::MAX_STEP;
 use crate::format::output::PendingFile;
 use crate::format::save::check_world;
+use crate::gpu::Gpu;
 use crate::record::{Chroma, Output, Rate, Script, Video, draw_poster, record_film};
-use crate::render::{Area, Look, Orbit, Palette};
+use crate::render::{Area, Look, Orbit, Palette, Renderer};
 use crate::rule::Setup;
 use crate::simulation::Run;
 
@@ -153,14 +154,14 @@ impl Args {
                 "this film keeps a colour for each pixel (4:4:4); if a player refuses it, use --chroma 420",
             );
         }
-        let mut run = start(setup, options)?;
+        let (mut run, mut renderer) = start(setup, options)?;
 
         let (bar, written) = (console::progress_bar(script.frames(), "frames"), AtomicU64::new(0));
         let progress = |frames| {
             written.store(frames, Ordering::Relaxed);
             bar.set_position(frames);
         };
-        let recorded = record_film(&mut run, &script, sink, &progress, &console::interrupted);
+        let recorded = record_film(&mut run, &mut renderer, &script, sink, &progress, &console::interrupted);
         drop(bar);
         if matches!(recorded, Ok(()) | Err(Error::Interrupted)) {
             let frames = written.into_inner();
@@ -178,7 +179,7 @@ impl Args {
         }
         console::catch_interrupts();
         let file = PendingFile::create(path)?;
-        let mut run = start(setup, options)?;
+        let (mut run, mut renderer) = start(setup, options)?;
 
         let (first, bar) = (run.step(), console::progress_bar(self.steps, "steps"));
         let stepped = run.seek(first + self.steps, &mut |step| {
@@ -192,7 +193,7 @@ impl Args {
             console::note(format!("stopping at step {}; a second Ctrl-C gives up the poster", run.step()));
         }
         let bar = console::progress_bar(self.resolution.height.into(), "rows");
-        draw_poster(&run, &script, file, |rows| {
+        draw_poster(&run, &mut renderer, &script, file, |rows| {
             bar.set_position(rows.into());
             if console::interrupted() && !cut_short { Err(Error::Interrupted) } else { Ok(()) }
         })?;
@@ -213,12 +214,13 @@ impl Args {
 }
 
 /// Takes the setup, since its cells may be as large as the field.
-fn start(setup: Setup, options: &Options) -> Result<Run> {
-    let run = Run::new(&setup, options)?;
-    if let Some(gpu) = run.gpu().filter(|gpu| gpu.is_software()) {
+fn start(setup: Setup, options: &Options) -> Result<(Run, Renderer)> {
+    let gpu = Gpu::open(options.adapter.as_deref())?;
+    if gpu.is_software() {
         console::note(format!("drawing on a software adapter, {}", gpu.name()));
     }
-    Ok(run)
+    let renderer = Renderer::new(&gpu);
+    Ok((Run::new(&setup, &Options { gpu: Some(gpu), ..options.clone() })?, renderer))
 }
 
 fn resolution(text: &str) -> Result<Size, &'static str> {

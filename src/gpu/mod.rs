@@ -4,5 +4,6 @@ pub(crate) mod adapter;
 mod device;
 mod readback;
 pub(crate) mod shader;
+pub(crate) mod texture;
 
 pub(crate) use device::Gpu;

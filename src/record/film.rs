@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::thread;
 
-use super::{Script, Sink, gpu_of, with_scene};
+use super::{Script, Sink, with_scene};
 use crate::error::{Error, Result};
 use crate::render::{Capture, Renderer};
 use crate::simulation::Run;
@@ -22,6 +22,7 @@ const HOST_FRAMES: usize = 2;
 /// If `stop` comes true, or the run fails, the frames so far still make a whole film, and the error follows.
 pub(crate) fn record_film(
     run: &mut Run,
+    renderer: &mut Renderer,
     script: &Script,
     mut sink: Box<dyn Sink>,
     progress: &(dyn Fn(u64) + Sync),
@@ -45,7 +46,7 @@ pub(crate) fn record_film(
             }
             if written > 0 { sink.finish() } else { Ok(()) }
         });
-        let drawn = step_and_draw(run, script, to_reader, &|| stop() || encoder.is_finished());
+        let drawn = step_and_draw(run, renderer, script, to_reader, &|| stop() || encoder.is_finished());
         let [encoded, read] = [encoder, reader]
             .map(|stage| stage.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         encoded.and(read).and(drawn)
@@ -54,11 +55,11 @@ pub(crate) fn record_film(
 
 fn step_and_draw(
     run: &mut Run,
+    renderer: &mut Renderer,
     script: &Script,
     to_reader: SyncSender<Capture>,
     stop: &dyn Fn() -> bool,
 ) -> Result<()> {
-    let mut renderer = Renderer::new(gpu_of(run)?);
     let first_step = run.step();
     for frame in 0..script.frames() {
         if frame > 0 && stop() {

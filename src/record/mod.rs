@@ -18,20 +18,11 @@ pub(crate) use poster::draw_poster;
 pub(crate) use script::{Rate, Script};
 
 use crate::error::{Error, Result};
-use crate::gpu::Gpu;
 use crate::render::Scene;
 use crate::simulation::Run;
 
 /// Lends `draw` the run as it stands.
 pub(crate) fn with_scene<T>(run: &Run, draw: impl FnOnce(Scene) -> Result<T>) -> Result<T> {
-    let field = run.view().ok_or_else(not_on_gpu)?;
+    let field = run.view().ok_or_else(|| Error::run("only a run on the gpu back end can be drawn"))?;
     draw(Scene { field: &field, rule: run.rule(), wormholes: run.field().wormholes() })
-}
-
-fn gpu_of(run: &Run) -> Result<&Gpu> {
-    run.gpu().ok_or_else(not_on_gpu)
-}
-
-fn not_on_gpu() -> Error {
-    Error::run("only a run on the gpu back end can be drawn")
 }

@@ -1,6 +1,6 @@
 //! One picture of a script's end.
 
-use super::{Script, gpu_of, with_scene};
+use super::{Script, with_scene};
 use crate::error::Result;
 use crate::format::output::PendingFile;
 use crate::render::Renderer;
@@ -10,12 +10,12 @@ use crate::simulation::Run;
 /// may stop the work.
 pub(crate) fn draw_poster(
     run: &Run,
+    renderer: &mut Renderer,
     script: &Script,
     file: PendingFile,
     progress: impl FnMut(u32) -> Result<()>,
 ) -> Result<()> {
     let still = Script { steps: 0, ..script.clone() };
     let shot = still.shot(0, run.field().sizes())?;
-    let mut renderer = Renderer::new(gpu_of(run)?);
     with_scene(run, |scene| renderer.stream_png(scene, &shot, file, progress))
 }

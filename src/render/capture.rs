@@ -6,12 +6,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use wgpu::{Buffer, BufferUsages, TextureFormat, TextureUsages};
 
-use super::toolkit::{Target, extent};
+use super::toolkit::Target;
 use super::{Area, Renderer, Scene, Shot, write_png};
 use crate::error::Result;
 use crate::field::{Rect, Size};
 use crate::format::output::PendingFile;
 use crate::gpu::Gpu;
+use crate::gpu::texture::extent;
 
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
@@ -50,7 +51,7 @@ impl Renderer {
         );
         let view = match self.darkroom.texture.take().filter(|view| view.texture().size() == extent(tile)) {
             Some(view) => view,
-            None => self.kit.texture(
+            None => self.kit.gpu.texture(
                 "a picture",
                 tile,
                 1,

@@ -124,7 +124,7 @@ impl Plane {
 
         let (styles, labels, sampler);
         if content == Content::Shades {
-            styles = job.kit.texture_with(
+            styles = job.kit.gpu.texture_with(
                 "styles",
                 2 * STATES,
                 TextureFormat::Rgba32Uint,

@@ -199,7 +199,7 @@ impl Pyramid {
             sum.map(|sum| (sum / group) as u16)
         };
         let means: Vec<_> = (0..TABLE_WIDTH.max(1 << (planes * group))).map(mean).collect();
-        kit.texture_with("a table of colours", TABLE_WIDTH, TextureFormat::Rgba16Uint, &means)
+        kit.gpu.texture_with("a table of colours", TABLE_WIDTH, TextureFormat::Rgba16Uint, &means)
     }
 }
 
@@ -216,7 +216,7 @@ impl Sheet {
             Some(texture) => texture,
             None => {
                 let size = Size::new(sheet::WIDTH, rows);
-                kit.texture("a sheet", size, 1, TextureFormat::R32Uint, TextureUsages::STORAGE_BINDING)?
+                kit.gpu.texture("a sheet", size, 1, TextureFormat::R32Uint, TextureUsages::STORAGE_BINDING)?
             }
         };
         Ok(Self {

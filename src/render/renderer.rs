@@ -81,11 +81,16 @@ impl Renderer {
         let mut encoder = self.kit.gpu.encoder();
         if let Err(error) = self.passes(&mut encoder, scene, shot, target) {
             // What was to be filled never will be.
-            (self.plane, self.skin) = Default::default();
+            self.forget();
             return Err(error);
         }
         self.plane.tidy();
         Ok(encoder)
+    }
+
+    /// Drops all that was drawn from the field so far.
+    pub(super) fn forget(&mut self) {
+        (self.plane, self.skin) = Default::default();
     }
 
     fn passes(

@@ -52,7 +52,7 @@ impl Ink {
     }
 
     pub fn upload(&self, kit: &Toolkit) -> Result<wgpu::TextureView> {
-        kit.texture_with("text", self.size.width, TextureFormat::R8Unorm, &self.texels)
+        kit.gpu.texture_with("text", self.size.width, TextureFormat::R8Unorm, &self.texels)
     }
 }
 

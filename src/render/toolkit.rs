@@ -1,13 +1,11 @@
-//! What every pass of the renderer needs from the device: pipelines, textures and bindings.
+//! What every pass of the renderer needs from the device: pipelines and bindings.
 
-use bytemuck::Pod;
 use rustc_hash::FxHashMap;
-use wgpu::{BindingResource, TextureFormat, TextureUsages};
+use wgpu::{BindingResource, TextureFormat};
 
 use super::Area;
 use super::colour::{Rgb, to_light};
-use crate::error::{Error, Result};
-use crate::field::Size;
+use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::shader::{Shader, wgsl};
 
@@ -147,62 +145,6 @@ impl Toolkit {
         self.gpu.queue.write_buffer(&buffer, 0, bytemuck::bytes_of(&arguments));
         Ok(buffer)
     }
-
-    /// A texture that shaders can read, and that has this further use.
-    pub fn texture(
-        &self,
-        label: &str,
-        size: Size,
-        levels: u32,
-        format: TextureFormat,
-        usage: TextureUsages,
-    ) -> Result<wgpu::TextureView> {
-        let scope = self.gpu.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        let texture = self.gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some(label),
-            size: extent(size),
-            mip_level_count: levels,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: usage | TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-        });
-        if pollster::block_on(scope.pop()).is_some() {
-            return Err(Error::run(format!(
-                "{} is out of memory: no room for {label} of {size}",
-                self.gpu.name()
-            )));
-        }
-        self.gpu.check().map(|()| texture.create_view(&Default::default()))
-    }
-
-    /// A texture with these texels, in rows of `width`.
-    pub fn texture_with<T: Pod>(
-        &self,
-        label: &str,
-        width: u32,
-        format: TextureFormat,
-        texels: &[T],
-    ) -> Result<wgpu::TextureView> {
-        let size = Size::new(width, texels.len() as u32 / width);
-        let view = self.texture(label, size, 1, format, TextureUsages::COPY_DST)?;
-        let rows = wgpu::TexelCopyBufferLayout {
-            bytes_per_row: Some(width * size_of::<T>() as u32),
-            ..Default::default()
-        };
-        self.gpu.queue.write_texture(
-            view.texture().as_image_copy(),
-            bytemuck::cast_slice(texels),
-            rows,
-            extent(size),
-        );
-        Ok(view)
-    }
-}
-
-pub(super) fn extent(size: Size) -> wgpu::Extent3d {
-    wgpu::Extent3d { width: size.width, height: size.height, depth_or_array_layers: 1 }
 }
 
 /// In tests, every variant of a shader that is ever drawn with is also checked for the other platforms.

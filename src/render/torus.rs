@@ -102,7 +102,7 @@ impl Skin {
             Some(skin) => skin,
             None => {
                 self.subject = None;
-                job.kit.texture(
+                job.kit.gpu.texture(
                     "a skin",
                     Size::new(width, height),
                     levels,

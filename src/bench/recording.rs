@@ -1,0 +1,70 @@
+//! Each stage of recording in 4K alone, and all of them together.
+
+use std::path::Path;
+
+use super::frames::colonies;
+use super::timing::{Figure, Timing, seconds};
+use crate::error::{Error, Result};
+use crate::field::Size;
+use crate::gpu::Gpu;
+use crate::record::{Chroma, Output, Script, Sink, Video, record_film, with_scene};
+use crate::render::Renderer;
+
+pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
+    let (size, steps) = if quick { (Size::new(128, 72), 4) } else { (Size::new(3840, 2160), 92) };
+    let script = Script { every: 4, ..Script::new(size, steps) };
+    let folder = tempfile::tempdir()
+        .map_err(|cause| Error::run(format!("cannot make a temporary folder: {cause}")))?;
+    let video = Video { size, rate: script.rate, chroma: Chroma::suited_to(&script, &[size])?, crf: None };
+    let mut renderer = Renderer::new(gpu);
+
+    // One stage at a time. The frames are kept, for the encoder to have the machine to itself.
+    let mut run = colonies(gpu, size)?;
+    let shot = script.shot(0, &[size])?;
+    with_scene(&run, |scene| renderer.capture(scene, &shot, 0..size.height))?.read(&mut Vec::new())?;
+    let [mut stepping, mut drawing, mut reading] = [0.0; 3];
+    let (mut frames, mut pixels) = (Vec::new(), Vec::new());
+    for frame in 0..script.frames() {
+        let mut capture = None;
+        stepping += seconds(|| run.advance(script.every * u64::from(frame > 0)).and_then(|()| run.wait()))?;
+        drawing += seconds(|| {
+            capture = Some(with_scene(&run, |scene| renderer.capture(scene, &shot, 0..size.height))?);
+            gpu.wait()
+        })?;
+        reading += seconds(|| capture.map_or(Ok(()), |capture| capture.read(&mut pixels)))?;
+        frames.push(pixels.clone());
+    }
+    let (format, mut sink) = open(folder.path(), video)?;
+    let encoding =
+        seconds(|| frames.iter().try_for_each(|pixels| sink.write(pixels)).and_then(|()| sink.finish()))?;
+    drop(frames);
+
+    let (mut run, (_, sink)) = (colonies(gpu, size)?, open(folder.path(), video)?);
+    let whole = seconds(|| record_film(&mut run, &mut renderer, &script, sink, &|_| {}, &|| false))?;
+
+    let figure = |stage: &str, total: f64| Figure {
+        spread: None,
+        ..Figure::time(
+            format!("{size} {format}, a frame: {stage}"),
+            Timing::from_samples(vec![total / script.frames() as f64]),
+        )
+    };
+    Ok(vec![
+        figure("4 steps alone", stepping),
+        figure("drawing alone", drawing),
+        figure("readback alone", reading),
+        figure("encoding alone", encoding),
+        figure("all stages together", whole),
+        Figure::ratio(
+            "recording over the sum of its stages",
+            whole / (stepping + drawing + reading + encoding),
+        ),
+    ])
+}
+
+/// An MP4, or with no ffmpeg a GIF, and which it is.
+fn open(folder: &Path, video: Video) -> Result<(&'static str, Box<dyn Sink>)> {
+    let open =
+        |format| Ok((format, Output::named(&folder.join("film").with_extension(format))?.open(video)?));
+    open("mp4").or_else(|_: Error| open("gif"))
+}

@@ -1,0 +1,66 @@
+//! Making textures.
+
+use bytemuck::Pod;
+use wgpu::{TextureFormat, TextureUsages};
+
+use super::Gpu;
+use crate::error::{Error, Result};
+use crate::field::Size;
+
+impl Gpu {
+    /// A texture that shaders can read, and that has this further use.
+    pub fn texture(
+        &self,
+        label: &str,
+        size: Size,
+        levels: u32,
+        format: TextureFormat,
+        usage: TextureUsages,
+    ) -> Result<wgpu::TextureView> {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: extent(size),
+            mip_level_count: levels,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        });
+        if pollster::block_on(scope.pop()).is_some() {
+            return Err(Error::run(format!(
+                "{} is out of memory: no room for {label} of {size}",
+                self.name()
+            )));
+        }
+        self.check().map(|()| texture.create_view(&Default::default()))
+    }
+
+    /// A texture with these texels, in rows of `width`.
+    pub fn texture_with<T: Pod>(
+        &self,
+        label: &str,
+        width: u32,
+        format: TextureFormat,
+        texels: &[T],
+    ) -> Result<wgpu::TextureView> {
+        let size = Size::new(width, texels.len() as u32 / width);
+        let view = self.texture(label, size, 1, format, TextureUsages::COPY_DST)?;
+        let rows = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(width * size_of::<T>() as u32),
+            ..Default::default()
+        };
+        self.queue.write_texture(
+            view.texture().as_image_copy(),
+            bytemuck::cast_slice(texels),
+            rows,
+            extent(size),
+        );
+        Ok(view)
+    }
+}
+
+pub(crate) fn extent(size: Size) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: size.width, height: size.height, depth_or_array_layers: 1 }
+}

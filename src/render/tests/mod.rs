@@ -1,0 +1,143 @@
+//! Pictures drawn on a real adapter, checked against cells read back from it. Every shader that they build is
+//! also checked for portability, by the toolkit.
+
+mod averages;
+mod looks;
+mod reuse;
+
+use std::sync::Arc;
+
+use super::colour::{Light, to_light};
+use super::shades::Shades;
+use super::{Arrangement, Camera, Look, Point, Renderer, Rgb, Scene, Shot};
+use crate::engine::{Backend, Options, Tuning};
+use crate::field::start::{Generated, Start};
+use crate::field::{Rect, Size, World};
+use crate::gpu::Gpu;
+use crate::rule::language::Language;
+use crate::rule::pulse::Pulse;
+use crate::rule::{Rule, Setup};
+use crate::simulation::Run;
+
+/// Cuts even a small world into many tiles and several buffers.
+const SPLIT: Tuning =
+    Tuning { tile_rows: Some(16), buffer_words: Some(1 << 13), fused_steps: None, no_circuits: false };
+
+fn pulse() -> Rule {
+    Rule::Pulse(Pulse::default())
+}
+
+fn language(text: &str) -> Rule {
+    Rule::Language(Arc::new(Language::parse("test", "test.rules", text).unwrap()))
+}
+
+fn generated(rule: &Rule, size: Size, start: Start, colours: u8) -> Setup {
+    let cells = Generated::new(start, size, 7, rule.seeds(colours).unwrap()).unwrap();
+    Setup::new(rule.clone(), World::new(size, cells))
+}
+
+fn run(setup: &Setup, tuning: Tuning, steps: u64) -> Run {
+    let options =
+        Options { backend: Backend::Gpu, gpu: Some(Gpu::for_tests()), tuning, ..Options::default() };
+    let mut run = Run::new(setup, &options).unwrap();
+    run.advance(steps).unwrap();
+    run
+}
+
+fn renderer() -> Renderer {
+    Renderer::new(&Gpu::for_tests())
+}
+
+/// The first world, with this point at the picture's top left.
+fn shot(run: &Run, viewport: Size, corner: Point, scale: f64) -> Shot {
+    let centre = [
+        corner[0] + f64::from(viewport.width) / 2.0 / scale,
+        corner[1] + f64::from(viewport.height) / 2.0 / scale,
+    ];
+    let fitted = Shot::fitted(viewport, Arrangement::one(0, run.field().sizes()[0]), Look::default());
+    Shot { camera: Camera { viewport, centre, scale }, ..fitted }
+}
+
+#[derive(PartialEq)]
+struct Picture {
+    size: Size,
+    pixels: Vec<Rgb>,
+}
+
+impl Picture {
+    fn of(run: &Run, shot: &Shot, renderer: &mut Renderer) -> Self {
+        Self::in_bands(run, shot, renderer, shot.camera.viewport.height)
+    }
+
+    fn in_bands(run: &Run, shot: &Shot, renderer: &mut Renderer, rows: u32) -> Self {
+        let scene =
+            Scene { field: &run.view().unwrap(), rule: run.rule(), wormholes: run.field().wormholes() };
+        let (size, mut pixels, mut band) = (shot.camera.viewport, Vec::new(), Vec::new());
+        for top in (0..size.height).step_by(rows as usize) {
+            renderer.capture(scene, shot, top..size.height.min(top + rows)).unwrap().read(&mut band).unwrap();
+            pixels.extend(band.iter().map(|&[red, green, blue, _]| [red, green, blue]));
+        }
+        Self { size, pixels }
+    }
+
+    fn at(&self, [x, y]: Point) -> Rgb {
+        self.pixels[y as usize * self.size.width as usize + x as usize]
+    }
+
+    /// Each pixel's top left corner, and its colour.
+    fn each(&self) -> impl Iterator<Item = (Point, Rgb)> {
+        (0..).zip(&self.pixels).map(|(index, &colour)| {
+            ([index % self.size.width, index / self.size.width].map(f64::from), colour)
+        })
+    }
+
+    fn furthest_from(&self, other: &Self) -> u8 {
+        self.pixels.iter().zip(&other.pixels).map(|(&one, &other)| difference(one, other)).max().unwrap()
+    }
+}
+
+fn difference(one: Rgb, other: Rgb) -> u8 {
+    (0..3).map(|part| one[part].abs_diff(other[part])).max().unwrap()
+}
+
+/// The light of every cell of a world, worked out on the host.
+struct Truth {
+    size: Size,
+    lights: Vec<Light>,
+}
+
+impl Truth {
+    fn of(run: &Run, world: u32) -> Self {
+        let size = run.field().sizes()[world as usize];
+        let shades = Shades::new(run.rule(), run.step(), Look::default());
+        let cells = run.field().read(world, Rect::whole(size)).unwrap();
+        Self {
+            size,
+            lights: cells.cells().map(|cell| to_light(shades.colour(cell.state, cell.well))).collect(),
+        }
+    }
+
+    /// The mean over a rectangle of the torus, with each cell counted for its area there.
+    fn mean(&self, corner: Point, end: Point) -> Light {
+        let spans = |axis: usize| {
+            (corner[axis].floor() as i64..end[axis].ceil() as i64).map(move |cell| {
+                (
+                    cell,
+                    (end[axis].min(cell as f64 + 1.0) - corner[axis].max(cell as f64))
+                        / (end[axis] - corner[axis]),
+                )
+            })
+        };
+        let mut sum = [0.0; 3];
+        for ((x, across), (y, down)) in spans(1).flat_map(|row| spans(0).map(move |column| (column, row))) {
+            let (x, y) = self.size.wrap(x, y);
+            let light = self.lights[(y * self.size.width + x) as usize];
+            (0..3).for_each(|part| sum[part] += f64::from(light[part]) * across * down);
+        }
+        sum.map(|part| part as f32)
+    }
+
+    fn under(&self, camera: Camera, pixel: Point) -> Light {
+        self.mean(camera.to_plane(pixel), camera.to_plane(pixel.map(|at| at + 1.0)))
+    }
+}
