@@ -1,16 +1,22 @@
 //! What steps a field: one trait, three back ends, and the one place that picks among them.
 
+mod cpu;
+mod gpu;
 mod options;
+mod packed;
 mod reference;
+mod select;
 mod view;
 
 pub use options::Backend;
 pub(crate) use options::{Options, Tuning};
+pub(crate) use select::{Selected, select};
 pub(crate) use view::FieldView;
 
 use std::any::Any;
+use std::ops::ControlFlow;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::field::{Cell, Field, Place, Wormholes};
 use crate::rule::{Rule, Tally};
 
@@ -22,6 +28,18 @@ pub(crate) trait Engine: Field + Send {
 
     /// May return before a device has finished. A step that fails changes nothing, and those before it stand.
     fn advance(&mut self, steps: u64) -> Result<()>;
+
+    /// As [`Self::advance`], telling `progress` now and then. If that breaks off the rest, the result is
+    /// [`Error::Interrupted`].
+    fn advance_watched(&mut self, steps: u64, progress: Progress) -> Result<()> {
+        for left in (0..steps).rev() {
+            self.advance(1)?;
+            if progress(self.step()).is_break() && left > 0 {
+                return Err(Error::Interrupted);
+            }
+        }
+        Ok(())
+    }
 
     /// Replaces these cells, the later of two in one place winning, and all the wormholes.
     fn write(&mut self, cells: &[(Place, Cell)], wormholes: Wormholes) -> Result<()>;
@@ -57,10 +75,18 @@ pub(crate) trait Engine: Field + Send {
         Traffic::default()
     }
 
+    /// How steps are computed, in words.
+    fn kernel(&self) -> String {
+        "plain code".into()
+    }
+
     fn view(&self) -> Option<FieldView> {
         None
     }
 }
+
+/// Is told the step that a run has reached, and may stop it there.
+pub(crate) type Progress<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
 
 /// A past state, in a form that only the engine that captured it knows.
 pub(crate) type Frame = Box<dyn Any + Send>;

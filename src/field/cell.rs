@@ -74,6 +74,11 @@ impl StateSet {
         Self(std::array::from_fn(|i| self.0[i] | other.0[i]))
     }
 
+    /// The set as bits, state 0 lowest.
+    pub fn words(self) -> [u32; 8] {
+        std::array::from_fn(|word| (self.0[word / 2] >> (word % 2 * 32)) as u32)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0 == [0; 4]
     }

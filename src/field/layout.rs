@@ -30,6 +30,17 @@ pub(crate) struct Shape {
     pub buffer_tiles: u32,
 }
 
+impl Shape {
+    /// With tiles low enough that a buffer holds a row of them, and its halos, in a world of this width.
+    pub fn fitted(mut self, encoding: &Encoding, width: u32) -> Self {
+        let (_, stride) = row_words(width, encoding.planes(), encoding.link_words);
+        while self.tile_rows >= 4 * HALO && self.tile_rows + 3 * HALO >= self.buffer_words / stride {
+            self.tile_rows /= 2;
+        }
+        self
+    }
+}
+
 /// Rows of one world that lie together in one buffer. `shaders/common/layout.wgsl` has its twin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
@@ -196,6 +207,11 @@ impl Layout {
         self.buffers.iter().map(|plan| u64::from(plan.words) * 4).sum()
     }
 
+    /// Words that hold 32 cells side by side, with their links.
+    pub fn block_words(&self) -> u32 {
+        self.planes + 32 * self.link_words
+    }
+
     /// The number of tiles in all worlds.
     pub fn tiles(&self) -> u32 {
         self.buffers.last().map_or(0, |plan| plan.tiles.end)
@@ -212,6 +228,17 @@ impl Layout {
         slab.first_tile
             + place.y / self.shape.tile_rows * slab.tiles_across
             + place.x / 32 / self.shape.tile_words
+    }
+
+    /// The top left cell of one of a slab's tiles.
+    pub fn tile_corner(&self, slab: &Slab, tile: u32) -> Place {
+        let (column, row) =
+            ((tile - slab.first_tile) % slab.tiles_across, (tile - slab.first_tile) / slab.tiles_across);
+        Place::new(slab.world, column * self.shape.tile_words * 32, row * self.shape.tile_rows)
+    }
+
+    pub fn slab_of_tile(&self, tile: u32) -> &Slab {
+        &self.slabs[self.slabs.partition_point(|slab| self.tiles_of(slab).end <= tile)]
     }
 
     pub fn slabs_of(&self, world: u32) -> &[Slab] {

@@ -1,6 +1,6 @@
 //! A rectangle of cells on the host, a byte a state.
 
-use super::{Cell, Link, Rect, Size, Variety};
+use super::{Cell, Link, Rect, Size, StateSet, Variety};
 
 /// A rectangle of cells, in row order.
 #[derive(Clone, Debug)]
@@ -96,6 +96,32 @@ impl Patch {
             states: crop(&self.states, width, rect),
             wells: crop(&self.wells, width, rect),
             links: crop(&self.links, width, rect),
+        }
+    }
+
+    /// Adds rows of the same width below.
+    pub(crate) fn append(&mut self, below: Self) {
+        fn append<T: Copy + Default>(values: &mut Vec<T>, below: Vec<T>, old_len: usize, new_len: usize) {
+            if old_len == 0 {
+                *values = below;
+            } else if !values.is_empty() || !below.is_empty() {
+                values.resize(old_len, T::default());
+                values.extend(below);
+                values.resize(new_len, T::default());
+            }
+        }
+        let (old_len, new_len) = (self.states.len(), self.states.len() + below.states.len());
+        self.size.height += below.size.height;
+        append(&mut self.states, below.states, old_len, new_len);
+        append(&mut self.wells, below.wells, old_len, new_len);
+        append(&mut self.links, below.links, old_len, new_len);
+    }
+
+    pub(crate) fn clear_links_unless(&mut self, link_states: StateSet) {
+        for (link, _) in
+            self.links.iter_mut().zip(&self.states).filter(|&(_, &state)| !link_states.contains(state))
+        {
+            *link = Link::default();
         }
     }
 

@@ -1,12 +1,13 @@
 //! An open device, whose failures are errors and not panics.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use bytemuck::Pod;
 use indicatif::BinaryBytes;
 use wgpu::{Buffer, BufferUsages};
 
-use super::adapter;
+use super::{Kernel, adapter};
 use crate::error::{Error, Result};
 
 /// An open device and its queue. It is cheap to clone.
@@ -19,6 +20,8 @@ pub(crate) struct Gpu {
     failure: Arc<OnceLock<String>>,
     /// The buffer that the last readback went through.
     pub(super) staging: Arc<Mutex<Option<Buffer>>>,
+    /// Compiled kernels, by their source.
+    pub(super) kernels: Arc<Mutex<HashMap<String, Kernel>>>,
 }
 
 impl Gpu {
@@ -47,7 +50,7 @@ impl Gpu {
             on_loss
                 .get_or_init(|| format!("the graphics device was lost ({reason:?}) {message}").trim().into());
         });
-        Ok(Self { adapter, device, queue, failure, staging: Arc::default() })
+        Ok(Self { adapter, device, queue, failure, staging: Arc::default(), kernels: Arc::default() })
     }
 
     /// One device for all of a process's tests.
@@ -63,6 +66,12 @@ impl Gpu {
 
     pub fn is_software(&self) -> bool {
         adapter::is_software(&self.adapter)
+    }
+
+    /// The longest buffer that a shader can bind.
+    pub fn binding_words(&self) -> u32 {
+        let limits = self.device.limits();
+        (limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / 4) as u32
     }
 
     /// Fails if anything has gone wrong on the device.
@@ -88,6 +97,12 @@ impl Gpu {
 
     pub fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
         self.queue.submit([encoder.finish()])
+    }
+
+    pub fn clear(&self, buffers: &[&Buffer]) {
+        let mut encoder = self.encoder();
+        buffers.iter().for_each(|buffer| encoder.clear_buffer(buffer, 0, None));
+        self.submit(encoder);
     }
 
     /// A zeroed buffer. Running out of memory here leaves the device usable.

@@ -2,8 +2,10 @@
 
 pub(crate) mod adapter;
 mod device;
+mod kernel;
 mod readback;
 pub(crate) mod shader;
 pub(crate) mod texture;
 
 pub(crate) use device::Gpu;
+pub(crate) use kernel::Kernel;

@@ -1,1 +1,68 @@
-//! Rules as logic on bit planes.
+//! Rules as logic on bit planes, where one gate works on a word of cells at once.
+
+mod builder;
+mod derive;
+mod synthesis;
+
+use builder::Builder;
+pub(crate) use derive::from_diagram;
+
+use super::pulse::{Packing, Pulse};
+
+/// The output of a gate: an index into [`Circuit::gates`].
+pub(crate) type Wire = usize;
+
+/// What a gate computes from its inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Op {
+    Zero,
+    /// A plane of the cell above (row 0), the cell itself (1) or the cell below (2).
+    Cell {
+        row: u8,
+        plane: u8,
+    },
+    /// The input as it is one cell to the west. No path has more than one gate that looks sideways.
+    West,
+    East,
+    Not,
+    And,
+    /// The first input, and not the second.
+    AndNot,
+    Or,
+    Xor,
+    /// The low bit of the sum of three.
+    Xor3,
+    /// The high bit of the sum of three.
+    Majority,
+    /// The second input where the first is set, and the third elsewhere.
+    Choose,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Gate {
+    pub op: Op,
+    pub inputs: Vec<Wire>,
+}
+
+/// A function from a cell's neighbourhood to some bits.
+#[derive(Clone, Debug)]
+pub(crate) struct Circuit {
+    /// Each comes after its inputs, and leads to an output.
+    pub gates: Vec<Gate>,
+    pub outputs: Vec<Wire>,
+}
+
+/// The pulse rule's adder for these weights. It gives the bits of a null cell's new exposure, then whether
+/// that reached the threshold.
+pub(crate) fn exposure(pulse: &Pulse, packing: Packing) -> Circuit {
+    let mut builder = Builder::default();
+    let lit = [0, 1, 2].map(|row| {
+        let (pulser, phase) = (builder.cell(row, 0), builder.cell(row, 1));
+        builder.and(pulser, phase)
+    });
+    let old: Vec<_> = (0..packing.exposure_bits as u8).map(|bit| builder.cell(1, 1 + bit)).collect();
+    let weights = pulse.weights.map(|weight| u32::from(weight) / packing.unit());
+    let (mut outputs, reached) = builder.add_ring(&old, lit, weights);
+    outputs.push(reached);
+    builder.finish(&outputs)
+}

@@ -1,5 +1,7 @@
 //! What a table says about a cell.
 
+use crate::field::Encoding;
+
 /// A cell's next state and link, or that the ring alone cannot tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Answer {
@@ -46,6 +48,14 @@ impl Answer {
     /// This state, with no link.
     pub const fn state(state: u8) -> Self {
         Self::Becomes { state, link: LinkAnswer::Zero }
+    }
+
+    /// The answer with its state's code in place of the state.
+    pub fn encoded(self, encoding: &Encoding) -> Self {
+        match self {
+            Self::Becomes { state, link } => Self::Becomes { state: encoding.code(state), link },
+            Self::Defer => Self::Defer,
+        }
     }
 
     /// The state in the low byte, then four bits for the kind of link, four for its place, and one to defer.

@@ -5,6 +5,7 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use super::{Answer, Neighbourhood};
+use crate::field::Encoding;
 
 /// Where a decision leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,6 +51,34 @@ impl Diagram {
         branches.filter_map(|branch| match branch {
             Branch::Leaf(answer) => Some(*answer),
             Branch::Node(_) => None,
+        })
+    }
+
+    /// The same rule over an encoding's codes. What only other states could reach is left out.
+    pub fn encoded(&self, encoding: &Encoding) -> Self {
+        let mut builder = DiagramBuilder::default();
+        let root = self.encode(self.root, encoding, &mut builder, &mut vec![None; self.nodes.len()]);
+        builder.finish(root)
+    }
+
+    fn encode(
+        &self,
+        branch: Branch,
+        encoding: &Encoding,
+        builder: &mut DiagramBuilder,
+        done: &mut [Option<Branch>],
+    ) -> Branch {
+        let index = match branch {
+            Branch::Leaf(answer) => return Branch::Leaf(answer.encoded(encoding)),
+            Branch::Node(index) => index as usize,
+        };
+        done[index].unwrap_or_else(|| {
+            let node = &self.nodes[index];
+            let states = encoding.states.iter();
+            let branches = states
+                .map(|&state| self.encode(node.branches[usize::from(state)], encoding, builder, done))
+                .collect();
+            *done[index].insert(builder.node(node.place, branches))
         })
     }
 

@@ -2,10 +2,12 @@
 
 mod answer;
 mod diagram;
+mod levels;
 pub(crate) mod walk;
 
 pub(crate) use answer::{Answer, LinkAnswer};
 pub(crate) use diagram::{Branch, Budget, Diagram, DiagramBuilder, Node};
+pub(crate) use levels::Levels;
 use walk::Walk;
 
 /// The states of a cell's ring, then its own at [`CENTRE`](crate::field::CENTRE).

@@ -1,0 +1,298 @@
+//! The machine that steps on the host: the widest SIMD that the processor has, on all cores.
+
+mod circuit;
+mod lookup;
+mod pass;
+mod pulse;
+mod strip;
+mod sweep;
+mod tile;
+
+use std::sync::Arc;
+
+use fearless_simd::Level;
+use pass::Stepper;
+use rayon::prelude::*;
+use sweep::Sweep;
+
+use super::packed::machine::{Block, Events, Machine, Marked, Pass, Plan, Poke, Side};
+use super::packed::program::{Kernel, Program};
+use super::{Census, Tuning};
+use crate::error::Result;
+use crate::field::layout::{HALO, Layout, Shape, Slab, Span};
+use crate::field::{Place, Size, packing};
+use crate::rule::Rule;
+
+/// Offsets within a buffer are `u32`; this leaves them room.
+const BUFFER_WORDS: u32 = 1 << 28;
+
+pub(super) struct CpuMachine {
+    plan: Arc<Plan>,
+    layout: Arc<Layout>,
+    sweep: Option<Sweep>,
+    simd: Level,
+    front: Half,
+    back: Half,
+    events: Events,
+    deferred: Vec<Marked>,
+    slept: bool,
+}
+
+/// One side's cells, and its tiles' flags.
+#[derive(Default)]
+struct Half {
+    buffers: Vec<Vec<u32>>,
+    flags: Vec<u32>,
+}
+
+impl Half {
+    fn grow(&mut self, layout: &Layout, flags: u32) {
+        for (index, buffer) in layout.buffers.iter().enumerate() {
+            match self.buffers.get_mut(index) {
+                Some(words) => words.resize(buffer.words as usize, 0),
+                // Pages that are never written then cost nothing.
+                None => self.buffers.push(vec![0; buffer.words as usize]),
+            }
+        }
+        self.flags.resize(layout.tiles() as usize, flags);
+    }
+
+    /// Each owned row of a slab, with its number.
+    fn rows(&self, slab: &Slab) -> impl IndexedParallelIterator<Item = (u32, &[u32])> {
+        let words = &self.buffers[slab.buffer as usize][slab.row_offset(slab.top) as usize..];
+        (slab.top..slab.top + slab.rows)
+            .into_par_iter()
+            .zip(words.par_chunks(slab.stride as usize))
+            .with_min_len(256)
+    }
+
+    fn copy_halos(&mut self, layout: &Layout) {
+        for (from, to) in layout.halo_copies() {
+            let buffers = self.buffers.get_disjoint_mut([from.buffer as usize, to.buffer as usize]);
+            let [source, destination] = buffers.expect("a halo comes from another buffer");
+            destination[range(to)].copy_from_slice(&source[range(from)]);
+        }
+    }
+}
+
+fn range(span: Span) -> std::ops::Range<usize> {
+    span.offset as usize..(span.offset + span.words) as usize
+}
+
+/// The name of the SIMD instructions in use.
+pub(crate) fn simd_name() -> String {
+    format!("{:?}", Level::new()).split('(').next().unwrap_or_default().to_uppercase()
+}
+
+impl Machine for CpuMachine {
+    type Host = ();
+    type Saved = (Vec<Vec<u32>>, Events);
+
+    fn tune((): &(), program: &Program, largest: Size, tuning: Tuning) -> (Shape, u32) {
+        let (tile_words, tile_rows, fused_steps) = match program.kernel {
+            Kernel::Lookup(_) => (lookup::TILE_WORDS, 32, 1),
+            Kernel::Logic(_) => {
+                // Tall tiles waste less on their margins, but every core needs a few.
+                let share = largest.height / (4 * rayon::current_num_threads() as u32);
+                (
+                    strip::OWN_WORDS,
+                    share.clamp(64, 256).next_multiple_of(32),
+                    tuning.fused_steps.unwrap_or(HALO - 1),
+                )
+            }
+        };
+        (
+            Shape {
+                tile_words: tile_words as u32,
+                tile_rows,
+                buffer_words: BUFFER_WORDS,
+                buffer_tiles: u32::MAX,
+            },
+            fused_steps,
+        )
+    }
+
+    fn shares_memory((): &()) -> bool {
+        true
+    }
+
+    fn new((): &(), plan: Arc<Plan>, layout: Arc<Layout>, flags: u32) -> Result<Self> {
+        let (mut front, mut back) = (Half::default(), Half::default());
+        front.grow(&layout, flags);
+        back.grow(&layout, 0);
+        let sweep = match &plan.program.kernel {
+            Kernel::Logic(logic) => Some(Sweep::new(&plan, logic)),
+            Kernel::Lookup(_) => None,
+        };
+        let (simd, events) = (Level::new(), Events::default());
+        Ok(Self { plan, layout, sweep, simd, front, back, events, deferred: Vec::new(), slept: false })
+    }
+
+    fn grow(&mut self, layout: Arc<Layout>) -> Result<()> {
+        self.front.grow(&layout, 0);
+        self.back.grow(&layout, 0);
+        self.layout = layout;
+        Ok(())
+    }
+
+    fn write(&mut self, span: Span, words: &[u32]) -> Result<()> {
+        self.front.buffers[span.buffer as usize][range(span)].copy_from_slice(words);
+        Ok(())
+    }
+
+    fn read(&self, spans: &[Span]) -> Result<Vec<u32>> {
+        Ok(spans
+            .iter()
+            .map(|&span| &self.front.buffers[span.buffer as usize][range(span)])
+            .collect::<Vec<_>>()
+            .concat())
+    }
+
+    fn gather(&self, side: Side, buffer: u32, blocks: &[Block]) -> Result<Vec<u32>> {
+        let field = &if side == Side::Front { &self.front } else { &self.back }.buffers[buffer as usize];
+        let mut words = Vec::with_capacity(blocks.len() * self.layout.block_words() as usize);
+        for block in blocks {
+            words.extend(
+                (0..self.layout.planes)
+                    .map(|plane| field[(block.first_plane + plane * block.pitch) as usize]),
+            );
+            words.extend(&field[block.links as usize..][..32 * self.layout.link_words as usize]);
+        }
+        Ok(words)
+    }
+
+    fn scatter(&mut self, buffer: u32, pokes: &[Poke]) -> Result<()> {
+        for poke in pokes {
+            let word = &mut self.front.buffers[buffer as usize][poke.offset as usize];
+            *word = *word & !poke.mask | poke.bits;
+        }
+        Ok(())
+    }
+
+    fn touch(&mut self, tiles: &[u32]) -> Result<()> {
+        let layout = &*self.layout;
+        let mut wrapped = None;
+        for &tile in tiles {
+            self.front.flags[tile as usize] = 0;
+            let slab = layout.slab_of_tile(tile);
+            let top = layout.tile_corner(slab, tile).y;
+            if wrapped.replace((slab.world, top)) != Some((slab.world, top)) {
+                for (_, span) in layout.spans(slab.world, top..top + layout.shape.tile_rows) {
+                    let rows = &mut self.front.buffers[span.buffer as usize][range(span)];
+                    pass::wrap_rows(rows, slab, self.plan.program.encoding.state_planes());
+                }
+            }
+        }
+        self.front.copy_halos(layout);
+        Ok(())
+    }
+
+    fn wake_all(&mut self) {
+        self.front.flags.fill(0);
+    }
+
+    fn pass_length(&self, steps_left: u64) -> u32 {
+        (steps_left.min(self.plan.fused_steps.into()) as u32 - 1) | 1
+    }
+
+    fn passes_in_batch(&self) -> usize {
+        1
+    }
+
+    fn run(&mut self, passes: &[Pass]) -> Result<()> {
+        for &pass in passes {
+            let stepper = Stepper {
+                plan: &self.plan,
+                layout: &self.layout,
+                sweep: self.sweep.as_ref(),
+                simd: self.simd,
+                front: &self.front.buffers,
+                old_flags: &self.front.flags,
+            };
+            let reports = stepper.run(pass, &mut self.back.buffers, &mut self.back.flags);
+            let total =
+                |count: fn(&Events) -> u64| reports.iter().map(|report| count(&report.events)).sum::<u64>();
+            let void = self.events.void.wrapping_add(total(|events| events.void));
+            self.events =
+                Events { void, born: total(|events| events.born), folded: total(|events| events.folded) };
+            self.slept = reports.is_empty();
+            self.deferred = reports.into_iter().flat_map(|report| report.deferred).collect();
+            self.swap_sides();
+            self.front.copy_halos(&self.layout);
+        }
+        Ok(())
+    }
+
+    fn slept(&self) -> Result<bool> {
+        Ok(self.slept)
+    }
+
+    fn swap_sides(&mut self) {
+        std::mem::swap(&mut self.front, &mut self.back);
+    }
+
+    fn deferred(&self) -> Result<Vec<Marked>> {
+        Ok(self.deferred.clone())
+    }
+
+    fn linked(&self) -> Result<Vec<Marked>> {
+        let (linked, planes, back) = (self.plan.program.linked_codes(), self.layout.planes, &self.back);
+        let in_slab = |slab: &Slab| {
+            let in_word = |y, row: &[u32], word: u32| {
+                let codes =
+                    packing::word_codes((0..planes).map(|plane| row[(plane * slab.pitch + word) as usize]));
+                let cells = (0..)
+                    .zip(codes)
+                    .fold(0, |cells, (bit, code)| cells | u32::from(linked.contains(code)) << bit);
+                Marked { first: Place::new(slab.world, word * 32, y), cells: cells & slab.own_bits(word) }
+            };
+            let words = back
+                .rows(slab)
+                .flat_map_iter(|(y, row)| (0..slab.words()).map(move |word| in_word(y, row, word)));
+            words.filter(|marked| marked.cells != 0).collect::<Vec<_>>()
+        };
+        Ok(self.layout.slabs.iter().flat_map(in_slab).collect())
+    }
+
+    fn events(&self) -> Result<Events> {
+        Ok(self.events)
+    }
+
+    fn set_events(&mut self, events: Events) {
+        self.events = events;
+    }
+
+    fn census(&self) -> Result<Census> {
+        let encoding = &self.plan.program.encoding;
+        let (is_pulse, planes) = (matches!(self.plan.program.rule, Rule::Pulse(_)), encoding.state_planes());
+        let add = |a: [u64; 3], b: [u64; 3]| [0, 1, 2].map(|kind| a[kind] + b[kind]);
+        let in_slab = |slab: &Slab| {
+            let in_word = |row: &[u32], word: u32| {
+                let plane = |plane: u32| row[(plane * slab.pitch + word) as usize];
+                let live =
+                    if is_pulse { plane(0) } else { (0..planes).fold(0, |live, index| live | plane(index)) };
+                let cells = [
+                    live,
+                    if is_pulse { live & plane(1) } else { 0 },
+                    if encoding.wells { plane(planes) } else { 0 },
+                ];
+                cells.map(|cells| u64::from((cells & slab.own_bits(word)).count_ones()))
+            };
+            let in_row = |(_, row)| (0..slab.words()).map(|word| in_word(row, word)).fold([0; 3], add);
+            self.front.rows(slab).map(in_row).reduce(|| [0; 3], add)
+        };
+        let [population, lit, wells] = self.layout.slabs.iter().map(in_slab).fold([0; 3], add);
+        Ok(Census { population, lit, wells })
+    }
+
+    fn save(&self) -> Result<Self::Saved> {
+        Ok((self.front.buffers.clone(), self.events))
+    }
+
+    fn load(&mut self, (buffers, events): &Self::Saved) -> Result<()> {
+        self.front.buffers.clone_from(buffers);
+        self.events = *events;
+        self.wake_all();
+        Ok(())
+    }
+}

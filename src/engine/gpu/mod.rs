@@ -1,0 +1,295 @@
+//! The machine that steps with compute shaders.
+
+mod buffers;
+mod passes;
+mod shaders;
+mod transfer;
+mod tuning;
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use buffers::Buffers;
+use passes::{Bindings, MAX_PASSES_IN_BATCH, PassUniform};
+use shaders::{AWAKE, BORN, COUNTER_WORDS, FOLDED, VOID};
+use tuning::GROUP;
+use wgpu::Buffer;
+
+use super::packed::machine::{Block, Events, Machine, Marked, Pass, Plan, Poke, Side};
+use super::packed::program::Program;
+use super::{Census, FieldView, Tuning};
+use crate::error::Result;
+use crate::field::Size;
+use crate::field::layout::{Layout, Shape, Span};
+use crate::gpu::Gpu;
+
+pub(super) struct GpuMachine {
+    gpu: Gpu,
+    plan: Arc<Plan>,
+    layout: Arc<Layout>,
+    buffers: Buffers,
+    bindings: Bindings,
+    table: Buffer,
+    counters: Buffer,
+    /// The uniforms of a batch's passes, and that of the one in hand.
+    batch: Buffer,
+    this_pass: Buffer,
+    last_batch: Option<wgpu::SubmissionIndex>,
+    front: usize,
+    clock: u32,
+    epoch: u64,
+    transferred: Cell<u64>,
+}
+
+pub(super) struct Saved {
+    cells: Vec<Buffer>,
+    counters: Buffer,
+}
+
+fn new_epoch() -> u64 {
+    static EPOCHS: AtomicU64 = AtomicU64::new(0);
+    EPOCHS.fetch_add(1, Ordering::Relaxed)
+}
+
+fn wide(words: &[u32], low: u32) -> u64 {
+    u64::from(words[low as usize]) | u64::from(words[low as usize + 1]) << 32
+}
+
+impl GpuMachine {
+    fn front_of(&self, buffer: u32) -> &Buffer {
+        &self.buffers.parts[buffer as usize].sides[self.front]
+    }
+
+    /// Moves the clock on for a change.
+    fn tick(&mut self) {
+        self.clock = self.clock.checked_add(1).unwrap_or_else(|| {
+            self.epoch = new_epoch();
+            self.gpu.clear(&[&self.buffers.stamps]);
+            1
+        });
+    }
+
+    /// Runs a kernel that surveys one side of each part, with `output` of that part as its last binding.
+    fn survey<'a>(
+        &'a self,
+        shader: &crate::gpu::shader::Shader,
+        side: usize,
+        output: impl Fn(&'a buffers::Part) -> &'a Buffer,
+        groups: impl Fn(u32) -> [u32; 2],
+    ) -> Result<wgpu::CommandEncoder> {
+        let (kernel, mut encoder) = (self.gpu.kernel(shader)?, self.gpu.encoder());
+        let Buffers { parts, slabs, tile_slabs, .. } = &self.buffers;
+        for (part, buffer) in parts.iter().zip(&self.layout.buffers) {
+            let bindings = [slabs, tile_slabs, &part.work, &part.sides[side], output(part)];
+            kernel.run(&self.gpu, &mut encoder, &bindings, groups(buffer.tiles.len() as u32));
+        }
+        Ok(encoder)
+    }
+}
+
+impl Machine for GpuMachine {
+    type Host = Gpu;
+    type Saved = Saved;
+
+    fn tune(gpu: &Gpu, program: &Program, largest: Size, tuning: Tuning) -> (Shape, u32) {
+        tuning::tune(gpu, program, largest, tuning)
+    }
+
+    fn shares_memory(gpu: &Gpu) -> bool {
+        gpu.adapter.get_info().device_type != wgpu::DeviceType::DiscreteGpu
+    }
+
+    fn new(gpu: &Gpu, plan: Arc<Plan>, layout: Arc<Layout>, flags: u32) -> Result<Self> {
+        let machine = Self {
+            buffers: Buffers::new(gpu, &plan, &layout, None)?,
+            bindings: Bindings::default(),
+            table: gpu.storage_with("table", &shaders::table_words(&plan))?,
+            counters: gpu.storage("counters", COUNTER_WORDS.into())?,
+            batch: gpu.storage_with("passes", &[PassUniform::default(); MAX_PASSES_IN_BATCH])?,
+            this_pass: gpu.uniform_with("pass", &PassUniform::default())?,
+            gpu: gpu.clone(),
+            plan,
+            layout,
+            last_batch: None,
+            front: 0,
+            clock: 0,
+            epoch: new_epoch(),
+            transferred: Cell::new(0),
+        };
+        machine.upload(&machine.buffers.flags[0], 0, &vec![flags; machine.layout.tiles() as usize]);
+        Ok(machine)
+    }
+
+    fn grow(&mut self, layout: Arc<Layout>) -> Result<()> {
+        self.buffers = Buffers::new(&self.gpu, &self.plan, &layout, Some(&self.buffers))?;
+        self.transferred.update(|bytes| bytes + self.buffers.slabs.size() + self.buffers.tile_slabs.size());
+        (self.layout, self.bindings, self.epoch) = (layout, Bindings::default(), new_epoch());
+        Ok(())
+    }
+
+    fn write(&mut self, span: Span, words: &[u32]) -> Result<()> {
+        /// wgpu holds a copy of what is written until it is submitted and done.
+        const FLUSH_BYTES: u64 = 16 << 20;
+        let before = self.transferred.get();
+        self.upload(self.front_of(span.buffer), span.offset, words);
+        if before / FLUSH_BYTES == self.transferred.get() / FLUSH_BYTES {
+            return Ok(());
+        }
+        self.gpu.wait_for(Some(self.gpu.queue.submit([])))
+    }
+
+    fn read(&self, spans: &[Span]) -> Result<Vec<u32>> {
+        let parts: Vec<_> = spans
+            .iter()
+            .map(|span| (self.front_of(span.buffer), span.offset..span.offset + span.words))
+            .collect();
+        self.download(self.gpu.encoder(), &parts)
+    }
+
+    fn gather(&self, side: Side, buffer: u32, blocks: &[Block]) -> Result<Vec<u32>> {
+        self.gather_blocks(
+            &self.buffers.parts[buffer as usize].sides[self.front ^ usize::from(side == Side::Back)],
+            blocks,
+        )
+    }
+
+    fn scatter(&mut self, buffer: u32, pokes: &[Poke]) -> Result<()> {
+        let mut encoder = self.gpu.encoder();
+        self.record_pokes(&mut encoder, self.front_of(buffer), pokes)?;
+        self.gpu.submit(encoder);
+        Ok(())
+    }
+
+    fn touch(&mut self, tiles: &[u32]) -> Result<()> {
+        self.tick();
+        self.bind_wrap()?;
+        let mut encoder = self.gpu.encoder();
+        for (target, bits) in [(&self.buffers.flags[self.front], 0), (&self.buffers.stamps, self.clock)] {
+            let pokes: Vec<_> = tiles.iter().map(|&offset| Poke { offset, mask: u32::MAX, bits }).collect();
+            self.record_pokes(&mut encoder, target, &pokes)?;
+        }
+        self.record_refresh(&mut encoder);
+        self.gpu.submit(encoder);
+        self.gpu.check()
+    }
+
+    fn wake_all(&mut self) {
+        self.gpu.clear(&[&self.buffers.flags[self.front]]);
+        self.epoch = new_epoch();
+    }
+
+    fn pass_length(&self, steps_left: u64) -> u32 {
+        if steps_left >= self.plan.fused_steps.into() { self.plan.fused_steps } else { 1 }
+    }
+
+    fn passes_in_batch(&self) -> usize {
+        // A tenth of a second or so.
+        let work_in_batch = if self.gpu.is_software() { 1 << 35 } else { tuning::WORK_IN_SUBMISSION };
+        (work_in_batch / self.work(self.layout.tiles(), self.plan.fused_steps))
+            .clamp(1, MAX_PASSES_IN_BATCH as u64) as usize
+    }
+
+    fn run(&mut self, passes: &[Pass]) -> Result<()> {
+        self.run_batch(passes)
+    }
+
+    fn slept(&self) -> Result<bool> {
+        Ok(self.download(self.gpu.encoder(), &[(&self.counters, AWAKE..AWAKE + 1)])? == [0])
+    }
+
+    fn swap_sides(&mut self) {
+        self.front ^= 1;
+    }
+
+    fn deferred(&self) -> Result<Vec<Marked>> {
+        if self.plan.program.can_defer { self.read_marks(self.gpu.encoder()) } else { Ok(Vec::new()) }
+    }
+
+    fn linked(&self) -> Result<Vec<Marked>> {
+        if !self.plan.program.can_defer {
+            return Ok(Vec::new());
+        }
+        self.gpu.clear(&self.buffers.parts.iter().map(|part| &part.marks).collect::<Vec<_>>());
+        let groups =
+            |tiles| [tiles, (self.plan.shape.tile_words * self.plan.shape.tile_rows).div_ceil(GROUP)];
+        self.read_marks(self.survey(
+            &shaders::linked(&self.plan),
+            self.front ^ 1,
+            |part| &part.marks,
+            groups,
+        )?)
+    }
+
+    fn events(&self) -> Result<Events> {
+        let words = self.download(self.gpu.encoder(), &[(&self.counters, 0..COUNTER_WORDS)])?;
+        Ok(Events { void: wide(&words, VOID), born: wide(&words, BORN), folded: wide(&words, FOLDED) })
+    }
+
+    fn set_events(&mut self, events: Events) {
+        for (counter, count) in [(VOID, events.void), (BORN, events.born), (FOLDED, events.folded)] {
+            self.upload(&self.counters, counter, &[count as u32, (count >> 32) as u32]);
+        }
+    }
+
+    fn census(&self) -> Result<Census> {
+        let totals = self.gpu.storage("census", 6)?;
+        let encoder = self.survey(
+            &shaders::census(&self.plan),
+            self.front,
+            |_| &totals,
+            |tiles| [tiles.div_ceil(GROUP), 1],
+        )?;
+        let words = self.download(encoder, &[(&totals, 0..6)])?;
+        Ok(Census { population: wide(&words, 0), lit: wide(&words, 2), wells: wide(&words, 4) })
+    }
+
+    fn save(&self) -> Result<Saved> {
+        let mut encoder = self.gpu.encoder();
+        let mut copy = |source: &Buffer, words: u32| {
+            let copy = self.gpu.storage("history", words.into())?;
+            encoder.copy_buffer_to_buffer(source, 0, &copy, 0, u64::from(words) * 4);
+            Ok(copy)
+        };
+        let parts =
+            (0..).zip(&self.layout.buffers).map(|(index, buffer)| copy(self.front_of(index), buffer.words));
+        let saved =
+            Saved { cells: parts.collect::<Result<_>>()?, counters: copy(&self.counters, COUNTER_WORDS)? };
+        self.gpu.submit(encoder);
+        Ok(saved)
+    }
+
+    fn load(&mut self, saved: &Saved) -> Result<()> {
+        let mut encoder = self.gpu.encoder();
+        let parts = (0..).zip(&saved.cells).map(|(index, cells)| (cells, self.front_of(index)));
+        for (source, destination) in parts.chain([(&saved.counters, &self.counters)]) {
+            encoder.copy_buffer_to_buffer(source, 0, destination, 0, source.size());
+        }
+        self.gpu.submit(encoder);
+        self.wake_all();
+        self.gpu.check()
+    }
+
+    fn wait(&self) -> Result<()> {
+        self.gpu.wait()
+    }
+
+    fn transferred(&self) -> u64 {
+        self.transferred.get()
+    }
+
+    fn view(&self, step: u64) -> Option<FieldView> {
+        Some(FieldView {
+            layout: self.layout.clone(),
+            encoding: self.plan.program.encoding.clone(),
+            buffers: self.buffers.parts.iter().map(|part| part.sides[self.front].clone()).collect(),
+            slabs: self.buffers.slabs.clone(),
+            tile_slabs: self.buffers.tile_slabs.clone(),
+            stamps: self.buffers.stamps.clone(),
+            clock: self.clock,
+            side: self.front,
+            epoch: self.epoch,
+            step,
+        })
+    }
+}

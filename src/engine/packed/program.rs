@@ -1,0 +1,117 @@
+//! A rule made ready for one encoding. This is the one place that picks a kernel.
+
+use std::sync::Arc;
+
+use crate::engine::Tuning;
+use crate::field::{Encoding, StateSet, Variety};
+use crate::rule::Rule;
+use crate::rule::circuit::{self, Circuit};
+use crate::rule::pulse::Packing;
+use crate::rule::table::walk::Walk;
+use crate::rule::table::{Answer, Levels, Table};
+
+/// How a step is computed.
+#[derive(Debug)]
+pub(crate) enum Kernel {
+    /// Logic on bit planes, which can take several steps in a pass.
+    Logic(Logic),
+    /// A table, consulted for each cell.
+    Lookup(Lookup),
+}
+
+#[derive(Debug)]
+pub(crate) enum Logic {
+    Pulse { packing: Packing, exposure: Circuit },
+    Circuit(Circuit),
+}
+
+#[derive(Debug)]
+pub(crate) enum Lookup {
+    /// From codes to a code.
+    Levels(Levels),
+    /// From states to a state.
+    Walk(Walk),
+}
+
+#[derive(Debug)]
+pub(crate) struct Program {
+    pub rule: Rule,
+    pub encoding: Arc<Encoding>,
+    pub kernel: Kernel,
+    /// Whether the kernel may hand cells to the matcher.
+    pub can_defer: bool,
+}
+
+impl Program {
+    pub fn new(rule: Rule, variety: Variety, tuning: Tuning) -> Self {
+        let encoding = rule.encoding(variety);
+        let codes = encoding.states.len();
+        let (kernel, table_defers) = match (&rule, rule.table()) {
+            (Rule::Pulse(pulse), _) => {
+                let packing = Packing::new(pulse, variety);
+                (Kernel::Logic(Logic::Pulse { packing, exposure: circuit::exposure(pulse, packing) }), false)
+            }
+            (_, Some(Table::Walk(walk))) => (Kernel::Lookup(Lookup::Walk(walk.clone())), walk.can_defer()),
+            (_, Some(Table::Diagram(diagram))) => {
+                let diagram = diagram.encoded(&encoding);
+                let may_be_circuit = encoding.link_words == 0 && !tuning.no_circuits;
+                let circuit =
+                    may_be_circuit.then(|| circuit::from_diagram(&diagram, codes, encoding.state_planes()));
+                match circuit.flatten() {
+                    Some(circuit) => (Kernel::Logic(Logic::Circuit(circuit)), false),
+                    None => match Levels::new(&diagram, codes) {
+                        Some(levels) => (
+                            Kernel::Lookup(Lookup::Levels(levels)),
+                            diagram.answers().any(|answer| answer == Answer::Defer),
+                        ),
+                        None => (Kernel::Lookup(Lookup::Levels(Levels::deferring())), true),
+                    },
+                }
+            }
+            (_, None) => unreachable!("every rule but the pulse rule has a table"),
+        };
+        let can_defer = table_defers || encoding.link_words == 2;
+        Self { rule, encoding: Arc::new(encoding), kernel, can_defer }
+    }
+
+    /// Whether empty space stays empty.
+    pub fn keeps_background(&self) -> bool {
+        let background = self.rule.background();
+        self.rule.table().is_none_or(|table| {
+            use crate::rule::table::LinkAnswer::{Keep, Zero};
+            matches!(table.answer(&[background; 9]), Answer::Becomes { state, link: Zero | Keep } if state == background)
+        })
+    }
+
+    /// The codes of the link states.
+    pub fn linked_codes(&self) -> StateSet {
+        let linked = self.rule.link_states();
+        (0..=u8::MAX)
+            .zip(&self.encoding.states)
+            .filter(|&(_, &state)| linked.contains(state))
+            .map(|(code, _)| code)
+            .collect()
+    }
+
+    /// The kernel, in words.
+    pub fn describe(&self) -> String {
+        match &self.kernel {
+            Kernel::Logic(Logic::Pulse { .. }) => format!("pulse logic on {} planes", self.encoding.planes()),
+            Kernel::Logic(Logic::Circuit(circuit)) => format!("a circuit of {} gates", circuit.gates.len()),
+            Kernel::Lookup(Lookup::Levels(table)) => format!("a {}-level table", table.levels.len()),
+            Kernel::Lookup(Lookup::Walk(_)) => "a walk through the rules".into(),
+        }
+    }
+}
+
+impl Logic {
+    /// About how many gates a step takes.
+    pub fn gates(&self) -> u32 {
+        match self {
+            Self::Pulse { packing, exposure } => {
+                exposure.gates.len() as u32 + 10 + 2 * packing.payload_bits() + 10 * packing.colour_bits
+            }
+            Self::Circuit(circuit) => circuit.gates.len() as u32,
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Finding a small circuit in a rule's table. Only the table is consulted, never the rule's name or family.
+
+use super::builder::{Builder, ZERO};
+use super::synthesis::synthesize;
+use super::{Circuit, Wire};
+use crate::field::CENTRE;
+use crate::rule::table::{Answer, Diagram, LinkAnswer};
+
+/// Past this many gates a lookup is about as quick, and compiles much sooner.
+const MAX_GATES: usize = 400;
+/// The most inputs of a truth table.
+const MAX_INPUTS: usize = 16;
+/// Bits in a count of neighbours.
+const COUNT_BITS: usize = 4;
+
+/// What a circuit makes of the ring before it decides.
+#[derive(Clone, Copy)]
+enum Summary {
+    /// How many neighbours are of each kind but the first.
+    Counts,
+    /// Which neighbours are of the second of two kinds.
+    Places,
+}
+
+/// A circuit from the planes of a cell's code to those of its next, if the rule has a small one.
+pub(crate) fn from_diagram(diagram: &Diagram, codes: usize, planes: u32) -> Option<Circuit> {
+    if !diagram.answers().all(|answer| matches!(answer, Answer::Becomes { link: LinkAnswer::Zero, .. })) {
+        return None;
+    }
+    let rule = Sorted::new(diagram, codes, planes);
+    [Summary::Counts, Summary::Places]
+        .into_iter()
+        .filter_map(|summary| rule.circuit(summary))
+        .min_by_key(|circuit| circuit.gates.len())
+        .filter(|circuit| circuit.gates.len() <= MAX_GATES)
+}
+
+/// A rule, with its codes sorted into the kinds that it can tell apart in a neighbour.
+struct Sorted<'a> {
+    diagram: &'a Diagram,
+    planes: u32,
+    /// The places of the ring that it reads.
+    places: Vec<usize>,
+    /// The kind of each code.
+    kinds: Vec<usize>,
+    /// A code of each kind.
+    examples: Vec<u8>,
+}
+
+impl<'a> Sorted<'a> {
+    fn new(diagram: &'a Diagram, codes: usize, planes: u32) -> Self {
+        let ring_nodes = || diagram.nodes.iter().filter(|node| usize::from(node.place) != CENTRE);
+        let alike =
+            |a: usize, b: u8| ring_nodes().all(|node| node.branches[a] == node.branches[usize::from(b)]);
+        let mut examples = Vec::new();
+        let mut kind_of = |code: usize| {
+            examples.iter().position(|&example| alike(code, example)).unwrap_or_else(|| {
+                examples.push(code as u8);
+                examples.len() - 1
+            })
+        };
+        let kinds = (0..codes).map(&mut kind_of).collect();
+        let places =
+            (0..CENTRE).filter(|&place| ring_nodes().any(|node| usize::from(node.place) == place)).collect();
+        Self { diagram, planes, places, kinds, examples }
+    }
+
+    fn circuit(&self, summary: Summary) -> Option<Circuit> {
+        let ring_bits = match summary {
+            Summary::Counts => COUNT_BITS * (self.examples.len() - 1),
+            Summary::Places if self.examples.len() == 2 => self.places.len(),
+            Summary::Places => return None,
+        };
+        if ring_bits + self.planes as usize > MAX_INPUTS {
+            return None;
+        }
+        let table = self.truth_table(summary, ring_bits)?;
+        let mut builder = Builder::default();
+        let mut inputs = self.ring_inputs(&mut builder, summary);
+        inputs.extend((0..self.planes as u8).map(|plane| builder.cell(1, plane)));
+
+        // The order of splitting decides the size, so try each rotation of the inputs, both ways round.
+        let count = inputs.len();
+        let rotations = (0..count).map(|turn| (0..count).map(|i| (i + turn) % count).collect::<Vec<_>>());
+        let orders = rotations.flat_map(|order| [order.iter().rev().copied().collect(), order]);
+        let build = |order: Vec<usize>| {
+            let old_row = |row: usize| {
+                order.iter().enumerate().map(|(new, old)| (row >> new & 1) << old).sum::<usize>()
+            };
+            let table: Vec<_> = (0..table.len()).map(|row| table[old_row(row)]).collect();
+            let inputs: Vec<_> = order.iter().map(|&old| inputs[old]).collect();
+            let mut builder = builder.clone();
+            let outputs = synthesize(&mut builder, &inputs, &table, self.planes);
+            builder.finish(&outputs)
+        };
+        orders.map(build).min_by_key(|circuit| circuit.gates.len())
+    }
+
+    /// The next code for each summary of the ring and each own code; `None` if the summary is not enough.
+    fn truth_table(&self, summary: Summary, ring_bits: usize) -> Option<Vec<Option<u8>>> {
+        let kinds = self.examples.len();
+        let mut table = vec![None; 1 << (ring_bits + self.planes as usize)];
+        for ring in 0..kinds.pow(self.places.len() as u32) {
+            let (mut cells, mut summed) = ([0; 9], 0);
+            for (index, &place) in self.places.iter().enumerate() {
+                let kind = ring / kinds.pow(index as u32) % kinds;
+                cells[place] = self.examples[kind];
+                summed += match (summary, kind) {
+                    (_, 0) => 0,
+                    (Summary::Counts, _) => 1 << (COUNT_BITS * (kind - 1)),
+                    (Summary::Places, _) => 1 << index,
+                };
+            }
+            for code in 0..self.kinds.len() {
+                cells[CENTRE] = code as u8;
+                let Answer::Becomes { state, .. } = self.diagram.answer(&cells) else { return None };
+                if *table[code << ring_bits | summed].get_or_insert(state) != state {
+                    return None;
+                }
+            }
+        }
+        Some(table)
+    }
+
+    fn ring_inputs(&self, builder: &mut Builder, summary: Summary) -> Vec<Wire> {
+        let mut inputs = Vec::new();
+        for kind in 1..self.examples.len() {
+            let table: Vec<_> = (0..1 << self.planes)
+                .map(|code| self.kinds.get(code).map(|&of| u8::from(of == kind)))
+                .collect();
+            let is_kind = [0, 1, 2].map(|row| {
+                let planes: Vec<_> = (0..self.planes as u8).map(|plane| builder.cell(row, plane)).collect();
+                synthesize(builder, &planes, &table, 1)[0]
+            });
+            match summary {
+                Summary::Counts => {
+                    let weights = std::array::from_fn(|place| self.places.contains(&place).into());
+                    inputs.extend(builder.add_ring(&[ZERO; COUNT_BITS], is_kind, weights).0);
+                }
+                Summary::Places => {
+                    let ring = builder.ring(is_kind);
+                    inputs.extend(self.places.iter().map(|&place| ring[place]));
+                }
+            }
+        }
+        inputs
+    }
+}

@@ -1,0 +1,62 @@
+//! From a truth table to gates, by splitting on one input at a time.
+
+use rustc_hash::FxHashMap;
+
+use super::Wire;
+use super::builder::{Builder, ONE, ZERO};
+
+/// Wires up each of `bits` output bits of a table. Bit `i` of a row's number is `inputs[i]`; the last input is
+/// split on first. Rows that are `None` cannot occur, and get whatever needs the fewest gates.
+pub(super) fn synthesize(
+    builder: &mut Builder,
+    inputs: &[Wire],
+    table: &[Option<u8>],
+    bits: u32,
+) -> Vec<Wire> {
+    let mut synthesis = Synthesis { builder, inputs, built: FxHashMap::default() };
+    let column =
+        |bit: u32| table.iter().map(|row| row.map(|value| value >> bit & 1 == 1)).collect::<Vec<_>>();
+    (0..bits).map(|bit| synthesis.wire(&column(bit))).collect()
+}
+
+struct Synthesis<'a> {
+    builder: &'a mut Builder,
+    inputs: &'a [Wire],
+    built: FxHashMap<Vec<Option<bool>>, Wire>,
+}
+
+impl Synthesis<'_> {
+    fn wire(&mut self, table: &[Option<bool>]) -> Wire {
+        if !table.contains(&Some(true)) {
+            return ZERO;
+        }
+        if !table.contains(&Some(false)) {
+            return ONE;
+        }
+        if let Some(&wire) = self.built.get(table) {
+            return wire;
+        }
+        let (clear, set) = table.split_at(table.len() / 2);
+        let input = self.inputs[clear.len().ilog2() as usize];
+        let wire = if let Some(same) = merged(clear, set, false) {
+            self.wire(&same)
+        } else if let Some(opposite) = merged(clear, set, true) {
+            let wire = self.wire(&opposite);
+            self.builder.xor(input, wire)
+        } else {
+            let (set, clear) = (self.wire(set), self.wire(clear));
+            self.builder.choose(input, set, clear)
+        };
+        self.built.insert(table.to_vec(), wire);
+        wire
+    }
+}
+
+/// One table that agrees with `one`, and with `other` after `negate`, if there is such a table.
+fn merged(one: &[Option<bool>], other: &[Option<bool>], negate: bool) -> Option<Vec<Option<bool>>> {
+    let merge = |(&one, other): (&Option<bool>, &Option<bool>)| match (one, other.map(|bit| bit != negate)) {
+        (Some(one), Some(other)) if one != other => None,
+        (one, other) => Some(one.or(other)),
+    };
+    one.iter().zip(other).map(merge).collect()
+}

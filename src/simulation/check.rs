@@ -1,0 +1,51 @@
+//! What engines take for granted, checked before it reaches them.
+
+use crate::error::{Error, Result};
+use crate::field::{Link, Place, Size, StateSet};
+use crate::rule::{Rule, Setup};
+
+pub(super) fn setup(setup: &Setup, max_worlds: u32) -> Result<()> {
+    if setup.worlds.len() > max_worlds as usize {
+        let worlds = setup.worlds.len();
+        return Err(Error::input(format!("the input has {worlds} worlds, and --max-worlds is {max_worlds}")));
+    }
+    sizes(&setup.rule, setup.worlds.iter().map(|world| world.size))?;
+    setup.variety().states.iter().try_for_each(|number| state(&setup.rule, number))
+}
+
+pub(super) fn sizes(rule: &Rule, mut sizes: impl Iterator<Item = Size>) -> Result<()> {
+    sizes.try_for_each(|size| {
+        Size::checked(size.width.into(), size.height.into())?;
+        if rule.link_states() != StateSet::default() && size.width.max(size.height) > Size::MAX_LINKED_SIDE {
+            return Err(Error::input(format!(
+                "a world of {size} is past the limit for rules with links: {} cells a side",
+                Size::MAX_LINKED_SIDE
+            )));
+        }
+        Ok(())
+    })
+}
+
+pub(super) fn state(rule: &Rule, state: u8) -> Result<()> {
+    if usize::from(state) < rule.state_count() {
+        return Ok(());
+    }
+    Err(Error::input(format!("rule {} has {} states, so no state {state}", rule.name(), rule.state_count())))
+}
+
+/// The size of the world that holds this place.
+pub(super) fn place(sizes: &[Size], Place { world, x, y }: Place) -> Result<Size> {
+    match sizes.get(world as usize) {
+        Some(&size) if x < size.width && y < size.height => Ok(size),
+        Some(size) => Err(Error::input(format!("({x}, {y}) is outside world {world}, which is {size}"))),
+        None => Err(Error::input(format!("there is no world {world}: the last is {}", sizes.len() - 1))),
+    }
+}
+
+/// The link, with its first vector reduced.
+pub(super) fn link(link: Link, size: Size) -> Result<Link> {
+    if link.second.is_some_and(|second| second.dx == i16::MIN || second.dy == i16::MIN) {
+        return Err(Error::input(format!("each part of a vector is from -{0} to {0}", i16::MAX)));
+    }
+    Ok(Link { first: size.reduce(link.first.dx.into(), link.first.dy.into()), ..link })
+}

@@ -1,0 +1,286 @@
+//! The fast engines against the reference, on seeded random runs of the pulse rule and of rulestrings.
+
+use std::sync::Arc;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use super::Run;
+use crate::engine::{Backend, Counts, Edit, Options, Tuning};
+use crate::field::start::{Generated, Start};
+use crate::field::{Cell, Patch, Place, Rect, Size, World};
+use crate::gpu::Gpu;
+use crate::rule::golly::GollyRule;
+use crate::rule::pulse::Pulse;
+use crate::rule::{Rule, Setup};
+
+fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(2026),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..Config::default()
+    }
+}
+
+fn setup(rule: Rule, size: Size, start: Start, colours: u8, seed: u64) -> Setup {
+    let source = Generated::new(start, size, seed, rule.seeds(colours).unwrap()).unwrap();
+    Setup::new(rule, World::new(size, source))
+}
+
+fn rulestring(text: &str) -> Rule {
+    Rule::Golly(Arc::new(GollyRule::from_rulestring(text).unwrap()))
+}
+
+fn start(setup: &Setup, backend: Backend, skip: bool, tuning: Tuning) -> Run {
+    Run::new(setup, &Options { backend, gpu: Some(Gpu::for_tests()), skip, tuning, ..Options::default() })
+        .unwrap()
+}
+
+fn state(run: &Run) -> (u64, Counts, Patch) {
+    let cells = run.field().read(0, Rect::whole(run.field().sizes()[0])).unwrap();
+    (run.step(), run.counts().unwrap(), cells)
+}
+
+#[derive(Clone, Debug)]
+enum Action {
+    Advance(u64),
+    Back(u64),
+    /// A square of one state, somewhere.
+    Paint(u32, u32, u32, u8),
+    Spin(f64),
+    Undo,
+}
+
+impl Action {
+    fn perform(&self, run: &mut Run) {
+        let size = run.field().sizes()[0];
+        match (self.clone(), run.rule()) {
+            (Self::Advance(steps), _) => run.advance(steps).unwrap(),
+            (Self::Back(steps), _) => run.back(steps.min(run.step())).unwrap(),
+            (Self::Paint(x, y, side, state), rule) => {
+                let cell = Cell::new((usize::from(state) % rule.state_count()) as u8);
+                let place = |i| Place::new(0, (x + i % side) % size.width, (y + i / side) % size.height);
+                run.edit(Edit::Cells((0..side * side).map(|i| (place(i), cell)).collect())).unwrap();
+            }
+            (Self::Spin(spin), Rule::Pulse(pulse)) => {
+                run.edit(Edit::Rule(Rule::Pulse(pulse.with_spin(spin).unwrap()))).unwrap()
+            }
+            (Self::Spin(_), _) => {}
+            (Self::Undo, _) => drop(run.undo().unwrap()),
+        }
+    }
+}
+
+/// Every engine does the same things, and must stand as the reference does after each.
+fn assert_engines_agree(setup: &Setup, skip: bool, tuning: Tuning, actions: &[Action]) {
+    let mut runs =
+        [Backend::Reference, Backend::Cpu, Backend::Gpu].map(|backend| start(setup, backend, skip, tuning));
+    for (index, action) in actions.iter().enumerate() {
+        runs.iter_mut().for_each(|run| action.perform(run));
+        let expected = state(&runs[0]);
+        for run in &runs[1..] {
+            let (step, counts, cells) = state(run);
+            let context = format!("{:?} after action {index}, {action:?}", run.backend());
+            let wrong = cells.cells().zip(expected.2.cells()).position(|(got, expected)| got != expected);
+            assert_eq!((step, wrong, counts), (expected.0, None, expected.1), "{context}");
+        }
+    }
+}
+
+fn sizes() -> impl Strategy<Value = Size> {
+    let edges = prop::sample::select(vec![1, 2, 31, 32, 33, 96, 97, 111, 480, 481, 500]);
+    (prop_oneof![1..70u32, 70..600u32, edges], prop_oneof![1..5u32, 5..40u32, 40..150u32])
+        .prop_map(|(w, h)| Size::new(w, h))
+}
+
+fn starts() -> impl Strategy<Value = Start> {
+    prop_oneof![
+        Just(Start::One),
+        (2..30u32).prop_map(Start::Disc),
+        (0.0..0.002).prop_map(Start::Soup),
+        (0.0..1.0).prop_map(Start::Soup)
+    ]
+}
+
+fn tunings() -> impl Strategy<Value = Tuning> {
+    (prop::option::of(Just(16)), prop::option::of(Just(1)), prop::sample::select(vec![1, 3, 5])).prop_map(
+        |(tile_rows, buffer_words, steps)| Tuning {
+            tile_rows,
+            buffer_words,
+            fused_steps: Some(steps),
+            no_circuits: false,
+        },
+    )
+}
+
+fn advances() -> impl Strategy<Value = Action> {
+    prop_oneof![1..4u64, 4..60u64].prop_map(Action::Advance)
+}
+
+fn actions() -> impl Strategy<Value = Vec<Action>> {
+    let states = prop::sample::select(vec![0, 1, 48, 128, 193]);
+    let paint = (0..600u32, 0..150u32, 1..6u32, states)
+        .prop_map(|(x, y, side, state)| Action::Paint(x, y, side, state));
+    let spin = prop::sample::select(vec![0.0, 1.0]).prop_map(Action::Spin);
+    let action = prop_oneof![8 => advances(), 2 => (1..50u64).prop_map(Action::Back), 3 => paint, 1 => spin, 1 => Just(Action::Undo)];
+    prop::collection::vec(action, 4..12)
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn pulse_agrees_for_any_weights_and_colours(
+        size in sizes(), start in starts(), seed: u64, skip: bool, tuning in tunings(),
+        weights in prop_oneof![prop::array::uniform8(0..=64u8), prop::array::uniform8((0..2u8).prop_map(|w| w * 64)), Just([16; 8])],
+        colours in prop_oneof![1..=4u8, 1..=64u8], nova in prop::option::of(0..3u64),
+        actions in prop::collection::vec(advances(), 3),
+    ) {
+        assert_engines_agree(&setup(Rule::Pulse(Pulse { weights, nova }), size, start, colours, seed), skip, tuning, &actions);
+    }
+
+    #[test]
+    fn pulse_agrees_through_edits_and_back(size in sizes(), start in starts(), seed: u64, tuning in tunings(), actions in actions()) {
+        let rule = Rule::Pulse(Pulse { nova: Some(9), ..Pulse::default() });
+        assert_engines_agree(&setup(rule, size, start, 2, seed), true, Tuning { fused_steps: Some(3), ..tuning }, &actions);
+    }
+
+    #[test]
+    fn rulestrings_agree_through_edits_and_back(
+        size in sizes(), start in starts(), seed: u64, skip in prop::bool::weighted(0.8), tuning in tunings(), no_circuits: bool,
+        rule in prop::sample::select(vec!["B3/S23", "345/2/4", "B2-a3i/S12", "B013/S2V", "B2/S34/C5H"]), actions in actions(),
+    ) {
+        assert_engines_agree(&setup(rulestring(rule), size, start, 1, seed), skip, Tuning { no_circuits, ..tuning }, &actions);
+    }
+}
+
+#[test]
+fn the_longest_passes_agree_across_thin_tiles_and_buffers() {
+    let tuning =
+        Tuning { tile_rows: Some(16), buffer_words: Some(1), fused_steps: Some(15), no_circuits: false };
+    // Each side ends in a tile thinner than a pass is long, and what is painted there grows across it.
+    let actions = [
+        Action::Advance(31),
+        Action::Paint(478, 92, 3, 193),
+        Action::Advance(45),
+        Action::Advance(17),
+        Action::Advance(60),
+    ];
+    for rule in [
+        Rule::Pulse(Pulse { weights: [64; 8], nova: None }),
+        Rule::Pulse(Pulse::default()),
+        rulestring("B2/S"),
+    ] {
+        assert_engines_agree(&setup(rule, Size::new(963, 99), Start::Disc(4), 2, 1), true, tuning, &actions);
+    }
+}
+
+#[test]
+fn forward_then_back_equals_the_shorter_run() {
+    let setup = setup(
+        Rule::Pulse(Pulse { nova: Some(0), ..Pulse::default() }),
+        Size::new(150, 140),
+        Start::Disc(6),
+        3,
+        1,
+    );
+    for backend in [Backend::Reference, Backend::Cpu, Backend::Gpu] {
+        for (forward, back) in [(1, 1), (2, 1), (106, 1), (250, 40), (250, 249)] {
+            let [mut there_and_back, mut direct] =
+                [(); 2].map(|()| start(&setup, backend, true, Tuning::default()));
+            there_and_back.advance(forward).unwrap();
+            there_and_back.back(back).unwrap();
+            direct.advance(forward - back).unwrap();
+            assert!(state(&there_and_back) == state(&direct), "{backend:?}: {forward} - {back}");
+        }
+    }
+}
+
+#[test]
+fn a_short_way_back_replays_at_most_200_steps() {
+    let setup = setup(Rule::Pulse(Pulse::default()), Size::new(40, 40), Start::One, 1, 1);
+    let frame = 40 * 4 * 4 * 4 + 64;
+    let options = Options {
+        backend: Backend::Gpu,
+        gpu: Some(Gpu::for_tests()),
+        history: Some(5 * frame),
+        ..Options::default()
+    };
+    let mut run = Run::new(&setup, &options).unwrap();
+    for back in 1..=200 {
+        run.advance(10_000 - run.step()).unwrap();
+        let before = run.steps_taken;
+        run.back(back).unwrap();
+        assert_eq!(run.step(), 10_000 - back);
+        assert!(run.steps_taken - before <= 200, "{back} back replayed {}", run.steps_taken - before);
+    }
+}
+
+#[test]
+fn a_settled_field_reaches_any_step() {
+    let setup = setup(Rule::Pulse(Pulse::default()), Size::new(200, 70), Start::Soup(0.5), 4, 1);
+    let mut reference = start(&setup, Backend::Reference, true, Tuning::default());
+    reference.advance(101).unwrap();
+    for backend in [Backend::Cpu, Backend::Gpu] {
+        let mut run = start(&setup, backend, true, Tuning::default());
+        run.advance(10u64.pow(18) + 8).unwrap();
+        run.back(7).unwrap();
+        let ((_, counts, cells), (_, expected_counts, expected)) = (state(&run), state(&reference));
+        assert!(counts == expected_counts && cells == expected, "{backend:?}");
+    }
+}
+
+#[test]
+fn undo_takes_back_a_whole_stroke_and_an_edit_in_the_past_ends_the_future() {
+    let mut run = start(
+        &setup(rulestring("B3/S23"), Size::new(30, 30), Start::Soup(0.4), 1, 1),
+        Backend::Cpu,
+        true,
+        Tuning::default(),
+    );
+    let dab = |x| Edit::Cells((0..9).map(|y| (Place::new(0, x, y), Cell::new(1))).collect());
+    run.advance(5).unwrap();
+    let untouched = state(&run);
+    run.edit(dab(1)).unwrap();
+    run.advance(2).unwrap();
+    run.continue_edit(dab(9)).unwrap();
+    run.advance(300).unwrap();
+    let edited = state(&run);
+
+    run.back(305).unwrap();
+    run.advance(305).unwrap();
+    assert!(state(&run) == edited);
+    assert!(run.undo().unwrap());
+    assert!(state(&run) == untouched);
+    assert_eq!((run.can_undo(), run.last_step()), (false, 5));
+}
+
+#[test]
+fn a_history_is_off_or_holds_two_frames() {
+    let setup = setup(Rule::Pulse(Pulse::default()), Size::new(64, 64), Start::One, 1, 1);
+    let with = |history| {
+        Run::new(&setup, &Options { backend: Backend::Cpu, history: Some(history), ..Options::default() })
+    };
+    assert!(with(5000).err().unwrap().to_string().contains("two frames"));
+    let mut run = with(0).unwrap();
+    run.advance(3).unwrap();
+    assert!(run.back(1).unwrap_err().to_string().contains("Back is off"));
+}
+
+#[test]
+fn simple_rules_run_as_circuits() {
+    for (rule, most_gates) in [("B3/S23", 24), ("345/2/4", 48), ("/2/200", 150), ("B2-a3i/S12", 100)] {
+        let run = start(
+            &setup(rulestring(rule), Size::new(8, 8), Start::One, 1, 1),
+            Backend::Cpu,
+            true,
+            Tuning::default(),
+        );
+        let kernel = run.kernel();
+        let gates =
+            kernel.strip_prefix("a circuit of ").and_then(|rest| rest.split(' ').next()?.parse::<u32>().ok());
+        assert!(gates.is_some_and(|gates| gates <= most_gates), "{rule}: {kernel}");
+    }
+}
