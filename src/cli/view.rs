@@ -1,9 +1,32 @@
-//! STUB: `pulsefield view`.
+//! `pulsefield view`.
+
+use super::console;
+use super::options::SimulationArgs;
+use crate::engine::Backend;
 use crate::error::Result;
+use crate::render;
+use crate::viewer::{self, Launch};
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+pub(super) struct Args {
+    #[command(flatten)]
+    simulation: SimulationArgs,
+    /// Open the window without running
+    #[arg(long)]
+    paused: bool,
+}
 
-pub(super) fn execute(args: Args) -> Result<()> {
-    todo!()
+pub(super) fn execute(Args { simulation, paused }: Args) -> Result<()> {
+    let loaded = simulation.load()?;
+    let worlds = loaded.setup.worlds.len();
+    if let Some(world) = simulation.world.filter(|&world| world as usize >= worlds) {
+        return Err(render::no_such_world(world, worlds));
+    }
+    let options = simulation.options();
+    if !matches!(options.backend, Backend::Auto | Backend::Gpu) {
+        let asked = options.backend.name();
+        console::note(format!("the window draws from the gpu back end, so it uses that and not {asked}"));
+    }
+    let rule_paths = simulation.request().rule_paths;
+    viewer::open(Launch { loaded, options, rule_paths, world: simulation.world, paused })
 }

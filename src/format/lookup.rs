@@ -97,7 +97,7 @@ pub(super) fn built_in_rule(built_in: &BuiltIn) -> Result<Rule> {
 }
 
 /// Whether two rules were read from the same text.
-pub(super) fn same_source(one: &Rule, other: &Rule) -> bool {
+pub(crate) fn same_source(one: &Rule, other: &Rule) -> bool {
     match (one, other) {
         (Rule::Pulse(_), Rule::Pulse(_)) => true,
         (Rule::Language(one), Rule::Language(other)) => one.text() == other.text(),

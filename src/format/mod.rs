@@ -3,7 +3,7 @@
 mod input;
 mod kind;
 pub(crate) mod load;
-mod lookup;
+pub(crate) mod lookup;
 pub(crate) mod output;
 mod pattern;
 pub(crate) mod project;

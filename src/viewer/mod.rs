@@ -1,1 +1,85 @@
-//! The window.
+//! The window: a workbench for exploring fields and developing rules.
+//!
+//! Everything goes one way round a loop. The `panels` and `keys` turn input into `Command`s. The `workbench`
+//! carries those out on the plain `State` that the panels show, and hands all that touches the run to the
+//! `worker` thread, whose reports change the state in turn. So no step, load or compile holds up input.
+
+mod command;
+mod desktop;
+mod dialog;
+mod keys;
+mod lens;
+mod panels;
+mod samples;
+mod screen;
+mod shapes;
+mod speed;
+mod state;
+mod watch;
+mod window;
+mod workbench;
+mod worker;
+
+use std::panic;
+use std::path::PathBuf;
+
+use winit::event_loop::EventLoop;
+
+use crate::engine::Options;
+use crate::error::{Error, Result};
+use crate::format::load::Loaded;
+use crate::gpu::adapter;
+
+const WITHOUT_A_WINDOW: &str = "`pulsefield run --steps 600 --out field.png` needs no window and no adapter";
+
+/// What the window opens with.
+pub(crate) struct Launch {
+    pub loaded: Loaded,
+    /// The back end is always the GPU's, whatever these say.
+    pub options: Options,
+    pub rule_paths: Vec<PathBuf>,
+    /// The one world to show, or all.
+    pub world: Option<u32>,
+    pub paused: bool,
+}
+
+/// Runs the window until it is closed. It must be called on the main thread.
+pub(crate) fn open(launch: Launch) -> Result<()> {
+    let with_alternative = |error| match error {
+        Error::Run(cause) => Error::run(format!("{cause}\n{WITHOUT_A_WINDOW}")),
+        other => other,
+    };
+    // A wrong name is bad usage, also where there is no display.
+    adapter::choose(launch.options.adapter.as_deref(), None).map_err(with_alternative)?;
+    window::run(connect().map_err(with_alternative)?, launch)
+}
+
+/// Connects to the display.
+fn connect() -> Result<EventLoop<desktop::Wake>> {
+    // winit panics if it cannot load one of the keyboard libraries.
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let attempt = panic::catch_unwind(|| EventLoop::with_user_event().build().map_err(|e| e.to_string()));
+    panic::set_hook(hook);
+    attempt
+        .unwrap_or_else(|panic| {
+            Err(panic.downcast::<String>().map_or_else(|_| "library".into(), |text| *text))
+        })
+        .map_err(|cause| Error::run(no_display(&cause)))
+}
+
+/// Puts winit's account of a failed connection in terms of what the user can do.
+fn no_display(cause: &str) -> String {
+    // An error of the system's comes after the place in winit's source that met it.
+    let cause =
+        cause.strip_prefix("os error at ").and_then(|rest| rest.split_once(": ")).map_or(cause, |c| c.1);
+    let cause = cause.trim_end_matches('.');
+    if cause.to_lowercase().contains("librar") {
+        format!(
+            "a library that windows need is missing ({cause}); on Debian and Ubuntu: apt install \
+             libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libwayland-client0"
+        )
+    } else {
+        format!("there is no display to open a window on ({cause}); run this on a desktop, or under `ssh -X`")
+    }
+}

@@ -1,3 +1,4 @@
 //! Tests of the built program. They share one binary, since each takes long to link.
 
 mod support;
+mod window;

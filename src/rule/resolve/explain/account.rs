@@ -41,7 +41,8 @@ pub(super) fn of<C: Cells<Missing = Error>>(space: &Space<C>, place: Place) -> R
     }
     account.lines.push(String::new());
     account.result(base, outcome)?;
-    Ok(Explanation { text: account.lines.join("\n"), summary, read: account.read })
+    let target = space.target(base)?.map(|target| target.place);
+    Ok(Explanation { text: account.lines.join("\n"), summary, read: account.read, target })
 }
 
 struct Account<'a, C> {

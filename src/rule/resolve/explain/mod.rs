@@ -26,6 +26,8 @@ pub(crate) struct Explanation {
     pub summary: String,
     /// The cells that that rule read.
     pub read: Vec<Place>,
+    /// Where the cell's link leads, unless it has none or a broken one.
+    pub target: Option<Place>,
 }
 
 pub(crate) fn explain(rule: &Rule, field: &dyn Field, place: Place) -> Result<Explanation> {
@@ -44,7 +46,7 @@ pub(crate) fn explain(rule: &Rule, field: &dyn Field, place: Place) -> Result<Ex
         DIRECTIONS.iter().zip(states).map(|(name, state)| format!("  {name:<2}  {}", rule.state_name(state))),
     );
     lines.extend([String::new(), summary.clone(), format!("It becomes: {}", rule.state_name(next))]);
-    Ok(Explanation { text: lines.join("\n"), summary, read: ring(&cells, place).to_vec() })
+    Ok(Explanation { text: lines.join("\n"), summary, read: ring(&cells, place).to_vec(), target: None })
 }
 
 fn check_place(sizes: &[Size], Place { world, x, y }: Place) -> Result<()> {

@@ -1,0 +1,123 @@
+//! Everything that a user can ask for.
+
+use std::path::PathBuf;
+
+use egui::{Pos2, Rect, Vec2};
+
+use super::dialog::{NewField, Purpose};
+use super::shapes::Turn;
+use super::speed::Speed;
+use super::state::{Brush, Tool};
+use crate::field::Place;
+use crate::render::Look;
+use crate::rule::pulse::Pulse;
+
+/// One action, whether it came from a key, a menu, a button or the pointer. Positions are in points.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Command {
+    RunOrStop,
+    Step,
+    Back,
+    GoTo(u64),
+    /// To the start, under the newest rule.
+    Reset,
+    /// Back to the step before the inspected cell last changed.
+    LastChange,
+    Faster,
+    Slower,
+    SetSpeed(Speed),
+
+    SetTool(Tool),
+    SetBrush(Brush),
+    ResizeBrush(Direction),
+    /// The pointer is here, or has left the field.
+    Hover(Option<Pos2>),
+    Press(Pos2),
+    DragTo(Pos2),
+    Release,
+    Pick(Pos2),
+    /// Keeps the inspector on the cell here.
+    Pin(Pos2),
+    Unpin,
+    Undo,
+    SelectAll,
+    Copy,
+    Cut,
+    Clear,
+    Paste,
+    TurnPaste(Turn),
+    /// Gives up whatever is half done.
+    Cancel,
+
+    SetPulse(Pulse),
+    /// Goes on under a rule named as for `--rule`.
+    UseRule(String),
+    ReloadRule,
+
+    /// The field has this part of the window, at this many pixels a point.
+    Frame(Rect, f32),
+    Pan(Vec2),
+    /// Magnifies at this position.
+    Zoom(f32, Pos2),
+    /// Doubles or halves, at the pointer.
+    ZoomBy(Direction),
+    Fit,
+    /// Brings a cell to the middle, in whichever world it is.
+    Visit(Place),
+    ShowWorld(Option<u32>),
+    NextWorld(Direction),
+    SetLook(Look),
+    ToggleTorus,
+    TogglePanel,
+    ToggleFullscreen,
+
+    Ask(Question),
+    /// Closes the dialog.
+    Dismiss,
+    DismissNotices,
+    /// Shows the system's file dialog.
+    Browse(Purpose, PathBuf),
+    /// A file has been chosen. It asks before one is replaced.
+    Choose(Purpose, PathBuf),
+    /// To the file last saved to; it asks if there is none.
+    Save,
+    SaveAs(PathBuf),
+    Screenshot(PathBuf),
+    /// It asks first if there are unsaved edits.
+    Leave(Departure),
+    SaveAndLeave(Departure),
+    DiscardAndLeave(Departure),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Direction {
+    Up,
+    Down,
+}
+
+/// A dialog that the user can call up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Question {
+    Help,
+    Scenes,
+    NewField,
+    GoTo,
+    File(Purpose),
+}
+
+/// A way of leaving the field that is open.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Departure {
+    Quit,
+    Open(Source),
+}
+
+/// Where another field comes from.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Source {
+    /// A file, or a built-in scene's name.
+    Input(PathBuf),
+    Scene(&'static str),
+    New(NewField),
+    Clipboard,
+}

@@ -1,0 +1,214 @@
+//! The dialogs. Return takes the first button, and Escape leaves.
+
+use std::path::is_separator;
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{
+    Align, Button, Context, DragValue, Frame, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui,
+};
+
+use super::{help, theme, widgets};
+use crate::field::start::Start;
+use crate::format::load;
+use crate::rule::pulse;
+use crate::viewer::command::{Command, Departure, Source};
+use crate::viewer::dialog::{Dialog, FileForm, NewField, Purpose};
+use crate::viewer::state::State;
+
+pub fn show(context: &Context, dialog: &mut Dialog, state: &State, out: &mut Vec<Command>) {
+    let (title, width) = match dialog {
+        Dialog::Help => ("Keys", 690.0),
+        Dialog::Scenes => ("Scenes", 720.0),
+        Dialog::NewField(_) => ("New field", 400.0),
+        Dialog::GoTo(_) => ("Go to step", 280.0),
+        Dialog::File(form) => (wording(form.purpose).0, 520.0),
+        Dialog::Replace(..) => ("Replace the file?", 400.0),
+        Dialog::Unsaved(_) => ("Save your edits?", 400.0),
+    };
+    let modal =
+        Modal::new(Id::unique(title)).frame(Frame::window(&context.global_style())).show(context, |ui| {
+            ui.set_width(f32::min(width, context.content_rect().width() - 60.0));
+            ui.heading(RichText::new(title).strong());
+            ui.add_space(8.0);
+            let command = match dialog {
+                Dialog::Help => {
+                    help::show(ui);
+                    let again = ui.input(|input| input.key_pressed(Key::H));
+                    buttons(ui, vec![("Close", Some(Command::Dismiss))]).or(again.then_some(Command::Dismiss))
+                }
+                Dialog::Scenes => scenes(ui),
+                Dialog::NewField(field) => new_field(ui, field),
+                Dialog::GoTo(text) => go_to(ui, text, state),
+                Dialog::File(form) => file(ui, form),
+                Dialog::Replace(purpose, path) => {
+                    ui.label(format!("There is a file called {} already.", path.display()));
+                    buttons(ui, vec![("Replace", Some(purpose.command(path.clone()))), CANCEL])
+                }
+                Dialog::Unsaved(departure) => unsaved(ui, departure, state),
+            };
+            out.extend(command);
+        });
+    if modal.should_close() {
+        out.push(Command::Dismiss);
+    }
+}
+
+const CANCEL: (&str, Option<Command>) = ("Cancel", Some(Command::Dismiss));
+
+/// A dialog's last row. A button with no command is dimmed.
+fn buttons(ui: &mut Ui, choices: Vec<(&str, Option<Command>)>) -> Option<Command> {
+    ui.add_space(10.0);
+    let (mut chosen, mut default) = (None, None);
+    let size = [ui.available_width(), 26.0].into();
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+        for (index, (text, command)) in choices.into_iter().enumerate() {
+            let mut button = Button::new(text).min_size([76.0, 26.0].into());
+            if index == 0 {
+                (button, default) = (button.fill(theme::ACCENT_FILL), command.clone());
+            }
+            if ui.add_enabled(command.is_some(), button).clicked() {
+                chosen = command;
+            }
+        }
+    });
+    chosen.or(default.filter(|_| ui.input(|input| input.key_pressed(Key::Enter))))
+}
+
+/// A line of text that takes the keyboard when nothing else has it, with its last `selected` characters
+/// selected, so that typing replaces them.
+fn entry(ui: &mut Ui, name: &str, text: &mut String, selected: usize) {
+    let id = Id::unique(name);
+    if ui.memory(|memory| memory.focused().is_none()) {
+        let (mut editor, end) =
+            (TextEdit::load_state(ui.ctx(), id).unwrap_or_default(), text.chars().count());
+        editor
+            .cursor
+            .set_char_range(Some(CCursorRange::two(CCursor::new(end - selected), CCursor::new(end))));
+        editor.store(ui.ctx(), id);
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
+    ui.add(TextEdit::singleline(text).id(id).margin(6).desired_width(f32::INFINITY)).accessible_name(name);
+}
+
+fn go_to(ui: &mut Ui, text: &mut String, state: &State) -> Option<Command> {
+    entry(ui, "Step number", text, 0);
+    let [first, last] = [state.status.first_step, state.status.last_step].map(widgets::grouped);
+    ui.weak(format!("The timeline runs from {first} to {last}. A later step is computed."));
+    buttons(ui, vec![("Go", widgets::parse_step(text).map(Command::GoTo)), CANCEL])
+}
+
+fn unsaved(ui: &mut Ui, departure: &Departure, state: &State) -> Option<Command> {
+    ui.label(format!("{} has edits that are not in any file.", state.status.name));
+    let (save, discard) =
+        (Command::SaveAndLeave(departure.clone()), Command::DiscardAndLeave(departure.clone()));
+    let by_key = ui.input(|input| input.key_pressed(Key::D)).then(|| discard.clone());
+    buttons(ui, vec![("Save", Some(save)), CANCEL, ("Discard (D)", Some(discard))]).or(by_key)
+}
+
+fn scenes(ui: &mut Ui) -> Option<Command> {
+    let mut chosen = None;
+    let height = (ui.content_rect().height() - 200.0).max(100.0);
+    ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        for (name, about) in load::scenes() {
+            let title = RichText::new(format!("{name:<16}")).monospace().size(13.0).color(theme::ACCENT);
+            let button = Button::new((title, about)).frame_when_inactive(false).truncate();
+            if ui.add(button.min_size([ui.available_width(), 26.0].into())).accessible_name(name).clicked() {
+                chosen = Some(Command::Leave(Departure::Open(Source::Scene(name))));
+            }
+        }
+    });
+    let close = buttons(ui, vec![("Close", Some(Command::Dismiss))]);
+    chosen.or(close)
+}
+
+fn new_field(ui: &mut Ui, field: &mut NewField) -> Option<Command> {
+    for (name, text, hint) in
+        [("Rule", &mut field.rule, "pulse, B3/S23, a name or a file"), ("Size", &mut field.size, "1920x1080")]
+    {
+        widgets::row(ui, name, |ui| {
+            ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY))
+        });
+    }
+    widgets::row(ui, "Start", |ui| {
+        for (name, start) in [
+            ("Empty", Start::Empty),
+            ("One cell", Start::One),
+            ("Sparks", Start::Sparks(12)),
+            ("Disc", Start::Disc(20)),
+            ("Soup", Start::Soup(0.3)),
+        ] {
+            let chosen = std::mem::discriminant(&start) == std::mem::discriminant(&field.start);
+            if ui.selectable_label(chosen, name).clicked() {
+                field.start = start;
+            }
+        }
+    });
+    let is_pulse = field.is_pulse();
+    let amount = match &mut field.start {
+        Start::Empty | Start::One => None,
+        Start::Sparks(count) => Some(("Count", DragValue::new(count))),
+        Start::Disc(radius) => Some(("Radius", DragValue::new(radius))),
+        Start::Soup(density) => Some(("Density", DragValue::new(density).range(0.0..=1.0).speed(0.002))),
+    };
+    if amount.map(|(name, amount)| widgets::row(ui, name, |ui| ui.add(amount))).is_some() {
+        widgets::row(ui, "Seed", |ui| ui.add(DragValue::new(&mut field.seed).speed(0.1)));
+        if is_pulse {
+            let colours = DragValue::new(&mut field.colours).range(1..=pulse::COLOURS).speed(0.1);
+            widgets::row(ui, "Colours", |ui| ui.add(colours));
+        }
+    }
+    let request = field.request().inspect_err(|error| drop(ui.colored_label(theme::RED, error.to_string())));
+    let create = request.ok().map(|_| Command::Leave(Departure::Open(Source::New(field.clone()))));
+    buttons(ui, vec![("Create", create), CANCEL])
+}
+
+/// A file dialog's title, its button, and what it takes.
+fn wording(purpose: Purpose) -> (&'static str, &'static str, &'static str) {
+    match purpose {
+        Purpose::Open => {
+            ("Open a file", "Open", "A pattern, a project, a snapshot, a rules file, or a scene's name.")
+        }
+        Purpose::Rule => (
+            "Change the rule",
+            "Use",
+            "A rulestring, a name or a file, of the same family. The field is kept.",
+        ),
+        Purpose::Save => {
+            ("Save as", "Save", ".pfs keeps everything, .toml a rules file's worlds, .rle one world's cells.")
+        }
+        Purpose::Screenshot => ("Save a screenshot", "Save", "The field as it is shown, as a PNG."),
+    }
+}
+
+fn file(ui: &mut Ui, form: &mut FileForm) -> Option<Command> {
+    let (purpose, (_, verb, about)) = (form.purpose, wording(form.purpose));
+    ui.weak(about);
+    let name_length = form.split().1.chars().count();
+    entry(ui, "Path", &mut form.text, name_length);
+    let (names, mut picked) = (form.names(), None);
+    Frame::new().fill(theme::PANEL).corner_radius(5).inner_margin(4).show(ui, |ui| {
+        let height = (ui.content_rect().height() - 260.0).clamp(60.0, 240.0);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let list = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(height).max_height(height);
+        list.show_rows(ui, ui.spacing().interact_size.y, names.len(), |ui, rows| {
+            for name in &names[rows] {
+                let colour =
+                    if name.ends_with(is_separator) { theme::ACCENT } else { ui.visuals().text_color() };
+                let button =
+                    Button::new(RichText::new(name).color(colour)).right_text("").frame_when_inactive(false);
+                if ui.add(button.truncate().min_size([ui.available_width(), 0.0].into())).clicked() {
+                    picked = Some(name);
+                }
+            }
+        });
+    });
+    if let Some(name) = picked {
+        form.pick(name);
+        if !purpose.writes() && !name.ends_with(is_separator) {
+            return Some(Command::Choose(purpose, form.path()));
+        }
+    }
+    let choose = (!form.split().1.trim().is_empty()).then(|| Command::Choose(purpose, form.path()));
+    buttons(ui, vec![(verb, choose), CANCEL, ("System dialog…", Some(Command::Browse(purpose, form.path())))])
+}

@@ -1,0 +1,86 @@
+//! The field's picture, and what the pointer does on it.
+
+use egui::{Color32, CursorIcon, Event, PointerButton, Rect, Response, Sense, Ui, emath::GuiRounding, pos2};
+
+use super::{overlay, theme};
+use crate::viewer::command::Command;
+use crate::viewer::state::{Gesture, State, Tool};
+
+/// The points of scrolling that double the magnification.
+const SCROLL_TO_DOUBLE: f32 = 120.0;
+
+pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
+    // On whole pixels, so that the picture is copied and not resampled.
+    let rect = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
+    if !state.lens.is_framed(rect, ui.pixels_per_point()) {
+        out.push(Command::Frame(rect, ui.pixels_per_point()));
+    }
+    let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
+    let painter = ui.painter_at(rect);
+    let picture = state.picture.as_ref().map(|(texture, shot)| (*texture, state.lens.rect_of(shot)));
+    if picture.is_none_or(|(_, covered)| !covered.contains_rect(rect)) {
+        painter.rect_filled(rect, 0, theme::WELL);
+    }
+    if let Some((texture, covered)) = picture {
+        painter.image(texture, covered, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+    }
+    overlay::show(&painter, state);
+    pointer(ui, &response, state, out);
+}
+
+fn pointer(ui: &Ui, response: &Response, state: &State, out: &mut Vec<Command>) {
+    let hover = response.hover_pos();
+    if hover != state.pointer {
+        out.push(Command::Hover(hover));
+    }
+    if let Some(at) = hover {
+        let factor =
+            ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / SCROLL_TO_DOUBLE).exp2());
+        if factor != 1.0 {
+            out.push(Command::Zoom(factor, at));
+        }
+    }
+    let moves = state.tool == Tool::Move && !matches!(state.gesture, Some(Gesture::Paste(_)));
+    let pans = response.dragged() && (moves || !response.dragged_by(PointerButton::Primary));
+    if pans {
+        // A drag is only known to be one once it has gone a little way, which is then made up.
+        let moved = response.total_drag_delta().filter(|_| response.drag_started());
+        out.extend(
+            Some(moved.unwrap_or(response.drag_delta()))
+                .filter(|moved| moved.length() > 0.0)
+                .map(Command::Pan),
+        );
+    }
+    if response.secondary_clicked() || (moves && response.clicked()) {
+        out.extend(response.interact_pointer_pos().map(Command::Pin));
+    }
+    if hover.is_some() {
+        ui.set_cursor_icon(match (pans, moves) {
+            (true, _) => CursorIcon::Grabbing,
+            (false, true) => CursorIcon::Default,
+            (false, false) => CursorIcon::Crosshair,
+        });
+    }
+    if !moves {
+        use_tool(ui, response, state, out);
+    }
+}
+
+/// Goes through the events themselves, so that a quick stroke keeps its shape however slow the frame.
+fn use_tool(ui: &Ui, response: &Response, state: &State, out: &mut Vec<Command>) {
+    let (held, dragging) = (response.is_pointer_button_down_on(), state.gesture.is_some());
+    ui.input(|input| {
+        out.extend(input.events.iter().filter_map(|event| match *event {
+            Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, modifiers }
+                if held =>
+            {
+                Some(if modifiers.alt { Command::Pick(pos) } else { Command::Press(pos) })
+            }
+            Event::PointerButton { button: PointerButton::Primary, pressed: false, .. } if dragging => {
+                Some(Command::Release)
+            }
+            Event::PointerMoved(pos) if held && dragging => Some(Command::DragTo(pos)),
+            _ => None,
+        }));
+    });
+}

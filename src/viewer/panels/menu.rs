@@ -1,0 +1,98 @@
+//! The bar along the top: menus, tools, and which world is shown.
+
+use egui::{Align, Button, ComboBox, Layout, MenuBar, Ui};
+
+use super::widgets;
+use crate::render::Palette;
+use crate::viewer::command::{Command, Question};
+use crate::viewer::keys::{self, Binding};
+use crate::viewer::state::{State, Tool};
+
+const TOOLS: [(Tool, &str, &str); 7] = [
+    (Tool::Move, "✋", "Move"),
+    (Tool::Draw, "✏", "Draw"),
+    (Tool::Erase, "⊗", "Erase"),
+    (Tool::Pick, "💧", "Pick"),
+    (Tool::Select, "⛶", "Select"),
+    (Tool::Link, "↗", "Link"),
+    (Tool::Wormhole, "🌀", "Wormhole"),
+];
+
+pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
+    MenuBar::new().ui(ui, |ui| {
+        let roomy = ui.available_width() > 1020.0;
+        ui.spacing_mut().button_padding.x = 7.0;
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (title, bindings) in
+            [("File", keys::FILE), ("Edit", keys::EDIT), ("Run", keys::RUN), ("View", keys::VIEW)]
+        {
+            ui.menu_button(title, |ui| items(ui, state, bindings, out));
+        }
+        ui.menu_button("Look", |ui| look(ui, state, out));
+        ui.add(egui::Separator::default().spacing(18.0));
+        for (tool, icon, name) in TOOLS {
+            let text = if roomy { format!("{icon} {name}") } else { icon.into() };
+            widgets::action(
+                ui,
+                state,
+                out,
+                Button::selectable(state.tool == tool, text),
+                Command::SetTool(tool),
+            );
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            widgets::action(ui, state, out, Button::new("Help"), Command::Ask(Question::Help));
+            if roomy {
+                widgets::action(ui, state, out, Button::new("Scenes"), Command::Ask(Question::Scenes));
+            }
+            if state.status.sizes.len() > 1 {
+                worlds(ui, state, out);
+            }
+        });
+    });
+}
+
+fn items(ui: &mut Ui, state: &State, bindings: &[Binding], out: &mut Vec<Command>) {
+    ui.set_min_width(220.0);
+    for binding in bindings {
+        let button = Button::new(binding.label).shortcut_text(binding.keys(ui.ctx()));
+        if ui.add_enabled(state.allows(&binding.command), button).clicked() {
+            out.push(binding.command.clone());
+        }
+    }
+}
+
+fn look(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
+    let mut look = state.lens.shot.look;
+    for palette in Palette::ALL {
+        ui.radio_value(&mut look.palette, palette, palette.label());
+    }
+    ui.separator();
+    ui.checkbox(&mut look.grid, "Grid lines");
+    ui.checkbox(&mut look.letters, "State letters");
+    ui.checkbox(&mut look.links, "Links and wormholes");
+    ui.checkbox(&mut look.counter, "Step counter");
+    ui.checkbox(&mut look.torus, "3D torus");
+    ui.separator();
+    ui.checkbox(&mut look.blink, "True blink (it strobes)")
+        .on_hover_text("The whole picture flashes, which can harm people with photosensitive epilepsy.");
+    if look != state.lens.shot.look {
+        out.push(Command::SetLook(look));
+    }
+}
+
+fn worlds(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
+    let sizes = &state.status.sizes;
+    let (all, mut shown) = (format!("All {} worlds", sizes.len()), state.lens.world());
+    let chosen = shown.map_or(all.clone(), |world| format!("World {world}"));
+    let list = ComboBox::from_id_salt("worlds").selected_text(chosen).show_ui(ui, |ui| {
+        ui.selectable_value(&mut shown, None, all);
+        for (world, size) in (0..).zip(sizes) {
+            ui.selectable_value(&mut shown, Some(world), format!("World {world}, {size}"));
+        }
+    });
+    list.response.accessible_name("Worlds");
+    if shown != state.lens.world() {
+        out.push(Command::ShowWorld(shown));
+    }
+}

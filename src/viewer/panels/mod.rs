@@ -1,0 +1,57 @@
+//! What the window shows. Each panel is a function of the [`State`], and answers with [`Command`]s.
+
+mod brush;
+mod counts;
+mod dialogs;
+mod field;
+mod help;
+mod inspector;
+mod menu;
+mod notices;
+mod overlay;
+mod rule;
+mod status;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod transport;
+mod widgets;
+
+use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
+pub(super) use theme::install as install_theme;
+
+use super::command::Command;
+use super::keys;
+use super::state::State;
+
+/// Lays out the whole window. Of the state it changes only what is typed into a dialog.
+pub(super) fn show(ui: &mut Ui, state: &mut State) -> Vec<Command> {
+    let mut commands = keys::take(ui.ctx(), state.dialog.is_some(), state.keeping_up);
+    let out = &mut commands;
+    let bar = |height: i8| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, height));
+    Panel::top("menu").frame(bar(5)).show(ui, |ui| menu::show(ui, state, out));
+    Panel::bottom("status").frame(bar(3).fill(theme::WELL)).show_separator_line(false).show(ui, |ui| {
+        status::show(ui, state);
+    });
+    Panel::bottom("transport").frame(bar(7)).show(ui, |ui| transport::show(ui, state, out));
+    if state.side_panel {
+        let panel = Panel::right("side").frame(bar(0)).default_size(300.0).size_range(260.0..=560.0);
+        panel.show(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, |ui| side(ui, state, out)));
+    }
+    CentralPanel::no_frame().show(ui, |ui| field::show(ui, state, out));
+    notices::show(ui.ctx(), state, out);
+    if let Some(mut dialog) = state.dialog.take() {
+        dialogs::show(ui.ctx(), &mut dialog, state, out);
+        state.dialog = Some(dialog);
+    }
+    commands
+}
+
+/// The inspector comes last, since its height changes with every cell.
+fn side(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
+    ui.add_space(6.0);
+    widgets::section(ui, "Rule", |ui| rule::show(ui, state, out));
+    widgets::section(ui, "Brush", |ui| brush::show(ui, state, out));
+    widgets::section(ui, "Counts", |ui| counts::show(ui, state, out));
+    widgets::section(ui, "Cell", |ui| inspector::show(ui, state, out));
+}

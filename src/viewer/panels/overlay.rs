@@ -1,0 +1,153 @@
+//! What the tools and the inspector draw over the field.
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
+
+use super::{theme, widgets};
+use crate::field::{Patch, Place, Size};
+use crate::viewer::shapes::{self, Region, Spot};
+use crate::viewer::state::{Gesture, State, Tool};
+
+const CELL: Size = Size::new(1, 1);
+/// Cells of fewer points than this are too small to mark one by one.
+const LEGIBLE: f32 = 5.0;
+/// A larger pattern is shown as its outline while it is being placed.
+const MAX_GHOST_CELLS: u64 = 1 << 16;
+/// Under every light line, so that it shows on any palette.
+const SHADOW: Color32 = Color32::from_black_alpha(170);
+
+pub fn show(painter: &Painter, state: &State) {
+    mark_worlds(painter, state);
+    inspection(painter, state);
+    for rect in state.selection.iter().flat_map(|&selection| state.lens.outlines(selection)) {
+        painter.rect_filled(rect, 0, theme::ACCENT.gamma_multiply(0.16));
+        frame(painter, rect, theme::ACCENT);
+    }
+    let pointed = state.pointer.and_then(|at| state.lens.spot(at));
+    match (&state.gesture, pointed) {
+        (Some(Gesture::Paste(patch)), Some(spot)) => ghost(painter, state, patch, spot),
+        (Some(Gesture::Link { from, to }), _) => {
+            if let [Some(from), Some(to)] =
+                [from, to].map(|&spot| state.lens.outline(Region::around(spot, CELL)))
+            {
+                frame(painter, to, theme::ACCENT);
+                arrow(painter, from.center(), to.center());
+            }
+        }
+        (Some(Gesture::Wormhole(first)), _) => {
+            for rect in cell_rects(state, *first) {
+                ring(painter, rect.center(), rect.width().max(12.0) * 0.7, theme::ACCENT);
+            }
+        }
+        (_, Some(spot)) if matches!(state.tool, Tool::Draw | Tool::Erase) => brush(painter, state, spot),
+        _ => {}
+    }
+}
+
+fn cell_rects(state: &State, place: Place) -> Vec<Rect> {
+    state.lens.outlines(Region::around(place.into(), CELL))
+}
+
+/// Names the worlds if there are several. Of one that repeats it shows the edges, until the grid does.
+fn mark_worlds(painter: &Painter, state: &State) {
+    if let Some(plot) = state.lens.shot.arrangement.repeating() {
+        let whole = Region { corner: Spot { world: plot.world, x: 0, y: 0 }, size: plot.size };
+        let wanted = state.lens.shot.look.grid && state.lens.cell_side() < LEGIBLE;
+        for rect in state.lens.outlines(whole).into_iter().filter(|_| wanted) {
+            let edges = vec![rect.left_bottom(), rect.left_top(), rect.right_top()];
+            painter.line(edges, Stroke::new(1.0, theme::FAINT.gamma_multiply(0.3)));
+        }
+        return;
+    }
+    for (world, rect) in state.lens.worlds().filter(|(_, rect)| rect.width() > 80.0) {
+        let (name, font) = (format!("world {world}"), FontId::proportional(12.0));
+        painter.text(rect.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, name, font, theme::FAINT);
+    }
+}
+
+/// The inspected cell, and the cells that its rule reads.
+fn inspection(painter: &Painter, state: &State) {
+    let inspecting = state.pinned.is_some() || (state.pointer.is_some() && state.tool == Tool::Move);
+    let Some(inspection) = state.status.inspection.as_ref().filter(|_| inspecting) else { return };
+    let legible = state.lens.cell_side() >= LEGIBLE;
+    for rect in inspection.read.iter().filter(|_| legible).flat_map(|&read| cell_rects(state, read)) {
+        let rect = rect.shrink(rect.width() * 0.1);
+        painter.rect_filled(rect, 0, theme::AMBER.gamma_multiply(0.12));
+        frame(painter, rect, theme::AMBER);
+    }
+    for rect in cell_rects(state, inspection.place) {
+        if legible {
+            frame(painter, rect, theme::BRIGHT);
+        } else if state.pinned.is_some() {
+            ring(painter, rect.center(), 7.0, theme::BRIGHT);
+        }
+    }
+}
+
+/// The very cells under the brush where those can be told apart, and otherwise its circle.
+fn brush(painter: &Painter, state: &State, spot: Spot) {
+    let size = state.brush.size;
+    let Some(bounds) = state.lens.outline(Region::around(spot, Size::new(size, size))) else { return };
+    let ink =
+        if state.tool == Tool::Draw { widgets::colour_of(state, state.brush.state) } else { Color32::GRAY };
+    for (dy, columns) in shapes::disc(size) {
+        let width = (columns.end() - columns.start() + 1) as u32;
+        let row = Region { corner: spot.moved(*columns.start(), dy), size: Size::new(width, 1) };
+        if let Some(rect) = state.lens.outline(row).filter(|_| state.lens.cell_side() >= LEGIBLE) {
+            painter.rect_filled(rect, 0, ink.gamma_multiply(0.45));
+        }
+    }
+    if size <= 2 && state.lens.cell_side() >= LEGIBLE {
+        frame(painter, bounds, theme::BRIGHT);
+    } else {
+        ring(painter, bounds.center(), (bounds.width() / 2.0).max(3.0), theme::BRIGHT);
+    }
+}
+
+fn ghost(painter: &Painter, state: &State, patch: &Patch, centre: Spot) {
+    let Some(bounds) = state.lens.outline(Region::around(centre, patch.size())) else { return };
+    painter.rect_filled(bounds, 0, Color32::from_black_alpha(90));
+    if patch.size().cells() <= MAX_GHOST_CELLS {
+        let side = state.lens.cell_side();
+        let colours: Vec<_> = (0..=u8::MAX)
+            .take(state.status.rule.state_count())
+            .map(|cell| widgets::colour_of(state, cell))
+            .collect();
+        let mut mesh = egui::Mesh::default();
+        for ((x, y), &cell) in shapes::positions(patch.size()).zip(patch.states()) {
+            if let Some(colour) =
+                colours.get(usize::from(cell)).filter(|_| cell != state.status.rule.background())
+            {
+                let rect =
+                    Rect::from_min_size(bounds.min + side * vec2(x as f32, y as f32), Vec2::splat(side));
+                mesh.add_colored_rect(rect, colour.gamma_multiply(0.85));
+            }
+        }
+        painter.add(mesh);
+    }
+    frame(painter, bounds, theme::ACCENT);
+}
+
+fn frame(painter: &Painter, rect: Rect, colour: Color32) {
+    for stroke in strokes(colour) {
+        painter.rect_stroke(rect, 0, stroke, StrokeKind::Middle);
+    }
+}
+
+fn ring(painter: &Painter, centre: Pos2, radius: f32, colour: Color32) {
+    for stroke in strokes(colour) {
+        painter.circle_stroke(centre, radius, stroke);
+    }
+}
+
+fn arrow(painter: &Painter, from: Pos2, to: Pos2) {
+    let back = (from - to).normalized() * 11.0;
+    let head = vec![to + back + back.rot90() / 2.0, to, to + back - back.rot90() / 2.0];
+    for stroke in strokes(theme::BRIGHT) {
+        painter.line_segment([from, to], stroke);
+        painter.line(head.clone(), stroke);
+    }
+}
+
+fn strokes(colour: Color32) -> [Stroke; 2] {
+    [Stroke::new(4.0, SHADOW), Stroke::new(2.0, colour)]
+}

@@ -1,0 +1,77 @@
+//! The line along the bottom: what the pointer does, the step rate and the adapter.
+
+use egui::{Align, Label, Layout, RichText, Ui};
+
+use super::{theme, widgets};
+use crate::viewer::state::{Gesture, State, Tool};
+
+pub fn show(ui: &mut Ui, state: &State) {
+    ui.spacing_mut().interact_size.y = 16.0;
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let small = |text: String| RichText::new(text).small().color(theme::FAINT);
+            if state.adapter.is_software {
+                ui.label(small("software, not a GPU".into()).color(theme::AMBER));
+            }
+            ui.label(small(state.adapter.name.clone()));
+            for fact in [Some(zoom(state)), rate(state)].into_iter().flatten() {
+                ui.separator();
+                ui.label(small(fact));
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                let text = match activity(state) {
+                    Some(activity) => small(activity).color(theme::ACCENT),
+                    None => small(hint(state)),
+                };
+                ui.add(Label::new(text).truncate());
+            });
+        });
+    });
+}
+
+fn zoom(state: &State) -> String {
+    let scale = state.lens.shot.camera.scale;
+    if scale >= 1.0 {
+        format!("zoom {}:1", widgets::brief(scale))
+    } else {
+        format!("zoom 1:{}", widgets::brief(1.0 / scale))
+    }
+}
+
+fn rate(state: &State) -> Option<String> {
+    state.status.rate.map(|rate| format!("{} steps/s", widgets::brief(rate)))
+}
+
+fn activity(state: &State) -> Option<String> {
+    let going = |goal| format!("Going to step {}. Enter stops.", widgets::grouped(goal));
+    // A new look may need a shader compiled.
+    let drawing = state.picture.as_ref().is_none_or(|(_, shot)| shot.look != state.lens.shot.look);
+    state.busy.or(drawing.then_some("Drawing…")).map(String::from).or(state.status.goal.map(going))
+}
+
+fn hint(state: &State) -> String {
+    match (&state.gesture, state.tool) {
+        (Some(Gesture::Paste(_)), _) => {
+            "Click to place the pattern. X mirrors it, Y flips it, R turns it, Escape cancels."
+        }
+        (Some(Gesture::Wormhole(_)), _) => "Click the other end, in any world. Escape cancels.",
+        (_, Tool::Move) if state.lens.shot.look.torus => {
+            "Drag to turn the torus, and scroll to zoom. T lays it flat."
+        }
+        (_, Tool::Move) => {
+            "Drag to pan, scroll to zoom, click a cell to pin it. Enter runs and stops. H for help."
+        }
+        (_, Tool::Draw) => "Drag to paint. Alt-click picks a state. The right button pans.",
+        (_, Tool::Erase) => "Drag to erase. The right button pans.",
+        (_, Tool::Pick) => "Click a cell to draw with its state.",
+        (_, Tool::Select) => match state.selection {
+            Some(selection) => {
+                return format!("{} selected. Copy, cut or clear it from the Edit menu.", selection.size);
+            }
+            None => "Drag to select. The right button pans.",
+        },
+        (_, Tool::Link) => "Drag from a cell to its target.",
+        (_, Tool::Wormhole) => "Click one end of the wormhole.",
+    }
+    .into()
+}

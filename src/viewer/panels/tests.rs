@@ -1,0 +1,240 @@
+//! The panels, found by their labels and used as a person would.
+
+use std::sync::Arc;
+
+use egui::{Key, Modifiers, Role};
+use egui_kittest::Harness;
+use egui_kittest::kittest::{NodeT, Queryable};
+
+use crate::engine::Counts;
+use crate::field::start::Start;
+use crate::field::{Cell, Link, Place, Size, Vector};
+use crate::render::Palette;
+use crate::rule::Rule;
+use crate::rule::language::Language;
+use crate::rule::pulse::Pulse;
+use crate::viewer::command::{Command, Departure, Direction, Question, Source};
+use crate::viewer::dialog::{Dialog, FileForm, NewField, Purpose};
+use crate::viewer::state::{Adapter, Brush, Notice, State, Tool};
+use crate::viewer::worker::{Inspection, Status};
+
+/// The state, and the commands that the panels have given.
+type Panels = Harness<'static, (State, Vec<Command>)>;
+
+fn state_with(rule: Rule) -> State {
+    let status = Status {
+        name: "test".into(),
+        step: 1200,
+        first_step: 0,
+        last_step: 2000,
+        goal: None,
+        rate: Some(12_500.0),
+        sizes: vec![Size::new(64, 48)],
+        rule,
+        rule_file: None,
+        rule_error: None,
+        rule_is_old: false,
+        can_undo: false,
+        unsaved: false,
+        inspection: None,
+    };
+    State::new(status, Adapter { name: "llvmpipe".into(), is_software: true }, None)
+}
+
+fn pulse() -> State {
+    state_with(Rule::Pulse(Pulse::default()))
+}
+
+fn linked() -> State {
+    let language = Language::parse("links", "links.rules", "!links L\nL%_b:c\n").unwrap();
+    state_with(Rule::Language(Arc::new(language)))
+}
+
+fn with_dialog(dialog: Dialog) -> Panels {
+    show(State { dialog: Some(dialog), ..pulse() })
+}
+
+fn show(state: State) -> Panels {
+    let mut panels = Harness::builder()
+        .with_size([1280.0, 900.0])
+        .with_context_setup(super::install_theme)
+        .build_ui_state(
+            |ui, (state, given): &mut (State, Vec<Command>)| {
+                for command in super::show(ui, state) {
+                    match command {
+                        Command::Frame(rect, pixels_per_point) => state.lens.frame(rect, pixels_per_point),
+                        Command::Hover(at) => state.pointer = at,
+                        other => given.push(other),
+                    }
+                }
+            },
+            (state, Vec::new()),
+        );
+    panels.run();
+    panels
+}
+
+fn given(panels: &mut Panels) -> Vec<Command> {
+    panels.run();
+    std::mem::take(&mut panels.state_mut().1)
+}
+
+fn click(panels: &mut Panels, label: &str) -> Vec<Command> {
+    panels.get_by_label(label).click();
+    given(panels)
+}
+
+#[test]
+fn the_transport_runs_steps_and_scrubs() {
+    let mut panels = show(pulse());
+    assert_eq!(click(&mut panels, "Run or stop"), [Command::RunOrStop]);
+    assert_eq!(click(&mut panels, "Step"), [Command::Step]);
+    assert_eq!(click(&mut panels, "Back"), [Command::Back]);
+    assert_eq!(click(&mut panels, "Go to step…"), [Command::Ask(Question::GoTo)]);
+    assert!(matches!(click(&mut panels, "Timeline")[..], [Command::GoTo(990..=1010), ..]));
+    panels.get_by_role_and_label(Role::Slider, "Speed").increment_accesskit();
+    assert_eq!(given(&mut panels), [Command::SetSpeed(pulse().speed.faster())]);
+
+    panels.state_mut().0.status.step = 0;
+    panels.run();
+    assert!(panels.get_by_label("Back").accesskit_node().is_disabled());
+}
+
+#[test]
+fn the_status_line_gives_the_rate_and_owns_up_to_software() {
+    let panels = show(pulse());
+    for label in ["12.5k steps/s", "llvmpipe", "software, not a GPU"] {
+        panels.get_by_label(label);
+    }
+}
+
+#[test]
+fn keys_are_commands_except_while_typing() {
+    let mut panels = show(pulse());
+    for key in [Key::Enter, Key::Space, Key::Backspace, Key::CloseBracket, Key::F] {
+        panels.key_press(key);
+    }
+    panels.key_press_modifiers(Modifiers::SHIFT, Key::Plus);
+    panels.key_press_modifiers(Modifiers::COMMAND, Key::R);
+    use Command::{Back, Faster, Fit, Reset, RunOrStop, Step, ZoomBy};
+    assert_eq!(given(&mut panels), [RunOrStop, Step, Back, ZoomBy(Direction::Up), Fit, Faster, Reset]);
+
+    let mut panels = with_dialog(Dialog::GoTo(String::new()));
+    panels.get_by_label("Step number").type_text("12,0009");
+    panels.key_press(Key::Backspace);
+    panels.key_press(Key::Enter);
+    assert_eq!(given(&mut panels), [Command::GoTo(12_000)]);
+}
+
+#[test]
+fn the_pulse_rule_has_phases_spin_and_a_nova() {
+    let mut panels = show(pulse());
+    assert_eq!(click(&mut panels, "State lit, colour 3"), [Command::SetBrush(Brush { state: 195, size: 1 })]);
+    assert_eq!(click(&mut panels, "Dark"), [Command::SetBrush(Brush { state: 128, size: 1 })]);
+    let nova = Pulse { nova: Some(1200), ..Pulse::default() };
+    assert_eq!(click(&mut panels, "seed wells from now"), [Command::SetPulse(nova)]);
+    panels.get_by_role_and_label(Role::Slider, "Spin").set_value_accesskit(0.5);
+    assert_eq!(given(&mut panels), [Command::SetPulse(Pulse::default().with_spin(0.5).unwrap())]);
+}
+
+#[test]
+fn tools_are_offered_only_where_the_rule_has_a_use_for_them() {
+    let mut panels = show(linked());
+    assert_eq!(click(&mut panels, "Link"), [Command::SetTool(Tool::Link)]);
+    assert!(panels.get_by_label("Wormhole").accesskit_node().is_disabled());
+}
+
+#[test]
+fn the_inspector_shows_the_rule_and_leads_along_the_link() {
+    let (mut state, target) = (linked(), Place::new(0, 7, 3));
+    state.inspected = Some(Place::new(0, 5, 4));
+    state.status.inspection = Some(Inspection {
+        place: Place::new(0, 5, 4),
+        cell: Cell::linked(37, Link::direct(Vector::new(2, -1))),
+        target: Some(target),
+        partner: None,
+        summary: "line 2: L%_b:c".into(),
+        account: String::new(),
+        read: vec![target],
+    });
+    let mut panels = show(state);
+    for label in ["5, 4", "(2, -1)", "line 2: L%_b:c"] {
+        panels.get_by_label(label);
+    }
+    assert_eq!(click(&mut panels, "7, 3"), [Command::Visit(target)]);
+    assert_eq!(click(&mut panels, "Find last change"), [Command::LastChange]);
+}
+
+#[test]
+fn the_counts_are_those_of_the_step_shown() {
+    let mut state = pulse();
+    state.samples.insert(1200, Counts { born: 4321, ..Counts::default() });
+    state.samples.insert(2000, Counts { born: 99, ..Counts::default() });
+    show(state).get_by_label("born 4,321");
+}
+
+#[test]
+fn errors_stay_in_sight() {
+    let mut state = linked();
+    state.status.rule_error = Some("error: no result\n --> links.rules:2:4".into());
+    state.notices.push(Notice { text: "cannot read a.rle".into(), expires: None });
+    let mut panels = show(state);
+    panels.get_by_label_contains("links.rules:2:4");
+    panels.get_by_label_contains("The old one goes on");
+    panels.get_by_label("cannot read a.rle");
+    assert_eq!(click(&mut panels, "Dismiss"), [Command::DismissNotices]);
+}
+
+#[test]
+fn the_menus_choose_a_look_and_a_world() {
+    let mut state = linked();
+    state.status.sizes.push(Size::new(9, 16));
+    let mut panels = show(state);
+    click(&mut panels, "Look");
+    let chosen = click(&mut panels, Palette::ColourBlind.label());
+    assert!(matches!(chosen[..], [Command::SetLook(look)] if look.palette == Palette::ColourBlind));
+    click(&mut panels, "Worlds");
+    assert_eq!(click(&mut panels, "World 1, 9x16"), [Command::ShowWorld(Some(1))]);
+}
+
+#[test]
+fn a_scene_or_a_new_field_is_chosen() {
+    let (name, _) = crate::format::load::scenes()[0];
+    let scene = Departure::Open(Source::Scene(name));
+    assert_eq!(click(&mut with_dialog(Dialog::Scenes), name), [Command::Leave(scene)]);
+
+    let field = NewField::like(&pulse().status.rule, None, Size::new(64, 48));
+    let mut panels = with_dialog(Dialog::NewField(field.clone()));
+    click(&mut panels, "Soup");
+    let soup = Source::New(NewField { start: Start::Soup(0.3), ..field.clone() });
+    assert_eq!(click(&mut panels, "Create"), [Command::Leave(Departure::Open(soup))]);
+
+    let mut panels = with_dialog(Dialog::NewField(NewField { size: "big".into(), ..field }));
+    panels.get_by_label_contains("`big` is no size");
+    assert_eq!(click(&mut panels, "Create"), []);
+}
+
+#[test]
+fn typing_replaces_the_name_that_is_offered() {
+    let mut panels = with_dialog(Dialog::File(FileForm::new(Purpose::Save, "out/test-1200.pfs".into())));
+    panels.get_by_label("Path").type_text("mine.rle");
+    panels.run();
+    assert_eq!(click(&mut panels, "Save"), [Command::Choose(Purpose::Save, "out/mine.rle".into())]);
+}
+
+#[test]
+fn unsaved_edits_are_saved_discarded_or_kept() {
+    let mut panels = with_dialog(Dialog::Unsaved(Departure::Quit));
+    assert_eq!(click(&mut panels, "Save"), [Command::SaveAndLeave(Departure::Quit)]);
+    assert_eq!(click(&mut panels, "Discard (D)"), [Command::DiscardAndLeave(Departure::Quit)]);
+    assert_eq!(click(&mut panels, "Cancel"), [Command::Dismiss]);
+}
+
+#[test]
+fn the_help_lists_the_keys_and_escape_closes_it() {
+    let mut panels = with_dialog(Dialog::Help);
+    panels.get_by_label("Zoom in");
+    panels.get_by_label("Backspace");
+    panels.key_press(Key::Escape);
+    assert_eq!(given(&mut panels), [Command::Dismiss]);
+}

@@ -1,0 +1,64 @@
+//! The counts that the plot draws.
+
+use std::collections::BTreeMap;
+
+use crate::engine::Counts;
+
+/// More points than a plot has pixels to show.
+const MAX_SAMPLES: usize = 2048;
+
+/// Counts at some of the steps of the timeline.
+#[derive(Debug, Default)]
+pub(super) struct Samples(BTreeMap<u64, Counts>);
+
+impl Samples {
+    pub fn insert(&mut self, step: u64, counts: Counts) {
+        if self.0.len() >= MAX_SAMPLES {
+            self.thin();
+        }
+        self.0.insert(step, counts);
+    }
+
+    /// Drops a future that an edit has replaced.
+    pub fn forget_after(&mut self, step: u64) {
+        if let Some(next) = step.checked_add(1) {
+            self.0.split_off(&next);
+        }
+    }
+
+    /// The latest sample that is not after this step.
+    pub fn at(&self, step: u64) -> Option<Counts> {
+        self.0.range(..=step).next_back().map(|(_, &counts)| counts)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (u64, &Counts)> {
+        self.0.iter().map(|(&step, counts)| (step, counts))
+    }
+
+    /// Keeps one sample in each of some equal stretches, so that the start stays as well drawn as the end.
+    fn thin(&mut self) {
+        let (Some(&first), Some(&last)) = (self.0.keys().next(), self.0.keys().next_back()) else { return };
+        // Powers of two nest, so that thinning again never empties a stretch.
+        let stretch = ((last - first) / (MAX_SAMPLES as u64 / 2) + 1).next_power_of_two();
+        let mut filled = None;
+        self.0.retain(|step, _| filled.replace((step - first) / stretch) != Some((step - first) / stretch));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_run_keeps_a_bounded_and_even_record() {
+        let mut samples = Samples::default();
+        (0..100_000).for_each(|step| samples.insert(step, Counts::default()));
+        let steps: Vec<u64> = samples.iter().map(|(step, _)| step).collect();
+        assert!(steps.len() <= MAX_SAMPLES);
+        assert_eq!((steps[0], steps[steps.len() - 1]), (0, 99_999));
+        assert!(steps.windows(2).all(|pair| pair[1] - pair[0] < 400));
+
+        samples.forget_after(0);
+        assert_eq!(samples.iter().count(), 1);
+    }
+}

@@ -1,0 +1,178 @@
+//! The cells that the tools cover: strokes, rectangles and turned patterns.
+
+use std::ops::RangeInclusive;
+
+use crate::field::{Cell, Link, Patch, Place, Rect, Size, Vector};
+
+/// A cell of a world's endless tiling, so that a drag across an edge stays one straight drag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Spot {
+    pub world: u32,
+    pub x: i64,
+    pub y: i64,
+}
+
+impl Spot {
+    pub fn place(self, world: Size) -> Place {
+        let (x, y) = world.wrap(self.x, self.y);
+        Place::new(self.world, x, y)
+    }
+
+    pub fn moved(self, dx: i64, dy: i64) -> Self {
+        Self { x: self.x + dx, y: self.y + dy, ..self }
+    }
+}
+
+impl From<Place> for Spot {
+    fn from(place: Place) -> Self {
+        Self { world: place.world, x: place.x.into(), y: place.y.into() }
+    }
+}
+
+/// A rectangle that may lie across a world's edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Region {
+    pub corner: Spot,
+    pub size: Size,
+}
+
+impl Region {
+    /// From one corner towards the other, but never more than once around the world.
+    pub fn between(anchor: Spot, other: Spot, world: Size) -> Self {
+        let span = |anchor: i64, other: i64, side: u32| {
+            let most = i64::from(side) - 1;
+            let reach = (other - anchor).clamp(-most, most);
+            (anchor + reach.min(0), reach.unsigned_abs() as u32 + 1)
+        };
+        let (x, width) = span(anchor.x, other.x, world.width);
+        let (y, height) = span(anchor.y, other.y, world.height);
+        Self { corner: Spot { x, y, ..anchor }, size: Size::new(width, height) }
+    }
+
+    pub fn around(centre: Spot, size: Size) -> Self {
+        Self { corner: centre.moved(-i64::from(size.width / 2), -i64::from(size.height / 2)), size }
+    }
+
+    /// The up to four rectangles of the world that it covers, each with its place in the region.
+    pub fn pieces(self, world: Size) -> impl Iterator<Item = (Rect, [u32; 2])> {
+        let runs = |start: u32, length: u32, side: u32| {
+            let first = length.min(side - start);
+            [(start, first, 0), (0, length - first, first)].into_iter().filter(|run| run.1 > 0)
+        };
+        let corner = self.corner.place(world);
+        runs(corner.y, self.size.height, world.height).flat_map(move |(y, height, down)| {
+            runs(corner.x, self.size.width, world.width)
+                .map(move |(x, width, across)| (Rect::new(x, y, Size::new(width, height)), [across, down]))
+        })
+    }
+}
+
+/// Every column and row of a rectangle of this size, in row order.
+pub(super) fn positions(size: Size) -> impl Iterator<Item = (u32, u32)> {
+    (0..size.height).flat_map(move |y| (0..size.width).map(move |x| (x, y)))
+}
+
+/// The rows of a round brush, top first: each row's offset from the pointer, and its columns'.
+pub(super) fn disc(diameter: u32) -> impl Iterator<Item = (i64, RangeInclusive<i64>)> {
+    let diameter = i64::from(diameter);
+    // In half cells, so that an even brush has its middle on a corner. The 2 rounds a brush of 3 to a cross.
+    let inside = move |x: i64, y: i64| {
+        (2 * x + 1 - diameter).pow(2) + (2 * y + 1 - diameter).pow(2) <= (diameter * diameter - 2).max(0)
+    };
+    (0..diameter).map(move |y| {
+        let margin = (0..diameter).take_while(|&x| !inside(x, y)).count() as i64;
+        (y - diameter / 2, margin - diameter / 2..=diameter - 1 - margin - diameter / 2)
+    })
+}
+
+/// The cells that a round brush passes over on a straight way, each once.
+pub(super) fn stroke(from: Spot, to: Spot, diameter: u32) -> impl Iterator<Item = Spot> {
+    let (dx, dy) = (to.x - from.x, to.y - from.y);
+    let length = dx.abs().max(dy.abs());
+    let along = |delta: i64, done: i64| (2 * delta * done + length).div_euclid(2 * length.max(1));
+    let brush: Vec<_> = disc(diameter).collect();
+    let top = dy.min(0) - i64::from(diameter / 2);
+    // The swept shape is convex, so each of its rows is one run.
+    let mut rows = vec![(i64::MAX, i64::MIN); dy.unsigned_abs() as usize + brush.len()];
+    for (x, y) in (0..=length).map(|done| (along(dx, done), along(dy, done))) {
+        for (row, columns) in &brush {
+            let (left, right) = &mut rows[(y + row - top) as usize];
+            (*left, *right) = ((*left).min(x + columns.start()), (*right).max(x + columns.end()));
+        }
+    }
+    (top..).zip(rows).flat_map(move |(y, (left, right))| (left..=right).map(move |x| from.moved(x, y)))
+}
+
+/// A way to turn a pattern before it is placed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Turn {
+    LeftRight,
+    TopBottom,
+    Clockwise,
+}
+
+impl Turn {
+    /// Links turn with their cells. A second vector is in another world, and stays as it is.
+    pub fn apply(self, patch: &Patch) -> Patch {
+        let Size { width, height } = patch.size();
+        let size = if self == Self::Clockwise { Size::new(height, width) } else { patch.size() };
+        let mut turned = Patch::filled(size, 0);
+        for (x, y) in positions(patch.size()) {
+            let cell = patch.get(x, y);
+            let Vector { dx, dy } = cell.link.first;
+            let (x, y, first) = match self {
+                Self::LeftRight => (width - 1 - x, y, Vector::new(-dx, dy)),
+                Self::TopBottom => (x, height - 1 - y, Vector::new(dx, -dy)),
+                Self::Clockwise => (height - 1 - y, x, Vector::new(-dy, dx)),
+            };
+            turned.set(x, y, Cell { link: Link { first, ..cell.link }, ..cell });
+        }
+        turned
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn spot(x: i64, y: i64) -> Spot {
+        Spot { world: 0, x, y }
+    }
+
+    #[test]
+    fn a_dab_is_as_wide_as_its_brush() {
+        let cells = |diameter| stroke(spot(0, 0), spot(0, 0), diameter).count();
+        assert_eq!([1, 2, 3, 4, 5].map(cells), [1, 4, 5, 12, 21]);
+    }
+
+    #[test]
+    fn a_quick_stroke_has_no_gaps() {
+        let line: Vec<_> = stroke(spot(2, 1), spot(-2, -1), 1).collect();
+        assert_eq!(line, [spot(-2, -1), spot(-1, 0), spot(0, 0), spot(1, 1), spot(2, 1)]);
+    }
+
+    #[test]
+    fn a_region_across_a_corner_is_four_rectangles() {
+        let world = Size::new(10, 8);
+        let pieces: Vec<_> = Region::between(spot(1, 0), spot(-2, -1), world).pieces(world).collect();
+        let piece = |x, y, at| (Rect::new(x, y, Size::new(2, 1)), at);
+        assert_eq!(
+            pieces,
+            [piece(8, 7, [0, 0]), piece(0, 7, [2, 0]), piece(8, 0, [0, 1]), piece(0, 0, [2, 1])]
+        );
+        assert_eq!(Region::between(spot(0, 0), spot(99, -99), world).size, world);
+    }
+
+    #[test]
+    fn a_turned_link_points_at_the_same_cell_of_the_pattern() {
+        let mut patch = Patch::filled(Size::new(3, 2), 0);
+        patch.set(0, 0, Cell::linked(1, Link::direct(Vector::new(2, 1))));
+        patch.set(2, 1, Cell::new(2));
+        for turn in [Turn::LeftRight, Turn::TopBottom, Turn::Clockwise] {
+            let turned = turn.apply(&patch);
+            let (x, y) = positions(turned.size()).find(|&(x, y)| turned.get(x, y).state == 1).unwrap();
+            let target = Place::new(0, x, y).moved(turned.get(x, y).link.first.offset(), Size::new(99, 99));
+            assert_eq!(turned.get(target.x, target.y).state, 2, "{turn:?}");
+        }
+    }
+}

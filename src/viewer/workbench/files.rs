@@ -1,0 +1,121 @@
+//! Dialogs, saving, and leaving one field for another without losing edits.
+
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+use super::{Desktop, Workbench};
+use crate::format::load::Request;
+use crate::rule::Rule;
+use crate::viewer::command::{Departure, Question, Source};
+use crate::viewer::dialog::{Dialog, FileForm, NewField, Purpose};
+use crate::viewer::worker::{Job, Opening, Report, Status};
+
+impl Workbench {
+    pub(super) fn ask(&mut self, question: Question) {
+        let Status { rule, rule_file, sizes, .. } = &self.state.status;
+        self.state.dialog = Some(match question {
+            Question::Help => Dialog::Help,
+            Question::Scenes => Dialog::Scenes,
+            Question::NewField => Dialog::NewField(NewField::like(rule, rule_file.as_deref(), sizes[0])),
+            Question::GoTo => Dialog::GoTo(String::new()),
+            Question::File(purpose) => Dialog::File(FileForm::new(purpose, self.suggestion(purpose))),
+        });
+    }
+
+    /// What a file dialog starts with.
+    fn suggestion(&self, purpose: Purpose) -> String {
+        let Status { name, step, .. } = &self.state.status;
+        let stem = Path::new(name).with_extension("").to_string_lossy().into_owned();
+        let stem: String = stem.chars().map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+        let folder = self.state.saved_as.as_deref().and_then(|path| path.parent()?.to_str());
+        let folder = folder.filter(|folder| !folder.is_empty());
+        let folder = folder.map_or(String::new(), |folder| format!("{folder}{MAIN_SEPARATOR}"));
+        match self.extension(purpose) {
+            Some(extension) => format!("{folder}{stem}-{step}.{extension}"),
+            None => folder,
+        }
+    }
+
+    /// For a field, that of the most readable format that leaves nothing out.
+    fn extension(&self, purpose: Purpose) -> Option<&'static str> {
+        match (purpose, &self.state.status.rule) {
+            (Purpose::Open | Purpose::Rule, _) => None,
+            (Purpose::Screenshot, _) => Some("png"),
+            (Purpose::Save, Rule::Pulse(_)) => Some("pfs"),
+            (Purpose::Save, Rule::Language(_)) => Some("toml"),
+            (Purpose::Save, Rule::Golly(_)) => Some("rle"),
+        }
+    }
+
+    pub(super) fn choose(&mut self, purpose: Purpose, mut path: PathBuf, desktop: &mut dyn Desktop) {
+        if let Some(extension) = self.extension(purpose)
+            && (path.extension().is_none() || purpose == Purpose::Screenshot)
+        {
+            path.set_extension(extension);
+        }
+        if purpose.writes() && path.exists() && self.state.saved_as.as_ref() != Some(&path) {
+            self.state.dialog = Some(Dialog::Replace(purpose, path));
+        } else {
+            self.apply(purpose.command(path), desktop);
+        }
+    }
+
+    /// The system's dialog has answered. It has asked about replacing a file itself.
+    pub fn browsed(&mut self, purpose: Purpose, path: Option<PathBuf>, desktop: &mut dyn Desktop) {
+        match path {
+            Some(path) if path.exists() => self.apply(purpose.command(path), desktop),
+            Some(path) => self.choose(purpose, path, desktop),
+            None => self.note("No file was chosen. If the system has no file dialog, type the path."),
+        }
+    }
+
+    pub(super) fn save(&mut self) {
+        match self.state.saved_as.clone() {
+            Some(path) => self.conclude(Job::Save(path, self.current_world())),
+            None => self.ask(Question::File(Purpose::Save)),
+        }
+    }
+
+    /// If the format left something out, the user gets to read that before anything is lost.
+    pub(super) fn saved(&mut self, path: PathBuf, whole: bool, desktop: &mut dyn Desktop) {
+        self.state.saved_as = Some(path);
+        if let Some(departure) = self.after_save.take().filter(|_| whole) {
+            self.leave(departure, desktop);
+        }
+    }
+
+    pub(super) fn ask_to_leave(&mut self, departure: Departure, desktop: &mut dyn Desktop) {
+        if self.state.status.unsaved || self.editing {
+            self.state.dialog = Some(Dialog::Unsaved(departure));
+        } else {
+            self.leave(departure, desktop);
+        }
+    }
+
+    pub(super) fn leave(&mut self, departure: Departure, desktop: &mut dyn Desktop) {
+        self.state.dialog = None;
+        self.opening_scene = matches!(departure, Departure::Open(Source::Scene(_)));
+        let input = |input| Ok(Request { input: Some(input), ..Request::default() });
+        let request = match departure {
+            Departure::Quit => return desktop.quit(),
+            Departure::Open(Source::Clipboard) => {
+                return self.with_clipboard(desktop, |text| Job::Open(Opening::Text(text)));
+            }
+            Departure::Open(Source::New(field)) => field.request(),
+            Departure::Open(Source::Scene(name)) => input(name.into()),
+            // On the command line this name is standard input, which would never answer here.
+            Departure::Open(Source::Input(path)) if path.as_os_str() == "-" => input("./-".into()),
+            Departure::Open(Source::Input(path)) => input(path),
+        };
+        match request {
+            Ok(request) => self.send(Job::Open(Opening::Request(request))),
+            Err(error) => self.receive(Report::Failed(error.to_string()), desktop),
+        }
+    }
+
+    pub(super) fn with_clipboard(&mut self, desktop: &mut dyn Desktop, job: impl FnOnce(String) -> Job) {
+        match desktop.clipboard().filter(|text| !text.trim().is_empty()) {
+            Some(text) => self.send(job(text)),
+            None => self.note("The clipboard holds no text."),
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! A workbench with a real worker, and no window.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use egui::{Pos2, Rect, vec2};
+
+use super::{Desktop, Workbench};
+use crate::engine::Options;
+use crate::field::{Place, Size};
+use crate::format::load::{self, Request};
+use crate::gpu::Gpu;
+use crate::viewer::command::Command;
+use crate::viewer::dialog::Purpose;
+use crate::viewer::shapes::Region;
+use crate::viewer::state::{Adapter, State};
+use crate::viewer::worker::{Inspection, Worker};
+
+#[derive(Default)]
+pub struct FakeDesktop {
+    pub clipboard: Option<String>,
+    pub has_quit: bool,
+}
+
+impl Desktop for FakeDesktop {
+    fn clipboard(&mut self) -> Option<String> {
+        self.clipboard.clone()
+    }
+
+    fn set_clipboard(&mut self, text: String) {
+        self.clipboard = Some(text);
+    }
+
+    fn browse(&mut self, _: Purpose, _: &Path) {}
+
+    fn toggle_fullscreen(&mut self) {}
+
+    fn quit(&mut self) {
+        self.has_quit = true;
+    }
+}
+
+pub struct Fixture {
+    pub desktop: FakeDesktop,
+    workbench: Workbench,
+    worker: Worker,
+    folder: tempfile::TempDir,
+}
+
+impl Fixture {
+    /// Writes these files, and opens the first.
+    pub fn open(files: &[(&str, &str)], options: Options) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+        let request = Request { input: Some(folder.path().join(files[0].0)), ..Request::default() };
+        let (gpu, loaded) =
+            (options.gpu.clone().unwrap_or_else(Gpu::for_tests), load::load(&request).unwrap());
+        let (worker, status) = Worker::start(&gpu, loaded, options, Vec::new(), || {}).unwrap();
+        let state = State::new(status, Adapter { name: gpu.name(), is_software: gpu.is_software() }, None);
+        let workbench = Workbench::new(state, worker.jobs.clone());
+        let mut fixture = Self { desktop: FakeDesktop::default(), workbench, worker, folder };
+        fixture.perform([Command::Frame(Rect::from_min_size(Pos2::ZERO, vec2(800.0, 600.0)), 1.0)]);
+        fixture
+    }
+
+    pub fn state(&self) -> &State {
+        &self.workbench.state
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Gives the commands all at once, then waits until the worker has done them.
+    pub fn perform(&mut self, commands: impl IntoIterator<Item = Command>) {
+        commands.into_iter().for_each(|command| self.workbench.apply(command, &mut self.desktop));
+        self.wait_until(|state| state.keeping_up && state.busy.is_none() && state.status.goal.is_none());
+    }
+
+    pub fn wait_until(&mut self, holds: impl Fn(&State) -> bool) {
+        while !holds(self.state()) {
+            let report = self.worker.reports.recv_timeout(Duration::from_secs(120)).expect("a report");
+            self.workbench.receive(report, &mut self.desktop);
+        }
+    }
+
+    /// Where a cell is in the window. It may be one of a neighbouring copy of its world.
+    pub fn at(&self, world: u32, x: i64, y: i64) -> Pos2 {
+        let corner = crate::viewer::shapes::Spot { world, x, y };
+        self.state().lens.outline(Region { corner, size: Size::new(1, 1) }).unwrap().center()
+    }
+
+    pub fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.perform([Command::Press(from), Command::DragTo(to), Command::Release]);
+    }
+
+    pub fn inspect(&mut self, place: Place) -> Inspection {
+        self.perform([Command::Hover(Some(self.at(place.world, place.x.into(), place.y.into())))]);
+        self.state().status.inspection.clone().filter(|found| found.place == place).expect("an inspection")
+    }
+
+    pub fn population(&self) -> u64 {
+        self.state().samples.at(self.state().status.step).expect("counts").population
+    }
+
+    pub fn last_notice(&self) -> &str {
+        self.state().notices.last().map_or("", |notice| &notice.text)
+    }
+}

@@ -1,0 +1,266 @@
+//! Carrying out commands, and taking in what the worker reports. Nothing here waits or needs a device.
+
+mod files;
+#[cfg(test)]
+mod fixture;
+#[cfg(test)]
+mod tests;
+mod tools;
+
+use std::path::Path;
+use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant};
+
+use super::command::{Command, Departure, Direction};
+use super::dialog::Purpose;
+use super::speed::Speed;
+use super::state::{Gesture, Notice, State, Tool, first_live_state};
+use super::worker::{Change, Job, Report, Status};
+
+/// Older notices make way for new ones past this many.
+const MAX_NOTICES: usize = 4;
+
+/// What the workbench needs of the window system.
+pub(super) trait Desktop {
+    fn clipboard(&mut self) -> Option<String>;
+    fn set_clipboard(&mut self, text: String);
+    /// Shows the system's file dialog, whose answer comes later, to [`Workbench::browsed`].
+    fn browse(&mut self, purpose: Purpose, start: &Path);
+    fn toggle_fullscreen(&mut self);
+    fn quit(&mut self);
+}
+
+pub(super) struct Workbench {
+    pub state: State,
+    jobs: Sender<Job>,
+    /// How many jobs have been sent.
+    sent: u64,
+    /// Whether an edit is on its way to the worker, and so does not show in the status yet.
+    editing: bool,
+    /// Where to go once the save that is under way is done.
+    after_save: Option<Departure>,
+    /// Whether the field last asked for is a scene, which runs at once.
+    opening_scene: bool,
+}
+
+impl Workbench {
+    pub fn new(state: State, jobs: Sender<Job>) -> Self {
+        let mut workbench =
+            Self { state, jobs, sent: 0, editing: false, after_save: None, opening_scene: false };
+        workbench.send(Job::Count(true));
+        workbench
+    }
+
+    pub fn apply(&mut self, command: Command, desktop: &mut dyn Desktop) {
+        let state = &mut self.state;
+        match command {
+            Command::RunOrStop if state.running || state.status.goal.is_some() => self.halt(Job::Stop),
+            Command::RunOrStop => self.run(),
+            Command::Step => self.halt(Job::Step),
+            Command::Back => self.halt(Job::Back),
+            Command::GoTo(step) => {
+                state.dialog = None;
+                self.halt(Job::GoTo(step));
+            }
+            Command::Reset => self.halt(Job::Reset),
+            Command::LastChange => self.find_last_change(),
+            Command::Faster => self.set_speed(self.state.speed.faster()),
+            Command::Slower => self.set_speed(self.state.speed.slower()),
+            Command::SetSpeed(speed) => self.set_speed(speed),
+
+            Command::SetTool(tool) => self.set_tool(tool),
+            Command::SetBrush(brush) => self.set_brush(brush),
+            Command::ResizeBrush(direction) => self.resize_brush(direction),
+            Command::Hover(at) => state.pointer = at,
+            Command::Press(at) => self.press(at),
+            Command::DragTo(at) => self.drag_to(at),
+            Command::Release => self.release(),
+            Command::Pick(at) => self.pick(at),
+            Command::Pin(at) => state.pinned = state.lens.place(at).filter(|&at| Some(at) != state.pinned),
+            Command::Unpin => state.pinned = None,
+            Command::Undo => self.halt(Job::Undo),
+            Command::SelectAll => self.select_all(),
+            Command::Copy => self.with_selection(Job::Copy),
+            Command::Cut => self.with_selection(Job::Cut),
+            Command::Clear => self.with_selection(|region| Job::Change(Change::Clear(region))),
+            Command::Paste => self.with_clipboard(desktop, Job::Paste),
+            Command::TurnPaste(turn) => self.turn_paste(turn),
+            Command::Cancel => self.cancel(),
+
+            Command::SetPulse(pulse) => self.send(Job::SetPulse(pulse)),
+            Command::UseRule(name) => self.conclude(Job::UseRule(name)),
+            Command::ReloadRule => self.send(Job::ReloadRule),
+
+            Command::Frame(rect, pixels_per_point) => state.lens.frame(rect, pixels_per_point),
+            Command::Pan(points) => state.lens.pan(points),
+            Command::Zoom(factor, at) => state.lens.zoom(factor, at),
+            Command::ZoomBy(direction) => {
+                let at = state.pointer.unwrap_or(state.lens.rect().center());
+                state.lens.zoom(if direction == Direction::Up { 2.0 } else { 0.5 }, at);
+            }
+            Command::Fit => state.lens.fit(),
+            Command::Visit(place) => {
+                state.lens.visit(place);
+                state.pinned = Some(place);
+            }
+            Command::ShowWorld(world) => state.lens.show_world(world),
+            Command::NextWorld(direction) => self.next_world(direction),
+            Command::SetLook(look) => state.lens.shot.look = look,
+            Command::ToggleTorus => state.lens.shot.look.torus ^= true,
+            Command::TogglePanel => {
+                state.side_panel ^= true;
+                self.send(Job::Count(self.state.side_panel));
+            }
+            Command::ToggleFullscreen => desktop.toggle_fullscreen(),
+
+            Command::Ask(question) => self.ask(question),
+            Command::Dismiss => (state.dialog, self.after_save) = (None, None),
+            Command::DismissNotices => state.notices.clear(),
+            Command::Browse(purpose, start) => desktop.browse(purpose, &start),
+            Command::Choose(purpose, path) => self.choose(purpose, path, desktop),
+            Command::Save => self.save(),
+            Command::SaveAs(path) => self.conclude(Job::Save(path, self.current_world())),
+            Command::Screenshot(path) => self.conclude(Job::Screenshot(path, self.state.lens.shot.clone())),
+            Command::Leave(departure) => self.ask_to_leave(departure, desktop),
+            Command::SaveAndLeave(departure) => {
+                self.after_save = Some(departure);
+                self.save();
+            }
+            Command::DiscardAndLeave(departure) => self.leave(departure, desktop),
+        }
+        self.aim_inspector();
+    }
+
+    pub fn receive(&mut self, report: Report, desktop: &mut dyn Desktop) {
+        let state = &mut self.state;
+        match report {
+            Report::Status(status) => self.update(*status),
+            Report::Opened(status) => {
+                state.replace_field(*status);
+                if self.opening_scene {
+                    self.run();
+                }
+            }
+            // The window takes these, since they need its device.
+            Report::Picture(_) => {}
+            Report::Counted(step, counts) => state.samples.insert(step, counts),
+            Report::Busy(doing) => state.busy = Some(doing),
+            Report::Stopped => state.running = false,
+            Report::CaughtUp(mark) => {
+                state.keeping_up = mark == self.sent;
+                self.editing &= !state.keeping_up;
+            }
+            Report::Picked(picked) => {
+                state.brush.state = picked;
+                state.tool = Tool::Draw;
+            }
+            Report::Copied(text) => desktop.set_clipboard(text),
+            Report::Pasted(patch) => (state.gesture, state.selection) = (Some(Gesture::Paste(patch)), None),
+            Report::Saved { path, whole } => self.saved(path, whole, desktop),
+            Report::Note(text) => self.note(text),
+            Report::Failed(text) => {
+                self.after_save = None;
+                self.post(Notice { text, expires: None });
+            }
+        }
+        self.aim_inspector();
+    }
+
+    /// Drops the notices that have had their time.
+    pub fn expire_notices(&mut self, now: Instant) {
+        self.state.notices.retain(|notice| notice.expires.is_none_or(|expires| now < expires));
+    }
+
+    fn update(&mut self, status: Status) {
+        let state = &mut self.state;
+        state.samples.forget_after(status.last_step);
+        state.lens.set_worlds(&status.sizes);
+        state.selection.take_if(|selection| selection.corner.world as usize >= status.sizes.len());
+        if usize::from(state.brush.state) >= status.rule.state_count() {
+            state.brush.state = first_live_state(&status.rule);
+        }
+        (state.status, state.busy) = (status, None);
+        if !state.allows(&Command::SetTool(state.tool)) {
+            state.tool = Tool::Move;
+        }
+    }
+
+    fn send(&mut self, job: Job) {
+        self.sent += 1;
+        self.state.keeping_up = false;
+        self.editing |= matches!(job, Job::Change(_) | Job::Cut(_));
+        // If the worker has died, the window finds that out when it looks for reports.
+        self.jobs.send(job).and_then(|()| self.jobs.send(Job::Mark(self.sent))).ok();
+    }
+
+    /// Sends a job that stops the run.
+    fn halt(&mut self, job: Job) {
+        self.state.running = false;
+        self.send(job);
+    }
+
+    /// Sends the job that a dialog was about.
+    fn conclude(&mut self, job: Job) {
+        self.state.dialog = None;
+        self.send(job);
+    }
+
+    pub fn run(&mut self) {
+        self.state.running = true;
+        self.send(Job::Run(self.state.speed));
+    }
+
+    fn set_speed(&mut self, speed: Speed) {
+        self.state.speed = speed;
+        if self.state.running {
+            self.run();
+        }
+    }
+
+    fn find_last_change(&mut self) {
+        let Some(place) = self.state.inspected else { return self.note("Point at a cell first.") };
+        self.state.pinned = Some(place);
+        self.halt(Job::LastChange(place));
+    }
+
+    /// The inspector stays on the last cell when the pointer leaves the field, so that it can be read.
+    fn aim_inspector(&mut self) {
+        let state = &self.state;
+        let pointed = || state.pointer.and_then(|at| state.lens.place(at));
+        let place = state.pinned.or_else(pointed).or(state.inspected).filter(|_| state.side_panel);
+        if place != state.inspected {
+            self.state.inspected = place;
+            self.send(Job::Inspect(place));
+        }
+    }
+
+    fn next_world(&mut self, direction: Direction) {
+        let count = self.state.status.sizes.len() as u32;
+        let world = match (self.state.lens.world(), direction) {
+            (None, Direction::Up) => 0,
+            (None, Direction::Down) => count - 1,
+            (Some(world), Direction::Up) => (world + 1) % count,
+            (Some(world), Direction::Down) => (world + count - 1) % count,
+        };
+        self.state.lens.show_world(Some(world));
+    }
+
+    /// The world that is meant where only one can be.
+    fn current_world(&self) -> u32 {
+        self.state.lens.world().unwrap_or(0)
+    }
+
+    /// Says something for about as long as it takes to read.
+    pub fn note(&mut self, text: impl Into<String>) {
+        let text = text.into();
+        let time = Duration::from_millis(2500 + 50 * text.len() as u64);
+        self.post(Notice { text, expires: Some(Instant::now() + time) });
+    }
+
+    fn post(&mut self, notice: Notice) {
+        let notices = &mut self.state.notices;
+        notices.retain(|other| other.text != notice.text);
+        notices.push(notice);
+        notices.drain(..notices.len().saturating_sub(MAX_NOTICES));
+    }
+}

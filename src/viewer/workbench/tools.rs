@@ -1,0 +1,157 @@
+//! What each tool makes of a press, a drag and a release.
+
+use std::sync::Arc;
+
+use egui::Pos2;
+
+use super::Workbench;
+use crate::field::Place;
+use crate::viewer::command::{Command, Direction};
+use crate::viewer::shapes::{Region, Spot, Turn};
+use crate::viewer::state::{Brush, Gesture, Tool};
+use crate::viewer::worker::{Change, Job};
+
+impl Workbench {
+    pub(super) fn set_tool(&mut self, tool: Tool) {
+        if self.state.allows(&Command::SetTool(tool)) {
+            (self.state.tool, self.state.gesture) = (tool, None);
+        } else if tool == Tool::Link {
+            self.note("Links need a rules file with a !links setting.");
+        } else {
+            self.note("Wormholes need a rules file with a !wormhole setting.");
+        }
+    }
+
+    /// Whoever chooses a state means to draw with it.
+    pub(super) fn set_brush(&mut self, brush: Brush) {
+        if brush.state != self.state.brush.state && self.state.tool != Tool::Link {
+            self.set_tool(Tool::Draw);
+        }
+        self.state.brush = brush;
+    }
+
+    pub(super) fn resize_brush(&mut self, direction: Direction) {
+        let size = &mut self.state.brush.size;
+        *size = match direction {
+            Direction::Up => (*size + 1).max(*size * 3 / 2).min(Brush::MAX_SIZE),
+            Direction::Down => (*size * 2).div_ceil(3).min(*size - 1).max(1),
+        };
+    }
+
+    pub(super) fn press(&mut self, at: Pos2) {
+        let Some(spot) = self.state.lens.spot(at) else { return };
+        let Some(place) = self.place(spot) else { return };
+        self.state.gesture = match (self.state.gesture.take(), self.state.tool) {
+            (Some(Gesture::Paste(patch)), _) => {
+                self.change(Change::Stamp(Region::around(spot, patch.size()).corner, patch));
+                None
+            }
+            (Some(Gesture::Wormhole(first)), _) if first != place => {
+                self.change(Change::Wormhole([first, place]));
+                None
+            }
+            (_, Tool::Move) => None,
+            (_, Tool::Draw | Tool::Erase) => {
+                self.state.gesture = Some(Gesture::Stroke { last: None, begun: false });
+                return self.drag_to(at);
+            }
+            (_, Tool::Pick) => return self.pick(at),
+            (_, Tool::Select) => {
+                self.state.selection = None;
+                Some(Gesture::Select(spot))
+            }
+            (_, Tool::Link) => Some(Gesture::Link { from: spot, to: spot }),
+            (_, Tool::Wormhole) => Some(Gesture::Wormhole(place)),
+        };
+    }
+
+    pub(super) fn drag_to(&mut self, at: Pos2) {
+        let state = &mut self.state;
+        let spot = state.lens.spot(at);
+        match &mut state.gesture {
+            Some(Gesture::Stroke { last, begun }) => {
+                let before = std::mem::replace(last, spot);
+                let Some(to) = spot.filter(|_| spot != before) else { return };
+                let continues = std::mem::replace(begun, true);
+                self.paint(before, to, continues);
+            }
+            &mut Some(Gesture::Select(anchor)) => {
+                if let (Some(other), Some(world)) =
+                    (state.lens.spot_in(anchor.world, at), state.size_of(anchor.world))
+                {
+                    state.selection = Some(Region::between(anchor, other, world));
+                }
+            }
+            Some(Gesture::Link { to, .. }) => *to = spot.unwrap_or(*to),
+            Some(Gesture::Wormhole(_) | Gesture::Paste(_)) | None => {}
+        }
+    }
+
+    pub(super) fn release(&mut self) {
+        let lasts = |gesture: &Gesture| matches!(gesture, Gesture::Wormhole(_) | Gesture::Paste(_));
+        if let Some(Gesture::Link { from, to }) = self.state.gesture.take_if(|gesture| !lasts(gesture))
+            && let (Some(from), Some(to)) = (self.place(from), self.place(to))
+        {
+            self.change(Change::Link { from, to, state: self.state.brush.state });
+        }
+    }
+
+    fn paint(&mut self, before: Option<Spot>, to: Spot, continues: bool) {
+        /// Cells that are further apart on the torus lie across its seam or its outline.
+        const TORUS_REACH: u64 = 32;
+        let state = &self.state;
+        let joins = |from: &Spot| {
+            let near = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)) <= TORUS_REACH;
+            from.world == to.world && (near || !state.lens.shot.look.torus)
+        };
+        let ink = if state.tool == Tool::Erase { state.status.rule.background() } else { state.brush.state };
+        let from = before.filter(joins).unwrap_or(to);
+        self.change(Change::Stroke { from, to, diameter: state.brush.size, state: ink, continues });
+    }
+
+    pub(super) fn pick(&mut self, at: Pos2) {
+        if let Some(place) = self.state.lens.place(at) {
+            self.send(Job::Pick(place));
+        }
+    }
+
+    pub(super) fn select_all(&mut self) {
+        let pointed = self.state.pointer.and_then(|at| self.state.lens.place(at));
+        let world = pointed.map_or(self.current_world(), |place| place.world);
+        let corner = Spot { world, x: 0, y: 0 };
+        self.state.selection = self.state.size_of(world).map(|size| Region { corner, size });
+    }
+
+    pub(super) fn with_selection(&mut self, job: impl FnOnce(Region) -> Job) {
+        match self.state.selection {
+            Some(selection) => self.send(job(selection)),
+            None => self.note("Select some cells first: press S, and drag."),
+        }
+    }
+
+    pub(super) fn turn_paste(&mut self, turn: Turn) {
+        if let Some(Gesture::Paste(patch)) = &mut self.state.gesture {
+            *patch = Arc::new(turn.apply(patch));
+        }
+    }
+
+    /// Gives up one thing at a time, the most pressing first.
+    pub(super) fn cancel(&mut self) {
+        let state = &mut self.state;
+        let cancelled = state.gesture.take().is_some()
+            || !std::mem::take(&mut state.notices).is_empty()
+            || state.selection.take().is_some()
+            || state.pinned.take().is_some();
+        if !cancelled {
+            self.halt(Job::Stop);
+        }
+    }
+
+    fn change(&mut self, change: Change) {
+        self.send(Job::Change(change));
+    }
+
+    fn place(&self, spot: Spot) -> Option<Place> {
+        self.state.size_of(spot.world).map(|size| spot.place(size))
+    }
+}

@@ -1,0 +1,149 @@
+//! What the window and the worker say to each other.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::engine::Counts;
+use crate::field::{Cell, Patch, Place, Size};
+use crate::format::load::Request;
+use crate::render::Shot;
+use crate::rule::Rule;
+use crate::rule::pulse::Pulse;
+use crate::viewer::shapes::{Region, Spot};
+use crate::viewer::speed::Speed;
+
+/// Jobs are done in the order sent.
+#[derive(Debug)]
+pub(in crate::viewer) enum Job {
+    Run(Speed),
+    Stop,
+    Step,
+    Back,
+    GoTo(u64),
+    Reset,
+    LastChange(Place),
+
+    Change(Change),
+    Undo,
+    Pick(Place),
+    Copy(Region),
+    /// Clears the cells only if they could be copied.
+    Cut(Region),
+    /// Reads a pattern, to be placed later.
+    Paste(String),
+
+    SetPulse(Pulse),
+    UseRule(String),
+    ReloadRule,
+
+    Open(Opening),
+    /// A format that holds one world gets this one.
+    Save(PathBuf, u32),
+    Screenshot(PathBuf, Shot),
+
+    /// The window is ready for a picture: one is drawn as soon as it would differ from the last.
+    Frame(Shot),
+    Inspect(Option<Place>),
+    /// Whether anyone is looking at the counts.
+    Count(bool),
+    /// Answered with [`Report::CaughtUp`] and this number, once earlier jobs show in the status.
+    Mark(u64),
+    Finish,
+}
+
+/// An edit of cells, as a tool makes it.
+#[derive(Debug, PartialEq)]
+pub(in crate::viewer) enum Change {
+    /// A straight piece of a stroke. One that `continues` is undone with those before it.
+    Stroke {
+        from: Spot,
+        to: Spot,
+        diameter: u32,
+        state: u8,
+        continues: bool,
+    },
+    Clear(Region),
+    /// Lays a pattern's live cells with its top left here.
+    Stamp(Spot, Arc<Patch>),
+    /// A cell in no link state is put in `state`, if that is one, or else in the rule's first.
+    Link {
+        from: Place,
+        to: Place,
+        state: u8,
+    },
+    Wormhole([Place; 2]),
+}
+
+#[derive(Debug)]
+pub(in crate::viewer) enum Opening {
+    Request(Request),
+    /// What a pattern file would hold.
+    Text(String),
+}
+
+pub(in crate::viewer) enum Report {
+    Status(Box<Status>),
+    /// Another field is open.
+    Opened(Box<Status>),
+    Picture(Picture),
+    Counted(u64, Counts),
+    /// The next status may be a while coming.
+    Busy(&'static str),
+    /// The run has stopped of its own accord.
+    Stopped,
+    CaughtUp(u64),
+    Picked(u8),
+    Copied(String),
+    Pasted(Arc<Patch>),
+    /// `whole` unless the format left something out.
+    Saved {
+        path: PathBuf,
+        whole: bool,
+    },
+    Note(String),
+    Failed(String),
+}
+
+/// Where the run stands.
+#[derive(Clone, Debug)]
+pub(in crate::viewer) struct Status {
+    pub name: String,
+    pub step: u64,
+    /// The ends of the timeline.
+    pub first_step: u64,
+    pub last_step: u64,
+    /// The step that the run is on its way to.
+    pub goal: Option<u64>,
+    /// Steps a second, as measured.
+    pub rate: Option<f64>,
+    pub sizes: Vec<Size>,
+    pub rule: Rule,
+    pub rule_file: Option<PathBuf>,
+    /// Why the rule's file, as last saved, is not in use.
+    pub rule_error: Option<String>,
+    /// Whether this step is from before the rule was last changed.
+    pub rule_is_old: bool,
+    pub can_undo: bool,
+    pub unsaved: bool,
+    pub inspection: Option<Inspection>,
+}
+
+/// One cell, and what it does next.
+#[derive(Clone, Debug)]
+pub(in crate::viewer) struct Inspection {
+    pub place: Place,
+    pub cell: Cell,
+    /// Where its link leads, if it has one that is not broken.
+    pub target: Option<Place>,
+    /// The other end, if it is a wormhole's.
+    pub partner: Option<Place>,
+    pub summary: String,
+    pub account: String,
+    pub read: Vec<Place>,
+}
+
+/// The field, drawn. The texture is drawn over after the next [`Job::Frame`].
+pub(in crate::viewer) struct Picture {
+    pub texture: wgpu::TextureView,
+    pub shot: Shot,
+}

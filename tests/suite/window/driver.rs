@@ -1,0 +1,220 @@
+//! Xvfb, xdotool and the pixels on the screen.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::ops::{Range, RangeFrom};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+/// How long anything may take on a slow and busy machine.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A child that does not outlive its test.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Asked and not killed, Xvfb removes its socket.
+        if self.0.try_wait().is_ok_and(|status| status.is_none()) {
+            Command::new("kill")
+                .arg(self.0.id().to_string())
+                .status()
+                .map(drop)
+                .or_else(|_| self.0.kill())
+                .ok();
+            self.0.wait().ok();
+        }
+    }
+}
+
+/// An X server whose screen is a file.
+pub struct Display {
+    _server: Process,
+    name: String,
+    folder: TempDir,
+}
+
+impl Display {
+    pub fn start() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let server = Command::new("Xvfb")
+            .args([
+                "-displayfd",
+                "1",
+                "-screen",
+                "0",
+                "1000x700x24",
+                "-nolisten",
+                "tcp",
+                "-noreset",
+                "-fbdir",
+            ])
+            .arg(folder.path())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn();
+        let mut server = Process(server.expect("the tests need Xvfb"));
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
+        assert!(!number.is_empty(), "Xvfb did not start");
+        Self { _server: server, name: format!(":{}", number.trim()), folder }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn xdotool(&self, arguments: &str) -> String {
+        let output = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.name).output();
+        String::from_utf8_lossy(&output.expect("the tests need xdotool").stdout).trim().into()
+    }
+
+    /// The file is in xwd's format: a header of big-endian words, colours of 12 bytes, then rows of BGRX.
+    fn pixels(&self, columns: Range<usize>, rows: Range<usize>) -> Pixels {
+        let file = fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let word = |index: usize| u32::from_be_bytes(file[4 * index..][..4].try_into().unwrap()) as usize;
+        let (image, stride) = (&file[word(0) + 12 * word(19)..], word(12));
+        let offsets = rows.flat_map(|y| columns.clone().map(move |x| y * stride + 4 * x));
+        Pixels(offsets.map(|at| [image[at + 2], image[at + 1], image[at]]).collect())
+    }
+}
+
+#[derive(PartialEq)]
+pub struct Pixels(Vec<[u8; 3]>);
+
+impl Pixels {
+    pub fn count(&self, colour: [u8; 3]) -> usize {
+        self.0.iter().filter(|pixel| (0..3).all(|part| pixel[part].abs_diff(colour[part]) < 8)).count()
+    }
+
+    pub fn has(&self, colour: [u8; 3]) -> bool {
+        self.count(colour) > 100
+    }
+
+    pub fn colours(&self) -> usize {
+        self.0.iter().collect::<HashSet<_>>().len()
+    }
+}
+
+/// The program's window, in the screen's corner, with the keyboard.
+pub struct Window<'a> {
+    program: Process,
+    display: &'a Display,
+    id: String,
+    log: PathBuf,
+}
+
+impl<'a> Window<'a> {
+    /// What the window makes itself on this screen.
+    pub const SIZE: (u32, u32) = (950, 630);
+
+    pub fn open(display: &'a Display, folder: &Path, arguments: &[&str]) -> Self {
+        let log = display.folder.path().join("log");
+        let program = Command::new(env!("CARGO_BIN_EXE_pulsefield"))
+            .arg("view")
+            .args(arguments)
+            .current_dir(folder)
+            .env("DISPLAY", display.name())
+            .env("WINIT_X11_SCALE_FACTOR", "1")
+            .env_remove("WAYLAND_DISPLAY")
+            .env_remove("WAYLAND_SOCKET")
+            .stderr(File::create(&log).unwrap())
+            .spawn();
+        let mut window = Self { program: Process(program.unwrap()), display, id: String::new(), log };
+        window.expect("a window", |window| {
+            window.id = display.xdotool("search --onlyvisible --name step.*pulsefield");
+            !window.id.is_empty()
+        });
+        display.xdotool(&format!("windowmove {0} 0 0 windowfocus --sync {0}", window.id));
+        window.park_pointer();
+        window
+    }
+
+    pub fn keys(&self, keys: &[&str]) {
+        self.display.xdotool(&format!("key {}", keys.join(" ")));
+    }
+
+    /// Types a word, and Return.
+    pub fn enter(&self, word: &str) {
+        self.display.xdotool(&format!("type {word}"));
+        self.keys(&["Return"]);
+    }
+
+    pub fn drag(&self, (x, y): (u32, u32), (to_x, to_y): (u32, u32)) {
+        self.display.xdotool(&format!("mousemove {x} {y} mousedown 1 mousemove {to_x} {to_y} mouseup 1"));
+        self.park_pointer();
+    }
+
+    /// Off the window, where it draws no brush.
+    fn park_pointer(&self) {
+        self.display.xdotool("mousemove 990 690");
+    }
+
+    pub fn resize(&mut self, width: u32, height: u32) {
+        self.display.xdotool(&format!("windowsize {} {width} {height}", self.id));
+        let step = self.step();
+        self.expect_step(step + 10..);
+    }
+
+    pub fn title(&self) -> String {
+        self.display.xdotool(&format!("getwindowname {}", self.id))
+    }
+
+    fn step(&self) -> u64 {
+        let title = self.title();
+        title.split("step ").nth(1).and_then(|rest| rest.split(' ').next()?.parse().ok()).unwrap_or(0)
+    }
+
+    #[track_caller]
+    pub fn expect(&mut self, what: &str, mut holds: impl FnMut(&mut Self) -> bool) {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let gone = self.program.0.try_wait().unwrap().is_some();
+            if holds(self) {
+                return;
+            }
+            let log = fs::read_to_string(&self.log).unwrap();
+            assert!(
+                !gone && Instant::now() < deadline,
+                "expected {what}; the title is `{}`\n{log}",
+                self.title()
+            );
+            std::thread::sleep(Duration::from_millis(100));
+        }
+    }
+
+    #[track_caller]
+    pub fn expect_title(&mut self, part: &str) {
+        self.expect(&format!("`{part}` in the title"), |window| window.title().contains(part));
+    }
+
+    #[track_caller]
+    pub fn expect_step(&mut self, steps: RangeFrom<u64>) {
+        self.expect(&format!("a step in {steps:?}"), |window| steps.contains(&window.step()));
+    }
+
+    /// Waits until the middle of the field's picture, away from all panels and messages, is as expected twice
+    /// in a row: the screen can be read while it is half drawn.
+    #[track_caller]
+    pub fn expect_field(&mut self, what: &str, holds: impl Fn(&Pixels) -> bool) -> Pixels {
+        let mut seen = None;
+        self.expect(what, |window| {
+            let pixels = window.display.pixels(120..520, 130..400);
+            let steady = holds(&pixels) && seen.as_ref() == Some(&pixels);
+            seen = Some(pixels);
+            steady
+        });
+        seen.unwrap()
+    }
+
+    #[track_caller]
+    pub fn expect_clean_exit(&mut self) {
+        self.expect("the program to end", |window| window.program.0.try_wait().unwrap().is_some());
+        let status = self.program.0.wait().unwrap();
+        assert!(status.success(), "{status}: {}", fs::read_to_string(&self.log).unwrap());
+    }
+}
