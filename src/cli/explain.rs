@@ -1,9 +1,62 @@
-//! STUB: `pulsefield explain`.
-use crate::error::Result;
+//! `pulsefield explain`: which rule applies to a cell next, and why.
+
+use super::console;
+use super::options::SimulationArgs;
+use crate::engine::Options;
+use crate::error::{Error, Result};
+use crate::field::Place;
+use crate::rule::resolve;
+use crate::simulation::Run;
+
+const EXAMPLES: &str = "\
+Examples:
+  pulsefield explain wireworld --at 10,2
+  pulsefield explain portal --steps 11 --at 1,12,19";
 
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// The cell: its column and row from 0, after its world if that is not world 0
+    #[arg(long, value_name = "[WORLD,]X,Y", value_parser = position, allow_hyphen_values = true)]
+    at: Position,
+    /// Steps to take first
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    steps: u64,
+    #[command(flatten)]
+    simulation: SimulationArgs,
+}
 
-pub(super) fn execute(args: Args) -> Result<()> {
-    todo!()
+#[derive(Clone, Copy)]
+struct Position {
+    world: Option<u32>,
+    x: u32,
+    y: u32,
+}
+
+fn position(text: &str) -> Result<Position, &'static str> {
+    let numbers: Option<Vec<u32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    match numbers.as_deref() {
+        Some(&[x, y]) => Ok(Position { world: None, x, y }),
+        Some(&[world, x, y]) => Ok(Position { world: Some(world), x, y }),
+        _ => Err("give X,Y or WORLD,X,Y, in whole numbers from 0"),
+    }
+}
+
+pub(super) fn execute(Args { at, steps, simulation }: Args) -> Result<()> {
+    let world = match (at.world, simulation.world) {
+        (Some(one), Some(other)) if one != other => {
+            return Err(Error::input(format!("--at names world {one}, and --world names world {other}")));
+        }
+        (one, other) => one.or(other).unwrap_or(0),
+    };
+    let place = Place::new(world, at.x, at.y);
+    let setup = simulation.load()?.setup;
+    let mut run = Run::new(&setup, &Options { history: Some(0), ..simulation.options() })?;
+    // A world that is yet to be created can be checked only after the steps.
+    if (world as usize) < setup.worlds.len() {
+        resolve::check_place(run.field().sizes(), place)?;
+    }
+    run.advance(steps)?;
+    let explanation = resolve::explain(run.rule(), run.field(), place)?;
+    console::print(format_args!("Step {} of {}.\n{}", run.step(), run.rule().name(), explanation.text))
 }

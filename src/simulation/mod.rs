@@ -8,3 +8,5 @@ mod run;
 pub(crate) use run::Run;
 #[cfg(test)]
 mod engine_tests;
+#[cfg(test)]
+mod rules_tests;

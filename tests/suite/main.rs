@@ -1,4 +1,5 @@
 //! Tests of the built program. They share one binary, since each takes long to link.
 
+mod language;
 mod support;
 mod window;

@@ -40,13 +40,20 @@ pub(crate) struct Program {
     pub kernel: Kernel,
     /// Whether the kernel may hand cells to the matcher.
     pub can_defer: bool,
+    keeps_background: bool,
 }
 
 impl Program {
     pub fn new(rule: Rule, variety: Variety, tuning: Tuning) -> Self {
         let encoding = rule.encoding(variety);
         let codes = encoding.states.len();
-        let (kernel, table_defers) = match (&rule, rule.table()) {
+        let narrowed = match &rule {
+            Rule::Language(language) => Some(language.table_over(encoding.variety().states)),
+            Rule::Pulse(_) | Rule::Golly(_) => None,
+        };
+        let table = narrowed.as_deref().or_else(|| rule.table());
+        let keeps_background = table.is_none_or(|table| keeps(table, rule.background()));
+        let (kernel, table_defers) = match (&rule, table) {
             (Rule::Pulse(pulse), _) => {
                 let packing = Packing::new(pulse, variety);
                 (Kernel::Logic(Logic::Pulse { packing, exposure: circuit::exposure(pulse, packing) }), false)
@@ -71,16 +78,12 @@ impl Program {
             (_, None) => unreachable!("every rule but the pulse rule has a table"),
         };
         let can_defer = table_defers || encoding.link_words == 2;
-        Self { rule, encoding: Arc::new(encoding), kernel, can_defer }
+        Self { rule, encoding: Arc::new(encoding), kernel, can_defer, keeps_background }
     }
 
     /// Whether empty space stays empty.
     pub fn keeps_background(&self) -> bool {
-        let background = self.rule.background();
-        self.rule.table().is_none_or(|table| {
-            use crate::rule::table::LinkAnswer::{Keep, Zero};
-            matches!(table.answer(&[background; 9]), Answer::Becomes { state, link: Zero | Keep } if state == background)
-        })
+        self.keeps_background
     }
 
     /// The codes of the link states.
@@ -102,6 +105,11 @@ impl Program {
             Kernel::Lookup(Lookup::Walk(_)) => "a walk through the rules".into(),
         }
     }
+}
+
+fn keeps(table: &Table, background: u8) -> bool {
+    use crate::rule::table::LinkAnswer::{Keep, Zero};
+    matches!(table.answer(&[background; 9]), Answer::Becomes { state, link: Zero | Keep } if state == background)
 }
 
 impl Logic {

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::field::memory::ensure_room;
 use crate::field::{Cell, Field, Link, Patch, Place, Rect, Size, World, Wormholes};
 use crate::rule::pulse::State;
-use crate::rule::resolve::Cells;
+use crate::rule::resolve::{Cells, places};
 use crate::rule::{Rule, Setup, Tally};
 
 #[derive(Clone)]
@@ -70,16 +70,11 @@ fn load(world: &World, background: u8) -> Result<Patch> {
     let mut whole = Patch::filled(world.size, background);
     for band in Rect::bands(world.size) {
         let Some(patch) = world.source.band(band)? else { continue };
-        for (x, y) in positions(band.size) {
+        for Place { x, y, .. } in places(&[band.size]) {
             whole.set(x, band.y + y, patch.get(x, y));
         }
     }
     Ok(whole)
-}
-
-/// Every column and row, in row order.
-fn positions(size: Size) -> impl Iterator<Item = (u32, u32)> {
-    (0..size.height).flat_map(move |y| (0..size.width).map(move |x| (x, y)))
 }
 
 impl Field for Reference {
@@ -139,7 +134,7 @@ impl Engine for Reference {
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
         let link_states = rule.link_states();
         for world in self.worlds.iter_mut().filter(|world| !world.links().is_empty()) {
-            for (x, y) in positions(world.size()) {
+            for Place { x, y, .. } in places(&[world.size()]) {
                 let cell = world.get(x, y);
                 if !link_states.contains(cell.state) {
                     world.set(x, y, Cell { link: Link::default(), ..cell });

@@ -1,11 +1,11 @@
 //! One step of the reference engine.
 
-use super::{Generation, Reference, positions};
+use super::{Generation, Reference};
 use crate::error::Result;
 use crate::field::{Cell, Patch, Place};
 use crate::rule::pulse::Pulse;
 use crate::rule::resolve::pulse::{self, Event};
-use crate::rule::resolve::{Resolver, check_world_limit, neighbourhood, settle};
+use crate::rule::resolve::{Resolver, check_world_limit, neighbourhood, places, settle};
 use crate::rule::{Rule, Tally};
 
 impl Reference {
@@ -22,16 +22,10 @@ impl Reference {
         Ok(())
     }
 
-    fn places(&self) -> impl Iterator<Item = Place> {
-        (0..)
-            .zip(&self.sizes)
-            .flat_map(|(world, &size)| positions(size).map(move |(x, y)| Place::new(world, x, y)))
-    }
-
     fn step_pulse(&mut self, pulse: &Pulse, mut next: Vec<Patch>) {
         let seeds_wells = pulse.seeds_wells(self.step + 1);
         let mut tally = Tally { void: self.tally.void, ..Tally::default() };
-        for place @ Place { world, x, y } in self.places() {
+        for place @ Place { world, x, y } in places(&self.sizes) {
             let Ok(states) = neighbourhood(&Generation(self), place);
             let (event, state) = pulse::next(pulse, &states);
             tally.born += u64::from(event == Event::Birth);
@@ -50,7 +44,7 @@ impl Reference {
         // Wormholes' ends, and cells that become one, are not decided by their own outcome alone.
         let mut unsettled = Vec::new();
         let mut creators = 0;
-        for place in self.places() {
+        for place in places(&self.sizes) {
             let Ok(outcome) = resolver.outcome(place);
             next[place.world as usize].set(place.x, place.y, outcome.cell);
             let is_end = self.wormholes.partner(place).is_some();

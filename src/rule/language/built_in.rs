@@ -9,4 +9,24 @@ pub(crate) struct BuiltIn {
     pub scene: &'static str,
 }
 
-pub(crate) const BUILT_IN: &[BuiltIn] = &[];
+macro_rules! built_in {
+    ($name:literal, $about:literal) => {
+        BuiltIn {
+            name: $name,
+            about: $about,
+            rules: include_str!(concat!("../../../rules/", $name, ".rules")),
+            scene: include_str!(concat!("../../../rules/", $name, ".toml")),
+        }
+    };
+}
+
+pub(crate) const BUILT_IN: &[BuiltIn] = &[
+    built_in!("life", "Conway's Life, from a symmetric soup"),
+    built_in!("brians-brain", "Brian's Brain, where nothing stands still"),
+    built_in!("wireworld", "WireWorld: two clocks, two diodes and an XOR gate"),
+    built_in!("cyclic", "three colours that eat each other, from noise to spirals"),
+    built_in!("beacons", "links: waves that point back at the beacon that sent them"),
+    built_in!("telegraph", "mirrors: a signal that jumps across the field"),
+    built_in!("chase", "chains: a maze full of cursors that chase pointers round a list"),
+    built_in!("portal", "wormholes: gliders collide and open one, and others fly through"),
+];

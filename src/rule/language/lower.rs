@@ -10,6 +10,10 @@ use crate::rule::table::{Answer, LinkAnswer};
 
 pub(super) const ALL: Mask = (1 << STATES) - 1;
 
+pub(super) fn mask(states: StateSet) -> Mask {
+    states.iter().take_while(|&state| usize::from(state) < STATES).fold(0, |mask, state| mask | 1 << state)
+}
+
 /// What a rule may need that a neighbourhood cannot tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Need {
@@ -73,7 +77,6 @@ pub(super) struct Lowering {
 
 impl Lowering {
     pub fn new(language: &Language) -> Self {
-        let mask = |states: StateSet| states.iter().fold(0, |mask: Mask, state| mask | 1 << state);
         let settings = &language.settings;
         Self {
             sets: settings.sets.map(|set| set.map_or(0, mask)),

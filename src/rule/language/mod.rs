@@ -5,7 +5,6 @@ mod built_in;
 mod check;
 mod compile;
 pub(crate) mod cursor;
-mod forest;
 mod lower;
 mod parse;
 pub(crate) mod random;
@@ -16,7 +15,7 @@ pub(crate) mod syntax;
 mod tests;
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub(crate) use built_in::{BUILT_IN, BuiltIn};
 use cursor::Cursor;
@@ -49,7 +48,11 @@ pub(crate) struct Language {
     tried: Vec<Vec<Range<usize>>>,
     numbered: Vec<u8>,
     written: StateSet,
+    /// The work that compiling a diagram may take.
+    budget: usize,
     table: OnceLock<Table>,
+    /// What [`Self::table_over`] last gave.
+    narrowed: Mutex<Option<(StateSet, Arc<Table>)>>,
 }
 
 impl Language {
@@ -81,7 +84,9 @@ impl Language {
             settings,
             clauses,
             tried: Vec::new(),
+            budget: compile::BUDGET,
             table: OnceLock::new(),
+            narrowed: Mutex::default(),
         };
         language.tried = (0..STATES as u8).map(|state| language.runs_for(state)).collect();
         Ok(language)
@@ -131,15 +136,24 @@ impl Language {
         self.settings.colours.get(&state).copied()
     }
 
-    /// The table, compiled on first use.
+    /// The table for all 104 states, compiled on first use.
     pub fn table(&self) -> &Table {
-        self.table.get_or_init(|| compile::table(self, compile::BUDGET))
+        self.table.get_or_init(|| compile::table(self, lower::ALL, self.budget))
+    }
+
+    /// A table that is right for neighbourhoods of these states only. Rules that copy or compare states can need
+    /// a walk for all 104, and yet be a small diagram for the few that a field holds.
+    pub fn table_over(&self, states: StateSet) -> Arc<Table> {
+        let mut last = self.narrowed.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|(covered, _)| *covered != states);
+        let compile = || (states, compile::table(self, lower::mask(states), self.budget).into());
+        last.get_or_insert_with(compile).1.clone()
     }
 
     /// The same rules, with a table that is a walk however small their diagram would be.
     #[cfg(test)]
     pub fn with_walk(self) -> Self {
-        Self { table: compile::table(&self, 0).into(), ..self }
+        Self { budget: 0, table: OnceLock::new(), narrowed: Mutex::default(), ..self }
     }
 
     /// Every rule, in the order in which they are tried.
@@ -152,9 +166,15 @@ impl Language {
         self.tried.get(usize::from(state)).into_iter().flatten().flat_map(|run| &self.clauses[run.clone()])
     }
 
-    /// Why the table may hand a cell to the matcher when this rule is tried.
-    pub fn needs(&self, clause: &Clause) -> Vec<Need> {
-        lower::needs(&lower::Lowering::new(self).rule(clause))
+    /// Each rule, and why the table may hand a cell to the matcher when it is tried.
+    pub fn needs(&self) -> impl Iterator<Item = (&Clause, Vec<Need>)> {
+        let lowering = lower::Lowering::new(self);
+        self.clauses.iter().map(move |clause| (clause, lower::needs(&lowering.rule(clause))))
+    }
+
+    /// The background, and every state that a rule or a setting names.
+    pub fn named_states(&self) -> StateSet {
+        named_states(&self.settings, &self.clauses)
     }
 
     pub fn fits(&self, pattern: Pattern, state: u8) -> bool {
@@ -206,18 +226,19 @@ fn written_state(clause: &Clause) -> Option<u8> {
     }
 }
 
+fn named_states(settings: &Settings, clauses: &[Clause]) -> StateSet {
+    let tests =
+        clauses.iter().flat_map(|clause| clause.terms().map(|term| term.test).chain([Test::Is(clause.base)]));
+    let tested = tests.filter_map(|test| match test {
+        Test::Is(Pattern::State(state)) => Some(state),
+        _ => None,
+    });
+    let written = clauses.iter().filter_map(written_state);
+    settings.named.union(tested.chain(written).chain([settings.background()]).collect())
+}
+
 fn numbered_states(settings: &Settings, clauses: &[Clause]) -> Vec<u8> {
     let background = settings.background();
-    let others = settings.numbered.clone().unwrap_or_else(|| {
-        let tests = clauses
-            .iter()
-            .flat_map(|clause| clause.terms().map(|term| term.test).chain([Test::Is(clause.base)]));
-        let tested = tests.filter_map(|test| match test {
-            Test::Is(Pattern::State(state)) => Some(state),
-            _ => None,
-        });
-        let named = settings.named.union(tested.chain(clauses.iter().filter_map(written_state)).collect());
-        named.iter().filter(|&state| state != background).collect()
-    });
-    [background].into_iter().chain(others).collect()
+    let named = || named_states(settings, clauses).iter().filter(|&state| state != background).collect();
+    [background].into_iter().chain(settings.numbered.clone().unwrap_or_else(named)).collect()
 }

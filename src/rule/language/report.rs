@@ -31,23 +31,30 @@ impl Problem {
 
     /// `line` is the line that it begins in, and `number` that line's number.
     fn render(&self, level: Level, file: &str, text: &str, number: usize, line: Span) -> String {
-        let start = text.floor_char_boundary(self.span.start.clamp(line.start, line.end));
-        let from = text.floor_char_boundary(start.saturating_sub(CONTEXT_BYTES).max(line.start));
-        let to = text.floor_char_boundary((start + CONTEXT_BYTES).min(line.end));
-        let end = text.floor_char_boundary(self.span.end.clamp(start, to));
-        let column = text[line.start..start].trim_start_matches('\u{feff}').chars().count() + 1;
+        let shown = text[line.clone()].trim_start_matches('\u{feff}');
+        let within = |at: usize| shown.floor_char_boundary(at.saturating_sub(line.end - shown.len()));
+        let start = within(self.span.start);
+        let from = shown.floor_char_boundary(start.saturating_sub(CONTEXT_BYTES));
+        let to = shown.floor_char_boundary(start + CONTEXT_BYTES);
         let cut = |is_cut| if is_cut { "..." } else { "" };
-        let (before, after) = (cut(from > line.start), cut(to < line.end));
-        let marked = start - from + before.len()..end - from + before.len();
-        let snippet = Snippet::source(format!("{before}{}{after}", &text[from..to]))
+        let (before, after) = (cut(from > 0), cut(to < shown.len()));
+        let marked =
+            start - from + before.len()..within(self.span.end).clamp(start, to) - from + before.len();
+        let snippet = Snippet::source(format!("{before}{}{after}", &shown[from..to]))
             .line_start(number)
             .annotation(AnnotationKind::Primary.span(marked));
-        let group = level
-            .primary_title(excerpt(&self.message, 300))
-            .element(Origin::path(file).line(number).char_column(column))
-            .element(snippet)
-            .element(Level::HELP.message(&self.hint));
-        Renderer::plain().term_width(usize::from(u16::MAX)).render(&[group])
+        let title = level.primary_title(excerpt(&self.message, 300));
+        let group = match from {
+            0 => title.element(snippet.path(file)),
+            // The renderer would count the column from where the line is cut.
+            _ => {
+                let column = shown[..start].chars().count() + 1;
+                title.element(Origin::path(file).line(number).char_column(column)).element(snippet)
+            }
+        };
+        Renderer::plain()
+            .term_width(usize::from(u16::MAX))
+            .render(&[group.element(Level::HELP.message(&self.hint))])
     }
 }
 

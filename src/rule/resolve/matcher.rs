@@ -106,6 +106,10 @@ impl<'a, C: Cells> Matcher<'a, C> {
                             watch(Try { condition, start, term, place, read, saved, matched });
                         };
                         if !self.term(term, &mut places, &mut memory, tell)? {
+                            // What fails before it has taken a place fails from every start.
+                            if places.start == start {
+                                break 'starts;
+                            }
                             continue 'starts;
                         }
                     }

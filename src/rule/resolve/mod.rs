@@ -11,7 +11,7 @@ mod space;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use explain::{Explanation, explain};
+pub(crate) use explain::{Explanation, check_place, explain};
 use rayon::prelude::*;
 pub(crate) use settle::{Changes, check_world_limit, settle};
 use space::Space;
@@ -94,6 +94,13 @@ pub(crate) fn resolve<C: Cells + Sync>(
     const SMALLEST_SHARE: usize = 256;
     let resolver = Resolver::new(rule, cells);
     places.par_iter().with_min_len(SMALLEST_SHARE).map(|&place| resolver.outcome(place)).collect()
+}
+
+/// Every cell of these worlds, in order.
+pub(crate) fn places(sizes: &[Size]) -> impl Iterator<Item = Place> {
+    (0..).zip(sizes).flat_map(|(world, size)| {
+        (0..size.height).flat_map(move |y| (0..size.width).map(move |x| Place::new(world, x, y)))
+    })
 }
 
 /// The cells around a place, with no wormhole in play.

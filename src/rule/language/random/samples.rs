@@ -1,11 +1,13 @@
 //! Small random rules files, and fields for them.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use super::{Dice, Style};
-use crate::field::{Cell, Link, Patch, Place, Size, Vector, Wormholes};
+use crate::field::{Cell, Field, Link, Patch, Place, Rect, Size, Vector, World, Wormholes};
 use crate::rule::language::Language;
 use crate::rule::language::cursor::Cursor;
+use crate::rule::resolve::{Cells, places};
 use crate::rule::{Rule, Setup, Tally};
 
 /// How much of the language a file uses. Each takes in those before it.
@@ -63,15 +65,10 @@ pub(crate) fn parsed(text: &str) -> Language {
 /// Worlds of these sizes in which one cell in `sparseness` has a random state, with links and wormholes.
 pub(crate) fn setup(language: Language, sizes: &[Size], sparseness: usize, dice: &mut Dice) -> Setup {
     let mut worlds: Vec<_> = sizes.iter().map(|&size| Patch::filled(size, language.background())).collect();
-    let places = || {
-        (0..).zip(sizes).flat_map(|(world, size)| {
-            (0..size.height).flat_map(move |y| (0..size.width).map(move |x| Place::new(world, x, y)))
-        })
-    };
     let mut wormholes = Wormholes::default();
     let mut waiting: [Option<Place>; 2] = [None; 2];
     let mut live = Vec::new();
-    for place in places().filter(|_| dice.one_in(sparseness)).collect::<Vec<_>>() {
+    for place in places(sizes).filter(|_| dice.one_in(sparseness)).collect::<Vec<_>>() {
         let state = dice.pick(language.numbered_states());
         live.push((place, state));
         let kind = language.wormhole_states().and_then(|states| states.iter().position(|&end| end == state));
@@ -105,5 +102,60 @@ fn link(from: Place, size: Size, ends: &[Place], dice: &mut Dice) -> Link {
         }
         Some(_) if dice.one_in(4) => Link { first, second: Some(second) },
         _ => Link::direct(first),
+    }
+}
+
+/// A field held whole, to compare or for the matcher to read.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Worlds {
+    pub sizes: Vec<Size>,
+    pub patches: Vec<Patch>,
+    pub wormholes: Wormholes,
+}
+
+impl Worlds {
+    /// Each world must be one band.
+    pub fn of_setup(setup: &Setup) -> Self {
+        let patch = |world: &World| {
+            let drawn = world.source.band(Rect::whole(world.size)).unwrap();
+            drawn.unwrap_or_else(|| Patch::filled(world.size, setup.rule.background()))
+        };
+        let sizes = setup.worlds.iter().map(|world| world.size).collect();
+        Self { sizes, patches: setup.worlds.iter().map(patch).collect(), wormholes: setup.wormholes.clone() }
+    }
+
+    pub fn of_field(field: &dyn Field) -> Self {
+        let patches =
+            (0..).zip(field.sizes()).map(|(world, &size)| field.read(world, Rect::whole(size)).unwrap());
+        Self { sizes: field.sizes().into(), patches: patches.collect(), wormholes: field.wormholes().clone() }
+    }
+
+    pub fn at(&self, place: Place) -> Cell {
+        self.patches[place.world as usize].get(place.x, place.y)
+    }
+
+    /// Names the first difference, where `assert_eq!` would print every cell.
+    #[track_caller]
+    pub fn assert_is(&self, expected: &Self, context: &str) {
+        assert_eq!((&self.sizes, &self.wormholes), (&expected.sizes, &expected.wormholes), "{context}");
+        if let Some(place) = places(&self.sizes).find(|&place| self.at(place) != expected.at(place)) {
+            panic!("{place:?} is {:?}, not {:?}: {context}", self.at(place), expected.at(place));
+        }
+    }
+}
+
+impl Cells for Worlds {
+    type Missing = Infallible;
+
+    fn sizes(&self) -> &[Size] {
+        &self.sizes
+    }
+
+    fn wormholes(&self) -> &Wormholes {
+        &self.wormholes
+    }
+
+    fn cell(&self, place: Place) -> Result<Cell, Infallible> {
+        Ok(self.at(place))
     }
 }

@@ -49,7 +49,8 @@ pub(crate) fn explain(rule: &Rule, field: &dyn Field, place: Place) -> Result<Ex
     Ok(Explanation { text: lines.join("\n"), summary, read: ring(&cells, place).to_vec(), target: None })
 }
 
-fn check_place(sizes: &[Size], Place { world, x, y }: Place) -> Result<()> {
+/// Fails if there is no such cell.
+pub(crate) fn check_place(sizes: &[Size], Place { world, x, y }: Place) -> Result<()> {
     match sizes.get(world as usize) {
         None => Err(Error::input(format!("there is no world {world}: the last is {}", sizes.len() - 1))),
         Some(size) if x >= size.width || y >= size.height => Err(Error::input(format!(

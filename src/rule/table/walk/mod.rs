@@ -7,6 +7,8 @@
 mod encode;
 mod run;
 pub(crate) mod steps;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

@@ -3,10 +3,14 @@
 //! The diagram comes from running the match on all neighbourhoods at once: each step becomes a decision, whose
 //! arms are the diagrams of all that follows it.
 
+mod forest;
+#[cfg(test)]
+mod tests;
+
+use forest::{Forest, Hole, Tree, members};
 use rustc_hash::FxHashMap;
 
 use super::Language;
-use super::forest::{Forest, Hole, Tree, members};
 use super::lower::{self, ALL};
 use crate::field::CENTRE;
 use crate::rule::table::walk::Walk;
@@ -14,20 +18,21 @@ use crate::rule::table::walk::steps::{Defers, LinkMark, LocalRule, LocalRules, M
 use crate::rule::table::{Answer, Budget, Diagram, LinkAnswer, Table};
 
 /// In edges handled. Spending it all takes a fraction of a second and under 100 MiB.
-pub(super) const BUDGET: usize = 1_500_000;
+pub(super) const BUDGET: usize = 1_000_000;
 
 /// The compiler recurses over a rule's steps, so a file with a longer rule than this gets a walk.
 const MOST_STEPS: usize = 64;
 
 const HERE: u8 = CENTRE as u8;
 
-pub(super) fn table(language: &Language, budget: usize) -> Table {
+/// A table that is right for neighbourhoods of `states`.
+pub(super) fn table(language: &Language, states: Mask, budget: usize) -> Table {
     let local = lower::rules(language);
-    diagram(&local, Budget(budget)).map_or_else(|| Table::Walk(Walk::new(&local)), Table::Diagram)
+    diagram(&local, Forest::new(states, Budget(budget)))
+        .map_or_else(|| Table::Walk(Walk::new(&local)), Table::Diagram)
 }
 
-fn diagram(local: &LocalRules, budget: Budget) -> Option<Diagram> {
-    let mut forest = Forest::new(budget);
+fn diagram(local: &LocalRules, mut forest: Forest) -> Option<Diagram> {
     let mut root = Hole::NextRule.tree();
     for rule in &local.rules {
         if rule.steps().count() > MOST_STEPS {
@@ -122,7 +127,8 @@ impl Compiler<'_> {
             Defers::OnMirror => self.local.mirror,
             Defers::OnLink => self.local.links,
         };
-        let accepted = step.accepts & !deferred;
+        let states = self.forest.states;
+        let accepted = step.accepts & states & !deferred;
 
         let mut arms = vec![(deferred, self.forest.leaf(Answer::Defer))];
         for (class, is_link) in [(accepted & self.local.links, true), (accepted & !self.local.links, false)] {
@@ -139,7 +145,7 @@ impl Compiler<'_> {
             self.forest.switch(place, arms.chain([(failing, refused)]).collect())
         };
         let Some(equal) = step.equals_saved else { return decide(ALL) };
-        let by_saved = members(ALL)
+        let by_saved = members(states)
             .map(|state| Some((1 << state, decide(if equal { 1 << state } else { !(1 << state) })?)));
         let by_saved = by_saved.collect::<Option<_>>()?;
         self.forest.switch(progress.memory.saved, by_saved)
@@ -151,7 +157,7 @@ impl Compiler<'_> {
         };
         let Some((place, states)) = memory.state else { return self.becomes(written, memory.link) };
         let mut arms = Vec::new();
-        for state in members(states) {
+        for state in members(states & self.forest.states) {
             arms.push((1 << state, self.becomes(state, memory.link)?));
         }
         // No other state gets this far, so those may lead anywhere.

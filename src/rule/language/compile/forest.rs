@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::STATES;
-use super::lower::ALL;
 use crate::field::CENTRE;
+use crate::rule::language::STATES;
+
 use crate::rule::table::walk::steps::Mask;
 use crate::rule::table::{Answer, Branch, Budget, Diagram, DiagramBuilder};
 
@@ -52,6 +52,8 @@ enum Shape {
 
 /// Every operation gives `None` once the budget is spent.
 pub(super) struct Forest {
+    /// The states that a neighbourhood may hold. Classes leave all others out.
+    pub states: Mask,
     pub budget: Budget,
     /// Each tree's shape, and a bit for each kind of hole that it has.
     trees: Vec<(Shape, u8)>,
@@ -61,9 +63,10 @@ pub(super) struct Forest {
 }
 
 impl Forest {
-    pub fn new(budget: Budget) -> Self {
+    pub fn new(states: Mask, budget: Budget) -> Self {
         let trees = [Hole::NextStart, Hole::NextRule].map(|hole| (Shape::Hole, 1 << hole as u8)).into();
         Self {
+            states,
             budget,
             trees,
             by_shape: FxHashMap::default(),
@@ -127,7 +130,8 @@ impl Forest {
         if let Some(&branch) = done.get(&tree) {
             return Some(branch);
         }
-        let mut branches = vec![Branch::Leaf(Answer::Defer); STATES];
+        // States that no class has may lead anywhere.
+        let mut branches = vec![self.branch(edges[0].1, builder, done)?; STATES];
         for &(class, child) in edges.iter() {
             let branch = self.branch(child, builder, done)?;
             members(class).for_each(|state| branches[usize::from(state)] = branch);
@@ -138,7 +142,7 @@ impl Forest {
     }
 
     fn switch_at(&mut self, level: Level, arms: Edges) -> Option<Tree> {
-        let arms = merged(arms);
+        let arms = merged(arms, self.states);
         if let [(_, only)] = arms[..] {
             return Some(only);
         }
@@ -169,7 +173,7 @@ impl Forest {
 
     /// The classes of states at `level` that none of the trees tells apart, and what each tree is for each.
     fn split(&mut self, level: Level, trees: &[Tree]) -> Option<Vec<(Mask, Vec<Tree>)>> {
-        let (mut parts, mut left, mut scanned) = (Vec::new(), ALL, 0);
+        let (mut parts, mut left, mut scanned) = (Vec::new(), self.states, 0);
         while left != 0 {
             let (state, mut class) = (1 << left.trailing_zeros(), left);
             let child = |&tree: &Tree| {
@@ -205,7 +209,7 @@ impl Forest {
 
     /// The edges lead to later levels only.
     fn decision(&mut self, level: Level, edges: Edges) -> Tree {
-        let edges = merged(edges);
+        let edges = merged(edges, self.states);
         if let [(_, only)] = edges[..] {
             return only;
         }
@@ -222,7 +226,8 @@ impl Forest {
 }
 
 /// One edge for each tree, in a fixed order.
-fn merged(mut edges: Edges) -> Edges {
+fn merged(mut edges: Edges, states: Mask) -> Edges {
+    edges.iter_mut().for_each(|(class, _)| *class &= states);
     edges.retain(|&(class, _)| class != 0);
     edges.sort_unstable_by_key(|&(_, tree)| tree);
     edges.dedup_by(|later, earlier| {

@@ -1,0 +1,98 @@
+use super::*;
+use crate::gpu::Gpu;
+use crate::gpu::shader::Shader;
+use crate::rule::language::random::samples::{self, Flavour, parsed, states};
+use crate::rule::language::random::{Dice, local_rules};
+use crate::rule::table::Table;
+
+const HARNESS: &str = "
+@group(0) @binding(0) var<storage> table: array<u32>;
+@group(0) @binding(1) var<storage, read_write> cases: array<array<u32, 9>>;
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    cases[id.x][0] = walk(cases[id.x]);
+}";
+
+/// Runs the shader by itself.
+struct Harness {
+    gpu: Gpu,
+    pipeline: wgpu::ComputePipeline,
+}
+
+impl Harness {
+    fn new() -> Self {
+        let shader =
+            Shader::new("walk").constants(Answer::CONSTANTS).include(&walk_of("").shader()).include(HARNESS);
+        shader.assert_portable();
+        let gpu = Gpu::for_tests();
+        let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout: None,
+            module: &shader.compile(&gpu),
+            entry_point: None,
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        Self { gpu, pipeline }
+    }
+
+    /// `cases` are a multiple of 64.
+    fn answers(&self, walk: &Walk, cases: &[Neighbourhood]) -> Vec<Answer> {
+        let words: Vec<u32> = cases.iter().flatten().map(|&state| state.into()).collect();
+        let buffers = [walk.words(), &words].map(|words| self.gpu.storage_with("test", words).unwrap());
+        let entry = |binding: u32| wgpu::BindGroupEntry {
+            binding,
+            resource: buffers[binding as usize].as_entire_binding(),
+        };
+        let group = self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &self.pipeline.get_bind_group_layout(0),
+            entries: &[entry(0), entry(1)],
+        });
+        let mut encoder = self.gpu.encoder();
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &group, &[]);
+        pass.dispatch_workgroups(cases.len() as u32 / 64, 1, 1);
+        drop(pass);
+        let results = self.gpu.read(encoder, &[(&buffers[1], 0..words.len() as u32)]).unwrap();
+        results.chunks(9).map(|case| Answer::from_word(case[0])).collect()
+    }
+}
+
+fn walk_of(text: &str) -> Walk {
+    let language = parsed(text).with_walk();
+    let Table::Walk(walk) = language.table() else { panic!("no walk") };
+    walk.clone()
+}
+
+#[test]
+fn the_shader_equals_its_twin() {
+    let harness = Harness::new();
+    let mut dice = Dice::new(1);
+    let mut texts = vec![local_rules(2000, 2)];
+    texts.extend((0..200).map(|index| samples::rules(Flavour::ALL[index % 5], &mut dice)));
+    for text in texts {
+        let (walk, states) = (walk_of(&text), parsed(&text).numbered_states().to_vec());
+        let cases: Vec<Neighbourhood> =
+            (0..512).map(|_| std::array::from_fn(|_| dice.pick(&states))).collect();
+        for (cells, answer) in cases.iter().zip(harness.answers(&walk, &cases)) {
+            assert_eq!(answer, walk.answer(cells), "{cells:?}\n{text}");
+        }
+    }
+}
+
+#[test]
+fn a_cell_that_runs_out_of_turns_defers() {
+    // Among eight `b`, each of these rules takes a turn for its base and two for each start.
+    let rules = |count| "abc:d\n".repeat(count) + "a:e";
+    let [slow, quick] = ["bbbbbbbb a", "xxxxxxxx a"].map(|cells| states(cells).try_into().unwrap());
+    let (done, harness) = (Answer::state(states("e")[0]), Harness::new());
+    for (count, can_defer, expected) in [(3529, false, [done, done]), (3530, true, [Answer::Defer, done])] {
+        let walk = walk_of(&rules(count));
+        assert_eq!(walk.can_defer(), can_defer);
+        assert_eq!([walk.answer(&slow), walk.answer(&quick)], expected);
+        assert_eq!(harness.answers(&walk, &[slow, quick].repeat(32)), expected.repeat(32));
+    }
+}

@@ -1,0 +1,52 @@
+//! The conformance cases, whose results come from an implementation that shares no code with this one.
+
+use std::path::Path;
+
+use super::*;
+use crate::rule::Rule;
+use crate::rule::language::random::samples::Worlds;
+use crate::rule::language::syntax::{Effect, Reach};
+
+/// Whether no chain, mirror or wormhole is in play.
+fn is_local(setup: &Setup) -> bool {
+    let Rule::Language(language) = &setup.rule else { return false };
+    let states = setup.variety().states.union(language.written_states());
+    let clauses = language.clauses();
+    let is_chain = |reach| !matches!(reach, Reach::Ring | Reach::Saved);
+    !clauses.iter().flat_map(|clause| clause.terms()).any(|term| is_chain(term.reach))
+        && !clauses.iter().any(|clause| matches!(clause.effect, Effect::Wormhole(_)))
+        && !language.settings().mirror.is_some_and(|mirror| states.contains(mirror))
+        && setup.wormholes.is_empty()
+        && !setup.variety().second_vectors
+}
+
+/// Runs a folder's cases, and counts them and the local ones.
+fn run_cases(folder: &str) -> [usize; 2] {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(folder);
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let mut counts = [0; 2];
+    for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "rules")) {
+        let [setup, end] = ["start.toml", "end.toml"].map(|extension| open(path.with_extension(extension)));
+        for backend in [Backend::Reference, Backend::Cpu, Backend::Gpu] {
+            for skip in [true, false] {
+                let context = format!("{} on {backend:?}, skip {skip}", path.display());
+                let mut run = Run::new(&setup, &Options { skip, ..options(backend) }).unwrap();
+                run.advance(end.step).unwrap();
+                Worlds::of_field(run.field()).assert_is(&Worlds::of_setup(&end), &context);
+                assert!(!is_local(&setup) || run.traffic().fallback_cells == 0, "{context} falls back");
+            }
+        }
+        counts = [counts[0] + 1, counts[1] + usize::from(is_local(&setup))];
+    }
+    counts
+}
+
+#[test]
+fn every_rules_case_passes_on_every_back_end() {
+    assert_eq!(run_cases("rules"), [57, 28]);
+}
+
+#[test]
+fn every_corner_case_passes_on_every_back_end() {
+    assert_eq!(run_cases("corners"), [20, 4]);
+}

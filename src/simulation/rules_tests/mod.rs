@@ -1,0 +1,24 @@
+//! Rules files on every back end.
+
+mod cases;
+mod random;
+mod scenes;
+
+use super::Run;
+use crate::engine::{Backend, Options};
+use crate::format::load::{self, Request};
+use crate::gpu::Gpu;
+use crate::rule::Setup;
+
+fn options(backend: Backend) -> Options {
+    Options { backend, gpu: Some(Gpu::for_tests()), ..Options::default() }
+}
+
+fn start(setup: &Setup, backend: Backend) -> Run {
+    Run::new(setup, &options(backend)).unwrap()
+}
+
+/// A file or a built-in scene.
+fn open(input: impl Into<std::path::PathBuf>) -> Setup {
+    load::load(&Request { input: Some(input.into()), ..Request::default() }).unwrap().setup
+}

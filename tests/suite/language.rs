@@ -1,0 +1,182 @@
+//! `check`, `explain` and `list`.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+use tempfile::tempdir;
+
+use crate::support::{pulsefield, repository};
+
+/// Standard output and standard error of a command that must end with this status.
+fn output(folder: &Path, command: &str, status: i32) -> (String, String) {
+    let run = pulsefield(folder).args(command.split(' ')).assert().code(status);
+    let text = |bytes: &[u8]| String::from_utf8(bytes.into()).unwrap();
+    (text(&run.get_output().stdout), text(&run.get_output().stderr))
+}
+
+fn check_json(folder: &Path, rule: &str, status: i32) -> Value {
+    serde_json::from_str(&output(folder, &format!("check --json {rule}"), status).0).unwrap()
+}
+
+fn explain_case(case: &str, options: &str) -> String {
+    output(&repository("tests/cases"), &format!("explain {case}.start.toml --backend reference {options}"), 0)
+        .0
+}
+
+#[test]
+fn check_reports_every_error_and_exits_with_2() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("bad.rules"), "a#1:b\nfine:a\n!mirror").unwrap();
+    let (printed, errors) = output(folder.path(), "check bad.rules", 2);
+    assert_eq!(printed, "");
+    assert!(errors.contains("bad.rules:1:2") && errors.contains("bad.rules:3:8"), "{errors}");
+    let findings = check_json(folder.path(), "bad.rules", 2);
+    assert_eq!((&findings["ok"], findings["errors"].as_array().unwrap().len()), (&json!(false), 2));
+}
+
+#[test]
+fn check_says_which_rules_need_the_cpu_and_why() {
+    let folder = tempdir().unwrap();
+    fs::create_dir(folder.path().join("mine")).unwrap();
+    let rules = "\u{feff}!links L\r\n!mirror o\r\n!wormhole W w\r\nL|%_a:b\r\na:b\r\nac@\r\nb|L=L+";
+    let utf16: Vec<u8> = rules.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    fs::write(folder.path().join("mine/far.rules"), utf16).unwrap();
+    let findings = check_json(folder.path(), "far --rule-path mine", 0);
+    let expected = json!([
+        { "line": 4, "text": "L|%_a:b", "reasons": ["chain"] },
+        { "line": 6, "text": "ac@", "reasons": ["mirror", "wormhole"] },
+    ]);
+    assert_eq!(findings["cpu_rules"], expected);
+    assert_eq!(
+        [&findings["ok"], &findings["needs_cpu"], &findings["rules"]],
+        [&json!(true), &json!(true), &json!(4)]
+    );
+    let (printed, warnings) = output(folder.path(), "check mine/far.rules", 0);
+    assert!(printed.starts_with("far: 4 rules, 8 states, no errors, 1 warning\n"), "{printed}");
+    assert!(warnings.starts_with("warning: this rule is never tried"), "{warnings}");
+}
+
+#[test]
+fn check_names_the_table_of_any_rule() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("pairs.rules"), "**-?*:*").unwrap();
+    let kinds = [
+        ("pairs.rules", json!("walk")),
+        ("life", json!("diagram")),
+        ("B36/S23", json!("diagram")),
+        ("pulse", json!(null)),
+    ];
+    for (rule, kind) in kinds {
+        let findings = check_json(folder.path(), rule, 0);
+        assert_eq!((&findings["table"]["kind"], &findings["needs_cpu"]), (&kind, &json!(false)), "{rule}");
+    }
+    fs::write(folder.path().join("slow.rules"), "**-?*:*\n".to_owned() + &"abc:d\n".repeat(4000)).unwrap();
+    assert!(output(folder.path(), "check slow.rules", 0).0.contains("found no rule after 60,000 tests"));
+}
+
+#[test]
+fn explain_tells_why_each_earlier_rule_failed() {
+    let folder = tempdir().unwrap();
+    let rules = "!links L\n*:d\nac:b\nab-c:b\nab&~L:b\na%_b:b\naL%.b&*?b:b\na bL%.k =L.";
+    fs::write(folder.path().join("r.rules"), rules).unwrap();
+    let project = "rule = 'r.rules'\n[[world]]\nsize = [9, 9]\ncells = '''\n..b\n.aL...k'''\n\
+        links = [{ at = [2, 1], vector = [4, 0] }]";
+    fs::write(folder.path().join("p.toml"), project).unwrap();
+    let expected = "\
+Step 0 of r.
+Cell 1,1 is a.
+
+    x  x  b
+    x  a  L
+    x  x  x
+
+Line 3: `ac:b` fails: `c` matches nowhere in the ring.
+Line 4: `ab-c:b` fails: `b-c` gets furthest from NE, where `-c` runs out of places.
+Line 5: `ab&~L:b` fails: what `~L` forbids matches from E (`L` at E reads L in 2,1).
+Line 6: `a%_b:b` fails: `%_b` finds no link that it may follow.
+Line 7: `aL%.b&*?b:b` fails: `L%.b` gets furthest from E, where `%.b` reads k in 6,1, through a link.
+Line 8: `a bL%.k =L.` applies.
+  `bL%.k` matches from NE:
+    `b` at NE reads b in 2,0
+    `L` at E reads L in 2,1
+    `%.k` reads k in 6,1, through a link
+
+It becomes L, with the link [-4, 0] to 6,1.
+";
+    for backend in ["reference", "cpu", "gpu"] {
+        assert_eq!(
+            output(folder.path(), &format!("explain p.toml --at 1,1 --backend {backend}"), 0).0,
+            expected
+        );
+    }
+}
+
+#[test]
+fn explain_follows_wormholes() {
+    let creator = explain_case("corners/portal", "--steps 2 --at 4,4");
+    assert!(creator.ends_with("It becomes W. It is joined to a new world.\n"), "{creator}");
+    let beyond = explain_case("corners/portal", "--steps 6 --at 1,4,7");
+    assert!(beyond.contains("reads g in 4,5 of world 0, through a wormhole"), "{beyond}");
+    let end = explain_case("corners/portal", "--steps 6 --at 4,8 --world 1");
+    assert!(end.contains("is W, the end of a wormhole to 4,4 of world 0"), "{end}");
+}
+
+#[test]
+fn explain_knows_every_family_and_refuses_a_cell_that_is_not_there() {
+    let folder = tempdir().unwrap();
+    let explain = |options: &str, status| {
+        output(folder.path(), &format!("explain --size 9 --start one {options}"), status)
+    };
+    assert!(explain("--steps 14 --at 5,4", 0).0.contains("exposure 112 + 16 from W reaches 128"));
+    assert!(explain("--rule B1/S --at 5,4", 0).0.contains("It becomes: "));
+    assert!(explain("--at 9,0", 2).1.contains("9,0 is outside world 0"));
+    assert!(explain("--at 1,0,0", 2).1.contains("there is no world 1"));
+    assert!(explain("--at -1,0", 2).1.contains("whole numbers from 0"));
+}
+
+#[test]
+fn every_scene_that_list_names_runs() {
+    let folder = tempdir().unwrap();
+    let list = output(folder.path(), "list", 0).0;
+    let scenes: Vec<_> = list.lines().skip(1).map_while(|line| line.split_whitespace().next()).collect();
+    assert!(["life", "wireworld", "portal"].iter().all(|name| scenes.contains(name)), "{list}");
+    for scene in scenes {
+        assert_eq!(
+            crate::support::run_json(folder.path(), &[scene, "--steps", "1", "--backend", "cpu"])["step"],
+            1
+        );
+    }
+}
+
+/// Runs a page's examples in order. A block marked `output` is part of what the commands above it print, and one
+/// marked `saved=FILE` is part of that file.
+fn run_examples(page: &str) -> usize {
+    let (folder, page) = (tempdir().unwrap(), fs::read_to_string(repository(page)).unwrap());
+    let (mut printed, mut checked) = (String::new(), 0);
+    for (info, body) in page.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()) {
+        let found = match info.split([' ', '=']).collect::<Vec<_>>()[..] {
+            [_, "file", name] => {
+                fs::write(folder.path().join(name), body).unwrap();
+                continue;
+            }
+            ["sh"] => {
+                let commands = body.lines().map(|line| line.strip_prefix("pulsefield ").unwrap());
+                let headless = commands.filter(|command| !command.starts_with("view"));
+                printed = headless.map(|command| output(folder.path(), command, 0).0).collect();
+                continue;
+            }
+            [_, "output"] => printed.clone(),
+            [_, "saved", name] => fs::read_to_string(folder.path().join(name)).unwrap(),
+            _ => continue,
+        };
+        assert!(found.contains(body), "the page shows\n{body}\nbut there is\n{found}");
+        checked += 1;
+    }
+    checked
+}
+
+#[test]
+fn the_tutorial_and_the_reference_show_what_the_program_gives() {
+    assert_eq!([run_examples("docs/tutorial.md"), run_examples("docs/language.md")], [6, 3]);
+}
