@@ -1,5 +1,7 @@
 //! Reading and writing files.
 
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzz;
 mod input;
 mod kind;
 pub(crate) mod load;

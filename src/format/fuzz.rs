@@ -1,0 +1,189 @@
+//! What the fuzz targets run. Each takes any bytes, may refuse them, and panics only if it has found a fault.
+
+use std::sync::{Arc, LazyLock};
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::kind::{self, Kind};
+use super::text;
+use crate::error::{Error, Result};
+use crate::field::{Rect, Size, World};
+use crate::rule::Rule;
+use crate::rule::golly::GollyRule;
+use crate::rule::language::Language;
+use crate::rule::pulse::Pulse;
+use crate::rule::table::{Answer, Neighbourhood};
+
+const FILE: &str = "input";
+
+pub fn rules(data: &[u8]) -> Result<()> {
+    let language = Language::parse(FILE, FILE, &text::decode(FILE, data.into())?)?;
+    language.warnings();
+    // A table can take a thousand times as long as the parsing, which would hardly be searched if all had one.
+    if xxh3_64(data).is_multiple_of(16) {
+        for cells in neighbourhoods(language.numbered_states()) {
+            language.table().answer(&cells);
+        }
+    }
+    Ok(())
+}
+
+pub fn rulestring(data: &[u8]) -> Result<()> {
+    let text = String::from_utf8_lossy(data);
+    let (name, topology) = super::pattern::Topology::split(&text);
+    topology.map(|topology| topology.torus()).transpose()?;
+    crate::rule::golly::unsupported_family(name);
+    let rule = GollyRule::from_rulestring(name)?;
+    let respelled = GollyRule::from_rulestring(rule.name()).expect("the canonical name is a rulestring");
+    assert_eq!(respelled.name(), rule.name());
+    compare(&rule, &respelled);
+    Ok(())
+}
+
+pub fn rule_file(data: &[u8]) -> Result<()> {
+    let rule = GollyRule::parse(None, FILE, 1, &text::decode(FILE, data.into())?)?;
+    compare(&rule, &rule);
+    Ok(())
+}
+
+pub fn pattern(data: &[u8]) -> Result<()> {
+    let text = text::decode(FILE, data.into())?;
+    let Kind::Pattern(format) = kind::of(FILE, &text, "")? else { return Err(Error::input("no pattern")) };
+    let read = || super::pattern::read(FILE, &text, format);
+    let rule = read()?.embedded_rule(FILE)?.unwrap_or(Rule::Pulse(Pulse::default()));
+    // A small field makes patterns wrap.
+    let small = read()?.place(FILE, &rule, Some(Size::new(37, 29)));
+    read_cells(&small.or_else(|_| read()?.place(FILE, &rule, None))?.0)
+}
+
+pub fn project(data: &[u8]) -> Result<()> {
+    static RULE: LazyLock<Rule> = LazyLock::new(|| {
+        let text = "!links L L' I i' E S y\n!mirror o\n!wormhole W w\nfb@";
+        Rule::Language(Arc::new(Language::parse(FILE, FILE, text).expect("a valid rule")))
+    });
+    let setup = super::project::read(FILE, &text::decode(FILE, data.into())?, |_| Ok(RULE.clone()))?;
+    setup.worlds.iter().take(8).try_for_each(read_cells)
+}
+
+pub fn snapshot(data: &[u8]) -> Result<()> {
+    // With a wrong checksum, no change would get past the first check.
+    let body = &data[..data.len().saturating_sub(8)];
+    let setup = super::snapshot::read(FILE, [body, &xxh3_64(body).to_le_bytes()].concat(), Ok)?;
+    setup.rule.encoding(setup.variety());
+    setup.worlds.iter().take(8).try_for_each(read_cells)
+}
+
+/// Checks one rule's table against the other as it is written.
+fn compare(compiled: &GollyRule, written: &GollyRule) {
+    let states: Vec<u8> = (0..=u8::MAX).take(written.state_count()).collect();
+    for cells in neighbourhoods(&states) {
+        let next = written.next(&cells);
+        assert!(states.contains(&next), "{}", written.explain(&cells));
+        assert!([Answer::state(next), Answer::Defer].contains(&compiled.table().answer(&cells)), "{cells:?}");
+    }
+}
+
+/// Some of only the first few states, which most lines are about, and some of all.
+fn neighbourhoods(states: &[u8]) -> impl Iterator<Item = Neighbourhood> {
+    (0..64).map(move |round: u8| {
+        let choices = states.len().min(2 << (round % 8));
+        std::array::from_fn(|place| states[xxh3_64(&[round, place as u8]) as usize % choices])
+    })
+}
+
+/// Reads a world's first, middle and last bands, and checks them against what it says that it holds.
+fn read_cells(world: &World) -> Result<()> {
+    let variety = world.source.variety();
+    let bands: Vec<Rect> = Rect::bands(world.size).collect();
+    for index in (0..bands.len()).step_by((bands.len() / 2).max(1)) {
+        if let Some(patch) = world.source.band(bands[index])? {
+            assert_eq!(patch.size(), bands[index].size);
+            // The background need not be named, and going over millions of cells would slow the search.
+            if patch.size().cells() < 1 << 16 {
+                let found = patch.variety();
+                assert!(found.states.iter().filter(|&state| !variety.states.contains(state)).count() <= 1);
+                assert!(found.wells <= variety.wells && found.second_vectors <= variety.second_vectors);
+            }
+        }
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use super::*;
+
+    /// The files in a folder under `tests/` whose names end in this way.
+    fn samples(folder: &str, ending: &str) -> Vec<Vec<u8>> {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(folder);
+        let mut paths: Vec<_> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+        paths.retain(|path| path.to_string_lossy().ends_with(ending));
+        paths.sort();
+        paths.iter().map(|path| std::fs::read(path).unwrap()).collect()
+    }
+
+    /// Runs a target on changed samples, of which it must take some and refuse some.
+    fn mutate(target: fn(&[u8]) -> Result<()>, samples: &[Vec<u8>]) {
+        const ROUNDS: usize = 1500;
+        let awkward = ["0", "-1", "255", "65536", "4294967296", "18446744073709551615", "é", "\n", "\0", "="];
+        let mut draws = 0u64;
+        let mut below = |limit: usize| {
+            draws += 1;
+            xxh3_64(&draws.to_le_bytes()) as usize % limit
+        };
+        let mut taken = 0;
+        for sample in samples.iter().cycle().take(ROUNDS) {
+            let mut data = sample.clone();
+            for _ in 0..=below(2) {
+                let at = below(data.len() + 1);
+                let other = &samples[below(samples.len())];
+                let (removed, added) = match below(5) {
+                    0 => (1, vec![below(256) as u8]),
+                    1 => (below(8), Vec::new()),
+                    2 => (below(2), awkward[below(awkward.len())].into()),
+                    3 => (1, vec![other[below(other.len())]]),
+                    _ => (0, other.iter().skip(below(other.len())).take(below(20)).copied().collect()),
+                };
+                data.splice(at..(at + removed).min(data.len()), added);
+            }
+            match std::panic::catch_unwind(|| target(&data)) {
+                Ok(Ok(())) => taken += 1,
+                Ok(Err(Error::Input(_))) => {}
+                _ => panic!("neither taken nor refused: {}", data.escape_ascii()),
+            }
+        }
+        assert!((1..ROUNDS).contains(&taken), "{taken} of {ROUNDS} were taken");
+    }
+
+    #[test]
+    fn changed_rules_files_are_taken_or_refused() {
+        mutate(rules, &samples("cases/corners", ".rules"));
+    }
+
+    #[test]
+    fn changed_rulestrings_are_taken_or_refused() {
+        mutate(rulestring, &["B3/S23:T30,20", "345/2/4V", "g4b2-a3is12", "B2/S34/C5H"].map(Vec::from));
+    }
+
+    #[test]
+    fn changed_rule_files_are_taken_or_refused() {
+        mutate(rule_file, &samples("fixtures/golly", ".rule"));
+    }
+
+    #[test]
+    fn changed_patterns_are_taken_or_refused() {
+        mutate(pattern, &samples("fixtures/patterns", ""));
+    }
+
+    #[test]
+    fn changed_projects_are_taken_or_refused() {
+        mutate(project, &samples("cases/corners", ".toml"));
+    }
+
+    #[test]
+    fn changed_snapshots_are_taken_or_refused() {
+        mutate(snapshot, &samples("fixtures/snapshots", ".pfs"));
+    }
+}
