@@ -4,7 +4,7 @@ use super::console;
 use super::options::SimulationArgs;
 use crate::engine::Backend;
 use crate::error::Result;
-use crate::render;
+use crate::format::save::check_world;
 use crate::viewer::{self, Launch};
 
 #[derive(clap::Args)]
@@ -18,10 +18,7 @@ pub(super) struct Args {
 
 pub(super) fn execute(Args { simulation, paused }: Args) -> Result<()> {
     let loaded = simulation.load()?;
-    let worlds = loaded.setup.worlds.len();
-    if let Some(world) = simulation.world.filter(|&world| world as usize >= worlds) {
-        return Err(render::no_such_world(world, worlds));
-    }
+    check_world(simulation.world.unwrap_or(0), loaded.setup.worlds.len())?;
     let options = simulation.options();
     if !matches!(options.backend, Backend::Auto | Backend::Gpu) {
         let asked = options.backend.name();

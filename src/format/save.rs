@@ -42,7 +42,7 @@ pub(crate) fn check(path: &Path, setup: &Setup, world: u32) -> Result<()> {
 pub(crate) fn check_world(world: u32, worlds: usize) -> Result<()> {
     match (world as usize) < worlds {
         true => Ok(()),
-        false => Err(Error::input(format!("there is no world {world}: the last is world {}", worlds - 1))),
+        false => Err(Error::input(format!("there is no world {world}: the last is {}", worlds - 1))),
     }
 }
 

@@ -16,7 +16,7 @@ pub(super) struct PulseScene {
 }
 
 /// The first is the default.
-pub(super) const PULSE_SCENES: [PulseScene; 5] = [
+pub(super) const PULSE_SCENES: [PulseScene; 6] = [
     PulseScene {
         name: "colonies",
         about: "sparks in twelve colours grow, lean eastward and meet (the default)",
@@ -38,18 +38,28 @@ pub(super) const PULSE_SCENES: [PulseScene; 5] = [
         nova: None,
     },
     PulseScene {
-        name: "nova",
-        about: "a disc folds into wells, and the ring that is left grows both ways",
+        name: "ring",
+        about: "a solid disc folds to a ring, which grows both ways",
         size: Size::new(768, 768),
-        start: Start::Disc(160),
+        start: Start::Disc(200),
         seed: 1,
         colours: 8,
+        weights: [16; 8],
+        nova: None,
+    },
+    PulseScene {
+        name: "nova",
+        about: "a small disc folds into bright wells, and the ring that is left grows in rays",
+        size: Size::new(384, 384),
+        start: Start::Disc(14),
+        seed: 1,
+        colours: 12,
         weights: [16; 8],
         nova: Some(0),
     },
     PulseScene {
         name: "drift",
-        about: "a strong spin draws sparks out into feathers",
+        about: "a strong spin draws sparks out into drops",
         size: Size::new(1920, 1080),
         start: Start::Sparks(90),
         seed: 1,

@@ -38,9 +38,3 @@ pub(crate) use palette::Palette;
 pub(crate) use renderer::{Renderer, Scene};
 pub(crate) use shot::Shot;
 pub(crate) use still::{save_cells_png, write_png};
-
-use crate::error::Error;
-
-pub(crate) fn no_such_world(world: u32, worlds: usize) -> Error {
-    Error::input(format!("there is no world {world}: the last is {}", worlds - 1))
-}

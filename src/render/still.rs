@@ -13,7 +13,8 @@ use crate::rule::Moment;
 /// A PNG with a pixel a cell, in the default look. It needs no adapter, and is written whole or not at all.
 pub(crate) fn save_cells_png(path: &Path, moment: Moment, world: u32) -> Result<()> {
     let sizes = moment.field.sizes();
-    let size = *sizes.get(world as usize).ok_or_else(|| super::no_such_world(world, sizes.len()))?;
+    crate::format::save::check_world(world, sizes.len())?;
+    let size = sizes[world as usize];
     let shades = Shades::new(moment.rule, moment.step, Look::default());
     write_png(PendingFile::create(path)?, size, |png| {
         Rect::bands(size).try_for_each(|band| {

@@ -22,3 +22,8 @@ pub fn run_json(folder: &Path, args: &[&str]) -> serde_json::Value {
     let run = pulsefield(folder).args(["run", "--json"]).args(args).assert().success();
     serde_json::from_slice(&run.get_output().stdout).expect("one JSON object")
 }
+
+/// The arguments of a command line that has no quotes in it.
+pub fn words(command: &str) -> Vec<&str> {
+    command.split_whitespace().collect()
+}

@@ -65,8 +65,7 @@ impl<'a> Outputs<'a> {
     fn write(&self, path: &Path, run: &Run) -> Result<()> {
         let moment = run.moment()?;
         let written = if extension(path) == "png" {
-            save::check_world(self.world, moment.field.sizes().len())
-                .and_then(|()| render::save_cells_png(path, moment, self.world))
+            render::save_cells_png(path, moment, self.world)
         } else {
             let notes = save::save(path, moment, self.world, self.rule_file.as_deref());
             notes.map(|notes| notes.iter().for_each(console::note))

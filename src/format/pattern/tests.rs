@@ -1,1 +1,165 @@
+use proptest::prelude::*;
 
+use super::*;
+use crate::field::{Patch, Rect};
+use crate::format::kind::{self, Kind};
+use crate::format::rle::{patch_from_text, patch_to_text};
+use crate::rule::language::Language;
+use crate::rule::pulse::Pulse;
+
+fn golly(rulestring: &str) -> Rule {
+    Rule::Golly(Arc::new(GollyRule::from_rulestring(rulestring).unwrap()))
+}
+
+fn parse(text: &str) -> Result<Pattern> {
+    let Kind::Pattern(format) = kind::of("f", text, "")? else { panic!("no pattern: {text}") };
+    read("f", text, format)
+}
+
+/// The rows of a small field, with a digit for each live cell and `/` between them.
+fn picture(text: &str, rule: &Rule, width: u32, height: u32) -> Result<String> {
+    let size = Size::new(width, height);
+    let (world, _) = parse(text)?.place("f", rule, Some(size))?;
+    let row = |y| {
+        let band = Rect::new(0, y, Size::new(width, 1));
+        let patch = world.source.band(band).unwrap().unwrap_or(Patch::filled(band.size, 0));
+        patch.states().iter().map(|state| state.to_string()).collect::<String>().replace('0', ".")
+    };
+    Ok((0..height).map(row).collect::<Vec<_>>().join("/"))
+}
+
+#[test]
+fn rle_is_read_as_meant() {
+    for text in [
+        "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!",
+        "  X=3 Y=3 RULE=Life # a comment\n\n  .A$2.A$3A",
+        "rule = B3/S23:T5,5, y = 3, x = 3,\nbo$2\nbo$3 o! and 2o more",
+        "bx$2by$\n#C between\nooo2$!",
+        "#CXRLE Pos = -1, -1 Gen = 7\nx = 1, y = 1\nbo$2bo$3o!",
+    ] {
+        assert_eq!(picture(text, &golly("Life"), 5, 5).unwrap(), "...../..1../...1./.111./.....", "{text}");
+    }
+    assert_eq!(picture("1\n2o!", &golly("Life"), 12, 1).unwrap(), "111111111111");
+    assert_eq!(parse("#CXRLE Pos=1,2 Gen=1,000\no!").unwrap().step, 1000);
+    assert_eq!(parse("#r 23/36\n#rule of thumb\no!").unwrap().rule_text(), "23/36");
+}
+
+#[test]
+fn letters_give_all_the_states() {
+    let patch = patch_from_text("AXpApXq\nAyO!", &golly("/2/256")).unwrap();
+    assert_eq!(patch.states(), [1, 24, 25, 48, 49, 255]);
+}
+
+#[test]
+fn another_rules_states_become_lit_pulsers() {
+    let pulse = Rule::Pulse(Pulse::default());
+    assert_eq!(patch_from_text("x=4,y=1,rule=/2/99\nA.BqQ!", &pulse).unwrap().states(), [192, 0, 193, 192]);
+    assert_eq!(patch_from_text("x=4,y=1,rule=PULSE\nA.BqQ!", &pulse).unwrap().states(), [1, 0, 2, 65]);
+}
+
+#[test]
+fn a_rules_file_numbers_its_states() {
+    let rule = Rule::Language(Arc::new(Language::parse("r", "r", "!states B a\nB:c").unwrap()));
+    let patch = patch_from_text("o.B!", &rule).unwrap();
+    assert_eq!(patch.states().iter().map(|&state| rule.state_name(state)).collect::<String>(), "Bxa");
+    assert_eq!(patch_to_text(&patch, &rule).unwrap(), "x = 3, y = 1, rule = r\nA.B!\n");
+    assert!(patch_from_text("C!", &rule).unwrap_err().to_string().contains("!states"));
+    assert!(
+        patch_to_text(&Patch::filled(Size::new(1, 1), 2), &rule).unwrap_err().to_string().contains("state c")
+    );
+}
+
+#[test]
+fn a_pattern_is_centred_by_its_header_and_wraps_if_placed_past_an_edge() {
+    let life = golly("Life");
+    assert_eq!(picture("x=3,y=1\no!", &life, 6, 2).unwrap(), "....../..1...");
+    assert_eq!(picture("x=4,y=2\no!", &life, 5, 3).unwrap(), "1..../...../.....");
+    let wrapped = "#CXRLE Pos=1,1\n3o$o!";
+    assert_eq!(picture(wrapped, &life, 4, 3).unwrap(), "...1/..../11.1");
+    let (_, notes) = parse(wrapped).unwrap().place("f", &life, Some(Size::new(4, 3))).unwrap();
+    assert!(notes[0].contains("wraps"));
+}
+
+#[test]
+fn a_field_is_chosen_with_room_around_the_pattern() {
+    let chosen = |text| parse(text).unwrap().place("f", &golly("Life"), None).unwrap().0.size;
+    assert_eq!(chosen("3o!"), Size::new(320, 320));
+    assert_eq!(chosen("#CXRLE Pos=-1000,0\n3o!"), Size::new(2304, 320));
+    assert_eq!(chosen("#CXRLE Pos=1000000000000,0\n3o!"), Size::new(320, 320));
+    assert_eq!(chosen("x = 1048576, y = 1048576\no!"), Size::new(1 << 20, 1 << 20));
+}
+
+#[test]
+fn faults_are_refused_with_the_line_and_the_cause() {
+    let endless: String = (4..60).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    for (text, cause) in [
+        ("x=1,y=1\n\n2oz!", "line 3: 'z' has no meaning"),
+        ("x=1,y=1\no$\nB!", "line 3: state 2 is past the last"),
+        ("x=1,y=1\n1000000000000000000o!", "line 2: a count is past the limit"),
+        ("x=1,y=1\n1048576bo!", "past the limit of 1048576 a side"),
+        ("x=99999999999,y=1\no!", "line 1: x = `99999999999` is no size"),
+        ("x=1,y=1,colour=2\no!", "`colour` is no key"),
+        ("x=1,y=1\n0o!", "count of 0"),
+        ("x=1,y=1\n1 2o!", "two counts"),
+        ("x=1,y=1\no$12", "cut short"),
+        ("x=1,y=1\npo!", "`p` has no meaning"),
+        ("x=1,y=1\nyP!", "past the last state"),
+        ("x=1,y=1\n9o!", "--size 9x1"),
+        ("#C nothing", "only comments"),
+        ("#CXRLE Gen=-1\no!", "no generation"),
+        ("!Name: a\n.O\n.?", "line 3: '?' is no cell"),
+        ("#Life 1.06\n0 0\n1 x", "line 3: `x` is no position"),
+        ("#Life 1.06\n0 0\n0 2000000", "past the limit"),
+        ("[M2]\n*$\n5 1 0 0 0", "line 3: 1 is not an earlier node of level 4"),
+        ("[M2]\n*........$", "line 2: a leaf has eight rows"),
+        ("[M2]\n*$\n**$", "cut short"),
+        ("[M2]\n999 0 0 0 0", "limit"),
+        (&format!("[M2]\n*$\n{endless}"), "past the limit"),
+    ] {
+        let error = picture(text, &golly("Life"), 8, 8).unwrap_err().to_string();
+        assert!(error.contains(cause), "{text}: {error}");
+    }
+    assert!(picture("Ax!", &golly("/2/3"), 8, 8).unwrap_err().to_string().contains("lone"));
+}
+
+#[test]
+fn topologies_are_refused_by_name() {
+    let torus = |rule| Topology::split(rule).1.unwrap().torus();
+    assert_eq!(torus("Life : t 30, 20"), Ok(Size::new(30, 20)));
+    assert_eq!(torus("Life:T30"), Ok(Size::new(30, 30)));
+    for (rule, name) in [
+        (":P3,3", "plane"),
+        (":K3*,3", "Klein"),
+        (":C3,3", "cross-surface"),
+        (":S3", "sphere"),
+        (":T3+1,3", "shifted"),
+        (":T0,3", "tube"),
+        (":T2000000,3", "limit"),
+        (":é", "no topology"),
+    ] {
+        assert!(torus(rule).unwrap_err().to_string().contains(name), "{rule}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(5), ..ProptestConfig::default() })]
+
+    #[test]
+    fn writing_then_reading_gives_the_same_cells(
+        (width, height) in (1..150u32, 1..12u32),
+        runs in prop::collection::vec((prop_oneof![Just(0), any::<u8>()], prop_oneof![1..3usize, 1..400usize]), 0..90),
+        rule in prop_oneof![
+            Just(Rule::Pulse(Pulse::default())),
+            prop_oneof![Just(2), 2..=256].prop_map(|states| golly(&format!("23/3/{states}"))),
+        ],
+    ) {
+        let size = Size::new(width, height);
+        let fit = |state: u8| (usize::from(state) % rule.state_count()) as u8;
+        let mut states: Vec<u8> = runs.iter().flat_map(|&(state, length)| vec![fit(state); length]).collect();
+        states.resize(size.cells() as usize, 0);
+        let patch = Patch::from_states(size, states);
+        let text = patch_to_text(&patch, &rule).unwrap();
+        prop_assert!(text.lines().all(|line| line.len() <= 70));
+        prop_assert_eq!(patch_from_text(&text, &rule).unwrap(), patch);
+    }
+}

@@ -45,7 +45,14 @@ impl Rulestring {
         if text.len() > MAX_LENGTH {
             return Err(format!("it is past the limit of {MAX_LENGTH} characters"));
         }
-        let text: String = text.split_whitespace().collect();
+        let words: Vec<&str> = text.split_whitespace().collect();
+        if words
+            .windows(2)
+            .any(|pair| pair[0].ends_with(char::is_numeric) && pair[1].starts_with(char::is_numeric))
+        {
+            return Err("write a / between its parts, not a blank".into());
+        }
+        let text = words.concat();
         let before_count = text.trim_end_matches(|c: char| c.is_ascii_digit());
         if before_count.len() < text.len()
             && before_count.strip_suffix('C').is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()))

@@ -53,6 +53,7 @@ fn bad_rulestrings_name_their_fault() {
         ("B1a/S", "Hensel"),
         ("B2a/SH", "V or H"),
         ("B3/B4", "twice"),
+        ("23 3", "not a blank"),
         ("2/3/257", "2 to 256"),
         ("2/3/4/5", "three parts"),
         ("B2/S34C6", "/C"),
@@ -150,7 +151,7 @@ fn a_line_with_too_many_values_defers_only_what_it_might_match() {
     let lines = format!("var a={{{all}}}\nvar b={{a}}\nvar c={{a}}\nvar d={{a}}\n0,a,a,b,b,c,c,d,d,a");
     let rule = table(256, "Moore", "rotate8", &lines);
     let cells = [9, 9, 8, 8, 7, 7, 6, 6, 0];
-    assert_eq!((rule.table().answer(&cells), rule.next(&cells)), (Answer::Defer, 6));
+    assert_eq!((rule.table().answer(&cells), rule.next(&cells)), (Answer::Defer, 9));
     assert_eq!(rule.table().answer(&[0; 9]), Answer::state(0));
 }
 

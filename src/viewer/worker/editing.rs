@@ -124,5 +124,5 @@ pub(super) fn exists(field: &dyn Field, place: Place) -> bool {
 
 fn size_of(field: &dyn Field, world: u32) -> Result<Size> {
     let sizes = field.sizes();
-    sizes.get(world as usize).copied().ok_or_else(|| crate::render::no_such_world(world, sizes.len()))
+    crate::format::save::check_world(world, sizes.len()).map(|()| sizes[world as usize])
 }
