@@ -116,7 +116,7 @@ It becomes L, with the link [-4, 0] to 6,1.
 fn explain_follows_wormholes() {
     let creator = explain_case("corners/portal", "--steps 2 --at 4,4");
     assert!(creator.ends_with("It becomes W. It is joined to a new world.\n"), "{creator}");
-    let beyond = explain_case("corners/portal", "--steps 6 --at 1,4,7");
+    let beyond = explain_case("corners/portal", "--steps 7 --at 1,4,7");
     assert!(beyond.contains("reads g in 4,5 of world 0, through a wormhole"), "{beyond}");
     let end = explain_case("corners/portal", "--steps 6 --at 4,8 --world 1");
     assert!(end.contains("is W, the end of a wormhole to 4,4 of world 0"), "{end}");

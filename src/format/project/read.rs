@@ -36,7 +36,7 @@ type Numbers<const N: usize> = Spanned<Exactly<i64, N>>;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ProjectEntry {
-    rule: String,
+    rule: Spanned<String>,
     #[serde(default)]
     step: u64,
     world: Spanned<Vec<WorldEntry>>,
@@ -71,13 +71,17 @@ struct WormholeEntry {
 /// `find_rule` gets the file's `rule` value, and may answer with an overriding rule. `file` is what errors call it.
 pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Result<Rule>) -> Result<Setup> {
     ensure_room(parsing_bytes(text), format_args!("reading {file}"))?;
-    // TOML does not take a lone CR for the end of a line.
-    let text = &text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let text = &plain_toml(text);
     let project: ProjectEntry = toml::from_str(text).map_err(|error| {
         let hint = "a project is TOML: `rule = \"NAME.rules\"`, then a [[world]] with `size = [W, H]` for each world";
         Problems::only(Problem::new(error.span().unwrap_or_default(), error.message(), hint), file, text)
     })?;
-    let rule = find_rule(&project.rule)?;
+    if project.rule.as_ref().trim().is_empty() {
+        let problem =
+            Problem::new(project.rule.span(), "`rule` is empty", "name a .rules file or a built-in rule");
+        return Err(Problems::only(problem, file, text));
+    }
+    let rule = find_rule(project.rule.as_ref())?;
     let language = language_of(&rule).map_err(|error| Error::input(format!("{file}: {error}")))?;
 
     let mut reader = Reader { text, language, problems: Problems::default() };
@@ -98,6 +102,20 @@ pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Resul
     Ok(Setup { rule, step: project.step, tally: Tally::default(), worlds, wormholes })
 }
 
+/// Mends what editors and web pages do to a file, and TOML does not take: lone CRs, and no-break spaces. Those in
+/// the rule's name are part of it.
+fn plain_toml(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}');
+    let mut plain = String::with_capacity(text.len());
+    for line in lines(text).map(|line| &text[line]) {
+        let names_rule = line.trim_start().starts_with("rule");
+        let (spaced, name) =
+            line.split_at(line.find(['"', '\'']).filter(|_| names_rule).unwrap_or(line.len()));
+        plain.extend([&spaced.replace('\u{a0}', " "), name, "\n"]);
+    }
+    plain
+}
+
 /// Roughly what the TOML parser will take. Cells are one string, but a link is thousands of bytes of tokens and tables.
 fn parsing_bytes(text: &str) -> u64 {
     let (mut bytes, mut in_cells) = (12 * text.len() as u64, false);
@@ -114,6 +132,33 @@ fn parsing_bytes(text: &str) -> u64 {
         in_cells = !in_cells && key.is_some_and(|key| key.trim() == "cells");
     }
     bytes
+}
+
+const MUST_FIT: &str = "`cells` must fit in the world's `size`, and a blank line is a row too";
+
+fn row(mut cursor: Cursor, width: u32, background: u8) -> Result<Box<[u8]>, Problem> {
+    let mut states = Vec::new();
+    while cursor.peek().is_some() {
+        let start = cursor.position();
+        let state = if cursor.eat('.') { Some(background) } else { cursor.state() };
+        let hint = "`cells` holds states, and `.` for the background";
+        states.push(state.ok_or_else(|| cursor.expected("a state or `.`", hint))?);
+        if states.len() > width as usize {
+            return Err(Problem::new(
+                cursor.since(start),
+                format!("a row of `cells` has more than {width} cells"),
+                MUST_FIT,
+            ));
+        }
+    }
+    Ok(states.into())
+}
+
+/// Where a string's value begins in the file. `None` if it has escapes, and so is not there letter for letter.
+fn offset_in_file(text: &str, string: &Spanned<String>) -> Option<usize> {
+    let written = &text[string.span()];
+    let body = ["\"\"\"", "'''", "\"", "'"].iter().find_map(|quotes| written.strip_suffix(quotes))?;
+    Some(string.span().start + body.strip_suffix(string.as_ref())?.len())
 }
 
 struct Reader<'a> {
@@ -156,54 +201,26 @@ impl Reader<'_> {
     fn rows(&mut self, entry: &Spanned<String>, size: Size) -> Option<Vec<Box<[u8]>>> {
         // Blanks before the closing quotes only indent them.
         let cells = entry.as_ref().trim_end_matches(|c| c != '\n' && is_blank(c));
-        let too_large = format!("`cells` must fit in the world, which is {size}; a blank line is a row too");
-        let (mut rows, mut problems) = (Vec::new(), Vec::new());
+        let offset = offset_in_file(self.text, entry);
+        let in_file = |span: Span| offset.map_or(entry.span(), |by| span.start + by..span.end + by);
+        let (mut rows, mut is_sound) = (Vec::new(), true);
         for line in lines(cells) {
             if rows.len() == size.height as usize {
-                problems.push(Problem::new(
-                    line,
+                return self.fail(
+                    in_file(line),
                     format!("`cells` has more than {} rows", size.height),
-                    &too_large,
-                ));
-                break;
+                    MUST_FIT,
+                );
             }
-            let mut cursor = Cursor::new(cells, line.clone());
-            let mut row = Vec::new();
-            while row.len() < size.width as usize
-                && let Some(state) =
-                    if cursor.eat('.') { Some(self.language.background()) } else { cursor.state() }
-            {
-                row.push(state);
-            }
-            match cursor.peek() {
-                Some(c) if c == '.' || c.is_ascii_alphabetic() => {
-                    let message = format!("a row of `cells` has more than {} cells", size.width);
-                    problems.push(Problem::new(cursor.position()..line.end, message, &too_large));
-                }
-                Some(_) => problems.push(
-                    cursor.expected("a state or `.`", "`cells` holds states, and `.` for the background"),
-                ),
-                None => {}
-            }
-            rows.push(row.into());
+            rows.push(row(Cursor::new(cells, line), size.width, self.language.background()).unwrap_or_else(
+                |problem| {
+                    self.problems.add(problem.moved(in_file));
+                    is_sound = false;
+                    Box::default()
+                },
+            ));
         }
-        if problems.is_empty() {
-            return Some(rows);
-        }
-        // A string with escapes is not in the file letter for letter. Its problems point at its beginning.
-        let written = &self.text[entry.span()];
-        let body = written
-            .strip_suffix("\"\"\"")
-            .or(written.strip_suffix("'''"))
-            .or(written.strip_suffix(['"', '\'']));
-        let offset = body
-            .and_then(|body| body.strip_suffix(entry.as_ref()))
-            .map(|before| entry.span().start + before.len());
-        for problem in problems {
-            self.problems
-                .add(problem.moved(|span| offset.map_or(entry.span(), |by| span.start + by..span.end + by)));
-        }
-        None
+        is_sound.then_some(rows)
     }
 
     fn position(&mut self, [x, y]: [i64; 2], size: Size, span: Span) -> Option<(u32, u32)> {

@@ -65,6 +65,7 @@ fn cells_wrap_and_first_vectors_are_reduced_however_the_file_was_saved() {
         plain.into(),
         format!("\u{feff}{}", plain.replace('\n', "\r\n")),
         plain.replace('\n', "\r"),
+        plain.replace(' ', "\u{a0}"),
         plain.replace('\n', "\n\t"),
         plain.replace('\'', "’"),
     ];
@@ -119,6 +120,9 @@ fn errors_name_their_cause_and_place() {
 
 #[test]
 fn a_project_needs_a_world_and_a_rules_file() {
+    assert!(
+        read_text("rule = ''\nworld = []").is_err_and(|error| error.to_string().contains("`rule` is empty"))
+    );
     assert!(
         read_text("rule = \"r\"\nworld = []").is_err_and(|error| error.to_string().contains("has no world"))
     );

@@ -33,7 +33,7 @@ use crate::field::StateSet;
 pub(crate) const STATES: usize = 104;
 
 /// The longest rules file. It bounds the size of every table.
-const MAX_FILE_BYTES: usize = 2 << 20;
+const MAX_FILE_BYTES: usize = 1 << 20;
 
 /// A rules file with no errors.
 #[derive(Debug)]

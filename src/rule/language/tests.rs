@@ -143,7 +143,7 @@ fn a_hostile_file_gets_a_short_answer() {
     assert!(many.len() < 100_000 && many.ends_with("test.rules has 499800 more, which are not shown"));
     let long = errors(&format!("a{}é", "&b".repeat(300_000).trim_start_matches('&')));
     assert!(long.len() < 1000 && long.contains("test.rules:1:600001"), "{long}");
-    assert!(errors(&" ".repeat(MAX_FILE_BYTES + 1)).contains("the limit on a rules file is 2 MiB"));
+    assert!(errors(&" ".repeat(MAX_FILE_BYTES + 1)).contains("the limit on a rules file is 1 MiB"));
     assert!(!errors("a\u{1b}[31m:b").contains('\u{1b}'));
     assert_eq!(parsed(&"a:b\n".repeat(100_000)).warnings().len(), 201);
 }

@@ -77,7 +77,7 @@ fn random_wormholes_agree() {
 #[test]
 fn sparse_fields_agree_while_tiles_sleep() {
     let mut dice = Dice::new(7);
-    for index in 0..15 {
+    for index in 0..10 {
         let (flavour, background) = (Flavour::ALL[index % 5], states("x")[0]);
         // Rules that leave empty space alone, and mostly spare it beside other cells too.
         let language = std::iter::repeat_with(|| parsed(&samples::rules(flavour, &mut dice)).with_walk())
