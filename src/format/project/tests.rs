@@ -1,5 +1,5 @@
 use super::*;
-use crate::field::{Cell, Field, Link, Patch, Place, Rect, Size, Vector, Wormholes};
+use crate::field::{Cell, Field, Link, Patch, Rect, Size, Vector, Wormholes};
 use crate::rule::language::random::Dice;
 use crate::rule::language::random::samples::{self, Flavour, Worlds, parsed, states};
 use crate::rule::{Moment, Setup};

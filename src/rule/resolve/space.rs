@@ -83,14 +83,14 @@ impl<'a, C: Cells> Space<'a, C> {
     pub fn bent_ring(&self, straight: &[Seen; 8]) -> Result<Option<[Seen; 8]>, C::Missing> {
         let Some([open, _]) = self.language.wormhole_states() else { return Ok(None) };
         let mut bent = None;
-        for place in 0..8 {
+        for (place, step) in RING.into_iter().enumerate() {
             // The end in that very place wins, then the one counter-clockwise of it, then the one clockwise.
             let claims = [place, (place + 7) % 8, (place + 1) % 8].map(|claimant| &straight[claimant]);
             let mut ends =
                 claims.into_iter().filter(|seen| seen.cell.state == open).map(|seen| seen.spot.place);
             if let Some((end, exit)) = ends.find_map(|end| Some((end, self.cells.wormholes().partner(end)?)))
             {
-                let shown = Spot { place: exit.moved(RING[place], self.size(exit)), way: Way::through(end) };
+                let shown = Spot { place: exit.moved(step, self.size(exit)), way: Way::through(end) };
                 bent.get_or_insert(*straight)[place] = self.read(shown)?;
             }
         }
