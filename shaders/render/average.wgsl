@@ -38,8 +38,14 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
     let texels = footing(slab, tile);
     let words = (texels.count.x + BLOCKS_IN_WORD - 1u) / BLOCKS_IN_WORD;
     let background = vec3f(mean_of(0u));
+    let items = words * texels.count.y;
+    if lane >= items {
+        return;
+    }
 
-    for (var item = lane; item < words * texels.count.y; item += LANES) {
+    // Both loops test at their ends. A software adapter runs the body once more after a test at the start fails.
+    var item = lane;
+    loop {
         let first = texels.first + vec2u(item % words * BLOCKS_IN_WORD, item / words);
         let word = first.x / BLOCKS_IN_WORD;
         let own = own_bits(slab, word);
@@ -50,7 +56,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         #for b in BLOCKS_IN_WORD
         sums[$b] = vec3u();
         #end
-        for (var y = top; y < bottom; y++) {
+        var y = top;
+        loop {
             var planes: array<u32, PLANES>;
             #for p in PLANES
             planes[$p] = cells[row_offset(slab, y) + $pu * slab.pitch + word] & own;
@@ -60,6 +67,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
             sums[$b] += mean_of(group_index(planes, $bu * BLOCK + $gu * GROUP));
             #end
             #end
+            continuing {
+                y++;
+                break if y >= bottom;
+            }
         }
 
         #for b in BLOCKS_IN_WORD
@@ -72,5 +83,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
             }
         }
         #end
+        continuing {
+            item += LANES;
+            break if item >= items;
+        }
     }
 }

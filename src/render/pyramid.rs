@@ -137,16 +137,29 @@ impl Pyramid {
             held => Sheet::new(kit, windows, held)?,
         };
         if sheet.clock != Some(field.clock) {
-            let tiles = tiles_shader(field, content.level());
+            let level = content.level();
+            let tiles = tiles_shader(field, level);
             let group = group(field, content);
             let (fill, source) = match &finer {
-                Some(finer) => (tiles("halve").include(wgsl!("render/halve.wgsl")), finer.texture.clone()),
+                Some(finer) => (
+                    tiles("halve")
+                        .constant("LANES", lanes(field, level, 32 >> level.min(5)))
+                        .include(wgsl!("render/halve.wgsl")),
+                    finer.texture.clone(),
+                ),
                 None => {
                     let means = sheet.means.take().map_or_else(|| self.means(kit, content, group), Ok)?;
-                    (average_shader(tiles("average"), content, group), sheet.means.insert(means).clone())
+                    (
+                        average_shader(
+                            tiles("average").constant("LANES", lanes(field, level, 1)),
+                            content,
+                            group,
+                        ),
+                        sheet.means.insert(means).clone(),
+                    )
                 }
             };
-            let find_stale = tiles("stale").include(wgsl!("render/stale.wgsl"));
+            let find_stale = tiles("stale").constant("LANES", LANES).include(wgsl!("render/stale.wgsl"));
             let since = sheet.clock.map_or(0, |clock| clock.saturating_add(1));
             let most_tiles = field.layout.buffers.iter().map(|plan| plan.tiles.len()).max().unwrap_or(0);
             let stale = kit.gpu.storage("stale tiles", most_tiles as u64)?;
@@ -242,12 +255,18 @@ fn group(field: &FieldView, content: Content) -> u32 {
     1 << (TABLE_BITS / field.layout.planes).ilog2().min(content.level()).min(3)
 }
 
+/// Invocations for a tile: no more than it has work for, at so many for each word of a row of blocks.
+fn lanes(field: &FieldView, level: u32, in_word: u32) -> u32 {
+    let shape = field.layout.shape;
+    (shape.tile_words * in_word * shape.tile_rows.div_ceil(1 << level)).min(LANES)
+}
+
 /// Begins shaders that work on a field's tiles at a level.
 fn tiles_shader(field: &FieldView, level: u32) -> impl Fn(&'static str) -> Shader {
     move |label| {
         sheet::with_sheet(Shader::new(label))
             .layout(&field.encoding, field.layout.shape)
-            .constants([("LEVEL", level), ("LANES", LANES)])
+            .constant("LEVEL", level)
             .include(wgsl!("render/tiles.wgsl"))
     }
 }

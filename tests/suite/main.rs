@@ -3,6 +3,7 @@
 mod cells;
 mod golly;
 mod language;
+mod record;
 mod run;
 mod run_faults;
 mod snapshots;

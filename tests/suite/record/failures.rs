@@ -1,0 +1,153 @@
+//! Recordings that are refused, interrupted or cut short.
+
+use tempfile::tempdir;
+
+use super::*;
+
+const EARLIER: &[u8] = b"an earlier file";
+
+fn stderr(output: &std::process::Output) -> String {
+    String::from_utf8_lossy(&output.stderr).into()
+}
+
+#[test]
+fn bad_options_are_refused_before_the_run() {
+    let folder = tempdir().unwrap();
+    for (args, cause) in [
+        ("--out film.avi", "give .mp4, .webm"),
+        ("--out missing/film.mp4", "cannot write missing/film.mp4"),
+        ("--out missing/poster.png", "cannot write missing/poster.png"),
+        ("--out a.mp4 --resolution 0x9", "give pixels as"),
+        ("--out a.mp4 --resolution 16385x2", "limit of 16384"),
+        ("--out a.png --resolution 65537", "limit of 65536"),
+        ("--out a.mp4 --resolution 33 --chroma 420", "even sides"),
+        ("--out a.mp4 --every 0", "--every"),
+        ("--out a.mp4 --fps 0", "0.01 to 1000"),
+        ("--out a.gif --fps 60", "50 frames a second"),
+        ("--out a.mp4 --crf 52", "0 to 51"),
+        ("--out a.mp4 --view 0,0,0,5", "left, top, width and height"),
+        ("--out a.mp4 --to-view 0,nan,5,5", "left, top, width and height"),
+        ("--out a.mp4 --world 1", "no world 1"),
+        ("--out a.png --world 1", "no world 1"),
+        ("--out a.mp4 --backend cpu", "gpu back end"),
+        ("--out a.mp4 --adapter none-such", "no adapter is named"),
+    ] {
+        let refused =
+            command(folder.path(), &format!("record {FIELD} --steps 1000000000 {args}")).assert().code(2);
+        assert!(stderr(refused.get_output()).contains(cause), "{args}: {}", stderr(refused.get_output()));
+        assert!(names_in(folder.path()).is_empty(), "{args}");
+    }
+}
+
+#[test]
+fn missing_ffmpeg_is_reported_with_the_formats_that_need_none() {
+    let folder = tempdir().unwrap();
+    let record = |out: &str| {
+        command(folder.path(), &format!("record {FIELD} --steps 2 --resolution 32 --out {out}"))
+            .env("PATH", folder.path())
+            .assert()
+    };
+    let message = stderr(record("film.mp4").code(2).get_output());
+    assert!(
+        ["not installed", ".gif", "%05d.png", "Y4M"].iter().all(|part| message.contains(part)),
+        "{message}"
+    );
+    record("film.gif").success();
+    assert_eq!(names_in(folder.path()), ["film.gif"]);
+}
+
+#[test]
+fn a_run_that_reaches_its_limit_still_leaves_its_film() {
+    let folder = tempdir().unwrap();
+    std::fs::write(folder.path().join("more.rules"), "!wormhole W w\n!world 2x1\nx@").unwrap();
+    let args = "record --rule more.rules --size 2x1 --start empty --max-worlds 6 --all-worlds --steps 50 --resolution 64 --out a.mp4";
+    let failed = command(folder.path(), args).assert().code(1);
+    assert!(stderr(failed.get_output()).contains("worlds"));
+    assert_eq!(probe(&folder.path().join("a.mp4"), "nb_read_frames"), "3");
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::process::CommandExt;
+    use std::process::Stdio;
+    use std::time::Duration;
+
+    use super::*;
+
+    const PROGRAM: &str = env!("CARGO_BIN_EXE_pulsefield");
+    /// A field whose frames are all different, and take room.
+    const BUSY: &str = "--rule B2/S --size 256 --start soup:0.3 --resolution 256";
+
+    fn assert_untouched(folder: &Path, name: &str) {
+        assert_eq!(names_in(folder), [name]);
+        assert_eq!(std::fs::read(folder.join(name)).unwrap(), EARLIER);
+    }
+
+    #[test]
+    fn a_dying_ffmpeg_is_reported_and_harms_no_earlier_file() {
+        let (folder, tools) = (tempdir().unwrap(), tempdir().unwrap());
+        let ffmpeg = tools.path().join("ffmpeg");
+        std::fs::write(folder.path().join("film.mp4"), EARLIER).unwrap();
+        for (script, cause) in [
+            ("echo out of cheese >&2; exit 3", "out of cheese"),
+            ("kill -9 $$", "signal: 9"),
+            ("exit 0", "stopped taking frames"),
+        ] {
+            std::fs::write(&ffmpeg, format!("#!/bin/sh\n{script}\n")).unwrap();
+            std::fs::set_permissions(&ffmpeg, PermissionsExt::from_mode(0o755)).unwrap();
+            let mut record =
+                command(folder.path(), &format!("record {BUSY} --steps 1000000000 --out film.mp4"));
+            let message = stderr(record.env("PATH", tools.path()).assert().code(1).get_output());
+            assert!(message.contains("film.mp4") && message.contains(cause), "{message}");
+            assert_untouched(folder.path(), "film.mp4");
+        }
+    }
+
+    #[test]
+    fn a_disk_that_takes_no_more_is_reported_and_harms_no_earlier_file() {
+        for name in ["film.mp4", "film.webm", "film.gif", "film.y4m", "poster.png"] {
+            let folder = tempdir().unwrap();
+            std::fs::write(folder.path().join(name), EARLIER).unwrap();
+            let script =
+                format!("trap '' XFSZ; ulimit -f 8; exec \"$0\" record {BUSY} --steps 4 --out {name}");
+            let mut shell = Command::new("sh");
+            shell
+                .args(["-c", &script, PROGRAM])
+                .env("MESA_SHADER_CACHE_DISABLE", "true")
+                .current_dir(&folder);
+            let output = shell.output().unwrap();
+            assert_eq!(output.status.code(), Some(1), "{name}: {}", stderr(&output));
+            assert!(stderr(&output).contains("File too large"), "{name}: {}", stderr(&output));
+            assert_untouched(folder.path(), name);
+        }
+    }
+
+    #[test]
+    fn ctrl_c_at_a_terminal_finishes_a_playable_film() {
+        for name in ["film.mp4", "film.webm", "film.gif"] {
+            let folder = tempdir().unwrap();
+            let args = format!("record {BUSY} --steps 1000000000 --out {name}");
+            let mut record = Command::new(PROGRAM);
+            record.args(args.split(' ')).current_dir(&folder).process_group(0).stderr(Stdio::piped());
+            let mut child = record.spawn().unwrap();
+            let has_frames =
+                |name: &String| folder.path().join(name).metadata().is_ok_and(|file| file.len() > 10_000);
+            while !names_in(folder.path()).iter().any(has_frames) {
+                assert!(child.try_wait().unwrap().is_none(), "{name} ended by itself");
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            // A terminal signals the whole group.
+            output_of(Command::new("sh").args(["-c", &format!("kill -s INT -- -{}", child.id())]));
+            let output = child.wait_with_output().unwrap();
+            assert_eq!(output.status.code(), Some(130), "{name}: {}", stderr(&output));
+            let frames = probe(&folder.path().join(name), "nb_read_frames");
+            assert!(
+                stderr(&output).contains(&format!("{name}: {frames} frames")),
+                "{frames}: {}",
+                stderr(&output)
+            );
+            assert_eq!(names_in(folder.path()), [name]);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! What recordings hold.
+
+use tempfile::tempdir;
+
+use super::*;
+
+/// What `run` draws, with no adapter, at a step.
+fn cells_at(folder: &Path, field: &str, step: u32) -> Vec<u8> {
+    command(folder, &format!("run {field} --backend reference --steps {step} --out cells.png"))
+        .assert()
+        .success();
+    decode(&folder.join("cells.png"))
+}
+
+/// The mean difference of two pictures' bytes, and the mean of its size.
+fn bias_and_error(one: &[u8], other: &[u8]) -> (f64, f64) {
+    assert_eq!(one.len(), other.len());
+    let differences = || one.iter().zip(other).map(|(&one, &other)| f64::from(one) - f64::from(other));
+    let count = one.len() as f64;
+    (differences().sum::<f64>() / count, differences().map(f64::abs).sum::<f64>() / count)
+}
+
+#[test]
+fn every_kind_of_film_shows_the_pngs_stripes_and_colours() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let wanted = [0, 15, 30, 45, 51].map(|step| cells_at(folder, FIELD, step));
+    let record = |out: &str| {
+        let args = format!("record {FIELD} --steps 51 --every 15 --fps 25 --resolution 160x90 --out {out}");
+        command(folder, &args).assert().success().get_output().stdout.clone()
+    };
+    std::fs::write(folder.join("piped.y4m"), record("-")).unwrap();
+    for (name, allowed) in [
+        ("a.mp4", 3.0),
+        ("a.webm", 3.0),
+        ("a.y4m", 1.0),
+        ("piped.y4m", 1.0),
+        ("a.gif", 0.0),
+        ("f/%05d.png", 0.0),
+    ] {
+        assert!(name == "piped.y4m" || record(name).is_empty());
+        let path = folder.join(name);
+        assert_eq!(probe(&path, "width,height,r_frame_rate,nb_read_frames"), "160,90,25/1,5", "{name}");
+        for (frame, wanted) in decode(&path).chunks(160 * 90 * 3).zip(&wanted) {
+            let (bias, error) = bias_and_error(frame, wanted);
+            assert!(error <= allowed && bias.abs() < 1.0, "{name}: off by {error}, biased by {bias}");
+        }
+    }
+    assert_eq!(names_in(&folder.join("f"))[0], "00000.png");
+    for name in ["a.mp4", "a.webm"] {
+        let tags =
+            probe(&folder.join(name), "pix_fmt,color_range,color_space,color_transfer,color_primaries");
+        assert_eq!(tags, "yuv444p,tv,bt709,iec61966-2-1,bt709");
+    }
+}
+
+#[test]
+fn cells_that_fill_whole_blocks_get_the_chroma_that_every_player_takes() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    for out in ["a.mp4", "%d.png"] {
+        command(folder, &format!("record {FIELD} --steps 40 --every 10 --resolution 320x180 --out {out}"))
+            .assert()
+            .success();
+    }
+    assert_eq!(probe(&folder.join("a.mp4"), "pix_fmt"), "yuv420p");
+    let (bias, error) = bias_and_error(&decode(&folder.join("a.mp4")), &decode(&folder.join("%d.png")));
+    assert!(error < 3.0 && bias.abs() < 1.0, "off by {error}, biased by {bias}");
+}
+
+#[test]
+fn odd_sizes_and_odd_names_work() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let mut names = vec!["-version.mp4", "a b; $(c) 'd'.webm", "%03d.mp4", "LOUD.GIF"];
+    if cfg!(unix) {
+        names.extend(["pipe:1.mp4", "concat:a|b.webm"]);
+    }
+    for name in &names {
+        command(folder, &format!("record {FIELD} --steps 2 --resolution 75x33 --out"))
+            .arg(name)
+            .assert()
+            .success();
+        std::fs::rename(folder.join(name), folder.join("plain")).unwrap();
+        assert_eq!(probe(&folder.join("plain"), "width,height,nb_read_frames"), "75,33,3", "{name}");
+        assert_eq!(names_in(folder), ["plain"]);
+    }
+}
+
+#[test]
+fn tiles_of_posters_and_frames_meet_exactly() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let field = "--size 1401x801 --start soup:0.02 --colours 7";
+    let cells = cells_at(folder, field, 9);
+    for (out, last) in [("poster.png", "poster.png"), ("%d.png", "1.png")] {
+        command(folder, &format!("record {field} --steps 9 --every 9 --resolution 4203x2403 --out {out}"))
+            .assert()
+            .success();
+        assert_eq!(probe(&folder.join(last), "width,height"), "4203,2403");
+        for (y, row) in decode(&folder.join(last)).chunks(4203 * 3).enumerate() {
+            let wanted = cells[y / 3 * 1401 * 3..][..1401 * 3].chunks(3).flat_map(|cell| [cell; 3]);
+            assert!(row.chunks(3).eq(wanted), "row {y} of {last}");
+        }
+    }
+}
+
+#[test]
+fn a_film_goes_from_its_view_to_its_last_view() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let args =
+        "--steps 40 --every 10 --resolution 80x40 --view -30,70,80,40 --to-view 100,20,20,10 --out %d.png";
+    command(folder, &format!("record {FIELD} {args}")).assert().success();
+    for (frame, step, [left, top], scale) in [("0.png", 0, [130, 70], 1), ("4.png", 40, [100, 20], 4)] {
+        let cells = cells_at(folder, FIELD, step);
+        for (index, pixel) in decode(&folder.join(frame)).chunks(3).enumerate() {
+            let (x, y) = ((left + index % 80 / scale) % 160, (top + index / 80 / scale) % 90);
+            assert_eq!(pixel, &cells[(y * 160 + x) * 3..][..3], "pixel {index} of {frame}");
+        }
+    }
+}
+
+#[test]
+fn a_film_is_steady_unless_asked_to_blink_and_each_look_changes_it() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    command(folder, "run --size 40x30 --start soup:0.5 --steps 60 --out settled.pfs").assert().success();
+    let frames = |look: &str| {
+        command(folder, &format!("record settled.pfs --steps 1 --resolution 120x90 {look} --out %d.png"))
+            .assert()
+            .success();
+        ["0.png", "1.png"].map(|name| decode(&folder.join(name)))
+    };
+    let steady = frames("");
+    assert!(steady[0] == steady[1]);
+    for look in ["--blink", "--counter", "--torus"] {
+        let [first, second] = frames(look);
+        assert!(first != second && (first == steady[0]) == (look == "--blink"), "{look}");
+    }
+    assert!(frames("--palette colour-blind")[0] != steady[0]);
+}
+
+#[test]
+fn a_world_can_be_picked_or_all_shown() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    std::fs::copy(
+        crate::support::repository("tests/cases/corners/portal.rules"),
+        folder.join("portal.rules"),
+    )
+    .unwrap();
+    let project =
+        "rule = 'portal.rules'\n[[world]]\nsize = [8, 8]\n[[world]]\nsize = [6, 4]\ncells = 'q r s'\n";
+    std::fs::write(folder.join("two.toml"), project).unwrap();
+    command(folder, "record two.toml --steps 0 --world 1 --resolution 6x4 --out one.png").assert().success();
+    let second = cells_at(folder, "two.toml --world 1", 0);
+    assert_eq!(decode(&folder.join("one.png")), second);
+
+    command(folder, "record two.toml --steps 0 --all-worlds --resolution 200x120 --out all.png")
+        .assert()
+        .success();
+    assert!(decode(&folder.join("all.png")).chunks(3).any(|pixel| pixel == &second[..3]));
+}
