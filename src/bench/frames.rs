@@ -58,3 +58,16 @@ pub(super) fn colonies(gpu: &Gpu, size: Size) -> Result<Run> {
     run.advance(40)?;
     run.wait().map(|()| run)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_ratio_is_that_of_the_two_times() {
+        let [small, large, ratio] = &measure(&Gpu::for_tests(), true).unwrap()[..] else {
+            panic!("three figures")
+        };
+        assert!(small.value > 0.0 && (ratio.value * small.value / large.value - 1.0).abs() < 1e-9);
+    }
+}

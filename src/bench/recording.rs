@@ -68,3 +68,17 @@ fn open(folder: &Path, video: Video) -> Result<(&'static str, Box<dyn Sink>)> {
         |format| Ok((format, Output::named(&folder.join("film").with_extension(format))?.open(video)?));
     open("mp4").or_else(|_: Error| open("gif"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_ratio_is_the_whole_over_the_sum_of_the_stages() {
+        let [stages @ .., whole, ratio] = &measure(&Gpu::for_tests(), true).unwrap()[..] else {
+            panic!("no figures")
+        };
+        let sum: f64 = stages.iter().map(|stage| stage.value).sum();
+        assert!(stages.len() == 4 && (ratio.value * sum / whole.value - 1.0).abs() < 1e-9);
+    }
+}

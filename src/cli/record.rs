@@ -49,7 +49,7 @@ pub(super) struct Args {
     /// How finely a video keeps colour [default: 444 where 420 would mix cells' colours]
     #[arg(long, value_enum, help_heading = "Film")]
     chroma: Option<Chroma>,
-    /// The encoder's rate factor: higher is smaller and rougher [default: 14 for .mp4, 16 for .webm]
+    /// The encoder's rate factor: higher is smaller and rougher [default: 10 for .mp4, 14 for .webm]
     #[arg(long, value_name = "N", help_heading = "Film")]
     crf: Option<u8>,
 

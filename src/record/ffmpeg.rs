@@ -43,8 +43,8 @@ impl Codec {
     /// The default constant rate factor, at which stripes one pixel wide stay crisp, and the highest.
     fn rate_factors(self) -> (u8, u8) {
         match self {
-            Self::H264 => (14, 51),
-            Self::Vp9 => (16, 63),
+            Self::H264 => (10, 51),
+            Self::Vp9 => (14, 63),
         }
     }
 }

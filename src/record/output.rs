@@ -73,15 +73,15 @@ pub(crate) enum Output {
     Gif(PathBuf),
     Numbered(Numbered),
     Y4m(PathBuf),
-    /// Y4M.
-    StandardOutput,
+    /// Y4M on standard output.
+    Piped,
 }
 
 impl Output {
     pub fn named(path: &Path) -> Result<Self> {
         let owned = path.to_owned();
         Ok(match extension(path).as_str() {
-            _ if path == Path::new("-") => Self::StandardOutput,
+            _ if path == Path::new("-") => Self::Piped,
             "mp4" => Self::Encoded(owned, Codec::H264),
             "webm" => Self::Encoded(owned, Codec::Vp9),
             "gif" => Self::Gif(owned),
@@ -127,10 +127,10 @@ impl Output {
             Self::Gif(path) => Box::new(Gif::start(&path, video)?),
             Self::Numbered(names) => Box::new(names.start(size)?),
             Self::Y4m(path) => Box::new(Y4mFile::new(PendingFile::create(&path)?, video)),
-            Self::StandardOutput if io::stdout().is_terminal() => {
+            Self::Piped if io::stdout().is_terminal() => {
                 return Err(Error::input("--out - writes raw video: pipe it to a player or an encoder"));
             }
-            Self::StandardOutput => Box::new(Y4mStream::new(video)),
+            Self::Piped => Box::new(Y4mStream::new(video)),
         })
     }
 }

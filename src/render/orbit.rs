@@ -69,13 +69,17 @@ impl Torus {
         let [long, short] = if upright { [down, -across] } else { [across, down] };
         let (sin, cos) = orbit.tilt.sin_cos();
         let forward = [-cos, 0.0, -sin];
+        let focal_length = 0.47 * EYE_DISTANCE * orbit.zoom * shorter_side(camera.viewport);
+        // The near side looms larger, which would leave the ring low in the picture.
+        let [x, y] = camera.picture().centre();
+        let middle = [x, y - 0.03 * focal_length * (2.0 * orbit.tilt).sin()];
         Self {
             tube: slenderness / (1.0 + slenderness),
             upright,
             eye: forward.map(|part| -part * EYE_DISTANCE),
             axes: [[0.0, 1.0, 0.0], [sin, 0.0, -cos], forward],
-            focal_length: 0.46 * EYE_DISTANCE * orbit.zoom * shorter_side(camera.viewport),
-            middle: camera.picture().centre(),
+            focal_length,
+            middle,
             slide: [long - orbit.turn / TAU, short + Orbit::default().tilt / TAU]
                 .map(|at| at.rem_euclid(1.0)),
             world,

@@ -110,7 +110,7 @@ impl Palette {
         const SPECTRUM: [(f32, f32); 8] = [
             (0.83, 190.0),
             (0.72, 12.0),
-            (0.86, 82.0),
+            (0.88, 86.0),
             (0.70, 298.0),
             (0.84, 145.0),
             (0.72, 248.0),
@@ -127,8 +127,12 @@ impl Palette {
         match self {
             Self::Aurora => {
                 let (lightness, hue) = SPECTRUM[index as usize % SPECTRUM.len()];
-                let stray = f32::from(index as usize >= SPECTRUM.len());
-                Tone::new(lightness + stray * 0.16 * aside, 0.17, hue + stray * 44.0 * (along - 0.5))
+                // Each later round of the spectrum falls in the middle of the gaps that are left.
+                let round = (index as usize / SPECTRUM.len()) as u8;
+                let shift = f32::from(round.reverse_bits()) / 256.0;
+                let (lighter, chroma) =
+                    [(0.0, 0.17), (0.05, 0.15), (-0.08, 0.19), (0.08, 0.1)][usize::from(round % 4)];
+                Tone::new(lightness + lighter, chroma, hue - 46.0 * shift)
             }
             Self::Paper => {
                 let bright = Self::Aurora.accent(index);
@@ -157,22 +161,26 @@ impl Palette {
         }
     }
 
-    /// A `share` of the way to the ground, in the same hue.
+    /// A `share` of the way to the ground. Yellows turn towards red as they fade, or they would look muddy.
     fn faded(self, tone: Tone, share: f32) -> Tone {
-        tone.towards(Tone::new(self.ground().lightness, tone.chroma * 0.3, tone.hue), share)
+        let yellowness = (1.0 - (tone.hue.rem_euclid(360.0) - 90.0).abs() / 45.0).max(0.0);
+        tone.towards(
+            Tone::new(self.ground().lightness, tone.chroma * 0.4, tone.hue - 55.0 * yellowness),
+            share,
+        )
     }
 
     fn pulse(self, state: State) -> Tone {
         match state {
             State::Pulser { lit: true, colour } => self.accent(colour.into()),
-            State::Pulser { lit: false, colour } => self.faded(self.accent(colour.into()), 0.7),
+            State::Pulser { lit: false, colour } => self.faded(self.accent(colour.into()), 0.66),
             State::Null { exposure } => {
                 let [faint, fierce] = match self {
-                    Self::Aurora => [Tone::new(0.26, 0.09, 285.0), Tone::new(1.04, 0.05, 230.0)],
-                    Self::Ember => [Tone::new(0.26, 0.1, 20.0), Tone::new(1.04, 0.08, 100.0)],
-                    Self::Ocean => [Tone::new(0.26, 0.08, 255.0), Tone::new(1.04, 0.05, 190.0)],
+                    Self::Aurora => [Tone::new(0.26, 0.09, 285.0), Tone::new(0.99, 0.05, 230.0)],
+                    Self::Ember => [Tone::new(0.26, 0.1, 20.0), Tone::new(0.99, 0.08, 100.0)],
+                    Self::Ocean => [Tone::new(0.26, 0.08, 255.0), Tone::new(0.99, 0.05, 190.0)],
                     Self::Paper => [Tone::new(0.93, 0.04, 90.0), Tone::new(0.25, 0.08, 20.0)],
-                    Self::Mono | Self::ColourBlind => [Tone::new(0.24, 0.0, 0.0), Tone::new(1.04, 0.0, 0.0)],
+                    Self::Mono | Self::ColourBlind => [Tone::new(0.24, 0.0, 0.0), Tone::new(0.99, 0.0, 0.0)],
                 };
                 faint.towards(fierce, f32::from(exposure) / THRESHOLD as f32)
             }

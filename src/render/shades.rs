@@ -34,7 +34,7 @@ impl Shades {
         };
         let states: Vec<_> = (0..=u8::MAX).map(of_state).collect();
         let well = palette.well();
-        let wells = states.iter().map(|&[plain, ..]| [mix(plain, well, 0.8), plain, well]);
+        let wells = states.iter().map(|&[plain, ..]| [mix(plain, well, 0.5), plain, well]);
         Self {
             rule: rule.clone(),
             palette,

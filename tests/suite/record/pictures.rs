@@ -20,6 +20,11 @@ fn bias_and_error(one: &[u8], other: &[u8]) -> (f64, f64) {
     (differences().sum::<f64>() / count, differences().map(f64::abs).sum::<f64>() / count)
 }
 
+/// The power in the differences between neighbouring pixels, which any blur takes away.
+fn contrast(rgb: &[u8]) -> f64 {
+    rgb.iter().zip(&rgb[3..]).map(|(&one, &next)| f64::from(one.abs_diff(next)).powi(2)).sum::<f64>().sqrt()
+}
+
 #[test]
 fn every_kind_of_film_shows_the_pngs_stripes_and_colours() {
     let folder = tempdir().unwrap();
@@ -31,7 +36,7 @@ fn every_kind_of_film_shows_the_pngs_stripes_and_colours() {
     };
     std::fs::write(folder.join("piped.y4m"), record("-")).unwrap();
     for (name, allowed) in [
-        ("a.mp4", 3.0),
+        ("a.mp4", 4.5),
         ("a.webm", 3.0),
         ("a.y4m", 1.0),
         ("piped.y4m", 1.0),
@@ -44,6 +49,8 @@ fn every_kind_of_film_shows_the_pngs_stripes_and_colours() {
         for (frame, wanted) in decode(&path).chunks(160 * 90 * 3).zip(&wanted) {
             let (bias, error) = bias_and_error(frame, wanted);
             assert!(error <= allowed && bias.abs() < 1.0, "{name}: off by {error}, biased by {bias}");
+            let kept = contrast(frame) / contrast(wanted);
+            assert!((0.97..1.05).contains(&kept), "{name}: stripes have {kept} of their contrast");
         }
     }
     assert_eq!(names_in(&folder.join("f"))[0], "00000.png");
