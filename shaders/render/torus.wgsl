@@ -105,7 +105,7 @@ fn surface_light(ray: vec3f, travelled: f32) -> vec3f {
     let openness = 1.0 - 0.5 * smoothstep(0.2, 1.0, -lean.x);
     let gloss = saturate(dot(normal, normalize(lamp - ray)));
     let shine = 0.16 * pow(gloss, 140.0) + 0.022 * pow(gloss, 10.0);
-    let body = (colour + 0.006) * (0.16 + 1.0 * lit * lit) * openness + shine * openness;
+    let body = (colour + vec3f(0.004, 0.005, 0.012)) * (0.16 + 1.0 * lit * lit) * openness + shine * openness;
     return mix(body, torus.rim, pow(1.0 - min(facing, 0.999), 4.5));
 }
 
