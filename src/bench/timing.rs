@@ -40,15 +40,19 @@ pub(super) fn seconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {
 pub(crate) struct Figure {
     pub name: String,
     pub value: f64,
-    /// `ms` or `times`.
+    /// `ms`, `times`, `cells` or `bytes`.
     pub unit: &'static str,
-    /// As in [`Timing`]; a ratio has none.
+    /// As in [`Timing`]; only a time has one.
     pub spread: Option<f64>,
 }
 
 impl Figure {
     pub(super) fn time(name: impl Into<String>, timing: Timing) -> Self {
         Self { name: name.into(), value: timing.median * 1e3, unit: "ms", spread: Some(timing.spread) }
+    }
+
+    pub(super) fn count(name: impl Into<String>, count: u64, unit: &'static str) -> Self {
+        Self { name: name.into(), value: count as f64, unit, spread: None }
     }
 
     pub(super) fn ratio(name: impl Into<String>, value: f64) -> Self {

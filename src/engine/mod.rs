@@ -8,6 +8,7 @@ mod reference;
 mod select;
 mod view;
 
+pub(crate) use cpu::simd_name;
 pub use options::Backend;
 pub(crate) use options::{Options, Tuning};
 pub(crate) use select::{Selected, select};

@@ -118,6 +118,11 @@ impl Run {
         self.engine.traffic()
     }
 
+    /// The memory that one copy of the field takes.
+    pub fn field_bytes(&self) -> u64 {
+        self.engine.frame_bytes()
+    }
+
     /// How steps are computed, in words.
     pub fn kernel(&self) -> String {
         self.engine.kernel()

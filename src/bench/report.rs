@@ -1,0 +1,100 @@
+//! What a bench found, as JSON and as text.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+
+use super::timing::Figure;
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Report {
+    pub machine: Machine,
+    pub rates: Vec<Rate>,
+    pub figures: Vec<Figure>,
+    /// What was left out, and why.
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Machine {
+    pub processor: String,
+    pub threads: usize,
+    pub simd: String,
+    pub adapter: Option<String>,
+    /// Whether the adapter is software that runs on the processor, and no GPU.
+    pub software_adapter: bool,
+}
+
+/// How fast one back end stepped one workload.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Rate {
+    pub workload: &'static str,
+    pub size: String,
+    pub steps: u64,
+    pub backend: &'static str,
+    /// If so, cells in tiles that were left alone count as computed.
+    pub skipping: bool,
+    pub kernel: String,
+    /// The median.
+    pub cells_per_second: f64,
+    /// The slowest run less the quickest, as a share of the median.
+    pub spread: f64,
+    /// The back end whose result it matched.
+    pub checked_against: &'static str,
+    /// This rate over others that were measured beside it.
+    pub ratios: BTreeMap<&'static str, f64>,
+}
+
+/// A number to three significant digits.
+struct Rounded(f64);
+
+impl fmt::Display for Rounded {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let decimals = if self.0 > 0.0 { (2.0 - self.0.log10().floor()).clamp(0.0, 6.0) } else { 0.0 };
+        f.pad(&format!("{:.*}", decimals as usize, self.0))
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Machine { processor, threads, simd, adapter, software_adapter } = &self.machine;
+        write!(f, "cpu: {processor}, {threads} threads, {simd}")?;
+        if let Some(adapter) = adapter {
+            write!(
+                f,
+                "\ngpu: {adapter}{}",
+                if *software_adapter { ": a software adapter, not a GPU" } else { "" }
+            )?;
+        }
+        for (skipping, title) in
+            [(false, "Dense: every cell computed"), (true, "Skipping: sleeping tiles count as computed")]
+        {
+            let mut rates = self.rates.iter().filter(|rate| rate.skipping == skipping).peekable();
+            if rates.peek().is_some() {
+                write!(f, "\n\n{title}, in billions of cells a second")?;
+            }
+            for Rate { workload, size, backend, cells_per_second, spread, ratios, .. } in rates {
+                let rate = Rounded(cells_per_second / 1e9);
+                write!(
+                    f,
+                    "\n  {workload:<12}{size:<13}{backend:<5}{rate:>8}  spread {:>3.0}%",
+                    spread * 100.0
+                )?;
+                ratios.iter().try_for_each(|(name, &ratio)| {
+                    write!(f, "  {}x {}", Rounded(ratio), name.replace('_', " "))
+                })?;
+            }
+        }
+        for (index, Figure { name, value, unit, spread }) in self.figures.iter().enumerate() {
+            write!(
+                f,
+                "{}\n  {name:<72}{:>9} {unit}",
+                if index == 0 { "\n\nOther figures" } else { "" },
+                Rounded(*value)
+            )?;
+            spread.map_or(Ok(()), |spread| write!(f, "  spread {:.0}%", spread * 100.0))?;
+        }
+        self.notes.iter().try_for_each(|note| write!(f, "\nnote: {note}"))
+    }
+}

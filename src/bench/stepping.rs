@@ -1,0 +1,156 @@
+//! The workloads that measure stepping under local rules.
+
+use std::collections::BTreeMap;
+
+use super::session::{Outcome, Session, Trial, compare_each};
+use super::{baselines, golly};
+use crate::engine::Backend;
+use crate::error::Result;
+use crate::field::start::Start;
+use crate::field::{Rect, Size};
+use crate::format::load::{Loaded, Request, find_rule, load};
+use crate::rule::Setup;
+
+/// A multiple of every length of pass.
+const STEPS: u64 = 315;
+
+/// Measures rates, and keeps those that later ones are compared with.
+#[derive(Default)]
+pub(super) struct Stepping {
+    plain_pulse: Vec<Outcome>,
+    /// The rates of the one-cell shader and of the scalar loop.
+    baselines: BTreeMap<&'static str, f64>,
+}
+
+/// A workload that Golly can run too.
+pub(super) struct Peer {
+    pub workload: &'static str,
+    pub rule: &'static str,
+    pub side: u32,
+    pub density: f64,
+    pub steps: u64,
+    pub algorithm: &'static str,
+    pub golly_steps: u64,
+}
+
+fn soup(rule: &str, size: Size, density: f64) -> Request {
+    Request {
+        rule: Some(rule.into()),
+        size: Some(size),
+        start: Some(Start::Soup(density)),
+        ..Request::default()
+    }
+}
+
+fn dense<'a>(session: &Session, workload: &'static str, setup: &'a Setup, steps: u64) -> Trial<'a> {
+    Trial { workload, setup, steps: session.steps(steps), skip: false }
+}
+
+impl Stepping {
+    /// Plain pulse and the baselines, which every dense rate is shown against.
+    fn measure_plain_pulse(&mut self, session: &Session) -> Result<()> {
+        if !self.baselines.is_empty() {
+            return Ok(());
+        }
+        let size = session.size_or(4096);
+        let fits = session.gpu.as_ref().is_none_or(|gpu| baselines::one_cell_fits(gpu, size));
+        let baseline_size = if fits && size.cells() <= 1 << 26 { size } else { Size::new(4096, 4096) };
+        let mut run = session.start(&load(&soup("pulse", baseline_size, 0.5))?.setup, Backend::Cpu, false)?;
+        let start = run.field().read(0, Rect::whole(baseline_size))?;
+        run.advance(baselines::STEPS)?;
+        let expected = run.field().read(0, Rect::whole(baseline_size))?;
+        if let Some(gpu) = session.gpu.as_ref().filter(|_| session.backends.contains(&Backend::Gpu)) {
+            self.baselines
+                .insert("one_cell_shader", baselines::one_cell_shader(gpu, &start, &expected, session.runs)?);
+        }
+        if session.backends.contains(&Backend::Cpu) {
+            self.baselines.insert("scalar_loop", baselines::scalar_loop(&start, &expected, session.runs)?);
+        }
+        self.plain_pulse =
+            session.time(dense(session, "pulse", &load(&soup("pulse", size, 0.5))?.setup, STEPS))?;
+        Ok(())
+    }
+
+    fn record_dense(&self, session: &mut Session, mut outcomes: Vec<Outcome>, size: Size) -> Result<()> {
+        for outcome in &mut outcomes {
+            let name = if outcome.backend == Backend::Gpu { "one_cell_shader" } else { "scalar_loop" };
+            outcome.compare(name, self.baselines[name]);
+        }
+        session.record(outcomes, size.cells())
+    }
+
+    pub fn pulse(&mut self, session: &mut Session) -> Result<()> {
+        self.measure_plain_pulse(session)?;
+        self.record_dense(session, self.plain_pulse.clone(), session.size_or(4096))
+    }
+
+    pub fn pulse_variant(
+        &mut self,
+        session: &mut Session,
+        workload: &'static str,
+        request: Request,
+        side: u32,
+        steps: u64,
+    ) -> Result<()> {
+        self.measure_plain_pulse(session)?;
+        let size = session.size_or(side);
+        let request = Request { spin: request.spin, colours: request.colours, ..soup("pulse", size, 0.5) };
+        let mut outcomes = session.time(dense(session, workload, &load(&request)?.setup, steps))?;
+        compare_each(&mut outcomes, "plain_pulse", &self.plain_pulse);
+        self.record_dense(session, outcomes, size)
+    }
+
+    /// One spark, with skipping. A dense rate does not depend on the cells, so it is taken over fewer steps.
+    pub fn fronts(&mut self, session: &mut Session) -> Result<()> {
+        let size = session.size_or(16384);
+        let setup = load(&Request { start: Some(Start::One), ..soup("pulse", size, 0.0) })?.setup;
+        let mut outcomes = session.time(Trial { skip: true, ..dense(session, "fronts", &setup, 2000) })?;
+        compare_each(&mut outcomes, "no_skip", &session.time(dense(session, "fronts", &setup, 45))?);
+        session.record(outcomes, size.cells())
+    }
+
+    /// What skipping costs where there is nothing to skip.
+    pub fn busy(&mut self, session: &mut Session) -> Result<()> {
+        let size = session.size_or(4096);
+        let setup = load(&soup("B3/S23", size, 0.35))?.setup;
+        let trial = dense(session, "busy", &setup, STEPS);
+        let mut outcomes = session.time(Trial { skip: true, ..trial })?;
+        compare_each(&mut outcomes, "no_skip", &session.time(trial)?);
+        session.record(outcomes, size.cells())
+    }
+
+    pub fn against_golly(&mut self, session: &mut Session, peer: &Peer) -> Result<()> {
+        if find_rule(peer.rule, &[]).is_err() {
+            session
+                .report
+                .notes
+                .push(format!("{} was left out: it needs Golly's {}.rule", peer.workload, peer.rule));
+            return Ok(());
+        }
+        self.measure_plain_pulse(session)?;
+        let size = session.size_or(peer.side);
+        let Loaded { setup, rule_file, .. } = load(&soup(peer.rule, size, peer.density))?;
+        let mut outcomes = session.time(dense(session, peer.workload, &setup, peer.steps))?;
+        if golly::is_installed() {
+            let start = session.start(&setup, Backend::Cpu, false)?;
+            let steps = session.steps(peer.golly_steps);
+            let rate = golly::rate(
+                peer.algorithm,
+                start.moment()?,
+                rule_file.as_deref(),
+                steps,
+                session.runs.min(3),
+            )?;
+            outcomes.iter_mut().for_each(|outcome| outcome.compare("bgolly", rate));
+        }
+        self.record_dense(session, outcomes, size)
+    }
+
+    /// A rules file with too many states for a circuit.
+    pub fn table(&mut self, session: &mut Session) -> Result<()> {
+        self.measure_plain_pulse(session)?;
+        let size = session.size_or(1024);
+        let outcomes = session.time(dense(session, "table", &load(&soup("cyclic", size, 0.8))?.setup, 30))?;
+        self.record_dense(session, outcomes, size)
+    }
+}
