@@ -8,7 +8,21 @@ use super::{Look, Rgb};
 use crate::error::Result;
 use crate::field::{Rect, Size};
 use crate::format::output::{self, PendingFile};
+use crate::format::save;
 use crate::rule::Moment;
+
+/// Saves a picture or any other format, by the file's extension. Gives notes on what the format left out.
+pub(crate) fn save_as_named(
+    path: &Path,
+    moment: Moment,
+    world: u32,
+    rule_file: Option<&Path>,
+) -> Result<Vec<String>> {
+    if save::extension(path) == "png" {
+        return save_cells_png(path, moment, world).map(|()| Vec::new());
+    }
+    save::save(path, moment, world, rule_file)
+}
 
 /// A PNG with a pixel a cell, in the default look. It needs no adapter, and is written whole or not at all.
 pub(crate) fn save_cells_png(path: &Path, moment: Moment, world: u32) -> Result<()> {

@@ -26,7 +26,7 @@ pub(super) fn sizes(rule: &Rule, mut sizes: impl Iterator<Item = Size>) -> Resul
     })
 }
 
-pub(super) fn state(rule: &Rule, state: u8) -> Result<()> {
+pub(crate) fn state(rule: &Rule, state: u8) -> Result<()> {
     if usize::from(state) < rule.state_count() {
         return Ok(());
     }
@@ -34,7 +34,7 @@ pub(super) fn state(rule: &Rule, state: u8) -> Result<()> {
 }
 
 /// The size of the world that holds this place.
-pub(super) fn place(sizes: &[Size], Place { world, x, y }: Place) -> Result<Size> {
+pub(crate) fn place(sizes: &[Size], Place { world, x, y }: Place) -> Result<Size> {
     match sizes.get(world as usize) {
         Some(&size) if x < size.width && y < size.height => Ok(size),
         Some(size) => Err(Error::input(format!("({x}, {y}) is outside world {world}, which is {size}"))),

@@ -1,6 +1,6 @@
 //! An engine with its history and edits: what every front end drives.
 
-mod check;
+pub(crate) mod check;
 mod edit;
 mod history;
 mod run;

@@ -1,8 +1,11 @@
 //! Tests of the built program. They share one binary, since each takes long to link.
 
+mod bench;
 mod cells;
+mod docs;
 mod golly;
 mod language;
+mod library;
 mod record;
 mod run;
 mod run_faults;

@@ -1,0 +1,175 @@
+//! A running simulation, as users of the library hold it.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::Builder;
+use crate::engine::{Backend, Counts, Edit, Options};
+use crate::error::{Error, Result};
+use crate::field::digest::digest;
+use crate::field::{Cell, Patch, Place, Rect, Size, memory};
+use crate::format::load::Loaded;
+use crate::render;
+use crate::simulation::{Run, check};
+
+/// One or more worlds under a rule, with their history.
+pub struct Simulation {
+    run: Run,
+    rule_file: Option<PathBuf>,
+    notes: Vec<String>,
+}
+
+impl Simulation {
+    /// Settings for a new simulation. Left as they are, they give the default pulse scene.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    pub(super) fn new(Loaded { setup, rule_file, mut notes, .. }: Loaded, options: &Options) -> Result<Self> {
+        let run = Run::new(&setup, options)?;
+        notes.extend(run.note().map(String::from));
+        Ok(Self { run, rule_file, notes })
+    }
+
+    /// What the program would tell its user on loading: a size that was chosen, a warning, why it runs on the CPU.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// What computes the steps. It is never [`Backend::Auto`].
+    pub fn backend(&self) -> Backend {
+        self.run.backend()
+    }
+
+    /// The step at which the field stands.
+    pub fn step(&self) -> u64 {
+        self.run.step()
+    }
+
+    /// Takes steps, and waits until they are done. After going back, edits are made again as they are reached.
+    ///
+    /// # Errors
+    /// If the device fails, or a step would pass the limit on worlds or memory. The steps before it stand.
+    pub fn advance(&mut self, steps: u64) -> Result<()> {
+        self.run.advance(steps)?;
+        self.run.wait()
+    }
+
+    /// Goes back, exactly.
+    ///
+    /// # Errors
+    /// If that is before the start, or the history is off.
+    pub fn back(&mut self, steps: u64) -> Result<()> {
+        self.run.back(steps)?;
+        self.run.wait()
+    }
+
+    /// The size of each world.
+    pub fn worlds(&self) -> &[Size] {
+        self.run.field().sizes()
+    }
+
+    /// The two ends of each wormhole.
+    pub fn wormholes(&self) -> Vec<[Place; 2]> {
+        self.run.field().wormholes().pairs().collect()
+    }
+
+    /// One cell.
+    ///
+    /// # Errors
+    /// If there is no such place.
+    pub fn cell(&self, place: Place) -> Result<Cell> {
+        check::place(self.worlds(), place)?;
+        self.run.field().cell(place)
+    }
+
+    /// A rectangle of one world's cells.
+    ///
+    /// # Errors
+    /// If it does not lie within the world, or does not fit in memory.
+    pub fn read(&self, world: u32, rect: Rect) -> Result<Patch> {
+        let size = check::place(self.worlds(), Place::new(world, 0, 0))?;
+        if !rect.fits(size) {
+            let Rect { x, y, size: asked } = rect;
+            return Err(Error::input(format!(
+                "{asked} cells from ({x}, {y}) do not lie within world {world}, which is {size}"
+            )));
+        }
+        memory::ensure_room(rect.size.cells(), format_args!("a patch of {}", rect.size))?;
+        self.run.field().read(world, rect)
+    }
+
+    /// The name of a state as the rule's users write it, if the rule has that state.
+    pub fn state_name(&self, state: u8) -> Option<String> {
+        check::state(self.run.rule(), state).ok().map(|()| self.run.rule().state_name(state))
+    }
+
+    /// Replaces cells, as one edit. An edit in the past starts a new future. Changing the state of a wormhole's
+    /// end dissolves the wormhole.
+    ///
+    /// # Errors
+    /// If there is no such place or state. Then nothing is changed.
+    pub fn set_cells(&mut self, cells: impl IntoIterator<Item = (Place, Cell)>) -> Result<()> {
+        self.run.edit(Edit::Cells(cells.into_iter().collect()))
+    }
+
+    /// Makes two cells the ends of an open wormhole, as one edit.
+    ///
+    /// # Errors
+    /// If the rule has no wormholes, or these are not two different cells.
+    pub fn add_wormhole(&mut self, ends: [Place; 2]) -> Result<()> {
+        self.run.edit(Edit::Wormhole(ends))
+    }
+
+    /// Returns to just before the last edit, and forgets it. False if there is none.
+    ///
+    /// # Errors
+    /// If the device fails.
+    pub fn undo(&mut self) -> Result<bool> {
+        self.run.undo()
+    }
+
+    /// Counts the field. It costs about a step in which every cell is computed.
+    ///
+    /// # Errors
+    /// If the device fails.
+    pub fn counts(&self) -> Result<Counts> {
+        self.run.counts()
+    }
+
+    /// A hash of all cells, links and wormholes: the same on every back end and in every release.
+    ///
+    /// # Errors
+    /// If the device fails.
+    pub fn digest(&self) -> Result<u64> {
+        digest(self.run.field())
+    }
+
+    /// Saves as `.png`, `.rle`, `.toml` or `.pfs`, by the extension, whole or not at all. The first two hold
+    /// only world 0. Gives notes on what the format left out.
+    ///
+    /// # Errors
+    /// If the file cannot be written, or the format does not suit the rule.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Vec<String>> {
+        self.save_world(path, 0)
+    }
+
+    /// As [`Self::save`], with another world in a `.png` or an `.rle`.
+    ///
+    /// # Errors
+    /// As for [`Self::save`], and if there is no such world.
+    pub fn save_world(&self, path: impl AsRef<Path>, world: u32) -> Result<Vec<String>> {
+        render::save_as_named(path.as_ref(), self.run.moment()?, world, self.rule_file.as_deref())
+    }
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let mut fields = f.debug_struct("Simulation");
+        fields
+            .field("rule", &self.run.rule().name())
+            .field("step", &self.step())
+            .field("worlds", &self.worlds());
+        fields.finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Runs every test, after installing what they need. Arguments go to `cargo test`.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+# A software adapter and its validation layer, a display to drive the window on, and the peers to compare with.
+packages=(
+  mesa-vulkan-drivers libvulkan1 vulkan-validationlayers
+  xvfb xdotool xclip libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1
+  golly ffmpeg
+)
+
+if command -v apt-get >/dev/null; then
+  missing=()
+  for package in "${packages[@]}"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  if ((${#missing[@]})); then
+    echo "Installing ${missing[*]}" >&2
+    as_root=(env DEBIAN_FRONTEND=noninteractive)
+    ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
+  fi
+else
+  for program in Xvfb xdotool xclip bgolly ffmpeg ffprobe; do
+    if ! command -v "$program" >/dev/null; then
+      echo "The tests need $program. Install your system's equivalents of Debian's ${packages[*]}." >&2
+      exit 1
+    fi
+  done
+fi
+
+# The release profile shares its dependencies with `cargo run --release`; our own code keeps its checks.
+ours=profile.release.package.pulsefield
+exec cargo test --locked --release --config $ours.debug-assertions=true --config $ours.overflow-checks=true "$@"

@@ -1,0 +1,78 @@
+//! Runs the commands that the README and the manual show.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{pulsefield, repository};
+
+/// The others would open a window or take minutes, so only their options are checked.
+const COMMANDS: [&str; 7] = ["run", "record", "check", "explain", "list", "adapters", "completions"];
+
+/// Each fenced block's info string and text.
+fn blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+}
+
+/// The program's arguments in a line of a shell block, up to any comment or pipe.
+fn arguments(line: &str) -> Option<Vec<String>> {
+    let rest = ["pulsefield", "cargo run --release --", "cargo run --release"]
+        .iter()
+        .find_map(|name| line.strip_prefix(name))?;
+    let words = shlex::split(rest).unwrap_or_else(|| panic!("cannot split `{line}`"));
+    let is_ours = rest.is_empty() || rest.starts_with(' ');
+    is_ours.then(|| words.into_iter().take_while(|word| word != "|" && word != ">").collect())
+}
+
+/// Gives the number of commands on the page.
+fn run_page(path: &Path) -> usize {
+    let page = fs::read_to_string(path).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let mut commands = 0;
+    for (info, text) in blocks(&page) {
+        if let Some(name) = info.split_whitespace().find_map(|word| word.strip_prefix("file=")) {
+            fs::write(folder.path().join(name), text).unwrap();
+        }
+        if info.trim() != "sh" {
+            continue;
+        }
+        for mut arguments in text.replace("\\\n", " ").lines().filter_map(arguments) {
+            if !arguments.first().is_some_and(|command| COMMANDS.contains(&command.as_str())) {
+                arguments.push("--help".into());
+            }
+            let output = pulsefield(folder.path()).args(&arguments).output().unwrap();
+            assert!(
+                output.status.success(),
+                "{}: {arguments:?}\n{}",
+                path.display(),
+                String::from_utf8_lossy(&output.stderr)
+            );
+            commands += 1;
+        }
+    }
+    commands
+}
+
+fn pages() -> Vec<std::path::PathBuf> {
+    let manual = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    manual
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .chain([repository("README.md")])
+        .collect()
+}
+
+#[test]
+fn the_commands_shown_work() {
+    let commands: usize = pages().iter().map(|page| run_page(page)).sum();
+    assert!(commands >= 25, "only {commands} commands were found");
+}
+
+#[test]
+fn links_lead_to_files() {
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        for target in targets.filter(|target| !target.starts_with("http")) {
+            assert!(page.with_file_name(target).exists(), "{} links to {target}", page.display());
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! The library's public face, as a program that depends on it sees it.
+
+use pulsefield::{Backend, Cell, Error, Link, Place, Rect, Simulation, Size, Start, Vector};
+
+fn input_error<T: std::fmt::Debug>(result: pulsefield::Result<T>) -> String {
+    match result {
+        Err(Error::Input(cause)) => cause,
+        other => panic!("expected bad input, got {other:?}"),
+    }
+}
+
+#[test]
+fn a_simulation_is_edited_stepped_saved_and_reopened() {
+    let folder = tempfile::tempdir().unwrap();
+    let rules = folder.path().join("follow.rules");
+    std::fs::write(&rules, "!links L\n!wormhole W w\nL%_a:b\n").unwrap();
+    let builder = Simulation::builder().input(&rules).size(Size::new(12, 9)).start(Start::Empty);
+    let mut field = builder.backend(Backend::Cpu).build().unwrap();
+    let state =
+        |name: &str| (0..=u8::MAX).find(|&state| field.state_name(state).as_deref() == Some(name)).unwrap();
+    let (a, b, linked) = (state("a"), state("b"), state("L"));
+
+    let (reader, ends) = (Place::new(0, 1, 1), [Place::new(0, 0, 5), Place::new(0, 9, 5)]);
+    let pointer = Cell::linked(linked, Link::direct(Vector::new(5, 2)));
+    field.set_cells([(reader, pointer), (Place::new(0, 6, 3), Cell::new(a))]).unwrap();
+    field.add_wormhole(ends).unwrap();
+    field.advance(1).unwrap();
+    assert_eq!(field.cell(reader), Ok(Cell::new(b)));
+
+    let snapshot = folder.path().join("field.pfs");
+    assert_eq!(field.save(&snapshot), Ok(Vec::new()));
+    let reopened = Simulation::builder().input(&snapshot).backend(Backend::Reference).build().unwrap();
+    assert_eq!((reopened.step(), reopened.digest(), reopened.wormholes()), (1, field.digest(), vec![ends]));
+
+    assert_eq!(field.undo(), Ok(true));
+    assert_eq!((field.step(), field.cell(reader), field.wormholes()), (0, Ok(pointer), Vec::new()));
+}
+
+#[test]
+fn wrong_arguments_are_errors() {
+    let life = Simulation::builder().rule("B3/S23").backend(Backend::Cpu).start(Start::One);
+    assert!(input_error(life.clone().size(Size::new(0, 4)).build()).contains("each side is 1 to"));
+    assert!(input_error(life.clone().start(Start::Soup(f64::NAN)).build()).contains("density"));
+    assert!(input_error(Simulation::builder().colours(0).build()).contains("colours"));
+
+    let mut life = life.size(Size::new(8, 8)).build().unwrap();
+    assert!(input_error(life.cell(Place::new(1, 0, 0))).contains("no world 1"));
+    assert!(input_error(life.read(0, Rect::new(4, 4, Size::new(5, 1)))).contains("within"));
+    assert!(input_error(life.set_cells([(Place::new(0, 0, 0), Cell::new(2))])).contains("no state 2"));
+    assert!(input_error(life.back(1)).contains("at most 0 steps"));
+    assert_eq!(life.read(0, Rect::new(3, 4, Size::new(3, 1))).unwrap().states(), [0, 1, 0]);
+}
