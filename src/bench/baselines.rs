@@ -69,7 +69,7 @@ pub(super) fn scalar_loop(start: &Patch, expected: &Patch, runs: usize) -> Resul
     Ok((start.size().cells() * STEPS) as f64 / Timing::of(runs, || run(&mut cells))?.median)
 }
 
-/// A byte a cell, a cell at a time, on one core.
+/// The one-cell shader's twin: a byte a cell, a cell at a time, on one core.
 fn scalar_step(old: &[u8], new: &mut [u8], width: usize) {
     let height = old.len() / width;
     let before = |at: usize, side: usize| if at == 0 { side - 1 } else { at - 1 };
@@ -89,11 +89,16 @@ fn scalar_step(old: &[u8], new: &mut [u8], width: usize) {
                 here[west],
                 above[west],
             ];
-            *next = if cell >= DARK {
-                if ring.iter().all(|&neighbour| neighbour == cell) { 0 } else { cell ^ (DARK ^ LIT) }
-            } else {
-                let exposure = cell + 16 * ring.iter().filter(|&&neighbour| neighbour == LIT).count() as u8;
-                if exposure >= 128 { LIT } else { exposure }
+            let (mut lit, mut alike) = (0, 0);
+            for neighbour in ring {
+                lit += u8::from(neighbour == LIT);
+                alike += u8::from(neighbour == cell);
+            }
+            *next = match cell {
+                DARK.. if alike == 8 => 0,
+                DARK.. => cell ^ (DARK ^ LIT),
+                _ if cell + 16 * lit >= 128 => LIT,
+                _ => cell + 16 * lit,
             };
         }
     }

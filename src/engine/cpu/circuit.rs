@@ -2,11 +2,11 @@
 
 use fearless_simd::Simd;
 
-use super::strip::{Bits, CHUNK, Lines, choose, east, get, majority, set, west, window};
-use crate::rule::circuit::{Circuit, Op};
+use super::strip::{Bits, CHUNK, Lines, add, choose, east, get, set, west, window};
+use crate::rule::circuit::{COUNT_BITS, Circuit, Op, Wire};
 
-/// Where a gate finds a chunk of values among the scratch's lines.
-#[derive(Clone, Copy, Default)]
+/// Where a chunk of values lies among the scratch's lines.
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Operand {
     line: usize,
     /// All ones for a plane, whose chunk moves down the tile; zero for a temporary.
@@ -23,14 +23,13 @@ impl Operand {
 struct Instruction {
     op: Op,
     inputs: [Operand; 3],
-    output: usize,
+    /// Only a count has more than one.
+    outputs: [Operand; COUNT_BITS],
 }
 
 /// A circuit with a place for each wire. Temporaries come first in the scratch, and the planes after them.
 pub(super) struct Routine {
     instructions: Vec<Instruction>,
-    /// The first line of each output, all among the temporaries.
-    pub outputs: Vec<usize>,
     /// The lines that the temporaries take.
     pub lines: usize,
 }
@@ -38,65 +37,100 @@ pub(super) struct Routine {
 impl Routine {
     /// `plane_lines` is the distance from a plane to the next.
     pub fn new(circuit: &Circuit, plane_lines: usize) -> Self {
-        let mut last_use = vec![0; circuit.gates.len()];
-        for (wire, gate) in circuit.gates.iter().enumerate() {
+        let gates = &circuit.gates;
+        let in_plane =
+            |plane: usize, row: usize| Operand { line: plane * plane_lines + row, moves: usize::MAX };
+        let mut last_use = vec![0; gates.len()];
+        for (wire, gate) in gates.iter().enumerate() {
             gate.inputs.iter().for_each(|&input| last_use[input] = wire);
         }
         circuit.outputs.iter().for_each(|&wire| last_use[wire] = usize::MAX);
 
-        let mut routine = Self { instructions: Vec::new(), outputs: Vec::new(), lines: 0 };
-        let (mut operands, mut free) = (Vec::<Operand>::new(), Vec::new());
-        for (wire, gate) in circuit.gates.iter().enumerate() {
+        let mut routine = Self { instructions: Vec::new(), lines: 0 };
+        let mut operands = vec![None::<Operand>; gates.len()];
+        let mut free = Vec::new();
+        for (wire, gate) in gates.iter().enumerate() {
             let mut inputs = [Operand::default(); 3];
-            if let Op::Cell { row, plane } = gate.op {
-                inputs[0] =
-                    Operand { line: usize::from(plane) * plane_lines + usize::from(row), moves: usize::MAX };
-                // An output is copied, since the planes are overwritten while the outputs are read.
-                if last_use[wire] != usize::MAX {
-                    operands.push(inputs[0]);
-                    continue;
+            inputs
+                .iter_mut()
+                .zip(&gate.inputs)
+                .for_each(|(operand, &input)| *operand = operands[input].unwrap_or_default());
+            match gate.op {
+                _ if operands[wire].is_some() => {}
+                Op::Cell { row, plane } if last_use[wire] != usize::MAX => {
+                    operands[wire] = Some(in_plane(plane.into(), row.into()))
+                }
+                op => {
+                    // A plane that is an output is copied, since planes are overwritten while outputs are read.
+                    if let Op::Cell { row, plane } = op {
+                        inputs[0] = in_plane(plane.into(), row.into());
+                    }
+                    let mut outputs = [Operand::default(); COUNT_BITS];
+                    let results = results_of(circuit, wire);
+                    for (output, &result) in outputs.iter_mut().zip(&results) {
+                        *output = free.pop().unwrap_or_else(|| routine.new_temporary());
+                        result.inspect(|&result| operands[result] = Some(*output));
+                    }
+                    free.extend(
+                        outputs
+                            .iter()
+                            .zip(results)
+                            .filter(|(_, result)| result.is_none())
+                            .map(|(&unused, _)| unused),
+                    );
+                    routine.instructions.push(Instruction { op, inputs, outputs });
                 }
             }
-            for (operand, &input) in inputs.iter_mut().zip(&gate.inputs) {
-                *operand = operands[input];
-                if last_use[input] == wire && operand.moves == 0 && !free.contains(&operand.line) {
-                    free.push(operand.line);
+            for (operand, &input) in inputs.iter().zip(&gate.inputs) {
+                if last_use[input] == wire && operand.moves == 0 && !free.contains(operand) {
+                    free.push(*operand);
                 }
             }
-            let output = free.pop().unwrap_or_else(|| {
-                routine.lines += CHUNK;
-                routine.lines - CHUNK
-            });
-            operands.push(Operand { line: output, moves: 0 });
-            routine.instructions.push(Instruction { op: gate.op, inputs, output });
         }
-        let inputs = routine.instructions.iter_mut().flat_map(|instruction| &mut instruction.inputs);
-        inputs.for_each(|operand| operand.line += routine.lines & operand.moves);
-        routine.outputs = circuit.outputs.iter().map(|&wire| operands[wire].line).collect();
+        routine.write_planes(
+            circuit
+                .outputs
+                .iter()
+                .enumerate()
+                .map(|(plane, &wire)| (operands[wire].unwrap_or_default(), in_plane(plane, 0))),
+        );
+        let operands =
+            routine.instructions.iter_mut().flat_map(|each| each.inputs.iter_mut().chain(&mut each.outputs));
+        operands.for_each(|operand| operand.line += routine.lines & operand.moves);
         routine
     }
 
-    /// Computes the outputs for the chunk whose row above is `row`.
+    fn new_temporary(&mut self) -> Operand {
+        self.lines += CHUNK;
+        Operand { line: self.lines - CHUNK, moves: 0 }
+    }
+
+    /// Ends the routine by copying each output over its plane's row above.
+    fn write_planes(&mut self, copies: impl Iterator<Item = (Operand, Operand)>) {
+        let copy = |(from, to)| Instruction {
+            op: Op::Cell { row: 0, plane: 0 },
+            inputs: [from; 3],
+            outputs: [to; COUNT_BITS],
+        };
+        self.instructions.extend(copies.map(copy));
+    }
+
+    /// Steps the chunk whose row above is `row`.
     #[inline(always)]
     pub fn run<S: Simd>(&self, simd: S, lines: &Lines, row: usize) {
-        for instruction in &self.instructions {
-            let [a, b, c] = instruction.inputs;
-            let (a, b, c) = (
-                window::<CHUNK>(lines, a.at(row)),
-                window::<CHUNK>(lines, b.at(row)),
-                window::<CHUNK>(lines, c.at(row)),
-            );
-            let output = window::<CHUNK>(lines, instruction.output);
+        for Instruction { op, inputs, outputs } in &self.instructions {
+            let chunk = |operand: &Operand| window::<CHUNK>(lines, operand.at(row));
+            let (a, b, c, output) =
+                (chunk(&inputs[0]), chunk(&inputs[1]), chunk(&inputs[2]), chunk(&outputs[0]));
             macro_rules! each_row {
                 (|$a:pat_param, $b:pat_param, $c:pat_param| $value:expr) => {
                     for index in 0..CHUNK {
-                        let ($a, $b, $c): (Bits<S>, Bits<S>, Bits<S>) =
-                            (get(simd, &a[index]), get(simd, &b[index]), get(simd, &c[index]));
-                        set(&output[index], $value);
+                        let ($a, $b, $c) = (get(simd, &a[index]), get(simd, &b[index]), get(simd, &c[index]));
+                        set::<S>(&output[index], $value);
                     }
                 };
             }
-            match instruction.op {
+            match op {
                 Op::Zero => each_row!(|a, _, _| a & 0),
                 Op::Cell { .. } => each_row!(|a, _, _| a),
                 Op::West => each_row!(|a, _, _| west(a)),
@@ -106,10 +140,40 @@ impl Routine {
                 Op::AndNot => each_row!(|a, b, _| a & !b),
                 Op::Or => each_row!(|a, b, _| a | b),
                 Op::Xor => each_row!(|a, b, _| a ^ b),
-                Op::Xor3 => each_row!(|a, b, c| a ^ b ^ c),
-                Op::Majority => each_row!(|a, b, c| majority(a, b, c)),
+                Op::Xor3 => each_row!(|a, b, c| add(a, b, c).0),
+                Op::Majority => each_row!(|a, b, c| add(a, b, c).1),
                 Op::Choose => each_row!(|a, b, c| choose(a, b, c)),
+                Op::Count { .. } => {
+                    let outputs = [output, chunk(&outputs[1]), chunk(&outputs[2]), chunk(&outputs[3])];
+                    for index in 0..CHUNK {
+                        let count =
+                            count_ring(get(simd, &a[index]), get(simd, &b[index]), get(simd, &c[index]));
+                        for bit in 0..COUNT_BITS {
+                            set(&outputs[bit][index], count[bit]);
+                        }
+                    }
+                }
             }
         }
     }
+}
+
+/// The wires that the instruction for this one computes. A count gives all its bits, used or not.
+fn results_of(circuit: &Circuit, wire: Wire) -> Vec<Option<Wire>> {
+    let gate = &circuit.gates[wire];
+    let bit_of_count = |bit| {
+        circuit.gates.iter().position(|other| other.op == Op::Count { bit } && other.inputs == gate.inputs)
+    };
+    match gate.op {
+        Op::Count { .. } => (0..COUNT_BITS as u8).map(bit_of_count).collect(),
+        _ => vec![Some(wire)],
+    }
+}
+
+#[inline(always)]
+fn count_ring<S: Simd>(above: Bits<S>, here: Bits<S>, below: Bits<S>) -> [Bits<S>; COUNT_BITS] {
+    let (column_ones, column_twos) = add(above, here, below);
+    let (ones, carry) = add(above ^ below, west(column_ones), east(column_ones));
+    let (twos, fours) = add(above & below, west(column_twos), east(column_twos));
+    [ones, twos ^ carry, fours ^ (twos & carry), fours & twos & carry]
 }

@@ -1,5 +1,6 @@
 //! The machine that steps on the host: the widest SIMD that the processor has, on all cores.
 
+mod adder;
 mod circuit;
 mod lookup;
 mod pass;
@@ -82,6 +83,29 @@ fn range(span: Span) -> std::ops::Range<usize> {
 /// The name of the SIMD instructions in use.
 pub(crate) fn simd_name() -> String {
     format!("{:?}", Level::new()).split('(').next().unwrap_or_default().to_uppercase()
+}
+
+impl CpuMachine {
+    fn run_pass(&mut self, pass: Pass) {
+        let stepper = Stepper {
+            plan: &self.plan,
+            layout: &self.layout,
+            sweep: self.sweep.as_ref(),
+            simd: self.simd,
+            front: &self.front.buffers,
+            old_flags: &self.front.flags,
+        };
+        let reports = stepper.run(pass, &mut self.back.buffers, &mut self.back.flags);
+        let total =
+            |count: fn(&Events) -> u64| reports.iter().map(|report| count(&report.events)).sum::<u64>();
+        let void = self.events.void.wrapping_add(total(|events| events.void));
+        self.events =
+            Events { void, born: total(|events| events.born), folded: total(|events| events.folded) };
+        self.slept = reports.is_empty();
+        self.deferred = reports.into_iter().flat_map(|report| report.deferred).collect();
+        self.swap_sides();
+        self.front.copy_halos(&self.layout);
+    }
 }
 
 impl Machine for CpuMachine {
@@ -196,29 +220,17 @@ impl Machine for CpuMachine {
     }
 
     fn passes_in_batch(&self) -> usize {
-        1
+        // Some hundredths of a second.
+        let words_in_batch = if self.sweep.is_some() { 1 << 23 } else { 1 << 20 };
+        (words_in_batch / (self.layout.bytes() / 4)).clamp(1, 64) as usize
     }
 
     fn run(&mut self, passes: &[Pass]) -> Result<()> {
-        for &pass in passes {
-            let stepper = Stepper {
-                plan: &self.plan,
-                layout: &self.layout,
-                sweep: self.sweep.as_ref(),
-                simd: self.simd,
-                front: &self.front.buffers,
-                old_flags: &self.front.flags,
-            };
-            let reports = stepper.run(pass, &mut self.back.buffers, &mut self.back.flags);
-            let total =
-                |count: fn(&Events) -> u64| reports.iter().map(|report| count(&report.events)).sum::<u64>();
-            let void = self.events.void.wrapping_add(total(|events| events.void));
-            self.events =
-                Events { void, born: total(|events| events.born), folded: total(|events| events.folded) };
-            self.slept = reports.is_empty();
-            self.deferred = reports.into_iter().flat_map(|report| report.deferred).collect();
-            self.swap_sides();
-            self.front.copy_halos(&self.layout);
+        if let [pass] = *passes {
+            self.run_pass(pass);
+        } else {
+            // From within the pool, the other threads stay awake between passes.
+            rayon::scope(|_| passes.iter().for_each(|&pass| self.run_pass(pass)));
         }
         Ok(())
     }

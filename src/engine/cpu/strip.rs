@@ -11,8 +11,8 @@ use fearless_simd::u32x16;
 
 /// A tile's own words in a vector.
 pub(super) const OWN_WORDS: usize = 15;
-/// Rows that one step takes before the next step follows.
-pub(super) const CHUNK: usize = 16;
+/// Rows that one step takes before the next step follows. No pass is longer than half of it.
+pub(super) const CHUNK: usize = 32;
 
 pub(super) type Bits<S> = u32x16<S>;
 
@@ -23,6 +23,7 @@ pub(super) struct Line(pub [u32; 16]);
 
 /// Lines that kernels read and write through overlapping slices.
 pub(super) type Lines = [Cell<Line>];
+pub(super) type Chunk = [Cell<Line>; CHUNK];
 
 #[inline(always)]
 pub(super) fn get<S: Simd>(simd: S, line: &Cell<Line>) -> Bits<S> {
@@ -51,31 +52,96 @@ pub(super) fn east<S: Simd>(bits: Bits<S>) -> Bits<S> {
     bits >> 1 | bits.slide::<1>(bits) << 31
 }
 
+/// `plain`, which must be the function of three inputs whose truth table is `TABLE`. AVX-512 has one instruction
+/// for any such function, but the compiler rearranges the logic so that it often takes two.
+#[inline(always)]
+fn ternary<S: Simd, const TABLE: i32>([a, b, c]: [Bits<S>; 3], plain: Bits<S>) -> Bits<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = a.simd.level().as_avx512() {
+        use std::arch::x86_64::_mm512_ternarylogic_epi32;
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn logic<const TABLE: i32>(
+                avx512: Avx512,
+                a: [u32; 16],
+                b: [u32; 16],
+                c: [u32; 16],
+            ) -> [u32; 16] {
+                let load = |words| u32x16::load_array(avx512, words).into();
+                let result: u32x16<_> =
+                    _mm512_ternarylogic_epi32::<TABLE>(load(a), load(b), load(c)).simd_into(avx512);
+                result.into()
+            }
+        );
+        return Bits::load_array(a.simd, logic::<TABLE>(avx512, a.into(), b.into(), c.into()));
+    }
+    let _ = (a, b, c);
+    plain
+}
+
 #[inline(always)]
 pub(super) fn choose<S: Simd>(test: Bits<S>, set: Bits<S>, clear: Bits<S>) -> Bits<S> {
-    clear ^ (test & (set ^ clear))
+    ternary::<S, 0xca>([test, set, clear], clear ^ (test & (set ^ clear)))
 }
 
+/// The low and the high bit of a sum of three.
 #[inline(always)]
-pub(super) fn majority<S: Simd>(a: Bits<S>, b: Bits<S>, c: Bits<S>) -> Bits<S> {
-    choose(a ^ b, c, a)
+pub(super) fn add<S: Simd>(a: Bits<S>, b: Bits<S>, c: Bits<S>) -> (Bits<S>, Bits<S>) {
+    (ternary::<S, 0x96>([a, b, c], a ^ b ^ c), ternary::<S, 0xe8>([a, b, c], (a & b) | (c & (a ^ b))))
 }
 
-/// The strip that begins at word `x` of a plane's row.
+/// `bits`, flipped where `cells` and every lane's `mask` are set.
 #[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, plane: &[u32], x: usize, west_word: usize) -> Bits<S> {
+pub(super) fn flip<S: Simd>(bits: Bits<S>, cells: Bits<S>, mask: u32) -> Bits<S> {
+    ternary::<S, 0x78>([bits, cells, Bits::splat(bits.simd, mask)], bits ^ (cells & mask))
+}
+
+/// Where three bits are not all the same.
+#[inline(always)]
+pub(super) fn mixed<S: Simd>(a: Bits<S>, b: Bits<S>, c: Bits<S>) -> Bits<S> {
+    ternary::<S, 0x7e>([a, b, c], (a ^ b) | (b ^ c))
+}
+
+/// The strip that begins with `words`, and has `west_word` before it.
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, words: &[u32], west_word: u32) -> Bits<S> {
     let mut west_half = [0; 16];
     west_half[OWN_WORDS] = 0xffff_0000;
-    let words = Bits::from_slice(simd, &plane[x..x + 16]);
-    choose(Bits::load_array(simd, west_half), Bits::splat(simd, plane[west_word]), words)
+    choose(
+        Bits::load_array(simd, west_half),
+        Bits::splat(simd, west_word),
+        Bits::from_slice(simd, &words[..16]),
+    )
 }
 
-/// Stores a strip's own words, or as many as `words` has room for.
+/// Stores the `own` bits of a strip at the start of `words`, and gives what was there.
 #[inline(always)]
-pub(super) fn store<S: Simd>(words: &mut [u32], bits: Bits<S>) {
-    let bits: [u32; 16] = bits.into();
-    match words.first_chunk_mut::<OWN_WORDS>() {
-        Some(words) => words.copy_from_slice(&bits[..OWN_WORDS]),
-        None => words.copy_from_slice(&bits[..words.len()]),
+pub(super) fn store<S: Simd>(simd: S, words: &mut [u32], bits: Bits<S>, own: Bits<S>) -> Bits<S> {
+    #[inline(always)]
+    fn merge<S: Simd>(simd: S, words: &mut [u32; 16], bits: Bits<S>, own: Bits<S>) -> Bits<S> {
+        let old = Bits::load_array(simd, *words);
+        *words = choose(own, bits, old).into();
+        old
     }
+    if let Some(words) = words.first_chunk_mut() {
+        return merge(simd, words, bits, own);
+    }
+    let mut padded = [0; 16];
+    padded[..words.len()].copy_from_slice(words);
+    let old = merge(simd, &mut padded, bits, own);
+    words.copy_from_slice(&padded[..words.len()]);
+    old
+}
+
+/// Asks for a word to be brought into the cache. A tile's rows lie too far apart for the processor to guess.
+#[inline(always)]
+pub(super) fn prefetch(words: &[u32], index: usize) {
+    let address = words.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is only a hint, harmless at any address, and every x86-64 processor has it.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
 }

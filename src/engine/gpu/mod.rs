@@ -30,6 +30,7 @@ pub(super) struct GpuMachine {
     layout: Arc<Layout>,
     buffers: Buffers,
     bindings: Bindings,
+    cell_work: u64,
     table: Buffer,
     counters: Buffer,
     /// The uniforms of a batch's passes, and that of the one in hand.
@@ -104,6 +105,7 @@ impl Machine for GpuMachine {
         let machine = Self {
             buffers: Buffers::new(gpu, &plan, &layout, None)?,
             bindings: Bindings::default(),
+            cell_work: tuning::cell_work(&plan.program),
             table: gpu.storage_with("table", &shaders::table_words(&plan))?,
             counters: gpu.storage("counters", COUNTER_WORDS.into())?,
             batch: gpu.storage_with("passes", &[PassUniform::default(); MAX_PASSES_IN_BATCH])?,

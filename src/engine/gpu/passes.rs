@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::{BindGroup, CommandEncoder};
 
 use super::buffers::WORK_HEAD_WORDS;
-use super::tuning::{self, GROUP, WORK_IN_SUBMISSION};
+use super::tuning::{GROUP, WORK_IN_SUBMISSION};
 use super::{GpuMachine, shaders};
 use crate::engine::packed::machine::Pass;
 use crate::engine::packed::program::Kernel as Method;
@@ -43,7 +43,7 @@ impl GpuMachine {
     pub(super) fn work(&self, tiles: u32, steps: u32) -> u64 {
         let shape = self.plan.shape;
         let cells = u64::from(tiles) * u64::from(shape.tile_words * 32 * shape.tile_rows);
-        cells.saturating_mul(u64::from(steps) * tuning::cell_work(&self.plan.program))
+        cells.saturating_mul(u64::from(steps) * self.cell_work)
     }
 
     pub(super) fn run_batch(&mut self, passes: &[Pass]) -> Result<()> {

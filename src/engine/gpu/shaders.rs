@@ -5,7 +5,7 @@ use crate::engine::packed::machine::{CALM, Plan, WAS_QUIET};
 use crate::engine::packed::program::{Kernel, Logic, Lookup};
 use crate::gpu::shader::{Shader, wgsl};
 use crate::rule::Rule;
-use crate::rule::circuit::{Circuit, Op};
+use crate::rule::circuit::{self, Circuit, Op};
 use crate::rule::table::{Answer, Levels};
 
 /// Where each count lies among the counters. All but the void are cleared before each pass.
@@ -72,9 +72,9 @@ fn sweep(plan: &Plan, logic: &Logic, steps: u32) -> Shader {
         .constants([("STEPS", steps), ("VOID", VOID), ("BORN", BORN), ("FOLDED", FOLDED)])
         .include(wgsl!("step/strip.wgsl"));
     let shader = match logic {
-        Logic::Pulse { packing, exposure } => shader
+        Logic::Pulse { pulse, packing } => shader
             .constants([("EXPOSURE_BITS", packing.exposure_bits), ("COLOUR_BITS", packing.colour_bits)])
-            .include(&circuit_function(exposure))
+            .include(&circuit_function(&circuit::exposure(pulse, *packing)))
             .include(wgsl!("step/pulse.wgsl")),
         Logic::Circuit(circuit) => {
             shader.include(&circuit_function(circuit)).include(wgsl!("step/circuit.wgsl"))
@@ -105,6 +105,7 @@ fn circuit_function(circuit: &Circuit) -> String {
             Op::Xor => format!("{a} ^ {b}"),
             Op::Xor3 => format!("{a} ^ {b} ^ {c}"),
             Op::Majority => format!("majority({a}, {b}, {c})"),
+            Op::Count { bit } => format!("count_ring({a}, {b}, {c})[{bit}]"),
             Op::Choose => format!("choose({a}, {b}, {c})"),
         };
         text += &format!("    let w{wire} = {value};\n");

@@ -6,7 +6,7 @@ use crate::engine::Tuning;
 use crate::field::{Encoding, StateSet, Variety};
 use crate::rule::Rule;
 use crate::rule::circuit::{self, Circuit};
-use crate::rule::pulse::Packing;
+use crate::rule::pulse::{Packing, Pulse};
 use crate::rule::table::walk::Walk;
 use crate::rule::table::{Answer, Levels, Table};
 
@@ -21,7 +21,7 @@ pub(crate) enum Kernel {
 
 #[derive(Debug)]
 pub(crate) enum Logic {
-    Pulse { packing: Packing, exposure: Circuit },
+    Pulse { pulse: Pulse, packing: Packing },
     Circuit(Circuit),
 }
 
@@ -56,7 +56,7 @@ impl Program {
         let (kernel, table_defers) = match (&rule, table) {
             (Rule::Pulse(pulse), _) => {
                 let packing = Packing::new(pulse, variety);
-                (Kernel::Logic(Logic::Pulse { packing, exposure: circuit::exposure(pulse, packing) }), false)
+                (Kernel::Logic(Logic::Pulse { pulse: *pulse, packing }), false)
             }
             (_, Some(Table::Walk(walk))) => (Kernel::Lookup(Lookup::Walk(walk.clone())), walk.can_defer()),
             (_, Some(Table::Diagram(diagram))) => {
@@ -100,7 +100,7 @@ impl Program {
     pub fn describe(&self) -> String {
         match &self.kernel {
             Kernel::Logic(Logic::Pulse { .. }) => format!("pulse logic on {} planes", self.encoding.planes()),
-            Kernel::Logic(Logic::Circuit(circuit)) => format!("a circuit of {} gates", circuit.gates.len()),
+            Kernel::Logic(Logic::Circuit(circuit)) => format!("a circuit of {} gates", circuit.cost()),
             Kernel::Lookup(Lookup::Levels(table)) => format!("a {}-level table", table.levels.len()),
             Kernel::Lookup(Lookup::Walk(_)) => "a walk through the rules".into(),
         }
@@ -116,10 +116,13 @@ impl Logic {
     /// About how many gates a step takes.
     pub fn gates(&self) -> u32 {
         match self {
-            Self::Pulse { packing, exposure } => {
-                exposure.gates.len() as u32 + 10 + 2 * packing.payload_bits() + 10 * packing.colour_bits
+            Self::Pulse { pulse, packing } => {
+                circuit::exposure(pulse, *packing).cost()
+                    + 10
+                    + 2 * packing.payload_bits()
+                    + 10 * packing.colour_bits
             }
-            Self::Circuit(circuit) => circuit.gates.len() as u32,
+            Self::Circuit(circuit) => circuit.cost().max(1),
         }
     }
 }

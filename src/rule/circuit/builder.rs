@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use super::{Circuit, Gate, Op, Wire};
+use super::{COUNT_BITS, Circuit, Gate, Op, Wire};
 
 #[derive(Clone)]
 pub(super) struct Builder {
@@ -92,6 +92,14 @@ impl Builder {
         let [ne, e, se] = [above, here, below].map(|wire| self.gate(Op::East, &[wire]));
         let [nw, w, sw] = [above, here, below].map(|wire| self.gate(Op::West, &[wire]));
         [above, ne, e, se, below, sw, w, nw]
+    }
+
+    /// The bits of the number of these places in which a bit is set.
+    pub fn count(&mut self, bit: [Wire; 3], places: [bool; 8]) -> Vec<Wire> {
+        if places.contains(&false) {
+            return self.add_ring(&[ZERO; COUNT_BITS], bit, places.map(u32::from)).0;
+        }
+        (0..COUNT_BITS as u8).map(|index| self.gate(Op::Count { bit: index }, &bit)).collect()
     }
 
     /// Adds to `number`, low bit first, the weight of each place of the ring in which a bit is set. Gives as

@@ -1,17 +1,15 @@
 //! Finding a small circuit in a rule's table. Only the table is consulted, never the rule's name or family.
 
-use super::builder::{Builder, ZERO};
+use super::builder::Builder;
 use super::synthesis::synthesize;
-use super::{Circuit, Wire};
+use super::{COUNT_BITS, Circuit, Wire};
 use crate::field::CENTRE;
 use crate::rule::table::{Answer, Diagram, LinkAnswer};
 
 /// Past this many gates a lookup is about as quick, and compiles much sooner.
-const MAX_GATES: usize = 400;
+const MAX_GATES: u32 = 400;
 /// The most inputs of a truth table.
 const MAX_INPUTS: usize = 16;
-/// Bits in a count of neighbours.
-const COUNT_BITS: usize = 4;
 
 /// What a circuit makes of the ring before it decides.
 #[derive(Clone, Copy)]
@@ -31,8 +29,8 @@ pub(crate) fn from_diagram(diagram: &Diagram, codes: usize, planes: u32) -> Opti
     [Summary::Counts, Summary::Places]
         .into_iter()
         .filter_map(|summary| rule.circuit(summary))
-        .min_by_key(|circuit| circuit.gates.len())
-        .filter(|circuit| circuit.gates.len() <= MAX_GATES)
+        .min_by_key(Circuit::cost)
+        .filter(|circuit| circuit.cost() <= MAX_GATES)
 }
 
 /// A rule, with its codes sorted into the kinds that it can tell apart in a neighbour.
@@ -93,7 +91,7 @@ impl<'a> Sorted<'a> {
             let outputs = synthesize(&mut builder, &inputs, &table, self.planes);
             builder.finish(&outputs)
         };
-        orders.map(build).min_by_key(|circuit| circuit.gates.len())
+        orders.map(build).min_by_key(Circuit::cost)
     }
 
     /// The next code for each summary of the ring and each own code; `None` if the summary is not enough.
@@ -134,8 +132,8 @@ impl<'a> Sorted<'a> {
             });
             match summary {
                 Summary::Counts => {
-                    let weights = std::array::from_fn(|place| self.places.contains(&place).into());
-                    inputs.extend(builder.add_ring(&[ZERO; COUNT_BITS], is_kind, weights).0);
+                    let places = std::array::from_fn(|place| self.places.contains(&place));
+                    inputs.extend(builder.count(is_kind, places));
                 }
                 Summary::Places => {
                     let ring = builder.ring(is_kind);

@@ -9,6 +9,9 @@ pub(crate) use derive::from_diagram;
 
 use super::pulse::{Packing, Pulse};
 
+/// Bits in a count of neighbours.
+pub(crate) const COUNT_BITS: usize = 4;
+
 /// The output of a gate: an index into [`Circuit::gates`].
 pub(crate) type Wire = usize;
 
@@ -36,6 +39,10 @@ pub(crate) enum Op {
     Majority,
     /// The second input where the first is set, and the third elsewhere.
     Choose,
+    /// A bit of the number of neighbours in which a value is set, given it above, at and below the cell.
+    Count {
+        bit: u8,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -50,6 +57,18 @@ pub(crate) struct Circuit {
     /// Each comes after its inputs, and leads to an output.
     pub gates: Vec<Gate>,
     pub outputs: Vec<Wire>,
+}
+
+impl Circuit {
+    /// About how many plain gates it comes to.
+    pub fn cost(&self) -> u32 {
+        let cost = |gate: &Gate| match gate.op {
+            Op::Zero | Op::Cell { .. } => 0,
+            Op::Count { .. } => 5,
+            _ => 1,
+        };
+        self.gates.iter().map(cost).sum()
+    }
 }
 
 /// The pulse rule's adder for these weights. It gives the bits of a null cell's new exposure, then whether
