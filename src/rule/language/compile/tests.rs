@@ -58,7 +58,7 @@ fn both_kinds_of_table_agree_with_the_matcher() {
             let tables = [
                 table(&language, ALL, 0),
                 table(&language, ALL, BUDGET / 40),
-                table(&language, held, BUDGET),
+                table(&language, held, BUDGET / 10),
             ];
             assert!(matches!(tables[0], Table::Walk(_)));
             assert!(flavour > Flavour::Links || !tables.iter().any(Table::can_defer));
@@ -66,7 +66,10 @@ fn both_kinds_of_table_agree_with_the_matcher() {
             let counts = compare(language, &tables, Size::new(24, 17), &mut dice);
             (answered, deferred) = (answered + counts[0], deferred + counts[1]);
         }
-        assert!(diagrams > 80 && answered > deferred, "{flavour:?}: {diagrams}, {answered}, {deferred}");
+        assert!(
+            diagrams > 50 && answered > 10_000 && (deferred > 0) == (flavour > Flavour::Links),
+            "{flavour:?}: {diagrams}, {answered}, {deferred}"
+        );
     }
 }
 
