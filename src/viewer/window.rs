@@ -231,15 +231,17 @@ impl Open {
         let mut input = self.system.egui.take_egui_input(&self.system.window);
         let (mut output, mut settled) = (FullOutput::default(), true);
         for events in one_action_each(std::mem::take(&mut input.events)) {
-            settled = self.pass(RawInput { events, ..input.clone() }, &mut output);
+            // A second pass lets a dialog that has just been called up take its place and the keyboard.
+            settled = self.pass(RawInput { events, ..input.clone() }, &mut output)
+                || self.pass(input.clone(), &mut output);
         }
         let state = &self.workbench.state;
         if state.picture.as_ref().is_none_or(|(_, shot)| *shot != state.lens.shot) {
             self.order_picture();
-            settled &= !self.receive(PICTURE_PATIENCE)?;
+            if self.receive(PICTURE_PATIENCE)? {
+                settled = self.pass(input, &mut output);
+            }
         }
-        // What was laid out above does not show the last pass's commands yet.
-        settled = settled || self.pass(input, &mut output);
         self.retitle();
 
         let FullOutput { platform_output, textures_delta, shapes, pixels_per_point, viewport_output } =

@@ -138,7 +138,7 @@ fn what_is_missing_is_named() {
         }
         expect(
             &[("DISPLAY", display.name()), ("LD_LIBRARY_PATH", folder.to_str().unwrap())],
-            [library, "apt install"],
+            ["library that windows need", "apt install"],
         );
     }
 }

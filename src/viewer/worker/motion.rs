@@ -41,8 +41,10 @@ impl Motion {
         self.pace.distrust();
     }
 
-    pub fn is_moving(&self) -> bool {
-        !matches!(self.course, Course::Still)
+    /// Whether the run is still, or so slow that its next step is some way off.
+    pub fn has_time_to_spare(&self) -> bool {
+        let now = Instant::now();
+        self.due(now).is_none_or(|due| due > now + Duration::from_millis(50))
     }
 
     pub fn goal(&self) -> Option<u64> {

@@ -88,11 +88,11 @@ impl Meter {
     }
 }
 
-/// A measurement that follows the run: always while it stands, and for a small share of the time while it
-/// moves.
+/// A measurement that follows the run. While that is in a hurry, it takes only a small share of the time.
 pub(super) struct Chore {
     stale: bool,
     next: Instant,
+    last_cost: Duration,
 }
 
 impl Chore {
@@ -101,7 +101,7 @@ impl Chore {
     const REST: u32 = 10;
 
     pub fn new() -> Self {
-        Self { stale: true, next: Instant::now() }
+        Self { stale: true, next: Instant::now(), last_cost: Duration::ZERO }
     }
 
     pub fn outdate(&mut self) {
@@ -109,13 +109,16 @@ impl Chore {
     }
 
     /// Does the work if its result is stale and it has rested enough.
-    pub fn run<T>(&mut self, moving: bool, work: impl FnOnce() -> T) -> Option<T> {
+    pub fn run<T>(&mut self, hurried: bool, work: impl FnOnce() -> T) -> Option<T> {
         let began = Instant::now();
-        if !self.stale || (moving && began < self.next) {
+        if !self.stale || (hurried && began < self.next) {
             return None;
         }
         let result = work();
-        *self = Self { stale: false, next: began + (began.elapsed() * Self::REST).max(Self::MIN_REST) };
+        // One slow turn is no guide: it may have compiled a shader, or waited for a frame.
+        let cost = began.elapsed();
+        let rest = (cost.min(self.last_cost) * Self::REST).max(Self::MIN_REST);
+        *self = Self { stale: false, next: began + rest, last_cost: cost };
         Some(result)
     }
 }

@@ -98,6 +98,8 @@ impl Session {
             let now = Instant::now();
             if self.motion.due(now).is_some_and(|due| due <= now) {
                 self.advance();
+                // The queue is empty now, so this waits for no drawing.
+                self.measure().unwrap_or_else(|error| self.fail(&error));
                 self.publish();
             }
         }
@@ -259,16 +261,26 @@ impl Session {
         Ok(())
     }
 
-    /// The picture goes first, since measuring can take as long as a step.
     fn publish(&mut self) {
         if !self.motion.is_searching() {
-            self.tell();
-            let drawn = self.canvas.draw(&self.document.run);
-            let shown = drawn.map(|picture| picture.into_iter().map(Report::Picture).for_each(&self.report));
-            shown.and_then(|()| self.measure()).unwrap_or_else(|error| self.fail(&error));
-            self.tell();
+            self.show().unwrap_or_else(|error| self.fail(&error));
         }
-        self.mark.take().into_iter().map(Report::CaughtUp).for_each(&self.report);
+        if let Some(mark) = self.mark.take() {
+            (self.report)(Report::CaughtUp(mark));
+        }
+    }
+
+    /// A still field's picture goes first, since measuring can take as long as a step.
+    fn show(&mut self) -> Result<()> {
+        self.tell();
+        if let Some(picture) = self.canvas.draw(&self.document.run)? {
+            (self.report)(Report::Picture(picture));
+        }
+        if self.motion.has_time_to_spare() {
+            self.measure()?;
+        }
+        self.tell();
+        Ok(())
     }
 
     fn tell(&mut self) {
@@ -278,15 +290,19 @@ impl Session {
     }
 
     fn measure(&mut self) -> Result<()> {
-        let (document, moving) = (&self.document, self.motion.is_moving());
+        if self.motion.is_searching() {
+            return Ok(());
+        }
+        let (document, hurried) = (&self.document, !self.motion.has_time_to_spare());
         if self.inspected.is_none() {
             self.news |= self.inspection.take().is_some();
-        } else if let Some(found) = self.inspect.run(moving, || self.inspected.map(|at| document.inspect(at)))
+        } else if let Some(found) =
+            self.inspect.run(hurried, || self.inspected.map(|at| document.inspect(at)))
         {
             (self.inspection, self.news) = (found.transpose()?.flatten(), true);
         }
         if self.counting
-            && let Some(counts) = self.count.run(moving, || document.run.counts())
+            && let Some(counts) = self.count.run(hurried, || document.run.counts())
         {
             (self.report)(Report::Counted(document.run.step(), counts?));
         }
