@@ -137,7 +137,7 @@ impl Binding {
 /// Takes the key presses that are commands out of egui's input. While a dialog or a widget has the keyboard,
 /// that is only Quit. A held key repeats only while the run keeps up, so that it stops when the key is let go.
 pub(super) fn take(context: &Context, in_dialog: bool, keeping_up: bool) -> Vec<Command> {
-    let spoken_for = in_dialog || context.egui_wants_keyboard_input() || context.any_popup_open();
+    let spoken_for = in_dialog || context.egui_wants_keyboard_input() || egui::Popup::is_any_open(context);
     let mut commands = Vec::new();
     context.input_mut(|input| {
         input.events.retain(|event| {

@@ -7,6 +7,7 @@
 mod command;
 mod desktop;
 mod dialog;
+mod input;
 mod keys;
 mod lens;
 mod panels;

@@ -75,10 +75,11 @@ impl State {
         }
     }
 
-    /// Starts over with another field, and keeps what is a matter of taste.
+    /// Starts over with another field, and keeps what is not the field's own.
     pub fn replace_field(&mut self, status: Status) {
         let fresh = Self::new(status, self.adapter.clone(), None);
         let old = std::mem::replace(self, fresh);
+        self.keeping_up = old.keeping_up;
         (self.lens.shot.look, self.side_panel, self.picture) =
             (old.lens.shot.look, old.side_panel, old.picture);
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use egui::{Event, FullOutput, RawInput, ViewportId};
+use egui::{FullOutput, RawInput, ViewportId};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{StartCause, WindowEvent};
@@ -13,6 +13,7 @@ use winit::window::{Window, WindowId};
 
 use super::command::{Command, Departure, Source};
 use super::desktop::{System, Wake};
+use super::input::one_action_each;
 use super::screen::Screen;
 use super::state::{Adapter, State};
 use super::workbench::Workbench;
@@ -275,25 +276,6 @@ impl Open {
         commands.into_iter().for_each(|command| self.workbench.apply(command, &mut self.system));
         settled
     }
-}
-
-/// Cuts a frame's events so that each key and each button is handled after what came before it has had its
-/// effect. However slow frames get, a click and then a key, or a key and then typing, do what they would have.
-fn one_action_each(events: Vec<Event>) -> Vec<Vec<Event>> {
-    let mut groups = vec![Vec::new()];
-    for event in events {
-        let is_button = matches!(event, Event::PointerButton { .. });
-        let is_key =
-            matches!(event, Event::Key { pressed: true, .. } | Event::Copy | Event::Cut | Event::Paste(_));
-        if is_button || is_key {
-            groups.push(Vec::new());
-        }
-        groups.last_mut().expect("there is one from the start").push(event);
-        if is_button {
-            groups.push(Vec::new());
-        }
-    }
-    groups
 }
 
 /// Large, but not larger than the screen.

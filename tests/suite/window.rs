@@ -82,7 +82,7 @@ fn paint_step_back_undo_reload_save_and_reopen() {
     fs::rename(path("mine.rules.new"), path("mine.rules")).unwrap();
     window.expect_field("the stroke, kept", |field| field.has([255, 0, 255]));
     window.keys(&["space"]);
-    window.expect_field("a blue stroke", |field| field.has(BLUE));
+    let blue = window.expect_field("a blue stroke", |field| field.has(BLUE));
 
     // Quitting asks first, and Escape goes back to work.
     window.keys(&["ctrl+q", "Escape", "ctrl+s"]);
@@ -98,7 +98,7 @@ fn paint_step_back_undo_reload_save_and_reopen() {
     window.enter("kept.toml");
     window.keys(&["d"]);
     window.expect_title("kept.toml - step 1 ");
-    window.expect_field("the blue stroke", |field| field.count(BLUE) == painted.count(RED));
+    window.expect_field("the blue stroke", |field| *field == blue);
     window.keys(&["F12"]);
     window.enter("shot");
     window.keys(&["ctrl+q"]);

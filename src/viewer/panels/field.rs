@@ -1,13 +1,13 @@
 //! The field's picture, and what the pointer does on it.
 
-use egui::{Color32, CursorIcon, Event, PointerButton, Rect, Response, Sense, Ui, emath::GuiRounding, pos2};
+use egui::{
+    Color32, CursorIcon, Event, MouseWheelUnit, PointerButton, Rect, Response, Sense, Ui, emath::GuiRounding,
+    pos2,
+};
 
 use super::{overlay, theme};
 use crate::viewer::command::Command;
 use crate::viewer::state::{Gesture, State, Tool};
-
-/// The points of scrolling that double the magnification.
-const SCROLL_TO_DOUBLE: f32 = 120.0;
 
 pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     // On whole pixels, so that the picture is copied and not resampled.
@@ -34,8 +34,7 @@ fn pointer(ui: &Ui, response: &Response, state: &State, out: &mut Vec<Command>) 
         out.push(Command::Hover(hover));
     }
     if let Some(at) = hover {
-        let factor =
-            ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / SCROLL_TO_DOUBLE).exp2());
+        let factor: f32 = ui.input(|input| input.events.iter().map(magnification).product());
         if factor != 1.0 {
             out.push(Command::Zoom(factor, at));
         }
@@ -63,6 +62,16 @@ fn pointer(ui: &Ui, response: &Response, state: &State, out: &mut Vec<Command>) 
     }
     if !moves {
         use_tool(ui, response, state, out);
+    }
+}
+
+/// Three notches of a wheel double it.
+fn magnification(event: &Event) -> f32 {
+    match *event {
+        Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => (delta.y / 120.0).exp2(),
+        Event::MouseWheel { delta, .. } => (delta.y / 3.0).exp2(),
+        Event::Zoom(factor) => factor,
+        _ => 1.0,
     }
 }
 

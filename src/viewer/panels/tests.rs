@@ -191,6 +191,9 @@ fn the_menus_choose_a_look_and_a_world() {
     state.status.sizes.push(Size::new(9, 16));
     let mut panels = show(state);
     click(&mut panels, "Look");
+    panels.key_press(Key::Escape);
+    assert_eq!(given(&mut panels), [], "Escape only closes the menu");
+    click(&mut panels, "Look");
     let chosen = click(&mut panels, Palette::ColourBlind.label());
     assert!(matches!(chosen[..], [Command::SetLook(look)] if look.palette == Palette::ColourBlind));
     click(&mut panels, "Worlds");
