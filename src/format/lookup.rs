@@ -108,7 +108,7 @@ pub(crate) fn same_source(one: &Rule, other: &Rule) -> bool {
     }
 }
 
-fn read_rule(path: &Path) -> Result<Rule> {
+pub(crate) fn read_rule(path: &Path) -> Result<Rule> {
     let file = input::label(path);
     match input::read(path)? {
         Contents::Text(text) if text.trim().is_empty() => parse_rule(path, Kind::Rules, &text),

@@ -190,7 +190,9 @@ impl Workbench {
         self.state.keeping_up = false;
         self.editing |= matches!(job, Job::Change(_) | Job::Cut(_));
         // If the worker has died, the window finds that out when it looks for reports.
-        self.jobs.send(job).and_then(|()| self.jobs.send(Job::Mark(self.sent))).ok();
+        for job in [job, Job::Mark(self.sent)] {
+            self.jobs.send(job).ok();
+        }
     }
 
     /// Sends a job that stops the run.

@@ -12,7 +12,7 @@ use super::{Change, Inspection, Job, Opening, Report, Status, Turnstile, editing
 use crate::engine::Options;
 use crate::error::{Error, Result};
 use crate::field::Place;
-use crate::format::load;
+use crate::format::{load, lookup};
 use crate::gpu::Gpu;
 use crate::rule::Rule;
 use crate::viewer::shapes::Region;
@@ -222,8 +222,7 @@ impl Session {
     /// A file with errors leaves the old rule in use.
     fn reload_rule(&mut self) {
         let Some(file) = self.document.rule_file.clone() else { return };
-        let reloaded = load::find_rule(&file.to_string_lossy(), &self.rule_paths)
-            .and_then(|(rule, _)| self.set_rule(rule));
+        let reloaded = lookup::read_rule(&file).and_then(|rule| self.set_rule(rule));
         if reloaded == Ok(true) {
             self.note(format!("Reloaded {}.", file_name(&file)));
             if let Rule::Language(language) = self.document.run.rule() {
