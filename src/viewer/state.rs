@@ -16,6 +16,7 @@ use super::worker::Status;
 use crate::field::{Patch, Place, Size};
 use crate::render::{Look, Shot};
 use crate::rule::Rule;
+use crate::rule::pulse::Pulse;
 
 pub(super) struct State {
     /// The run, as the worker last told of it.
@@ -24,6 +25,8 @@ pub(super) struct State {
     pub busy: Option<&'static str>,
     /// Whether the worker has done all that it was asked to.
     pub keeping_up: bool,
+    /// Settings that the worker has yet to take up. The next change builds on these.
+    pub pending_pulse: Option<Pulse>,
     pub samples: Samples,
     pub adapter: Adapter,
     pub running: bool,
@@ -54,6 +57,7 @@ impl State {
         Self {
             busy: None,
             keeping_up: true,
+            pending_pulse: None,
             samples: Samples::default(),
             adapter,
             running: false,

@@ -32,6 +32,7 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
         });
     });
     if let Rule::Pulse(pulse) = status.rule {
+        let pulse = state.pending_pulse.unwrap_or(pulse);
         let changed = [spin(ui, pulse), nova(ui, pulse, status.step)];
         out.extend(changed.into_iter().flatten().map(Command::SetPulse));
     } else if let Some(file) = &status.rule_file {

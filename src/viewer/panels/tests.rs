@@ -138,6 +138,14 @@ fn the_pulse_rule_has_phases_spin_and_a_nova() {
 }
 
 #[test]
+fn a_spin_that_is_still_compiling_survives_the_next_change() {
+    let spun = Pulse::default().with_spin(-0.5).unwrap();
+    let mut panels = show(State { pending_pulse: Some(spun), ..pulse() });
+    let both = Pulse { nova: Some(1200), ..spun };
+    assert_eq!(click(&mut panels, "seed wells from now"), [Command::SetPulse(both)]);
+}
+
+#[test]
 fn tools_are_offered_only_where_the_rule_has_a_use_for_them() {
     let mut panels = show(linked());
     assert_eq!(click(&mut panels, "Link"), [Command::SetTool(Tool::Link)]);

@@ -87,7 +87,10 @@ impl Workbench {
             Command::TurnPaste(turn) => self.turn_paste(turn),
             Command::Cancel => self.cancel(),
 
-            Command::SetPulse(pulse) => self.send(Job::SetPulse(pulse)),
+            Command::SetPulse(pulse) => {
+                state.pending_pulse = Some(pulse);
+                self.send(Job::SetPulse(pulse));
+            }
             Command::UseRule(name) => self.conclude(Job::UseRule(name)),
             Command::ReloadRule => self.send(Job::ReloadRule),
 
@@ -148,7 +151,9 @@ impl Workbench {
             Report::Stopped => state.running = false,
             Report::CaughtUp(mark) => {
                 state.keeping_up = mark == self.sent;
-                self.editing &= !state.keeping_up;
+                if state.keeping_up {
+                    (self.editing, state.pending_pulse) = (false, None);
+                }
             }
             Report::Picked(picked) => {
                 state.brush.state = picked;
