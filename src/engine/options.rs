@@ -67,4 +67,6 @@ pub(crate) struct Tuning {
     pub fused_steps: Option<u32>,
     /// Look every cell up in the table, even if the rule could run as a circuit.
     pub no_circuits: bool,
+    /// Narrower SIMD than the processor has.
+    pub simd: Option<fearless_simd::Level>,
 }

@@ -19,9 +19,10 @@ pub(crate) struct Selected {
 }
 
 pub(crate) fn select(setup: &Setup, options: &Options) -> Result<Selected> {
+    let simd = options.tuning.simd.unwrap_or_else(fearless_simd::Level::new);
     let on_host = |engine, backend, note| Selected { engine, backend, gpu: None, note };
     let on_cpu =
-        |note| Ok(on_host(Box::new(Packed::<CpuMachine>::new((), setup, options)?), Backend::Cpu, note));
+        |note| Ok(on_host(Box::new(Packed::<CpuMachine>::new(simd, setup, options)?), Backend::Cpu, note));
     let on_gpu = |gpu: Gpu| {
         let engine = Box::new(Packed::<GpuMachine>::new(gpu.clone(), setup, options)?);
         Ok(Selected { engine, backend: Backend::Gpu, gpu: Some(gpu), note: None })

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use fearless_simd::Level;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::Run;
 use crate::engine::{Backend, Counts, Edit, Options, Tuning};
+use crate::error::Error;
 use crate::field::start::{Generated, Start};
 use crate::field::{Cell, Patch, Place, Rect, Size, World};
 use crate::gpu::Gpu;
@@ -110,7 +112,7 @@ fn tunings() -> impl Strategy<Value = Tuning> {
             tile_rows,
             buffer_words,
             fused_steps: Some(steps),
-            no_circuits: false,
+            ..Tuning::default()
         },
     )
 }
@@ -159,7 +161,7 @@ proptest! {
 #[test]
 fn the_longest_passes_agree_across_thin_tiles_and_buffers() {
     let tuning =
-        Tuning { tile_rows: Some(16), buffer_words: Some(1), fused_steps: Some(15), no_circuits: false };
+        Tuning { tile_rows: Some(16), buffer_words: Some(1), fused_steps: Some(15), ..Tuning::default() };
     // Each side ends in a tile thinner than a pass is long, and what is painted there grows across it.
     let actions = [
         Action::Advance(31),
@@ -282,5 +284,67 @@ fn simple_rules_run_as_circuits() {
         let gates =
             kernel.strip_prefix("a circuit of ").and_then(|rest| rest.split(' ').next()?.parse::<u32>().ok());
         assert!(gates.is_some_and(|gates| gates <= most_gates), "{rule}: {kernel}");
+    }
+}
+
+#[test]
+fn every_width_of_simd_agrees() {
+    let mut levels = vec![Level::baseline()];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(Level::new().as_avx2().map(Level::Avx2));
+    let pulse = |weights| Rule::Pulse(Pulse { weights, nova: Some(0) });
+    let rules = [
+        pulse([16; 8]),
+        pulse([16, 11, 11, 11, 16, 21, 21, 21]),
+        pulse([1, 64, 3, 20, 0, 9, 33, 7]),
+        rulestring("345/2/4"),
+    ];
+    for (rule, colours) in rules.into_iter().zip([1, 16, 64, 1]) {
+        let setup = setup(rule, Size::new(530, 70), Start::Soup(0.1), colours, 1);
+        let after = |backend, simd| {
+            let mut run = start(&setup, backend, true, Tuning { simd, ..Tuning::default() });
+            run.advance(20).unwrap();
+            state(&run)
+        };
+        let expected = after(Backend::Reference, None);
+        assert!(levels.iter().all(|&level| after(Backend::Cpu, Some(level)) == expected), "{:?}", setup.rule);
+    }
+}
+
+#[test]
+fn the_void_carries_past_32_bits() {
+    let mut setup = setup(Rule::Pulse(Pulse::default()), Size::new(10, 10), Start::Disc(99), 1, 1);
+    setup.tally.void = u64::from(u32::MAX) - 1;
+    for backend in [Backend::Cpu, Backend::Gpu] {
+        let mut run = start(&setup, backend, true, Tuning::default());
+        run.advance(1).unwrap();
+        assert_eq!(run.counts().unwrap().void, (1 << 32) + 98);
+    }
+}
+
+#[test]
+fn a_world_of_the_longest_side_steps() {
+    for size in [Size::new(Size::MAX_SIDE, 2), Size::new(3, Size::MAX_SIDE)] {
+        let setup = setup(Rule::Pulse(Pulse::default()), size, Start::Soup(0.3), 1, 1);
+        assert_engines_agree(
+            &setup,
+            true,
+            Tuning { fused_steps: Some(3), ..Tuning::default() },
+            &[Action::Advance(4)],
+        );
+    }
+}
+
+#[test]
+fn a_field_too_large_is_refused_with_what_it_needs() {
+    let setup =
+        setup(Rule::Pulse(Pulse::default()), Size::new(Size::MAX_SIDE, Size::MAX_SIDE), Start::One, 1, 1);
+    for backend in [Backend::Cpu, Backend::Gpu] {
+        let refusal =
+            Run::new(&setup, &Options { backend, gpu: Some(Gpu::for_tests()), ..Options::default() }).err();
+        assert!(
+            matches!(&refusal, Some(Error::Input(cause)) if cause.contains("needs 1.00 TiB")),
+            "{refusal:?}"
+        );
     }
 }

@@ -11,4 +11,5 @@ mod run;
 mod run_faults;
 mod snapshots;
 mod support;
+mod validation;
 mod window;

@@ -16,7 +16,7 @@ use pass::Stepper;
 use rayon::prelude::*;
 use sweep::Sweep;
 
-use super::packed::machine::{Block, Events, Machine, Marked, Pass, Plan, Poke, Side};
+use super::packed::machine::{Block, Events, Machine, Marked, Pass, Plan, Poke};
 use super::packed::program::{Kernel, Program};
 use super::{Census, Tuning};
 use crate::error::Result;
@@ -109,10 +109,10 @@ impl CpuMachine {
 }
 
 impl Machine for CpuMachine {
-    type Host = ();
+    type Host = Level;
     type Saved = (Vec<Vec<u32>>, Events);
 
-    fn tune((): &(), program: &Program, largest: Size, tuning: Tuning) -> (Shape, u32) {
+    fn tune(_: &Level, program: &Program, largest: Size, tuning: Tuning) -> (Shape, u32) {
         let (tile_words, tile_rows, fused_steps) = match program.kernel {
             Kernel::Lookup(_) => (lookup::TILE_WORDS, 32, 1),
             Kernel::Logic(_) => {
@@ -136,11 +136,11 @@ impl Machine for CpuMachine {
         )
     }
 
-    fn shares_memory((): &()) -> bool {
+    fn shares_memory(_: &Level) -> bool {
         true
     }
 
-    fn new((): &(), plan: Arc<Plan>, layout: Arc<Layout>, flags: u32) -> Result<Self> {
+    fn new(&simd: &Level, plan: Arc<Plan>, layout: Arc<Layout>, flags: u32) -> Result<Self> {
         let (mut front, mut back) = (Half::default(), Half::default());
         front.grow(&layout, flags);
         back.grow(&layout, 0);
@@ -148,7 +148,7 @@ impl Machine for CpuMachine {
             Kernel::Logic(logic) => Some(Sweep::new(&plan, logic)),
             Kernel::Lookup(_) => None,
         };
-        let (simd, events) = (Level::new(), Events::default());
+        let events = Events::default();
         Ok(Self { plan, layout, sweep, simd, front, back, events, deferred: Vec::new(), slept: false })
     }
 
@@ -172,8 +172,8 @@ impl Machine for CpuMachine {
             .concat())
     }
 
-    fn gather(&self, side: Side, buffer: u32, blocks: &[Block]) -> Result<Vec<u32>> {
-        let field = &if side == Side::Front { &self.front } else { &self.back }.buffers[buffer as usize];
+    fn gather(&self, buffer: u32, blocks: &[Block]) -> Result<Vec<u32>> {
+        let field = &self.back.buffers[buffer as usize];
         let mut words = Vec::with_capacity(blocks.len() * self.layout.block_words() as usize);
         for block in blocks {
             words.extend(

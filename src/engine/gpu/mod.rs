@@ -3,6 +3,8 @@
 mod buffers;
 mod passes;
 mod shaders;
+#[cfg(test)]
+mod tests;
 mod transfer;
 mod tuning;
 
@@ -16,7 +18,7 @@ use shaders::{AWAKE, BORN, COUNTER_WORDS, FOLDED, VOID};
 use tuning::GROUP;
 use wgpu::Buffer;
 
-use super::packed::machine::{Block, Events, Machine, Marked, Pass, Plan, Poke, Side};
+use super::packed::machine::{Block, Events, Machine, Marked, Pass, Plan, Poke};
 use super::packed::program::Program;
 use super::{Census, FieldView, Tuning};
 use crate::error::Result;
@@ -149,11 +151,8 @@ impl Machine for GpuMachine {
         self.download(self.gpu.encoder(), &parts)
     }
 
-    fn gather(&self, side: Side, buffer: u32, blocks: &[Block]) -> Result<Vec<u32>> {
-        self.gather_blocks(
-            &self.buffers.parts[buffer as usize].sides[self.front ^ usize::from(side == Side::Back)],
-            blocks,
-        )
+    fn gather(&self, buffer: u32, blocks: &[Block]) -> Result<Vec<u32>> {
+        self.gather_blocks(&self.buffers.parts[buffer as usize].sides[self.front ^ 1], blocks)
     }
 
     fn scatter(&mut self, buffer: u32, pokes: &[Poke]) -> Result<()> {
@@ -182,7 +181,9 @@ impl Machine for GpuMachine {
     }
 
     fn pass_length(&self, steps_left: u64) -> u32 {
-        if steps_left >= self.plan.fused_steps.into() { self.plan.fused_steps } else { 1 }
+        // Each length is a shader to compile, so there are few.
+        let lengths = [self.plan.fused_steps, self.plan.fused_steps.min(5)];
+        lengths.into_iter().find(|&steps| u64::from(steps) <= steps_left).unwrap_or(1)
     }
 
     fn passes_in_batch(&self) -> usize {

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::machine::{Block, Machine, Marked, Side};
+use super::machine::{Block, Machine, Marked};
 use super::store::Store;
 use crate::error::Result;
 use crate::field::{Cell, Encoding, Place, RING, Size, Wormholes, packing};
@@ -117,7 +117,7 @@ impl<'a> Cache<'a> {
                 Block { first_plane: row + first.x / 32, pitch: slab.pitch, links }
             };
             let blocks: Vec<_> = firsts.iter().map(locate).collect();
-            let words = store.machine.gather(Side::Back, slab_of(&firsts[0]).buffer, &blocks)?;
+            let words = store.machine.gather(slab_of(&firsts[0]).buffer, &blocks)?;
             for (&first, words) in firsts.iter().zip(words.chunks(layout.block_words() as usize)) {
                 let (planes, links) = words.split_at(layout.planes as usize);
                 // Past a world's right edge lie leftovers, which may be no code at all.

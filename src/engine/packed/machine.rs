@@ -34,14 +34,6 @@ pub(crate) struct Plan {
     pub skip: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Side {
-    /// The field as it stands.
-    Front,
-    /// The field as it was before the last pass.
-    Back,
-}
-
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pass {
     pub steps: u32,
@@ -108,8 +100,8 @@ pub(crate) trait Machine: Send + Sized + 'static {
     /// Whole rows of the front, one span after another.
     fn read(&self, spans: &[Span]) -> Result<Vec<u32>>;
 
-    /// Each block's plane words, then its link words.
-    fn gather(&self, side: Side, buffer: u32, blocks: &[Block]) -> Result<Vec<u32>>;
+    /// Each block's plane words in the back, then its link words.
+    fn gather(&self, buffer: u32, blocks: &[Block]) -> Result<Vec<u32>>;
 
     /// Changes words of the front, no word twice.
     fn scatter(&mut self, buffer: u32, pokes: &[Poke]) -> Result<()>;

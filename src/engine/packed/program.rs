@@ -8,7 +8,7 @@ use crate::rule::Rule;
 use crate::rule::circuit::{self, Circuit};
 use crate::rule::pulse::{Packing, Pulse};
 use crate::rule::table::walk::Walk;
-use crate::rule::table::{Answer, Levels, Table};
+use crate::rule::table::{Answer, Diagram, Levels, Table};
 
 /// How a step is computed.
 #[derive(Debug)]
@@ -40,13 +40,13 @@ pub(crate) struct Program {
     pub kernel: Kernel,
     /// Whether the kernel may hand cells to the matcher.
     pub can_defer: bool,
-    keeps_background: bool,
+    /// Whether empty space stays empty.
+    pub keeps_background: bool,
 }
 
 impl Program {
     pub fn new(rule: Rule, variety: Variety, tuning: Tuning) -> Self {
         let encoding = rule.encoding(variety);
-        let codes = encoding.states.len();
         let narrowed = match &rule {
             Rule::Language(language) => Some(language.table_over(encoding.variety().states)),
             Rule::Pulse(_) | Rule::Golly(_) => None,
@@ -59,31 +59,11 @@ impl Program {
                 (Kernel::Logic(Logic::Pulse { pulse: *pulse, packing }), false)
             }
             (_, Some(Table::Walk(walk))) => (Kernel::Lookup(Lookup::Walk(walk.clone())), walk.can_defer()),
-            (_, Some(Table::Diagram(diagram))) => {
-                let diagram = diagram.encoded(&encoding);
-                let may_be_circuit = encoding.link_words == 0 && !tuning.no_circuits;
-                let circuit =
-                    may_be_circuit.then(|| circuit::from_diagram(&diagram, codes, encoding.state_planes()));
-                match circuit.flatten() {
-                    Some(circuit) => (Kernel::Logic(Logic::Circuit(circuit)), false),
-                    None => match Levels::new(&diagram, codes) {
-                        Some(levels) => (
-                            Kernel::Lookup(Lookup::Levels(levels)),
-                            diagram.answers().any(|answer| answer == Answer::Defer),
-                        ),
-                        None => (Kernel::Lookup(Lookup::Levels(Levels::deferring())), true),
-                    },
-                }
-            }
+            (_, Some(Table::Diagram(diagram))) => kernel_for(&diagram.encoded(&encoding), &encoding, tuning),
             (_, None) => unreachable!("every rule but the pulse rule has a table"),
         };
         let can_defer = table_defers || encoding.link_words == 2;
         Self { rule, encoding: Arc::new(encoding), kernel, can_defer, keeps_background }
-    }
-
-    /// Whether empty space stays empty.
-    pub fn keeps_background(&self) -> bool {
-        self.keeps_background
     }
 
     /// The codes of the link states.
@@ -110,6 +90,20 @@ impl Program {
 fn keeps(table: &Table, background: u8) -> bool {
     use crate::rule::table::LinkAnswer::{Keep, Zero};
     matches!(table.answer(&[background; 9]), Answer::Becomes { state, link: Zero | Keep } if state == background)
+}
+
+/// The quickest kernel for a diagram over codes, and whether it can defer.
+fn kernel_for(diagram: &Diagram, encoding: &Encoding, tuning: Tuning) -> (Kernel, bool) {
+    let codes = encoding.states.len();
+    if encoding.link_words == 0
+        && !tuning.no_circuits
+        && let Some(circuit) = circuit::from_diagram(diagram, codes, encoding.state_planes())
+    {
+        return (Kernel::Logic(Logic::Circuit(circuit)), false);
+    }
+    let (levels, defers) = Levels::new(diagram, codes)
+        .map_or_else(|| (Levels::deferring(), true), |levels| (levels, diagram.can_defer()));
+    (Kernel::Lookup(Lookup::Levels(levels)), defers)
 }
 
 impl Logic {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use indicatif::BinaryBytes;
 use rayon::prelude::*;
 
 use super::machine::{CALM, Machine, Plan, Poke, WAS_QUIET};
@@ -9,6 +10,9 @@ use crate::error::{Error, Result};
 use crate::field::layout::Layout;
 use crate::field::memory::ensure_room;
 use crate::field::{Cell, Encoding, Patch, Place, Rect, Size, packing};
+
+/// A device tells how much memory it has only by running out. Past this, it is not asked.
+const MAX_DEVICE_BYTES: u64 = 1 << 40;
 
 pub(super) struct Store<M> {
     pub machine: M,
@@ -26,11 +30,16 @@ impl<M: Machine> Store<M> {
         let bytes = Layout::estimate_bytes(&plan.program.encoding, sizes).saturating_mul(2);
         if M::shares_memory(host) {
             ensure_room(bytes, &purpose)?;
+        } else if bytes > MAX_DEVICE_BYTES {
+            return Err(Error::input(format!(
+                "{purpose} needs {} of memory, which no GPU has",
+                BinaryBytes(bytes)
+            )));
         }
         let layout = Arc::new(Layout::new(plan.shape, &plan.program.encoding, sizes));
-        let flags = if plan.skip && plan.program.keeps_background() { CALM | WAS_QUIET } else { 0 };
+        let flags = if plan.skip && plan.program.keeps_background { CALM | WAS_QUIET } else { 0 };
         let machine = M::new(host, plan.clone(), layout.clone(), flags).map_err(|cause| {
-            Error::input(format!("{purpose} needs {} of memory: {cause}", indicatif::BinaryBytes(bytes)))
+            Error::input(format!("{purpose} needs {} of memory: {cause}", BinaryBytes(bytes)))
         })?;
         Ok(Self { machine, plan, layout })
     }

@@ -20,8 +20,13 @@ use crate::rule::{Rule, Setup};
 use crate::simulation::Run;
 
 /// Cuts even a small world into many tiles and several buffers.
-const SPLIT: Tuning =
-    Tuning { tile_rows: Some(16), buffer_words: Some(1 << 13), fused_steps: None, no_circuits: false };
+const SPLIT: Tuning = Tuning {
+    tile_rows: Some(16),
+    buffer_words: Some(1 << 13),
+    fused_steps: None,
+    no_circuits: false,
+    simd: None,
+};
 
 fn pulse() -> Rule {
     Rule::Pulse(Pulse::default())

@@ -54,6 +54,10 @@ impl Diagram {
         })
     }
 
+    pub fn can_defer(&self) -> bool {
+        self.answers().any(|answer| answer == Answer::Defer)
+    }
+
     /// The same rule over an encoding's codes. What only other states could reach is left out.
     pub fn encoded(&self, encoding: &Encoding) -> Self {
         let mut builder = DiagramBuilder::default();

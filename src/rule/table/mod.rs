@@ -33,7 +33,7 @@ impl Table {
     /// Whether any neighbourhood may be handed to the matcher.
     pub fn can_defer(&self) -> bool {
         match self {
-            Self::Diagram(diagram) => diagram.answers().any(|answer| answer == Answer::Defer),
+            Self::Diagram(diagram) => diagram.can_defer(),
             Self::Walk(walk) => walk.can_defer(),
         }
     }

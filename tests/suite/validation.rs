@@ -1,0 +1,27 @@
+//! The program under Vulkan's validation layer, which finds what one driver forgives and another does not.
+
+use crate::support::{pulsefield, words};
+
+#[test]
+fn the_validation_layer_finds_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    for command in [
+        "run --backend gpu --size 600 --nova 0 --steps 120 --back 30 --json",
+        "run telegraph --backend gpu --steps 40 --back 3 --json",
+        "record portal --steps 60 --every 30 --resolution 320x200 --out frames/%d.png",
+        "record --size 300 --steps 4 --torus --resolution 320x200 --out poster.png",
+    ] {
+        let mut program = pulsefield(folder.path());
+        program.env("WGPU_BACKEND", "vulkan").env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
+        let output = program.env("VK_LOADER_DEBUG", "layer").args(words(command)).output().unwrap();
+        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        assert!(output.status.success(), "{command}: {text}");
+        let is_inserted =
+            |line: &str| line.contains("Insert instance layer") && line.contains("KHRONOS_validation");
+        assert!(text.lines().any(is_inserted), "the validation layer is not installed: {text}");
+        assert!(
+            !text.contains("Validation Error") && !text.contains("Validation Warning"),
+            "{command}: {text}"
+        );
+    }
+}
