@@ -27,7 +27,7 @@ pub fn show(context: &Context, state: &State, out: &mut Vec<Command>) {
         area("rule error", Align2::LEFT_TOP, &mut |ui| {
             card(ui, theme::RED, |ui| {
                 ui.colored_label(theme::RED, "The rule was not reloaded. The old one goes on.");
-                ScrollArea::both().show(ui, |ui| message(ui, error));
+                ScrollArea::vertical().show(ui, |ui| message(ui, error));
             });
         });
     }
@@ -50,7 +50,7 @@ fn notice(ui: &mut Ui, notice: &Notice, out: &mut Vec<Command>) {
             card(ui, theme::ACCENT_FILL, |ui| message(ui, &notice.text));
         }
         None => card(ui, theme::RED, |ui| {
-            ScrollArea::both()
+            ScrollArea::vertical()
                 .id_salt(&notice.text)
                 .max_height(200.0)
                 .show(ui, |ui| message(ui, &notice.text));
@@ -66,13 +66,9 @@ fn card(ui: &mut Ui, rim: Color32, contents: impl FnOnce(&mut Ui)) {
     frame.inner_margin(egui::Margin::symmetric(12, 8)).show(ui, contents);
 }
 
-/// A diagnostic points at a column, so it must keep its layout.
+/// A diagnostic points at a column, so it needs letters of one width.
 fn message(ui: &mut Ui, text: &str) {
-    let text = text.trim_end();
-    let label = if text.contains("-->") {
-        Label::new(RichText::new(text).monospace()).extend()
-    } else {
-        Label::new(text).wrap()
-    };
-    ui.add(label.selectable(true));
+    let plain = RichText::new(text.trim_end());
+    let shown = if text.contains("-->") { plain.monospace() } else { plain };
+    ui.add(Label::new(shown).wrap().selectable(true));
 }
