@@ -185,6 +185,10 @@ impl Pyramid {
                 ];
                 kit.compute(encoder, &fill, &[&common[..], &own].concat())
                     .dispatch_workgroups_indirect(&dispatch, 0);
+                // A whole huge field in one submission could take long enough for a driver to reset the device.
+                if field.buffers.len() > 1 && finer.is_none() {
+                    kit.gpu.submit(std::mem::replace(encoder, kit.gpu.encoder()));
+                }
             }
             sheet.clock = Some(field.clock);
         }

@@ -6,7 +6,7 @@ mod pictures;
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::pulsefield;
+use crate::support::{pulsefield, words};
 
 /// Colonies with stripes one cell wide, in four colours.
 const FIELD: &str = "--size 160x90 --start sparks:40 --colours 4";
@@ -14,7 +14,7 @@ const FIELD: &str = "--size 160x90 --start sparks:40 --colours 4";
 /// The program, with these arguments split at spaces.
 fn command(folder: &Path, args: &str) -> assert_cmd::Command {
     let mut command = pulsefield(folder);
-    command.args(args.split_whitespace());
+    command.args(words(args));
     command
 }
 

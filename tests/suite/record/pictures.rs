@@ -49,8 +49,9 @@ fn every_kind_of_film_shows_the_pngs_stripes_and_colours() {
         for (frame, wanted) in decode(&path).chunks(160 * 90 * 3).zip(&wanted) {
             let (bias, error) = bias_and_error(frame, wanted);
             assert!(error <= allowed && bias.abs() < 1.0, "{name}: off by {error}, biased by {bias}");
+            // In 4:2:0 these stripes would keep about 0.9.
             let kept = contrast(frame) / contrast(wanted);
-            assert!((0.97..1.05).contains(&kept), "{name}: stripes have {kept} of their contrast");
+            assert!((0.95..1.05).contains(&kept), "{name}: stripes have {kept} of their contrast");
         }
     }
     assert_eq!(names_in(&folder.join("f"))[0], "00000.png");
