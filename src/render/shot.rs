@@ -53,13 +53,6 @@ impl Shot {
         Arrangement::one(world, size).place_at(self.torus().trace(pixel)?)
     }
 
-    /// The pixel at the middle of a cell, which may be outside the picture. Of a repeating world's copies it
-    /// takes the one closest to the pixel `near`. `None` if the world is not shown flat.
-    pub fn locate(&self, place: Place, near: Point) -> Option<Point> {
-        let point = self.arrangement.point_of(place, self.camera.to_plane(near))?;
-        (!self.look.torus).then(|| self.camera.to_pixel(point))
-    }
-
     /// Each world that is shown flat and in sight, with its rectangle in pixels. Of a repeating world's copies
     /// it gives the one in the middle of the picture.
     pub fn worlds_in_sight(&self) -> impl Iterator<Item = (u32, Area)> {
