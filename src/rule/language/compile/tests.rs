@@ -58,7 +58,7 @@ fn both_kinds_of_table_agree_with_the_matcher() {
             let tables = [
                 table(&language, ALL, 0),
                 table(&language, ALL, BUDGET / 40),
-                table(&language, held, BUDGET / 10),
+                table(&language, held, BUDGET),
             ];
             assert!(matches!(tables[0], Table::Walk(_)));
             assert!(flavour > Flavour::Links || !tables.iter().any(Table::can_defer));
