@@ -19,7 +19,6 @@
 //! field.save(path)?;
 //! # Ok::<(), pulsefield::Error>(())
 //! ```
-#![allow(dead_code, unused_imports, unused_variables)]
 
 // Each group uses only those above it.
 mod error;

@@ -1,5 +1,4 @@
 //! Running the program as a user does.
-#![allow(dead_code)]
 
 use std::path::{Path, PathBuf};
 
