@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 # A software adapter and its validation layer, a display to drive the window on, and the peers to compare with.
 packages=(
   mesa-vulkan-drivers libvulkan1 vulkan-validationlayers
-  xvfb xdotool xclip libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1
+  xvfb xdotool libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1
   golly ffmpeg
 )
 
@@ -23,7 +23,7 @@ if command -v apt-get >/dev/null; then
     "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
   fi
 else
-  for program in Xvfb xdotool xclip bgolly ffmpeg ffprobe; do
+  for program in Xvfb xdotool bgolly ffmpeg ffprobe; do
     if ! command -v "$program" >/dev/null; then
       echo "The tests need $program. Install your system's equivalents of Debian's ${packages[*]}." >&2
       exit 1

@@ -79,7 +79,7 @@ impl Simulation {
     /// # Errors
     /// If there is no such place.
     pub fn cell(&self, place: Place) -> Result<Cell> {
-        check::place(self.worlds(), place)?;
+        place.check(self.worlds())?;
         self.run.field().cell(place)
     }
 
@@ -88,7 +88,7 @@ impl Simulation {
     /// # Errors
     /// If it does not lie within the world, or does not fit in memory.
     pub fn read(&self, world: u32, rect: Rect) -> Result<Patch> {
-        let size = check::place(self.worlds(), Place::new(world, 0, 0))?;
+        let size = Place::new(world, 0, 0).check(self.worlds())?;
         if !rect.fits(size) {
             let Rect { x, y, size: asked } = rect;
             return Err(Error::input(format!(

@@ -54,7 +54,7 @@ pub(super) fn execute(Args { at, steps, simulation }: Args) -> Result<()> {
     let mut run = Run::new(&setup, &Options { history: Some(0), ..simulation.options() })?;
     // A world that is yet to be created can be checked only after the steps.
     if (world as usize) < setup.worlds.len() {
-        resolve::check_place(run.field().sizes(), place)?;
+        place.check(run.field().sizes())?;
     }
     run.advance(steps)?;
     let explanation = resolve::explain(run.rule(), run.field(), place)?;

@@ -4,7 +4,7 @@ use super::console;
 use super::options::SimulationArgs;
 use crate::engine::Backend;
 use crate::error::Result;
-use crate::format::save::check_world;
+use crate::field::check_world;
 use crate::viewer::{self, Launch};
 
 #[derive(clap::Args)]

@@ -100,11 +100,31 @@ impl Place {
         Self { world, y, x }
     }
 
+    /// The size of its world, if there is such a cell among worlds of these sizes.
+    pub(crate) fn check(self, sizes: &[Size]) -> Result<Size> {
+        let Self { world, x, y } = self;
+        check_world(world, sizes.len())?;
+        let size = sizes[world as usize];
+        if x >= size.width || y >= size.height {
+            return Err(Error::input(format!(
+                "{x},{y} is outside world {world}, which is {size} and counts from 0,0"
+            )));
+        }
+        Ok(size)
+    }
+
     /// The cell `(dx, dy)` away, in a world of this size.
     pub(crate) fn moved(self, (dx, dy): (i32, i32), size: Size) -> Self {
         let (x, y) = size.wrap(i64::from(self.x) + i64::from(dx), i64::from(self.y) + i64::from(dy));
         Self::new(self.world, x, y)
     }
+}
+
+pub(crate) fn check_world(world: u32, worlds: usize) -> Result<()> {
+    if world as usize >= worlds {
+        return Err(Error::input(format!("there is no world {world}: the last is {}", worlds - 1)));
+    }
+    Ok(())
 }
 
 /// A step from one cell to another.

@@ -15,8 +15,10 @@ mod wormholes;
 pub use cell::{Cell, Link};
 pub(crate) use cell::{StateSet, Variety};
 pub(crate) use encoding::Encoding;
-pub(crate) use geometry::{CENTRE, RING};
+pub(crate) use geometry::{CENTRE, RING, check_world};
 pub use geometry::{Place, Rect, Size, Vector};
 pub use patch::Patch;
-pub(crate) use source::{Blank, Field, Source, World};
+#[cfg(test)]
+pub(crate) use source::Blank;
+pub(crate) use source::{Field, Source, World};
 pub(crate) use wormholes::Wormholes;

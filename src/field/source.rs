@@ -16,8 +16,10 @@ pub(crate) trait Source: Send + Sync {
 }
 
 /// Nothing but background.
+#[cfg(test)]
 pub(crate) struct Blank;
 
+#[cfg(test)]
 impl Source for Blank {
     fn variety(&self) -> Variety {
         Variety::default()

@@ -8,6 +8,7 @@ use super::lookup::{self, Search};
 use super::output::PendingFile;
 use super::{input, project, rle, snapshot, text};
 use crate::error::{Error, Result};
+use crate::field::check_world;
 use crate::rule::language::Language;
 use crate::rule::{Moment, Rule, Setup};
 
@@ -36,13 +37,6 @@ pub(crate) fn check(path: &Path, setup: &Setup, world: u32) -> Result<()> {
     match (Format::of(path, &setup.rule)?, setup.worlds.get(world as usize)) {
         (Format::Rle, Some(world)) => rle::check_numbered(world.source.variety().states, &setup.rule),
         _ => Ok(()),
-    }
-}
-
-pub(crate) fn check_world(world: u32, worlds: usize) -> Result<()> {
-    match (world as usize) < worlds {
-        true => Ok(()),
-        false => Err(Error::input(format!("there is no world {world}: the last is {}", worlds - 1))),
     }
 }
 

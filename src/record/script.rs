@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use crate::error::{Error, Result};
 use crate::field::Size;
-use crate::format::save::check_world;
+use crate::field::check_world;
 use crate::render::{Area, Arrangement, Camera, Look, Orbit, Shot};
 
 /// Frames a second, as a fraction.

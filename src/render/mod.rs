@@ -37,4 +37,4 @@ pub(crate) use orbit::Orbit;
 pub(crate) use palette::Palette;
 pub(crate) use renderer::{Renderer, Scene};
 pub(crate) use shot::Shot;
-pub(crate) use still::{save_as_named, save_cells_png, write_png};
+pub(crate) use still::{save_as_named, write_png};

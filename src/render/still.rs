@@ -25,9 +25,9 @@ pub(crate) fn save_as_named(
 }
 
 /// A PNG with a pixel a cell, in the default look. It needs no adapter, and is written whole or not at all.
-pub(crate) fn save_cells_png(path: &Path, moment: Moment, world: u32) -> Result<()> {
+pub(super) fn save_cells_png(path: &Path, moment: Moment, world: u32) -> Result<()> {
     let sizes = moment.field.sizes();
-    crate::format::save::check_world(world, sizes.len())?;
+    crate::field::check_world(world, sizes.len())?;
     let size = sizes[world as usize];
     let shades = Shades::new(moment.rule, moment.step, Look::default());
     write_png(PendingFile::create(path)?, size, |png| {

@@ -1,7 +1,7 @@
 //! What engines take for granted, checked before it reaches them.
 
 use crate::error::{Error, Result};
-use crate::field::{Link, Place, Size, StateSet};
+use crate::field::{Link, Size, StateSet};
 use crate::rule::{Rule, Setup};
 
 pub(super) fn setup(setup: &Setup, max_worlds: u32) -> Result<()> {
@@ -31,15 +31,6 @@ pub(crate) fn state(rule: &Rule, state: u8) -> Result<()> {
         return Ok(());
     }
     Err(Error::input(format!("rule {} has {} states, so no state {state}", rule.name(), rule.state_count())))
-}
-
-/// The size of the world that holds this place.
-pub(crate) fn place(sizes: &[Size], Place { world, x, y }: Place) -> Result<Size> {
-    match sizes.get(world as usize) {
-        Some(&size) if x < size.width && y < size.height => Ok(size),
-        Some(size) => Err(Error::input(format!("({x}, {y}) is outside world {world}, which is {size}"))),
-        None => Err(Error::input(format!("there is no world {world}: the last is {}", sizes.len() - 1))),
-    }
 }
 
 /// The link, with its first vector reduced.

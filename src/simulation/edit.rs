@@ -22,7 +22,7 @@ fn replace_cells(engine: &mut dyn Engine, cells: &[(Place, Cell)]) -> Result<()>
     let linked = rule.link_states();
     let mut fitted = Vec::with_capacity(cells.len());
     for &(place, mut cell) in cells {
-        let size = check::place(engine.sizes(), place)?;
+        let size = place.check(engine.sizes())?;
         check::state(rule, cell.state)?;
         cell.well &= matches!(rule, Rule::Pulse(_));
         cell.link = if linked.contains(cell.state) { check::link(cell.link, size)? } else { Link::default() };
@@ -35,7 +35,7 @@ fn replace_cells(engine: &mut dyn Engine, cells: &[(Place, Cell)]) -> Result<()>
 }
 
 fn join(engine: &mut dyn Engine, ends: [Place; 2]) -> Result<()> {
-    ends.iter().try_for_each(|&end| check::place(engine.sizes(), end).map(drop))?;
+    ends.iter().try_for_each(|&end| end.check(engine.sizes()).map(drop))?;
     let Some([open, _]) = engine.rule().wormhole_states() else {
         return Err(Error::input(format!("rule {} has no !wormhole states", engine.rule().name())));
     };

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Args;
 use crate::cli::console;
 use crate::error::{Error, Result};
+use crate::field::check_world;
 use crate::format::load::Loaded;
 use crate::format::output::PendingFile;
 use crate::format::save::{self, extension};
@@ -23,7 +24,7 @@ impl<'a> Outputs<'a> {
         let world = args.simulation.world.unwrap_or(0);
         // A rule with wormholes may yet make the world.
         if setup.rule.wormhole_states().is_none() || args.steps == 0 {
-            save::check_world(world, setup.worlds.len())?;
+            check_world(world, setup.worlds.len())?;
         }
         if args.checkpoint_every.is_some() && !args.out.iter().any(|path| is_snapshot(path)) {
             return Err(Error::input("--checkpoint-every needs a snapshot to write: add --out FILE.pfs"));
@@ -63,13 +64,8 @@ impl<'a> Outputs<'a> {
     }
 
     fn write(&self, path: &Path, run: &Run) -> Result<()> {
-        let moment = run.moment()?;
-        let written = if extension(path) == "png" {
-            render::save_cells_png(path, moment, self.world)
-        } else {
-            let notes = save::save(path, moment, self.world, self.rule_file.as_deref());
-            notes.map(|notes| notes.iter().for_each(console::note))
-        };
+        let written = render::save_as_named(path, run.moment()?, self.world, self.rule_file.as_deref())
+            .map(|notes| notes.iter().for_each(console::note));
         // By now it is a failure of the run, whatever its cause.
         written.map_err(|error| Error::run(error.to_string()))
     }

@@ -102,7 +102,8 @@ impl<const PAIRS: usize> Adder for Weighted<PAIRS> {
         } else {
             [[above, below], [east(above), west(below)], [east(here), west(here)], [east(below), west(above)]]
         };
-        let mut carries = [above & 0; PAIRS];
+        let none = Bits::splat(above.simd, 0);
+        let mut carries = [none; PAIRS];
         each_bit!(bit in 0..self.bits => {
             for (pair, carry) in carries.iter_mut().enumerate() {
                 if bit >= self.lowest_bits[pair] {
@@ -110,7 +111,7 @@ impl<const PAIRS: usize> Adder for Weighted<PAIRS> {
                 }
             }
         });
-        let mut reached = above & 0;
+        let mut reached = none;
         for (pair, &carry) in carries.iter().enumerate() {
             reached |= carry | self.amount(self.bits(), pair, pairs[pair]);
         }

@@ -1,6 +1,6 @@
 //! Runs a circuit a gate at a time over a chunk of rows, which makes choosing the gate cost little.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
 use super::strip::{Bits, CHUNK, Lines, add, choose, east, get, set, west, window};
 use crate::rule::circuit::{COUNT_BITS, Circuit, Op, Wire};
@@ -131,7 +131,7 @@ impl Routine {
                 };
             }
             match op {
-                Op::Zero => each_row!(|a, _, _| a & 0),
+                Op::Zero => each_row!(|_, _, _| Bits::splat(simd, 0)),
                 Op::Cell { .. } => each_row!(|a, _, _| a),
                 Op::West => each_row!(|a, _, _| west(a)),
                 Op::East => each_row!(|a, _, _| east(a)),

@@ -17,7 +17,7 @@ use store::Store;
 use super::{Census, Engine, FieldView, Frame, Options, Progress, Traffic, Tuning};
 use crate::error::{Error, Result};
 use crate::field::layout::Layout;
-use crate::field::{Cell, Field, Link, Patch, Place, Rect, Size, Variety, Wormholes};
+use crate::field::{Cell, Field, Patch, Place, Rect, Size, Variety, Wormholes};
 use crate::rule::{Rule, Setup, Tally};
 
 pub(super) struct Packed<M: Machine> {

@@ -3,7 +3,7 @@
 use super::*;
 use crate::field::Patch;
 use crate::render::colour::from_light;
-use crate::render::save_cells_png;
+use crate::render::still::save_cells_png;
 use crate::rule::golly::GollyRule;
 
 fn life() -> Rule {

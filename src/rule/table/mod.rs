@@ -6,7 +6,7 @@ mod levels;
 pub(crate) mod walk;
 
 pub(crate) use answer::{Answer, LinkAnswer};
-pub(crate) use diagram::{Branch, Budget, Diagram, DiagramBuilder, Node};
+pub(crate) use diagram::{Branch, Budget, Diagram, DiagramBuilder};
 pub(crate) use levels::Levels;
 use walk::Walk;
 

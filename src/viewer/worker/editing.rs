@@ -124,5 +124,5 @@ pub(super) fn exists(field: &dyn Field, place: Place) -> bool {
 
 fn size_of(field: &dyn Field, world: u32) -> Result<Size> {
     let sizes = field.sizes();
-    crate::format::save::check_world(world, sizes.len()).map(|()| sizes[world as usize])
+    crate::field::check_world(world, sizes.len()).map(|()| sizes[world as usize])
 }

@@ -31,7 +31,7 @@ pub(crate) struct Explanation {
 }
 
 pub(crate) fn explain(rule: &Rule, field: &dyn Field, place: Place) -> Result<Explanation> {
-    check_place(field.sizes(), place)?;
+    place.check(field.sizes())?;
     let cells = Blocks { field, blocks: RefCell::default() };
     let states = neighbourhood(&cells, place)?;
     let (summary, next) = match rule {
@@ -47,17 +47,6 @@ pub(crate) fn explain(rule: &Rule, field: &dyn Field, place: Place) -> Result<Ex
     );
     lines.extend([String::new(), summary.clone(), format!("It becomes: {}", rule.state_name(next))]);
     Ok(Explanation { text: lines.join("\n"), summary, read: ring(&cells, place).to_vec(), target: None })
-}
-
-/// Fails if there is no such cell.
-pub(crate) fn check_place(sizes: &[Size], Place { world, x, y }: Place) -> Result<()> {
-    match sizes.get(world as usize) {
-        None => Err(Error::input(format!("there is no world {world}: the last is {}", sizes.len() - 1))),
-        Some(size) if x >= size.width || y >= size.height => Err(Error::input(format!(
-            "{x},{y} is outside world {world}, which is {size} and counts from 0,0"
-        ))),
-        Some(_) => Ok(()),
-    }
 }
 
 /// A place, with its world if there are several.
