@@ -28,6 +28,14 @@ impl Error {
         Self::Input(format!("{file}, line {line}: {cause}"))
     }
 
+    /// The same cause, met after the run has begun.
+    pub(crate) fn while_running(self) -> Self {
+        match self {
+            Self::Input(cause) => Self::Run(cause),
+            other => other,
+        }
+    }
+
     pub(crate) fn run(message: impl Into<String>) -> Self {
         Self::Run(message.into())
     }

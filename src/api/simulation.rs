@@ -7,7 +7,7 @@ use super::Builder;
 use crate::engine::{Backend, Counts, Edit, Options};
 use crate::error::{Error, Result};
 use crate::field::digest::digest;
-use crate::field::{Cell, Patch, Place, Rect, Size, memory};
+use crate::field::{Cell, Link, Patch, Place, Rect, Size, memory};
 use crate::format::load::Loaded;
 use crate::render;
 use crate::simulation::{Run, check};
@@ -95,7 +95,9 @@ impl Simulation {
                 "{asked} cells from ({x}, {y}) do not lie within world {world}, which is {size}"
             )));
         }
-        memory::ensure_room(rect.size.cells(), format_args!("a patch of {}", rect.size))?;
+        // A state and a well or a link, twice over while the patch grows.
+        let rest = if self.run.rule().link_states().is_empty() { 1 } else { size_of::<Link>() as u64 };
+        memory::ensure_room(rect.size.cells() * 2 * (1 + rest), format_args!("a patch of {}", rect.size))?;
         self.run.field().read(world, rect)
     }
 

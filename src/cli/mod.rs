@@ -16,6 +16,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, Result};
+use crate::gpu::Gpu;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,6 +62,7 @@ enum Command {
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    Gpu::silence_panic_on_loss();
     let Err(error) = execute(cli.command.unwrap_or(Command::View(cli.view))) else {
         return ExitCode::SUCCESS;
     };

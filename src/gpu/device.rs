@@ -1,6 +1,7 @@
 //! An open device, whose failures are errors and not panics.
 
 use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use bytemuck::Pod;
@@ -86,9 +87,24 @@ impl Gpu {
 
     pub fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
         self.check()?;
-        let status = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+        // wgpu panics if it is in this wait that the device turns out to be lost.
+        let wait =
+            AssertUnwindSafe(|| self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None }));
+        let Ok(status) = catch_unwind(wait) else {
+            return Err(Error::run(self.failure.get_or_init(|| "the graphics device was lost".into())));
+        };
         self.check()?;
         status.map(drop).map_err(|cause| Error::run(format!("the graphics device failed: {cause}")))
+    }
+
+    /// Keeps the panic that [`Self::wait_for`] turns into an error from being printed as well.
+    pub fn silence_panic_on_loss() {
+        let usual = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            if !panic.payload_as_str().is_some_and(|message| message.starts_with("Error in Device::poll")) {
+                usual(panic);
+            }
+        }));
     }
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {
@@ -125,6 +141,13 @@ impl Gpu {
     pub fn storage(&self, label: &str, words: u64) -> Result<Buffer> {
         // No binding may be smaller than one element of its array, and ours are at most this long.
         const SMALLEST_WORDS: u64 = 16;
+        if words > self.binding_words().into() {
+            let limit = BinaryBytes(u64::from(self.binding_words()) * 4);
+            return Err(Error::run(format!(
+                "{} of {label} is past the limit of {limit} in one buffer",
+                BinaryBytes(words * 4)
+            )));
+        }
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         self.buffer(label, words.max(SMALLEST_WORDS) * 4, usage)
     }

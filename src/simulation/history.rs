@@ -85,15 +85,29 @@ impl History {
         {
             return;
         }
-        while self.frames.len() >= MAX_FRAMES
-            || self.frames.iter().map(|kept| kept.bytes).sum::<u64>() + bytes > budget
-        {
-            self.frames.remove(self.least_missed(time.step));
+        self.trim(budget - bytes, time.step);
+        match engine.capture() {
+            Ok(frame) => {
+                let index = self.frames.partition_point(|kept| kept.time < time);
+                self.frames.insert(index, Kept { time, frame, bytes });
+            }
+            // Memory has run out before the budget. Going back past a change of layout needs room for a second
+            // field, so that is given back; fewer frames only make replays longer.
+            Err(_) => {
+                let budget = self.bytes().saturating_sub(3 * bytes);
+                self.budget = Some(budget);
+                self.trim(budget, time.step);
+            }
         }
-        // A frame that cannot be had only makes a replay longer.
-        if let Ok(frame) = engine.capture() {
-            let index = self.frames.partition_point(|kept| kept.time < time);
-            self.frames.insert(index, Kept { time, frame, bytes });
+    }
+
+    fn bytes(&self) -> u64 {
+        self.frames.iter().map(|kept| kept.bytes).sum()
+    }
+
+    fn trim(&mut self, bytes: u64, now: u64) {
+        while self.frames.len() >= MAX_FRAMES || (self.frames.len() > 1 && self.bytes() > bytes) {
+            self.frames.remove(self.least_missed(now));
         }
     }
 

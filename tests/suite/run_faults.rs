@@ -213,3 +213,30 @@ fn closed_pipes_are_no_failure() {
     assert!(program.stdout(closed()).stderr(closed()).status().unwrap().success());
     assert!(scratch.path().join("a.rle").exists());
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_run_that_outgrows_a_memory_cap_stops_with_its_outputs() {
+    let scratch = folder_of(&[
+        ("everywhere.rules", b"!wormhole W w\nx@"),
+        ("steadily.rules", b"!links L\n!wormhole W w\n!world 1000x1000\n!states a L\nb:L\na@\nW:a"),
+    ]);
+    for (arguments, cause) in [
+        ("everywhere.rules --size 8192 --start empty", "on the CPU needs"),
+        ("steadily.rules --size 8 --start one", "new worlds needs"),
+    ] {
+        let mut shell = Command::new("sh");
+        shell.current_dir(scratch.path()).args([
+            "-c",
+            "ulimit -v 1500000; exec \"$@\"",
+            "sh",
+            PROGRAM,
+            "run",
+        ]);
+        let output = shell.args(words(arguments)).args(words("--backend cpu --steps 99 --stats rows.csv"));
+        let output = output.env("RAYON_NUM_THREADS", "2").output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(1) && message.contains(cause), "{arguments}: {message}");
+        fs::remove_file(scratch.path().join("rows.csv")).unwrap();
+    }
+}

@@ -67,7 +67,7 @@ impl<'a> Outputs<'a> {
         let written = render::save_as_named(path, run.moment()?, self.world, self.rule_file.as_deref())
             .map(|notes| notes.iter().for_each(console::note));
         // By now it is a failure of the run, whatever its cause.
-        written.map_err(|error| Error::run(error.to_string()))
+        written.map_err(Error::while_running)
     }
 }
 

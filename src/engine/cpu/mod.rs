@@ -50,7 +50,11 @@ impl Half {
     fn grow(&mut self, layout: &Layout, flags: u32) {
         for (index, buffer) in layout.buffers.iter().enumerate() {
             match self.buffers.get_mut(index) {
-                Some(words) => words.resize(buffer.words as usize, 0),
+                Some(words) => {
+                    // Only this much was checked to be there; doubling might not be.
+                    words.reserve_exact(buffer.words as usize - words.len());
+                    words.resize(buffer.words as usize, 0);
+                }
                 // Pages that are never written then cost nothing.
                 None => self.buffers.push(vec![0; buffer.words as usize]),
             }

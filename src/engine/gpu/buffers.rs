@@ -4,7 +4,7 @@ use wgpu::{Buffer, BufferUsages, CommandEncoder};
 
 use super::shaders;
 use crate::engine::packed::machine::Plan;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::field::layout::{BufferPlan, Layout};
 use crate::gpu::Gpu;
 
@@ -36,9 +36,6 @@ impl Buffers {
     /// If `layout` has grown from that of `old`, the cells and flags carry over.
     pub fn new(gpu: &Gpu, plan: &Plan, layout: &Layout, old: Option<&Self>) -> Result<Self> {
         let tiles = u64::from(layout.tiles());
-        if tiles > u64::from(gpu.binding_words()) {
-            return Err(Error::run(format!("{} cannot keep track of {tiles} tiles", gpu.name())));
-        }
         let mut encoder = gpu.encoder();
         let mut parts = Vec::new();
         for (index, buffer) in layout.buffers.iter().enumerate() {

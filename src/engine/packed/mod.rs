@@ -18,6 +18,7 @@ use super::{Census, Engine, FieldView, Frame, Options, Progress, Traffic, Tuning
 use crate::error::{Error, Result};
 use crate::field::layout::Layout;
 use crate::field::{Cell, Field, Patch, Place, Rect, Size, Variety, Wormholes};
+use crate::rule::resolve::Changes;
 use crate::rule::{Rule, Setup, Tally};
 
 pub(super) struct Packed<M: Machine> {
@@ -96,26 +97,28 @@ impl<M: Machine> Packed<M> {
     /// One step, with the matcher's help. A failure changes nothing.
     fn step_with_matcher(&mut self) -> Result<()> {
         self.run_passes(1, 1)?;
-        let resolved =
-            fallback::resolve(&self.store, &self.wormholes, self.max_worlds).and_then(|(changes, asked)| {
-                if !changes.new_worlds.is_empty() {
-                    self.store.add_worlds(&self.host, &changes.new_worlds)?;
-                    self.back_is_previous = false;
-                }
-                Ok((changes, asked))
-            });
-        let (mut changes, asked) = resolved.inspect_err(|_| {
+        self.complete_pass().inspect_err(|_| {
             self.store.machine.swap_sides();
             self.store.machine.wake_all();
             self.back_is_previous = false;
-        })?;
-        self.traffic.fallback_cells += asked;
-        self.wormholes = changes.wormholes;
-        if changes.cells.is_empty() {
-            return Ok(());
+        })
+    }
+
+    fn complete_pass(&mut self) -> Result<()> {
+        let (Changes { mut cells, new_worlds, wormholes }, asked) =
+            fallback::resolve(&self.store, &self.wormholes, self.max_worlds)?;
+        if !new_worlds.is_empty() {
+            self.store.add_worlds(&self.host, &new_worlds)?;
         }
-        changes.cells.sort_by_key(|&(place, _)| place);
-        self.store.write(&changes.cells)
+        if !cells.is_empty() {
+            cells.sort_by_key(|&(place, _)| place);
+            self.store.write(&cells)?;
+        }
+        // Cells that repeat across a change of wormholes need not go on repeating.
+        self.back_is_previous &= new_worlds.is_empty() && wormholes == self.wormholes;
+        self.wormholes = wormholes;
+        self.traffic.fallback_cells += asked;
+        Ok(())
     }
 
     /// Takes some of these steps, and tells how many.
@@ -135,7 +138,8 @@ impl<M: Machine> Packed<M> {
         };
         let check_is_due = self.step / STEPS_BETWEEN_CHECKS != (self.step + taken) / STEPS_BETWEEN_CHECKS;
         if self.store.plan.skip && check_is_due && self.wormholes.is_empty() {
-            self.settled = self.store.machine.slept()?;
+            // The steps stand even if this fails. A failure that lasts is reported by the next call.
+            self.settled = self.store.machine.slept().unwrap_or(false);
         }
         Ok(taken)
     }

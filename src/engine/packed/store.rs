@@ -13,6 +13,8 @@ use crate::field::{Cell, Encoding, Patch, Place, Rect, Size, packing};
 
 /// A device tells how much memory it has only by running out. Past this, it is not asked.
 const MAX_DEVICE_BYTES: u64 = 1 << 40;
+/// Growth stops while there is still this much left to save the run with.
+const HEADROOM_BYTES: u64 = 256 << 20;
 
 pub(super) struct Store<M> {
     pub machine: M,
@@ -28,14 +30,7 @@ impl<M: Machine> Store<M> {
             _ => format!("a field of {} worlds", sizes.len()),
         };
         let bytes = Layout::estimate_bytes(&plan.program.encoding, sizes).saturating_mul(2);
-        if M::shares_memory(host) {
-            ensure_room(bytes, &purpose)?;
-        } else if bytes > MAX_DEVICE_BYTES {
-            return Err(Error::input(format!(
-                "{purpose} needs {} of memory, which no GPU has",
-                BinaryBytes(bytes)
-            )));
-        }
+        Self::ensure_room(host, bytes, &purpose)?;
         let layout = Arc::new(Layout::new(plan.shape, &plan.program.encoding, sizes));
         let flags = if plan.skip && plan.program.keeps_background { CALM | WAS_QUIET } else { 0 };
         let machine = M::new(host, plan.clone(), layout.clone(), flags).map_err(|cause| {
@@ -44,16 +39,24 @@ impl<M: Machine> Store<M> {
         Ok(Self { machine, plan, layout })
     }
 
+    fn ensure_room(host: &M::Host, bytes: u64, purpose: &str) -> Result<()> {
+        if M::shares_memory(host) {
+            ensure_room(bytes, purpose)
+        } else if bytes > MAX_DEVICE_BYTES {
+            Err(Error::input(format!("{purpose} needs {} of memory, which no GPU has", BinaryBytes(bytes))))
+        } else {
+            Ok(())
+        }
+    }
+
     pub fn encoding(&self) -> &Encoding {
         &self.plan.program.encoding
     }
 
     pub fn add_worlds(&mut self, host: &M::Host, sizes: &[Size]) -> Result<()> {
-        if M::shares_memory(host) {
-            let bytes = Layout::estimate_bytes(self.encoding(), sizes).saturating_mul(2);
-            ensure_room(bytes, "making this step's new worlds")
-                .map_err(|cause| Error::run(cause.to_string()))?;
-        }
+        let bytes = Layout::estimate_bytes(self.encoding(), sizes).saturating_mul(2);
+        Self::ensure_room(host, bytes.saturating_add(HEADROOM_BYTES), "making this step's new worlds")
+            .map_err(Error::while_running)?;
         let mut layout = Layout::clone(&self.layout);
         sizes.iter().for_each(|&size| layout.add_world(size));
         let layout = Arc::new(layout);

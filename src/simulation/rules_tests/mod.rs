@@ -3,6 +3,7 @@
 mod cases;
 mod random;
 mod scenes;
+mod sleep;
 
 use super::Run;
 use crate::engine::{Backend, Options};
