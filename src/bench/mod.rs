@@ -41,7 +41,7 @@ pub(crate) enum Workload {
     Wireworld,
     /// A dense soup of Golly's Evoloop.rule
     Evoloop,
-    /// A dense soup of the built-in cyclic rule, through a table
+    /// A dense soup of a rules file with 12 states, through a table
     Table,
     /// A thousand mirror and chain cells in a large field
     Mirrors,
@@ -114,7 +114,7 @@ pub(crate) fn measure(plan: &Plan, finished: impl Fn()) -> Result<Report> {
         match workload {
             Workload::Pulse => stepping.pulse(session),
             Workload::PulseLarge => {
-                stepping.pulse_variant(session, "pulse-large", Request::default(), 16384, 45)
+                stepping.pulse_variant(session, "pulse-large", Request::default(), 16384, 105)
             }
             Workload::PulseSpin => {
                 let request = Request { spin: Some(0.3), colours: Some(16), ..Request::default() };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::session::{Outcome, Session, Trial, compare_each};
-use super::{baselines, golly};
+use super::{baselines, golly, language};
 use crate::engine::Backend;
 use crate::error::Result;
 use crate::field::start::Start;
@@ -150,7 +150,7 @@ impl Stepping {
     pub fn table(&mut self, session: &mut Session) -> Result<()> {
         self.measure_plain_pulse(session)?;
         let size = session.size_or(1024);
-        let outcomes = session.time(dense(session, "table", &load(&soup("cyclic", size, 0.8))?.setup, 30))?;
+        let outcomes = session.time(dense(session, "table", &language::many_states(size)?, 30))?;
         self.record_dense(session, outcomes, size)
     }
 }

@@ -121,10 +121,10 @@ impl Machine for CpuMachine {
             Kernel::Lookup(_) => (lookup::TILE_WORDS, 32, 1),
             Kernel::Logic(_) => {
                 // Tall tiles waste less on their margins, but every core needs a few.
-                let share = largest.height / (4 * rayon::current_num_threads() as u32);
+                let share = largest.height / (2 * rayon::current_num_threads() as u32);
                 (
                     strip::OWN_WORDS,
-                    share.clamp(64, 256).next_multiple_of(32),
+                    share.clamp(64, 512).next_multiple_of(32),
                     tuning.fused_steps.unwrap_or(HALO - 1),
                 )
             }
@@ -165,6 +165,8 @@ impl Machine for CpuMachine {
 
     fn write(&mut self, span: Span, words: &[u32]) -> Result<()> {
         self.front.buffers[span.buffer as usize][range(span)].copy_from_slice(words);
+        // A pass reads the back before it writes it, so each untouched page would fault twice.
+        self.back.buffers[span.buffer as usize][range(span)].fill(0);
         Ok(())
     }
 

@@ -94,7 +94,7 @@ pub(crate) trait Machine: Send + Sized + 'static {
     /// Adds the empty worlds that `layout` has beyond the present ones. A failure changes nothing.
     fn grow(&mut self, layout: Arc<Layout>) -> Result<()>;
 
-    /// Replaces whole rows of the front.
+    /// Fills whole rows of a field that is still empty.
     fn write(&mut self, span: Span, words: &[u32]) -> Result<()>;
 
     /// Whole rows of the front, one span after another.
