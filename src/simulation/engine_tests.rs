@@ -298,8 +298,9 @@ fn every_width_of_simd_agrees() {
         pulse([16, 11, 11, 11, 16, 21, 21, 21]),
         pulse([1, 64, 3, 20, 0, 9, 33, 7]),
         rulestring("345/2/4"),
+        rulestring("B2-a3i/S12/C6"),
     ];
-    for (rule, colours) in rules.into_iter().zip([1, 16, 64, 1]) {
+    for (rule, colours) in rules.into_iter().zip([1, 16, 64, 1, 1]) {
         let setup = setup(rule, Size::new(530, 70), Start::Soup(0.1), colours, 1);
         let after = |backend, simd| {
             let mut run = start(&setup, backend, true, Tuning { simd, ..Tuning::default() });
@@ -308,6 +309,28 @@ fn every_width_of_simd_agrees() {
         };
         let expected = after(Backend::Reference, None);
         assert!(levels.iter().all(|&level| after(Backend::Cpu, Some(level)) == expected), "{:?}", setup.rule);
+    }
+}
+
+#[test]
+fn random_counting_rules_agree_on_the_cpu() {
+    let digits = |set: u64| {
+        (0..9).filter(|count| set >> count & 1 == 1).map(|count| count.to_string()).collect::<String>()
+    };
+    for case in 0..300u64 {
+        let bits = case.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 20;
+        // Some have no births, some no survivors, and some the same counts for both.
+        let (born, survive) =
+            [(bits, bits >> 9), (0, bits), (bits, 0), (bits, bits), (bits, !bits)][case as usize % 5];
+        let rule = format!("B{}/S{}/C{}", digits(born), digits(survive), 2 + case / 5 % 5);
+        let setup =
+            setup(rulestring(&rule), Size::new(50, 40), Start::Soup(0.3 + (case % 7) as f64 / 10.0), 1, case);
+        let [expected, got] = [Backend::Reference, Backend::Cpu].map(|backend| {
+            let mut run = start(&setup, backend, true, Tuning::default());
+            run.advance(4).unwrap();
+            state(&run)
+        });
+        assert!(got == expected, "{rule}");
     }
 }
 

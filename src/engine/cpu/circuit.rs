@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::strip::{Bits, CHUNK, Lines, add, choose, east, get, set, west, window};
+use super::strip::{Bits, CHUNK, Lines, add, choose, count_ring, east, get, set, west, window};
 use crate::rule::circuit::{COUNT_BITS, Circuit, Op, Wire};
 
 /// Where a chunk of values lies among the scratch's lines.
@@ -168,12 +168,4 @@ fn results_of(circuit: &Circuit, wire: Wire) -> Vec<Option<Wire>> {
         Op::Count { .. } => (0..COUNT_BITS as u8).map(bit_of_count).collect(),
         _ => vec![Some(wire)],
     }
-}
-
-#[inline(always)]
-fn count_ring<S: Simd>(above: Bits<S>, here: Bits<S>, below: Bits<S>) -> [Bits<S>; COUNT_BITS] {
-    let (column_ones, column_twos) = add(above, here, below);
-    let (ones, carry) = add(above ^ below, west(column_ones), east(column_ones));
-    let (twos, fours) = add(above & below, west(column_twos), east(column_twos));
-    [ones, twos ^ carry, fours ^ (twos & carry), fours & twos & carry]
 }

@@ -1,14 +1,9 @@
 //! One step of the pulse rule for a chunk of rows. `shaders/step/pulse.wgsl` is its twin, and tells the planes.
 
-use std::cell::Cell;
-
 use fearless_simd::prelude::*;
 
 use super::adder::{Adder, each_bit};
-use super::strip::{Bits, CHUNK, Chunk, Line, add, choose, east, get, mixed, set, west};
-
-/// A chunk of a plane, with the row above it and the row below.
-pub(super) type PlaneChunk = [Cell<Line>; CHUNK + 2];
+use super::strip::{Bits, CHUNK, Chunk, PlaneChunk, add, choose, east, get, mixed, set, west};
 
 /// Where a step notes what happened in each row of the chunk.
 pub(super) struct Notes<'a> {

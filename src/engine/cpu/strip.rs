@@ -9,6 +9,8 @@ use std::cell::Cell;
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
+use crate::rule::circuit::COUNT_BITS;
+
 /// A tile's own words in a vector.
 pub(super) const OWN_WORDS: usize = 15;
 /// Rows that one step takes before the next step follows. No pass is longer than half of it.
@@ -24,6 +26,8 @@ pub(super) struct Line(pub [u32; 16]);
 /// Lines that kernels read and write through overlapping slices.
 pub(super) type Lines = [Cell<Line>];
 pub(super) type Chunk = [Cell<Line>; CHUNK];
+/// A chunk of a plane, with the row above it and the row below.
+pub(super) type PlaneChunk = [Cell<Line>; CHUNK + 2];
 
 #[inline(always)]
 pub(super) fn get<S: Simd>(simd: S, line: &Cell<Line>) -> Bits<S> {
@@ -100,6 +104,15 @@ pub(super) fn flip<S: Simd>(bits: Bits<S>, cells: Bits<S>, mask: u32) -> Bits<S>
 #[inline(always)]
 pub(super) fn mixed<S: Simd>(a: Bits<S>, b: Bits<S>, c: Bits<S>) -> Bits<S> {
     ternary::<S, 0x7e>([a, b, c], (a ^ b) | (b ^ c))
+}
+
+/// The bits of the number of neighbours in which a value is set.
+#[inline(always)]
+pub(super) fn count_ring<S: Simd>(above: Bits<S>, here: Bits<S>, below: Bits<S>) -> [Bits<S>; COUNT_BITS] {
+    let (column_ones, column_twos) = add(above, here, below);
+    let (ones, carry) = add(above ^ below, west(column_ones), east(column_ones));
+    let (twos, fours) = add(above & below, west(column_twos), east(column_twos));
+    [ones, twos ^ carry, fours ^ (twos & carry), fours & twos & carry]
 }
 
 /// The strip that begins with `words`, and has `west_word` before it.

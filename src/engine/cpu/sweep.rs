@@ -7,18 +7,21 @@ use fearless_simd::prelude::*;
 
 use super::adder::{Choice, Eighths};
 use super::circuit::Routine;
+use super::counting::Masks;
 use super::pulse::{self, Notes};
 use super::strip::{self, Bits, CHUNK, Line, Lines, OWN_WORDS, get, set, window};
 use super::tile::{Report, Tile};
 use crate::engine::packed::machine::{Events, Pass, Plan};
 use crate::engine::packed::program::Logic;
 use crate::field::layout::HALO;
+use crate::rule::circuit::Circuit;
 
 /// Lines before each plane, since later steps begin above the tile.
 const LEAD: usize = 2 * HALO as usize;
 
 enum Method {
     Circuit(Routine),
+    Counting(Box<Masks>),
     Pulse { adder: Box<Choice>, colour_bits: usize },
 }
 
@@ -38,6 +41,9 @@ impl Sweep {
         // An odd length spreads the planes over the cache's sets.
         let plane_lines = (LEAD + plan.shape.tile_rows as usize + 2 * HALO as usize + 2 * CHUNK) | 9;
         let (temporary_lines, method) = match logic {
+            Logic::Circuit(Circuit { counting: Some(counting), .. }) => {
+                (0, Method::Counting(Box::new(Masks::new(counting))))
+            }
             Logic::Circuit(circuit) => {
                 let routine = Routine::new(circuit, plane_lines);
                 (routine.lines, Method::Circuit(routine))
@@ -117,11 +123,13 @@ impl Sweep {
     #[inline(always)]
     fn step<S: Simd>(&self, simd: S, lines: &Lines, row: usize, step: usize, steps: usize) {
         let at = |first_line: usize| first_line - LEAD + row;
+        let mut planes = [window(lines, 0); 8];
+        (0..self.planes).for_each(|plane| planes[plane] = window(lines, at(self.plane(plane))));
         match &self.method {
             Method::Circuit(routine) => routine.run(simd, lines, row),
+            Method::Counting(masks) if self.planes == 1 => masks.step::<S, 1>(simd, &planes),
+            Method::Counting(masks) => masks.step::<S, 2>(simd, &planes),
             &Method::Pulse { ref adder, colour_bits } => {
-                let mut planes = [window(lines, 0); 8];
-                (0..self.planes).for_each(|plane| planes[plane] = window(lines, at(self.plane(plane))));
                 let [folds, folded, born] = self.notes().map(at);
                 let notes = Notes {
                     // Folds are noted where their row was loaded, since that does not move from step to step.

@@ -160,6 +160,6 @@ impl Builder {
                 inputs: gate.inputs.iter().map(|&input| renumbered[input]).collect(),
             });
         }
-        Circuit { gates, outputs: outputs.iter().map(|&wire| renumbered[wire]).collect() }
+        Circuit { gates, outputs: outputs.iter().map(|&wire| renumbered[wire]).collect(), counting: None }
     }
 }

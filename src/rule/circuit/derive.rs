@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::synthesis::synthesize;
-use super::{COUNT_BITS, Circuit, Wire};
+use super::{COUNT_BITS, Circuit, Counting, Wire};
 use crate::field::CENTRE;
 use crate::rule::table::{Answer, Diagram, LinkAnswer};
 
@@ -31,6 +31,7 @@ pub(crate) fn from_diagram(diagram: &Diagram, codes: usize, planes: u32) -> Opti
         .filter_map(|summary| rule.circuit(summary))
         .min_by_key(Circuit::cost)
         .filter(|circuit| circuit.cost() <= MAX_GATES)
+        .map(|circuit| Circuit { counting: rule.counting(), ..circuit })
 }
 
 /// A rule, with its codes sorted into the kinds that it can tell apart in a neighbour.
@@ -92,6 +93,13 @@ impl<'a> Sorted<'a> {
             builder.finish(&outputs)
         };
         orders.map(build).min_by_key(Circuit::cost)
+    }
+
+    fn counting(&self) -> Option<Counting> {
+        if self.examples.len() != 2 || self.places.len() != CENTRE {
+            return None;
+        }
+        Counting::new(&self.truth_table(Summary::Counts, COUNT_BITS)?, &self.kinds)
     }
 
     /// The next code for each summary of the ring and each own code; `None` if the summary is not enough.

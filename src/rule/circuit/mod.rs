@@ -1,10 +1,12 @@
 //! Rules as logic on bit planes, where one gate works on a word of cells at once.
 
 mod builder;
+mod counting;
 mod derive;
 mod synthesis;
 
 use builder::Builder;
+pub(crate) use counting::{Counting, Fate};
 pub(crate) use derive::from_diagram;
 
 use super::pulse::{Packing, Pulse};
@@ -57,6 +59,8 @@ pub(crate) struct Circuit {
     /// Each comes after its inputs, and leads to an output.
     pub gates: Vec<Gate>,
     pub outputs: Vec<Wire>,
+    /// The same function, if it has that shape.
+    pub counting: Option<Counting>,
 }
 
 impl Circuit {

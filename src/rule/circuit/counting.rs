@@ -1,0 +1,47 @@
+//! The commonest shape of rule, told by a few masks, so that one compiled kernel can run any rule of that shape.
+
+use super::COUNT_BITS;
+
+/// A rule of up to four codes that counts one kind of neighbour, and in which each code goes one of two ways by
+/// one of two tests of that count. Life, Brian's Brain and WireWorld are such rules.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Counting {
+    /// Bit `n` is set if a count of `n` passes. A count of 0 never does. With two codes, each has its own test.
+    pub tests: [u16; 2],
+    pub codes: [Fate; 4],
+}
+
+/// What the rule says of one code.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Fate {
+    pub is_counted: bool,
+    pub takes_second_test: bool,
+    /// The next code if the test fails, and if it passes.
+    pub next: [u8; 2],
+}
+
+impl Counting {
+    /// `table` has the next code for each code and count, the count in its low bits. `kinds` is 1 for the codes
+    /// that are counted.
+    pub(super) fn new(table: &[Option<u8>], kinds: &[usize]) -> Option<Self> {
+        let mut counting = Self::default();
+        for (code, (row, &kind)) in table.chunks(1 << COUNT_BITS).zip(kinds).enumerate() {
+            let by_count: Vec<u8> = row.iter().copied().flatten().collect();
+            let failed = *by_count.first()?;
+            let passed = by_count.iter().copied().find(|&next| next != failed).unwrap_or(failed);
+            if by_count.iter().any(|&next| next != failed && next != passed) {
+                return None;
+            }
+            let test: u16 = (0..).zip(by_count).map(|(count, next)| u16::from(next != failed) << count).sum();
+            let slot = match kinds.len() {
+                2 => code,
+                _ if test == 0 => 0,
+                _ => counting.tests.iter().position(|&taken| taken == test || taken == 0)?,
+            };
+            counting.tests[slot] |= test;
+            *counting.codes.get_mut(code)? =
+                Fate { is_counted: kind == 1, takes_second_test: slot == 1, next: [failed, passed] };
+        }
+        Some(counting)
+    }
+}
