@@ -8,6 +8,7 @@ use super::{check, edit};
 use crate::engine::{Backend, Counts, Edit, Engine, FieldView, Options, Progress, Selected, Traffic, select};
 use crate::error::{Error, Result};
 use crate::field::Field;
+use crate::format::MAX_STEP;
 use crate::gpu::Gpu;
 use crate::rule::{Moment, Rule, Setup};
 
@@ -135,9 +136,7 @@ impl Run {
 
     /// May return before the device has finished. After an error the run stands at its last whole step.
     pub fn advance(&mut self, steps: u64) -> Result<()> {
-        let goal = self.step().checked_add(steps);
-        let goal = goal.ok_or_else(|| Error::input(format!("a run cannot go past step {}", u64::MAX)))?;
-        self.seek(goal, &mut |_| ControlFlow::Continue(()))
+        self.seek(self.step().saturating_add(steps), &mut |_| ControlFlow::Continue(()))
     }
 
     pub fn back(&mut self, steps: u64) -> Result<()> {
@@ -148,6 +147,9 @@ impl Run {
     /// Goes forward or back to a step, replaying edits. `progress` gets the step reached now and then; if it
     /// breaks, the run stays there and the result is [`Error::Interrupted`].
     pub fn seek(&mut self, step: u64, progress: Progress) -> Result<()> {
+        if step > MAX_STEP {
+            return Err(Error::input(format!("a run cannot go past the limit of step {MAX_STEP}")));
+        }
         let edits = self.log.partition_point(|logged| logged.step <= step);
         let mut told = Instant::now();
         self.travel(Time { step, edits }, &mut |step| {

@@ -47,6 +47,7 @@ fn wrong_arguments_are_errors() {
     assert!(input_error(life.cell(Place::new(1, 0, 0))).contains("no world 1"));
     assert!(input_error(life.read(0, Rect::new(4, 4, Size::new(5, 1)))).contains("within"));
     assert!(input_error(life.set_cells([(Place::new(0, 0, 0), Cell::new(2))])).contains("no state 2"));
+    assert!(input_error(life.advance(1 << 63)).contains("limit of step"));
     assert!(input_error(life.back(1)).contains("at most 0 steps"));
     assert_eq!(life.read(0, Rect::new(3, 4, Size::new(3, 1))).unwrap().states(), [0, 1, 0]);
 }

@@ -165,20 +165,36 @@ fn a_full_disk_is_reported_and_spares_the_earlier_file() {
 #[cfg(unix)]
 const ENDLESS: &str = "--rule Life --size 64 --start soup:0.4 --backend cpu --no-skip";
 
-/// Signals an endless run once it has written its first checkpoint.
+/// Signals an endless run under `nohup`, after a hang-up that it must ignore, once it has written its first checkpoint.
 #[cfg(unix)]
 fn signalled(signal: &str) -> (TempDir, Output) {
     let scratch = tempdir().unwrap();
     let command =
         format!("run {ENDLESS} --steps 1000000000000 --out a.pfs --out a.rle --checkpoint-every 500 --json");
-    let mut program = Command::new(PROGRAM);
-    program.args(words(&command)).current_dir(&scratch).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut program = Command::new("nohup");
+    program
+        .arg(PROGRAM)
+        .args(words(&command))
+        .current_dir(&scratch)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let mut child = program.spawn().unwrap();
-    while !scratch.path().join("a.pfs").exists() {
-        assert!(child.try_wait().unwrap().is_none(), "the run ended by itself");
-        std::thread::sleep(std::time::Duration::from_millis(5));
+    let await_checkpoint = |child: &mut std::process::Child| {
+        while !scratch.path().join("a.pfs").exists() {
+            assert!(child.try_wait().unwrap().is_none(), "the run ended by itself");
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+    };
+    await_checkpoint(&mut child);
+    let id = child.id().to_string();
+    let send = |signal| Command::new("sh").args(["-c", "kill -s $0 $1", signal, &id]).status().unwrap();
+    send("HUP");
+    // Two more checkpoints show that it has gone on, since a stop would write only one.
+    for _ in 0..2 {
+        fs::remove_file(scratch.path().join("a.pfs")).unwrap();
+        await_checkpoint(&mut child);
     }
-    Command::new("sh").args(["-c", "kill -s $0 $1", signal, &child.id().to_string()]).status().unwrap();
+    send(signal);
     (scratch, child.wait_with_output().unwrap())
 }
 

@@ -20,44 +20,52 @@ impl ByCode {
     }
 
     #[inline(always)]
-    fn of<S: Simd, const PLANES: usize>(&self, code: [Bits<S>; 2]) -> Bits<S> {
-        let low = flip(Bits::splat(code[0].simd, self.0[0]), code[0], self.0[1]);
-        if PLANES == 1 { low } else { flip(flip(low, code[1], self.0[2]), code[0] & code[1], self.0[3]) }
+    fn of<S: Simd>(&self, [low, high]: [Bits<S>; 2]) -> Bits<S> {
+        let [zero, by_low, by_high, by_both] = self.0;
+        flip(flip(flip(Bits::splat(low.simd, zero), low, by_low), high, by_high), low & high, by_both)
     }
 }
 
-/// For counts 0 and 1, 2 and 3, and so on: whether the even one passes, and whether the odd one differs.
+/// A bit for each count.
 #[derive(Clone, Copy)]
-struct Test([[u32; 2]; 5]);
+struct ByCount {
+    /// For counts 0 and 1, 2 and 3, and so on: the even one's bit, and whether the odd one's differs.
+    pairs: [[u32; 2]; 4],
+    /// Whether the bit for 8 differs from that for 0, which has the same low bits.
+    eight_differs: bool,
+}
 
-impl Test {
+impl ByCount {
     fn new(counts: u16) -> Self {
-        let passes = |count: usize| counts >> count & 1 == 1;
-        Self(std::array::from_fn(|pair| {
-            [passes(2 * pair), passes(2 * pair) != passes(2 * pair + 1)].map(mask)
-        }))
+        let bit = |count: usize| counts >> count & 1 == 1;
+        let pairs = std::array::from_fn(|pair| [bit(2 * pair), bit(2 * pair) != bit(2 * pair + 1)].map(mask));
+        Self { pairs, eight_differs: bit(8) != bit(0) }
     }
 
     #[inline(always)]
     fn of<S: Simd>(&self, [ones, twos, fours, eight]: [Bits<S>; COUNT_BITS]) -> Bits<S> {
-        let [first, second, third, fourth, [passes_eight, _]] = self.0;
-        let low = choose(twos, flip(Bits::splat(ones.simd, second[0]), ones, second[1]), ones & first[1]);
-        let high = choose(
-            twos,
-            flip(Bits::splat(ones.simd, fourth[0]), ones, fourth[1]),
-            flip(Bits::splat(ones.simd, third[0]), ones, third[1]),
-        );
-        flip(choose(fours, high, low), eight, passes_eight)
+        let [a, b, c, d] = self.pairs;
+        let low = choose(twos, in_pair(b, ones), in_pair(a, ones));
+        let high = choose(twos, in_pair(d, ones), in_pair(c, ones));
+        let bits = choose(fours, high, low);
+        if self.eight_differs { bits ^ eight } else { bits }
     }
+}
+
+#[inline(always)]
+fn in_pair<S: Simd>([even, differs]: [u32; 2], ones: Bits<S>) -> Bits<S> {
+    flip(Bits::splat(ones.simd, even), ones, differs)
 }
 
 /// A rule's masks.
 pub(super) struct Masks {
     is_counted: ByCode,
     takes_second_test: ByCode,
-    tests: [Test; 2],
+    tests: [ByCount; 2],
     /// For each plane, its next bit if the test fails, and whether passing flips that.
     next: [[ByCode; 2]; 2],
+    /// If there are only two codes, the next for each.
+    next_of_two: [ByCount; 2],
 }
 
 impl Masks {
@@ -68,36 +76,45 @@ impl Masks {
                 ByCode::new(counting, |fate| (fate.next[0] ^ fate.next[1]) >> plane & 1 == 1),
             ]
         });
+        let if_failed = |code: usize| mask(counting.codes[code].next[0] == 1) as u16;
         Self {
             is_counted: ByCode::new(counting, |fate| fate.is_counted),
             takes_second_test: ByCode::new(counting, |fate| fate.takes_second_test),
-            tests: counting.tests.map(Test::new),
+            tests: counting.tests.map(ByCount::new),
             next,
+            next_of_two: [0, 1].map(|code| ByCount::new(counting.tests[code] ^ if_failed(code))),
         }
     }
 
-    /// With one plane, that plane is what is counted and what picks the test, and passing always flips it.
     #[inline(always)]
-    pub fn step<S: Simd, const PLANES: usize>(&self, simd: S, planes: &[&PlaneChunk; 8]) {
-        let mut codes = [[Bits::splat(simd, 0); 2]; 2];
-        let mut counted = [Bits::splat(simd, 0); 3];
-        for row in 0..CHUNK + 2 {
-            let below = [get(simd, &planes[0][row]), get(simd, &planes[PLANES - 1][row])];
-            codes = [codes[1], below];
-            counted = [
-                counted[1],
-                counted[2],
-                if PLANES == 1 { below[0] } else { self.is_counted.of::<S, PLANES>(below) },
-            ];
-            let Some(above) = row.checked_sub(2) else { continue };
+    pub fn step_one_plane<S: Simd>(&self, simd: S, plane: &PlaneChunk) {
+        let [dead, live] = self.next_of_two;
+        let (mut above, mut here) = (get(simd, &plane[0]), get(simd, &plane[1]));
+        for row in 0..CHUNK {
+            let below = get(simd, &plane[row + 2]);
+            let count = count_ring(above, here, below);
+            set(&plane[row], choose(here, live.of(count), dead.of(count)));
+            (above, here) = (here, below);
+        }
+    }
 
-            let (code, count) = (codes[0], count_ring(counted[0], counted[1], counted[2]));
-            let second = if PLANES == 1 { code[0] } else { self.takes_second_test.of::<S, PLANES>(code) };
-            let passed = choose(second, self.tests[1].of(count), self.tests[0].of(count));
-            for (plane, [failed, flips]) in planes.iter().zip(&self.next[..PLANES]) {
-                let flipped = if PLANES == 1 { passed } else { passed & flips.of::<S, PLANES>(code) };
-                set(&plane[above], failed.of::<S, PLANES>(code) ^ flipped);
+    #[inline(always)]
+    pub fn step_two_planes<S: Simd>(&self, simd: S, planes: [&PlaneChunk; 2]) {
+        let mut here = [get(simd, &planes[0][1]), get(simd, &planes[1][1])];
+        let mut counted = [
+            self.is_counted.of([get(simd, &planes[0][0]), get(simd, &planes[1][0])]),
+            self.is_counted.of(here),
+        ];
+        for row in 0..CHUNK {
+            let below = [get(simd, &planes[0][row + 2]), get(simd, &planes[1][row + 2])];
+            let counted_below = self.is_counted.of(below);
+            let count = count_ring(counted[0], counted[1], counted_below);
+            let passed =
+                choose(self.takes_second_test.of(here), self.tests[1].of(count), self.tests[0].of(count));
+            for (plane, [failed, flips]) in planes.iter().zip(&self.next) {
+                set(&plane[row], failed.of(here) ^ (passed & flips.of(here)));
             }
+            (here, counted) = (below, [counted[1], counted_below]);
         }
     }
 }

@@ -112,7 +112,12 @@ pub(super) fn count_ring<S: Simd>(above: Bits<S>, here: Bits<S>, below: Bits<S>)
     let (column_ones, column_twos) = add(above, here, below);
     let (ones, carry) = add(above ^ below, west(column_ones), east(column_ones));
     let (twos, fours) = add(above & below, west(column_twos), east(column_twos));
-    [ones, twos ^ carry, fours ^ (twos & carry), fours & twos & carry]
+    [
+        ones,
+        twos ^ carry,
+        ternary::<S, 0x78>([fours, twos, carry], fours ^ (twos & carry)),
+        fours & twos & carry,
+    ]
 }
 
 /// The strip that begins with `words`, and has `west_word` before it.

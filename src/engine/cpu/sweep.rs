@@ -127,8 +127,8 @@ impl Sweep {
         (0..self.planes).for_each(|plane| planes[plane] = window(lines, at(self.plane(plane))));
         match &self.method {
             Method::Circuit(routine) => routine.run(simd, lines, row),
-            Method::Counting(masks) if self.planes == 1 => masks.step::<S, 1>(simd, &planes),
-            Method::Counting(masks) => masks.step::<S, 2>(simd, &planes),
+            Method::Counting(masks) if self.planes == 1 => masks.step_one_plane(simd, planes[0]),
+            Method::Counting(masks) => masks.step_two_planes(simd, [planes[0], planes[1]]),
             &Method::Pulse { ref adder, colour_bits } => {
                 let [folds, folded, born] = self.notes().map(at);
                 let notes = Notes {
