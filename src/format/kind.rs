@@ -55,7 +55,7 @@ pub(super) fn of(file: &str, text: &str, extension: &str) -> Result<Kind> {
     } else if data.clone().take(20).any(pattern::is_rle_header) {
         Kind::Pattern(Format::Rle)
     } else if !first_data.is_empty() && data.clone().all(is_picture) && content.clone().last() != Some("!") {
-        Kind::Pattern(if lines.clone().any(|line| line.starts_with("#P")) {
+        Kind::Pattern(if lines.clone().any(|line| pattern::position_tag(line).is_some()) {
             Format::Life105
         } else {
             Format::Plain
@@ -107,6 +107,8 @@ mod tests {
             ("!Name: glider\n!\n.O\n..O\nOOO", Kind::Pattern(Format::Plain)),
             ("!set of gliders\n.O", Kind::Pattern(Format::Plain)),
             ("#Life 1.05\n#P\n*", Kind::Pattern(Format::Life105)),
+            ("#P-1 0\n* *", Kind::Pattern(Format::Life105)),
+            ("#Pulsar\nO O", Kind::Pattern(Format::Plain)),
             ("0 -1\n1 0", Kind::Pattern(Format::Life106)),
             ("[M2] (golly)\n*$", Kind::Pattern(Format::Macrocell)),
             ("# note\nrule = 'a.rules'\n[[world]]", Kind::Project),

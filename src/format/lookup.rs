@@ -7,7 +7,7 @@ use super::input::{self, Contents};
 use super::kind::{self, Kind};
 use crate::error::{Error, Result, quoted};
 use crate::rule::Rule;
-use crate::rule::golly::{GollyRule, unsupported_family};
+use crate::rule::golly::{GollyRule, defines_rule, unsupported_family};
 use crate::rule::language::{BUILT_IN, BuiltIn, Language};
 use crate::rule::pulse::Pulse;
 
@@ -48,9 +48,9 @@ impl Search<'_> {
         let near: Vec<PathBuf> =
             [self.beside.to_owned()].into_iter().chain(self.rule_paths.to_vec()).collect();
         let rulestring = GollyRule::from_rulestring(name);
-        // A `.rule` file that is named after a rulestring only gives it colours.
-        let extensions = if rulestring.is_ok() { &["rules"][..] } else { &["rule", "rules"] };
-        if let Some(path) = find_file(&near, name, extensions) {
+        // A `.rule` file that is named after a rulestring may be there only to give it colours.
+        let is_rule = |path: &PathBuf| rulestring.is_err() || !only_decorates(path);
+        if let Some(path) = files_named(&near, name, &["rule", "rules"]).into_iter().find(is_rule) {
             return from_file(path);
         }
         if let Some(built_in) = built_in(name) {
@@ -62,7 +62,7 @@ impl Search<'_> {
         };
         let golly = golly_folders();
         let in_any_case = || find_in_any_case(&[near, golly.clone()].concat(), name);
-        if let Some(path) = find_file(&golly, name, &["rule"]).or_else(in_any_case) {
+        if let Some(path) = files_named(&golly, name, &["rule"]).into_iter().next().or_else(in_any_case) {
             return from_file(path);
         }
         if let Some(family) = unsupported_family(name) {
@@ -135,14 +135,19 @@ pub(super) fn parse_rule(path: &Path, kind: Kind, text: &str) -> Result<Rule> {
     }
 }
 
-fn find_file(folders: &[PathBuf], name: &str, extensions: &[&str]) -> Option<PathBuf> {
+fn only_decorates(path: &Path) -> bool {
+    input::extension(path) == "rule"
+        && matches!(input::read(path), Ok(Contents::Text(text)) if !defines_rule(&text))
+}
+
+fn files_named(folders: &[PathBuf], name: &str, extensions: &[&str]) -> Vec<PathBuf> {
     if name.contains(['/', '\\', ':']) {
-        return None;
+        return Vec::new();
     }
     let candidates = |folder: &PathBuf| -> Vec<PathBuf> {
         extensions.iter().map(|extension| folder.join(format!("{name}.{extension}"))).collect()
     };
-    folders.iter().flat_map(candidates).find(|path| path.is_file())
+    folders.iter().flat_map(candidates).filter(|path| path.is_file()).collect()
 }
 
 /// Patterns made on Windows and macOS often spell a rule's name in another case than its file.

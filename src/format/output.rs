@@ -1,5 +1,6 @@
 //! Files that are written whole or not at all.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -20,9 +21,17 @@ impl PendingFile {
     pub fn create(path: &Path) -> Result<Self> {
         let refuse =
             |cause: &dyn std::fmt::Display| Error::input(format!("cannot write {}: {cause}", path.display()));
+        // `file_name` overlooks a final `/` or `/.`.
+        let ends_path = |name: &OsStr| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes());
+        if !path.file_name().is_some_and(ends_path) {
+            return Err(refuse(&"it names a folder, not a plain file"));
+        }
         // A link is written through, not replaced.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let earlier = target.metadata().ok();
+        let earlier = match target.metadata() {
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => return Err(refuse(&cause)),
+            found => found.ok(),
+        };
         if earlier.as_ref().is_some_and(|earlier| !earlier.is_file()) {
             return Err(refuse(&"it is not a plain file"));
         }

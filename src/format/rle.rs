@@ -7,7 +7,7 @@ use super::{pattern, text};
 use crate::error::{Error, Result};
 use crate::field::{Link, Patch, Rect, Size, StateSet};
 use crate::rule::pulse::Pulse;
-use crate::rule::{Moment, Rule};
+use crate::rule::{Moment, Rule, golly};
 
 const LINE_LENGTH: usize = 70;
 
@@ -24,7 +24,7 @@ pub(crate) fn patch_from_text(text: &str, rule: &Rule) -> Result<Patch> {
 /// For the clipboard.
 pub(crate) fn patch_to_text(patch: &Patch, rule: &Rule) -> Result<String> {
     check_numbered(patch.variety().states, rule)?;
-    let mut encoder = Encoder::new(rule, header(patch.size(), rule));
+    let mut encoder = Encoder::new(rule, header(patch.size(), &written_name(rule)));
     encoder.rows(patch);
     Ok(String::from_utf8_lossy(&encoder.finish()).into_owned())
 }
@@ -49,12 +49,23 @@ pub(super) fn check_numbered(states: StateSet, rule: &Rule) -> Result<()> {
     })
 }
 
-/// Writes the whole of one world, and gives the names of what that leaves out.
-pub(super) fn write(out: &mut dyn Write, moment: Moment, world: u32) -> Result<Vec<&'static str>> {
+/// Writes the whole of one world, and gives the names of what that leaves out. With `rule_text`, that `.rule`
+/// file follows the cells.
+pub(super) fn write(
+    out: &mut dyn Write,
+    moment: Moment,
+    world: u32,
+    rule_text: Option<&str>,
+) -> Result<Vec<&'static str>> {
     let Moment { rule, step, field, .. } = moment;
     let size = field.sizes()[world as usize];
     let generation = if step == 0 { String::new() } else { format!("#CXRLE Gen={step}\n") };
-    let header = format!("{generation}{}:T{},{}", header(size, rule), size.width, size.height);
+    let name = match rule_text {
+        // The name after `@RULE` is one word.
+        Some(_) => written_name(rule).replace(char::is_whitespace, "_"),
+        None => written_name(rule),
+    };
+    let header = format!("{generation}{}:T{},{}", header(size, &name), size.width, size.height);
     let mut encoder = Encoder::new(rule, header);
     let (mut links, mut wells) = (false, false);
     let failed = |cause: io::Error| Error::run(cause.to_string());
@@ -70,6 +81,9 @@ pub(super) fn write(out: &mut dyn Write, moment: Moment, world: u32) -> Result<V
         encoder.text.clear();
     }
     out.write_all(&encoder.finish()).map_err(failed)?;
+    if let Some(text) = rule_text {
+        out.write_all(golly::renamed(text, &name).as_bytes()).map_err(failed)?;
+    }
     let pulse = if let Rule::Pulse(pulse) = rule { *pulse } else { Pulse::default() };
     let parts = [
         ("links", links),
@@ -82,9 +96,16 @@ pub(super) fn write(out: &mut dyn Write, moment: Moment, world: u32) -> Result<V
     Ok(parts.into_iter().filter(|&(_, present)| present).map(|(name, _)| name).collect())
 }
 
-fn header(size: Size, rule: &Rule) -> String {
-    // A rule may be named after any file, and these would end its name in a header.
-    let name = rule.name().replace(|c: char| c.is_control() || ":=#!".contains(c), "_");
+/// What a header calls a rule.
+pub(super) fn written_name(rule: &Rule) -> String {
+    match rule.name() {
+        "" => "unnamed".into(),
+        // A rule may be named after any file, and these would end its name in a header.
+        name => name.replace(|c: char| c.is_control() || ":=#!$".contains(c), "_"),
+    }
+}
+
+fn header(size: Size, name: &str) -> String {
     format!("x = {}, y = {}, rule = {name}", size.width, size.height)
 }
 

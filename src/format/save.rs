@@ -8,7 +8,7 @@ use super::lookup::{self, Search};
 use super::output::PendingFile;
 use super::{input, project, rle, snapshot, text};
 use crate::error::{Error, Result};
-use crate::field::check_world;
+use crate::field::{StateSet, check_world};
 use crate::rule::language::Language;
 use crate::rule::{Moment, Rule, Setup};
 
@@ -32,12 +32,15 @@ impl<'a> Format<'a> {
     }
 }
 
-/// Finds out before a run whether its end could be saved in this format.
-pub(crate) fn check(path: &Path, setup: &Setup, world: u32) -> Result<()> {
-    match (Format::of(path, &setup.rule)?, setup.worlds.get(world as usize)) {
-        (Format::Rle, Some(world)) => rle::check_numbered(world.source.variety().states, &setup.rule),
-        _ => Ok(()),
-    }
+/// Finds out before a run of so many steps whether its end could be saved in this format.
+pub(crate) fn check(path: &Path, setup: &Setup, world: u32, steps: u64) -> Result<()> {
+    let Format::Rle = Format::of(path, &setup.rule)? else { return Ok(()) };
+    let held = setup.worlds.get(world as usize).map(|world| world.source.variety().states);
+    let written = match &setup.rule {
+        Rule::Language(language) if steps > 0 => language.written_states(),
+        _ => StateSet::default(),
+    };
+    rle::check_numbered(held.unwrap_or_default().union(written), &setup.rule)
 }
 
 /// Writes the file whole or not at all. Gives notes on what the format left out.
@@ -47,38 +50,47 @@ pub(crate) fn save(path: &Path, moment: Moment, world: u32, rule_file: Option<&P
     let mut notes = Vec::new();
     match format {
         Format::Rle => check_world(world, moment.field.sizes().len())
-            .and_then(|()| rle::write(&mut file, moment, world))
-            .map(|left_out| notes = rle_notes(path, &file, moment.rule, &left_out)),
+            .and_then(|()| write_rle(&mut file, path, moment, world))
+            .map(|said| notes = said),
         Format::Project(language) => rule_value(path, moment.rule, language, rule_file, &mut notes)
             .and_then(|value| project::write(&mut file, &value, moment)),
         Format::Snapshot => snapshot::write(&mut file, moment),
     }
     .map_err(|cause| file.failure(cause))?;
     file.commit()?;
+    notes.extend(path.metadata().ok().and_then(|written| size_note(path, format, written.len())));
     Ok(notes)
 }
 
-fn rle_notes(path: &Path, file: &PendingFile, rule: &Rule, left_out: &[&str]) -> Vec<String> {
-    let name = path.display();
-    let keeper = if let Rule::Language(_) = rule { ".toml or .pfs" } else { ".pfs" };
+fn size_note(path: &Path, format: Format, bytes: u64) -> Option<String> {
+    (!matches!(format, Format::Snapshot) && bytes > text::MAX_BYTES)
+        .then(|| format!("{} is past the limit on text that pulsefield opens: .pfs has none", path.display()))
+}
+
+/// Gives notes on what the file leaves out.
+fn write_rle(file: &mut PendingFile, path: &Path, moment: Moment, world: u32) -> Result<Vec<String>> {
+    let (name, rule, rule_name) = (path.display(), moment.rule, rle::written_name(moment.rule));
+    let found = Search { beside: input::folder(path), rule_paths: &[] }.by_name(&rule_name);
+    let is_found = found.is_ok_and(|(found, _)| lookup::same_source(&found, rule));
+    let rule_text = match rule {
+        Rule::Golly(golly) if !is_found => golly.text(),
+        _ => None,
+    };
+    let left_out = rle::write(file, moment, world, rule_text)?;
     let mut notes = Vec::new();
     if !left_out.is_empty() {
+        let keeper = if let Rule::Language(_) = rule { ".toml or .pfs" } else { ".pfs" };
         notes.push(format!(
             "{name} holds cells only, and leaves out {}: {keeper} keeps all",
             left_out.join(", ")
         ));
     }
-    let found = Search { beside: input::folder(path), rule_paths: &[] }.by_name(rule.name());
-    if !found.is_ok_and(|(found, _)| lookup::same_source(&found, rule)) {
+    if !is_found && rule_text.is_none() {
         notes.push(format!(
-            "{name} only names its rule, {}: open it with --rule, or keep the rule's file beside it",
-            rule.name()
+            "{name} only names its rule: open it with --rule, or keep the rule beside it as {rule_name}.rules"
         ));
     }
-    if file.temporary_path().metadata().is_ok_and(|written| written.len() > text::MAX_BYTES) {
-        notes.push(format!("{name} is past the limit on text that pulsefield opens: {keeper} has none"));
-    }
-    notes
+    Ok(notes)
 }
 
 /// What a project calls its rule, so that it finds the same text again from any folder.
@@ -127,4 +139,20 @@ fn relative_path(file: &Path, from: &Path) -> Option<String> {
     let up = from.components().skip(shared).map(|_| Component::ParentDir);
     let path: PathBuf = up.chain(file.components().skip(shared)).collect();
     Some(path.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_too_large_to_open_gets_a_note_that_names_only_snapshots() {
+        let language = Language::parse("r", "r", "a:b").unwrap();
+        let note = |format, bytes| size_note(Path::new("f"), format, bytes);
+        for format in [Format::Rle, Format::Project(&language)] {
+            assert_eq!(note(format, text::MAX_BYTES), None);
+            assert!(note(format, text::MAX_BYTES + 1).unwrap().ends_with("opens: .pfs has none"));
+        }
+        assert_eq!(note(Format::Snapshot, u64::MAX), None);
+    }
 }

@@ -144,6 +144,50 @@ fn a_rule_is_found_embedded_then_beside_then_in_the_rule_path() {
     assert_eq!(result(&rule(0)), None);
 }
 
+const COUNTER: &str = "@TABLE\nn_states:4\nneighborhood:oneDimensional\nsymmetries:none\n1002\n2003\n";
+
+#[test]
+fn rle_carries_a_rule_that_its_name_would_not_find() {
+    let scratch = tempdir().unwrap();
+    let folder = scratch.path();
+    let saved = || fs::read_to_string(folder.join("out.rle")).unwrap();
+    fs::write(folder.join("p.rle"), format!("x=1,y=1,rule=Own:T1,1\no!\n@RULE Own\n{COUNTER}")).unwrap();
+    fs::write(folder.join("my #1.rule"), format!("@RULE Other\n{COUNTER}")).unwrap();
+    for (options, name) in [(&[][..], "Own"), (&["--rule", "my #1.rule"], "my__1")] {
+        run_json(folder, &[&words("p.rle --size 3x1 --steps 1 --out out.rle"), options].concat());
+        assert!(!stderr(folder, "out.rle --steps 1 --out out.rle").contains("only names"));
+        let head = format!("#CXRLE Gen=2\nx = 3, y = 1, rule = {name}:T3,1\n");
+        assert_eq!(saved(), format!("{head}.C!\n@RULE {name}\n{COUNTER}"));
+    }
+    fs::write(folder.join("Own.rule"), format!("@RULE Own\n{COUNTER}")).unwrap();
+    stderr(folder, "p.rle --steps 0 --out out.rle");
+    assert_eq!(saved(), "x = 1, y = 1, rule = Own:T1,1\nA!\n");
+}
+
+#[test]
+fn a_rule_file_named_like_a_rulestring_is_used_if_it_gives_a_rule() {
+    let scratch = tempdir().unwrap();
+    let folder = scratch.path();
+    fs::write(folder.join("p.rle"), "x=1,y=1,rule=G3:T3,1\nB!").unwrap();
+    for (sections, state) in [(COUNTER, Some(3)), ("@COLORS\n1 9 9 9", None)] {
+        fs::write(folder.join("G3.rule"), format!("@RULE G3\n{sections}")).unwrap();
+        stderr(folder, "p.rle --steps 1 --out out.rle");
+        assert_eq!(read_rle(&folder.join("out.rle")).get(&(0, 1)).copied(), state);
+    }
+}
+
+#[test]
+fn rle_says_when_the_name_written_finds_no_rule() {
+    let scratch = tempdir().unwrap();
+    let folder = scratch.path();
+    let command = "rule#2.rules --size 8 --steps 1 --out a.rle";
+    fs::write(folder.join("rule#2.rules"), "A:A").unwrap();
+    assert!(stderr(folder, command).contains("beside it as rule_2.rules"));
+    fs::write(folder.join("rule_2.rules"), "A:A").unwrap();
+    assert!(!stderr(folder, command).contains("only names"));
+    stderr(folder, "a.rle --steps 1");
+}
+
 #[test]
 fn a_life_pattern_runs_under_a_rules_file() {
     let scratch = tempdir().unwrap();

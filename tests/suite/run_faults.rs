@@ -36,6 +36,8 @@ fn bad_options_and_files_exit_2_with_the_cause_before_the_run() {
         ("ltl.rle", b"x = 1, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM\no!"),
         ("r.rules", b"a:b"),
         ("p.toml", b"rule = 'r.rules'\n[[world]]\nsize = [4, 4]\ncells = 'Q'"),
+        ("writes.rules", b"!states A\nA:B"),
+        ("named.cells", b"!Rule: Unheard\nOOO"),
         ("empty", b" \n"),
         ("good.pfs", &snapshot),
         ("cut.pfs", &snapshot[..snapshot.len() - 9]),
@@ -75,6 +77,11 @@ fn bad_options_and_files_exit_2_with_the_cause_before_the_run() {
         ("--out a.jpg", ".png, .rle, .toml or .pfs"),
         ("--out a.toml", "for rules files"),
         ("--out missing/a.png", "cannot write missing/a.png"),
+        ("--out new.rle/", "names a folder"),
+        ("--out new.rle/.", "names a folder"),
+        (&format!("--out {}.rle", "n".repeat(300)), "cannot write nnn"),
+        ("writes.rules --out a.rle", "state B of writes: add it to `!states`, or save as .toml or .pfs"),
+        ("named.cells", "line 1: there is no rule named `Unheard`"),
         ("--stats missing/a.csv", "cannot write missing/a.csv"),
         ("g.rle --stats ./g.rle", "would overwrite"),
     ] {
@@ -85,7 +92,8 @@ fn bad_options_and_files_exit_2_with_the_cause_before_the_run() {
         assert_fails(&output, 2, cause);
         assert!(output.stdout.is_empty(), "{command}");
     }
-    assert_eq!(scratch.path().read_dir().unwrap().count(), 10, "nothing is left behind");
+    assert_eq!(scratch.path().read_dir().unwrap().count(), 12, "nothing is left behind");
+    assert_eq!(run_json(scratch.path(), &words("writes.rules --size 9 --steps 0 --out a.rle"))["step"], 0);
 }
 
 #[test]

@@ -30,7 +30,7 @@ impl<'a> Outputs<'a> {
             return Err(Error::input("--checkpoint-every needs a snapshot to write: add --out FILE.pfs"));
         }
         for path in args.out.iter().filter(|path| extension(path) != "png") {
-            save::check(path, setup, world)?;
+            save::check(path, setup, world, args.steps)?;
         }
         for path in args.out.iter().chain(&args.stats) {
             PendingFile::create(path)?;

@@ -1,11 +1,12 @@
 //! Reads the two-state formats that spell out every cell: plaintext, Life 1.05 and Life 1.06.
 
 use super::runs::Runs;
-use super::{Format, Head, Pattern, Run, centred, checked_size, in_file, offset, tagged};
+use super::{
+    Format, Head, Pattern, Run, centred, checked_size, in_file, is_numbers, offset, rule_tag, tagged,
+};
 use crate::error::{Error, Result};
 use crate::field::Size;
 use crate::format::text;
-use crate::rule::golly::GollyRule;
 
 /// Live cells in a Life 1.05 or 1.06 file, which have to be sorted.
 const MAX_CELLS: usize = 1 << 24;
@@ -13,7 +14,7 @@ const MAX_CELLS: usize = 1 << 24;
 /// What a character of a picture stands for.
 pub(crate) fn is_live(symbol: char) -> Option<bool> {
     match symbol {
-        '.' => Some(false),
+        '.' | ' ' | '\u{a0}' => Some(false),
         'O' | 'o' | '*' | 'X' => Some(true),
         _ => None,
     }
@@ -25,8 +26,36 @@ fn live_columns(row: &str) -> Result<impl Iterator<Item = usize>, String> {
         Some(symbol) => {
             Err(format!("{symbol:?} is no cell: write . for a dead one, and O or * for a live one"))
         }
-        None => Ok(row.match_indices(|symbol| symbol != '.').map(|(column, _)| column)),
+        None => {
+            Ok(row.chars().enumerate().filter(|&(_, symbol)| is_live(symbol) == Some(true)).map(|(x, _)| x))
+        }
     }
+}
+
+/// Numbered lines without outer blanks, except that a row keeps those that not every row begins with.
+fn picture_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let is_row = |line: &str| line.trim_start().starts_with(|symbol| !matches!(symbol, '!' | '#'));
+    let indents =
+        text.lines().filter(|line| is_row(line)).map(|row| &row[..row.len() - row.trim_start().len()]);
+    let common = indents.reduce(|common, indent| {
+        let shared = common.chars().zip(indent.chars()).take_while(|(one, other)| one == other);
+        &common[..shared.map(|(blank, _)| blank.len_utf8()).sum()]
+    });
+    let indent = common.map_or(0, str::len);
+    (1..)
+        .zip(text.lines().map(move |line| if is_row(line) { line[indent..].trim_end() } else { line.trim() }))
+}
+
+/// The rule in `#R RULE` or `!Rule: RULE`, without any remark in brackets after it.
+fn named_rule(line: &str) -> Option<&str> {
+    let labelled = || text::after("Rule:", line.strip_prefix(['!', '#'])?.trim_start());
+    let rule = rule_tag(line).or_else(|| labelled().map(str::trim).filter(|rule| !rule.is_empty()))?;
+    Some(rule.split_once(" (").map_or(rule, |(rule, _)| rule.trim_end()))
+}
+
+/// What follows `#P`.
+pub(crate) fn position_tag(line: &str) -> Option<&str> {
+    tagged("#P", line, |rest| is_numbers(rest) && rest.contains([',', ' ', '\t']))
 }
 
 pub(super) fn read_plain(file: &str, text: &str) -> Result<Pattern> {
@@ -34,16 +63,17 @@ pub(super) fn read_plain(file: &str, text: &str) -> Result<Pattern> {
     let mut runs = Runs::with_room(text.len(), file)?;
     let mut size = Size::new(0, 0);
     let mut y = 0;
-    for (number, line) in text::lines(text) {
+    for (number, line) in picture_lines(text) {
         let fault = |cause| Error::at_line(file, number, cause);
-        if let Some(comment) = line.strip_prefix(['!', '#']) {
-            let rule = text::after("Rule:", comment.trim_start())
-                .filter(|rule| GollyRule::from_rulestring(rule).is_ok());
-            head.rule = rule.map(|rule| (rule.to_owned(), number)).or(head.rule);
+        if let Some(rule) = named_rule(line) {
+            head.rule = Some((rule.to_owned(), number));
+        } else if line.starts_with(['!', '#']) {
+            continue;
         } else if line.is_empty() {
             y += u64::from(y > 0);
         } else {
-            size = checked_size((line.len() as u64).max(size.width.into()), y + 1).map_err(fault)?;
+            size =
+                checked_size((line.chars().count() as u64).max(size.width.into()), y + 1).map_err(fault)?;
             for x in live_columns(line).map_err(fault)? {
                 runs.push(Run { x: x as u32, y: y as u32, length: 1, state: 1 });
                 head.saw(1, number);
@@ -54,27 +84,27 @@ pub(super) fn read_plain(file: &str, text: &str) -> Result<Pattern> {
     Ok(Pattern { step: 0, head, size, corner: centred(size), cells: Box::new(runs) })
 }
 
-/// Life 1.05 is pictures, each after its position. Life 1.06 is a position for each live cell.
+/// Life 1.05 is pictures, each after its position. Life 1.06 is a position for each live cell, from the last `#P`.
 pub(super) fn read_placed(file: &str, text: &str, format: Format) -> Result<Pattern> {
     let mut head = Head::default();
     // Rows first, to sort them into row order.
     let mut cells: Vec<(i64, i64)> = Vec::new();
     let (mut left, mut y) = (0, 0);
     let mut in_picture = false;
-    for (number, line) in text::lines(text) {
+    for (number, line) in picture_lines(text) {
         let fault = |cause| Error::at_line(file, number, cause);
-        if let Some(place) = tagged("#P", line) {
+        if let Some(place) = position_tag(line) {
             (left, y) = if place.is_empty() { (0, 0) } else { position(place).map_err(fault)? };
             in_picture = false;
-        } else if let Some(rule) = tagged("#R", line).or(tagged("#r", line)) {
+        } else if let Some(rule) = named_rule(line) {
             head.rule = Some((rule.to_owned(), number));
         } else if line.is_empty() {
             y += i64::from(in_picture);
         } else if line.starts_with('#') {
             continue;
         } else if format == Format::Life106 {
-            let (x, y) = position(line).map_err(fault)?;
-            cells.push((y, x));
+            let (dx, dy) = position(line.trim_start()).map_err(fault)?;
+            cells.push((y + dy, left + dx));
         } else {
             checked_size(line.len() as u64, 1).map_err(fault)?;
             cells.extend(live_columns(line).map_err(fault)?.map(|x| (y, left + x as i64)));

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Cells, Head, MAX_OFFSET, Pattern, Run, checked_size, generation, in_file, tagged};
+use super::{
+    Cells, Head, MAX_OFFSET, Pattern, Run, checked_size, generation, in_file, is_numbers, rule_tag, tagged,
+};
 use crate::error::{Error, Result, quoted};
 use crate::format::text;
 
@@ -57,11 +59,11 @@ pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
     let (mut head, mut step, mut tree) = (Head::default(), 0, Quadtree(Vec::new()));
     for (number, line) in text::lines(text).filter(|(_, line)| !line.is_empty()).skip(1) {
         let fault = |cause| Error::at_line(file, number, cause);
-        if let Some(rule) = tagged("#R", line) {
+        if let Some(rule) = rule_tag(line) {
             head.rule = Some((rule.to_owned(), number));
-        } else if let Some(count) = tagged("#G", line) {
+        } else if let Some(count) = tagged("#G", line, is_numbers) {
             step = generation(count).map_err(fault)?;
-        } else if tagged("#FRAMES", line).is_some() {
+        } else if tagged("#FRAMES", line, is_numbers).is_some() {
             return Err(fault("a timeline of frames is not supported: save one frame".into()));
         } else if tree.0.len() == MAX_NODES {
             return Err(fault(format!("past the limit of {MAX_NODES} nodes")));

@@ -10,7 +10,7 @@ mod topology;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(super) use life::is_live;
+pub(super) use life::{is_live, position_tag};
 pub(super) use rle::is_header as is_rle_header;
 pub(super) use topology::Topology;
 
@@ -18,7 +18,7 @@ use super::MAX_STEP;
 use crate::error::{Error, Result, quoted};
 use crate::field::{Size, StateSet};
 use crate::rule::Rule;
-use crate::rule::golly::GollyRule;
+use crate::rule::golly::{GollyRule, unsupported_family};
 
 /// The furthest from the centre that a file may put a cell. It keeps sums of positions from overflowing.
 const MAX_OFFSET: i64 = 1 << 60;
@@ -142,11 +142,31 @@ fn generation(text: &str) -> Result<u64, String> {
     })
 }
 
-/// What follows a tag such as `#R`, where it is a word of its own and not the start of a comment's text.
-fn tagged<'a>(tag: &str, line: &'a str) -> Option<&'a str> {
+/// What follows a tag such as `#R`. With no blank between them it must be a value, or else the line is a comment.
+fn tagged<'a>(tag: &str, line: &'a str, is_value: fn(&str) -> bool) -> Option<&'a str> {
     line.strip_prefix(tag)
-        .filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
+        .filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace) || is_value(rest))
         .map(str::trim)
+}
+
+/// What follows `#R` or `#r`.
+fn rule_tag(line: &str) -> Option<&str> {
+    tagged("#R", line, is_rulestring).or_else(|| tagged("#r", line, is_rulestring))
+}
+
+/// Also one that cannot be run, so that it is refused rather than passed over.
+fn is_rulestring(text: &str) -> bool {
+    let name = Topology::split(text).0;
+    let counts = name.trim_start_matches(['B', 'b', 'S', 's']);
+    GollyRule::from_rulestring(name).is_ok()
+        || unsupported_family(name).is_some()
+        || (counts.contains('/') && counts.starts_with(|c: char| c.is_ascii_digit() || c == '/'))
+}
+
+/// Also ones that are out of range, so that they are refused rather than passed over.
+fn is_numbers(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || "+-,".contains(c))
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Reads RLE.
 
 use super::runs::Runs;
-use super::{Head, Pattern, Run, centred, checked_size, generation, offset, tagged};
+use super::{Head, Pattern, Run, centred, checked_size, generation, is_rulestring, offset, tagged};
 use crate::error::{Error, Result, quoted};
 use crate::field::Size;
 use crate::format::text;
@@ -76,7 +76,7 @@ impl Reader {
     }
 
     fn comment(&mut self, number: usize, line: &str) -> Result<(), String> {
-        if let Some(rule) = tagged("#r", line).filter(|rule| !rule.is_empty()) {
+        if let Some(rule) = tagged("#r", line, is_rulestring).filter(|rule| !rule.is_empty()) {
             self.head.rule.get_or_insert((rule.to_owned(), number));
         }
         let Some(pairs) = text::after("#CXRLE", line) else { return Ok(()) };
@@ -127,6 +127,12 @@ impl Reader {
                 ("x", _) => self.promised[0] = side()?,
                 ("y", _) => self.promised[1] = side()?,
                 ("rule", "") => {}
+                ("rule", rule) if rule.contains('$') => {
+                    return Err(format!(
+                        "the rule {} runs into cells: start them on a new line",
+                        quoted(rule)
+                    ));
+                }
                 ("rule", rule) => self.head.rule = Some((rule.to_owned(), number)),
                 _ => {
                     return Err(format!("{} is no key of the header: those are x, y and rule", quoted(&key)));

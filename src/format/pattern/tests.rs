@@ -45,6 +45,52 @@ fn rle_is_read_as_meant() {
 }
 
 #[test]
+fn a_tag_needs_no_blank_before_a_value() {
+    let life = golly("Life");
+    assert_eq!(
+        picture("#Life 1.05\n#P-2 -1\n*\n#P30 gun\n*\n#P1 1\n*", &life, 4, 3).unwrap(),
+        "1.../1.../...1"
+    );
+    assert_eq!(parse("[M2]\n#G5\n#Golly\n*$").unwrap().step, 5);
+}
+
+#[test]
+fn a_named_rule_is_never_passed_over() {
+    for (text, rule) in [
+        ("#rB36/S23\n3o!", "B36/S23"),
+        ("#rB9/S23\n3o!", "B9/S23"),
+        ("#Life 1.05\n#R23/36\n#Really\n*", "23/36"),
+        ("#Life 1.06\n#Rule: 23/36\n0 0", "23/36"),
+        ("[M2]\n#RB36/S23:T9,9\n*$", "B36/S23:T9,9"),
+        ("!Rule: B36/S23:T12,12\nO", "B36/S23:T12,12"),
+        ("!Rule: B36/S23 (HighLife)\nO", "B36/S23"),
+        ("!Rule: HighLife\nO", "HighLife"),
+        ("#R 23/36\n***", "23/36"),
+        ("!Rule:\n!Rules of thumb\nO", "B3/S23"),
+    ] {
+        assert_eq!(parse(text).unwrap().rule_text(), rule, "{text}");
+    }
+}
+
+#[test]
+fn spaces_are_dead_cells_unless_they_indent_every_row() {
+    for text in [
+        "!glider\n O\n  O\nO O",
+        "!glider\n\t  O\n\t \u{a0} O  \n\t O O",
+        "#Life 1.05\n#P -1 -1\n *\n  *\n* *",
+        "  #Life 1.05\n  #P 0 -1\n  *\n   *\n  #P -1 1\n  * *",
+    ] {
+        assert_eq!(picture(text, &golly("Life"), 3, 3).unwrap(), ".1./..1/1.1", "{text}");
+    }
+}
+
+#[test]
+fn life_106_counts_from_the_last_position() {
+    let text = "#Life 1.06\n#P 1 1\n0 0\n\n -1 0\n#P -1 -1\n0 0";
+    assert_eq!(picture(text, &golly("Life"), 3, 3).unwrap(), "1../.../.11");
+}
+
+#[test]
 fn letters_give_all_the_states() {
     let patch = patch_from_text("AXpApXq\nAyO!", &golly("/2/256")).unwrap();
     assert_eq!(patch.states(), [1, 24, 25, 48, 49, 255]);
@@ -105,6 +151,9 @@ fn faults_are_refused_with_the_line_and_the_cause() {
         ("x=1,y=1\npo!", "`p` has no meaning"),
         ("x=1,y=1\nyP!", "past the last state"),
         ("x=1,y=1\n9o!", "--size 9x1"),
+        ("x=3,y=3,rule=B3/S23 bo$2bo$\n3o!", "line 1: the rule `B3/S23 bo$2bo$` runs into cells"),
+        ("[M2]\n#G99999999999999999999\n*$", "no generation"),
+        ("!c\nO\n\tO", "line 3: '\\t' is no cell"),
         ("#C nothing", "only comments"),
         ("#CXRLE Gen=-1\no!", "no generation"),
         ("!Name: a\n.O\n.?", "line 3: '?' is no cell"),

@@ -10,6 +10,7 @@ use super::language_of;
 use crate::error::{Error, Result};
 use crate::field::memory::ensure_room;
 use crate::field::{Link, Place, Size, Vector, World, Wormholes};
+use crate::format::MAX_STEP;
 use crate::rule::language::cursor::{Cursor, is_blank, lines};
 use crate::rule::language::report::{Problem, Problems};
 use crate::rule::language::syntax::Span;
@@ -37,8 +38,7 @@ type Numbers<const N: usize> = Spanned<Exactly<i64, N>>;
 #[serde(deny_unknown_fields)]
 struct ProjectEntry {
     rule: Spanned<String>,
-    #[serde(default)]
-    step: u64,
+    step: Option<Spanned<u64>>,
     world: Spanned<Vec<WorldEntry>>,
     #[serde(default)]
     wormhole: Vec<WormholeEntry>,
@@ -92,6 +92,13 @@ pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Resul
             "add a [[world]] with a `size`",
         );
     }
+    if let Some(step) = project.step.as_ref().filter(|step| *step.get_ref() > MAX_STEP) {
+        reader.fail::<()>(
+            step.span(),
+            "`step` is past the limit".into(),
+            &format!("the last step is {MAX_STEP}"),
+        );
+    }
     let drawings: Vec<_> = project.world.as_ref().iter().map(|world| reader.world(world)).collect();
     let mut wormholes = Wormholes::default();
     for wormhole in &project.wormhole {
@@ -99,7 +106,13 @@ pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Resul
     }
     reader.problems.into_result(file, text)?;
     let worlds = drawings.into_iter().flatten().map(|drawing| World::new(drawing.size, drawing)).collect();
-    Ok(Setup { rule, step: project.step, tally: Tally::default(), worlds, wormholes })
+    Ok(Setup {
+        rule,
+        step: project.step.map_or(0, Spanned::into_inner),
+        tally: Tally::default(),
+        worlds,
+        wormholes,
+    })
 }
 
 /// Mends what editors and web pages do to a file, and TOML does not take: lone CRs, and no-break spaces. Those in

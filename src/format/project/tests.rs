@@ -130,3 +130,12 @@ fn a_project_needs_a_world_and_a_rules_file() {
         read("p.toml", "rule = \"pulse\"\n[[world]]\nsize = [1, 1]", |_| Ok(Rule::Pulse(Default::default())));
     assert!(pulse.is_err_and(|error| error.to_string().contains("letter states of a .rules file")));
 }
+
+#[test]
+fn a_step_past_the_last_is_refused() {
+    let at = |step: u64| read_text(&format!("rule = 'r'\nstep = {step}\n[[world]]\nsize = [1, 1]"));
+    let last = crate::format::MAX_STEP;
+    assert_eq!(at(last).unwrap().step, last);
+    let error = at(last + 1).err().unwrap().to_string();
+    assert!(error.contains("`step` is past the limit") && error.contains("p.toml:2:8"), "{error}");
+}

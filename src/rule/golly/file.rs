@@ -8,6 +8,9 @@ use crate::error::{Error, Result};
 /// Over a thousand times the largest that Golly ships.
 const MAX_BYTES: usize = 64 << 20;
 
+/// The titles of the sections that give a rule.
+const DEFINITIONS: [&str; 2] = ["TABLE", "TREE"];
+
 /// How states are named and drawn.
 #[derive(Debug, Default)]
 pub(super) struct Legend {
@@ -58,7 +61,7 @@ pub(super) fn parse<'a>(
             titles.iter().any(|wanted| wanted.eq_ignore_ascii_case(title)).then_some((title, after, section))
         })
     };
-    let definition = match first(&["TABLE", "TREE"]) {
+    let definition = match first(&DEFINITIONS) {
         Some((title, _, section)) if title.eq_ignore_ascii_case("TREE") => {
             Definition::Tree(tree::parse(section)?)
         }
@@ -74,6 +77,20 @@ pub(super) fn parse<'a>(
     };
     let name = first(&["RULE"]).and_then(|(_, after, _)| after.split_whitespace().next());
     Ok((name.unwrap_or("Unnamed"), definition, legend))
+}
+
+/// Whether a `.rule` file gives a rule, and not only colours or icons.
+pub(crate) fn defines_rule(text: &str) -> bool {
+    let mut titles = text.lines().filter_map(heading).map(|(title, _)| title);
+    titles.any(|title| DEFINITIONS.iter().any(|wanted| wanted.eq_ignore_ascii_case(title)))
+}
+
+/// The same file, but beginning with `@RULE name`, as it must after a pattern.
+pub(crate) fn renamed(text: &str, name: &str) -> String {
+    let first = text.lines().enumerate().find_map(|(index, line)| Some((index, heading(line)?.0)));
+    let old = first.filter(|(_, title)| title.eq_ignore_ascii_case("RULE")).map(|(index, _)| index);
+    let kept = text.lines().enumerate().filter(|&(index, _)| Some(index) != old);
+    ["@RULE ", name, "\n"].into_iter().chain(kept.flat_map(|(_, line)| [line, "\n"])).collect()
 }
 
 /// A heading's title, and the rest of its line.

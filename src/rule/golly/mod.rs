@@ -11,6 +11,7 @@ mod tree;
 use std::sync::OnceLock;
 
 use file::Legend;
+pub(crate) use file::{defines_rule, renamed};
 use lines::Lines;
 use rulestring::Rulestring;
 pub(crate) use rulestring::unsupported_family;

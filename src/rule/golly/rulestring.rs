@@ -9,6 +9,8 @@ use crate::rule::table::{Answer, Branch, Diagram, DiagramBuilder, Neighbourhood}
 /// Several times the longest spelling of any rule.
 const MAX_LENGTH: usize = 1000;
 
+const AMBIGUOUS_C: &str = "write /C before a number of states, and a small c for Hensel's letter";
+
 /// For each ring of live neighbours, whether a clause holds.
 type Clause = [bool; 256];
 
@@ -57,7 +59,7 @@ impl Rulestring {
         if before_count.len() < text.len()
             && before_count.strip_suffix('C').is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()))
         {
-            return Err("write /C before a number of states, and a small c for Hensel's letter".into());
+            return Err(AMBIGUOUS_C.into());
         }
         let lower = text.to_ascii_lowercase();
         let (body, neighbours) = match (lower.strip_suffix('v'), lower.strip_suffix('h')) {
@@ -198,6 +200,13 @@ fn parts(body: &str) -> Result<[Option<&str>; 3], String> {
 }
 
 fn clause(text: &str, neighbours: u8) -> Result<Clause, String> {
+    // In `345c4`, a second 4 could only be meant as a number of states.
+    if let Some((_, last)) = text.rsplit_once('c')
+        && last.chars().all(|c| c.is_ascii_digit())
+        && last.chars().any(|count| text.matches(count).count() > 1)
+    {
+        return Err(AMBIGUOUS_C.into());
+    }
     let mut clause = [false; 256];
     let mut characters = text.chars().peekable();
     while let Some(digit) = characters.next() {
@@ -214,7 +223,9 @@ fn clause(text: &str, neighbours: u8) -> Result<Clause, String> {
         if neighbours != u8::MAX && !letters.is_empty() {
             return Err("Hensel's letters do not go with V or H".into());
         }
-        // After a `-` with no letters, as in `2-3`, nothing is left out: it is not a range.
+        if negated && letters.is_empty() {
+            return Err("a - goes before Hensel's letters, and makes no range: list each count".into());
+        }
         for ring in (0..=u8::MAX).filter(|ring| ring.count_ones() == count) {
             let listed = hensel::letter(ring).is_some_and(|letter| letters.contains(&letter));
             clause[usize::from(ring)] |= letters.is_empty() || listed != negated;

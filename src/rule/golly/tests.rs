@@ -26,7 +26,7 @@ fn all_neighbourhoods(states: u32) -> impl Iterator<Item = Neighbourhood> {
 
 #[test]
 fn rulestrings_take_their_usual_spellings() {
-    let spellings: [(&str, &[&str]); 9] = [
+    let spellings: [(&str, &[&str]); 10] = [
         ("B3/S23", &["b3s23", "S23/B3", "23/3", "Life", "B3_S23", "B3/23", " B3 / S32 ", "23/3/2", "s23b3"]),
         ("B2/S", &["B2", "/2", "b2s", "B2aceikn/S"]),
         ("B/S23", &["23", "23/", "S23"]),
@@ -34,6 +34,7 @@ fn rulestrings_take_their_usual_spellings() {
         ("/2/256", &["B2//256"]),
         ("B2-a/S12", &["B2cekin/S12", "B2-A/S12"]),
         ("B4aceikny/S", &["B4-qjrtwz/S"]),
+        ("B2/S345c6", &["b2s345c6"]),
         ("B13/S012V", &["b31s210v"]),
         ("34/2/5H", &["B2/S34/C5H"]),
     ];
@@ -57,6 +58,10 @@ fn bad_rulestrings_name_their_fault() {
         ("2/3/257", "2 to 256"),
         ("2/3/4/5", "three parts"),
         ("B2/S34C6", "/C"),
+        ("b2s345c4", "/C"),
+        ("b2s345c25", "/C"),
+        ("B3/S2-4", "no range"),
+        ("B3-/S23", "no range"),
         ("B3/Sé", "count"),
     ] {
         let error = GollyRule::from_rulestring(text).unwrap_err().to_string();
@@ -119,6 +124,12 @@ fn names_and_colours_are_read() {
         [0, 1, 2, 3].map(|state| rule.colour(state).unwrap()),
         [[9; 3], [0, 0, 200], [50, 0, 100], [1, 2, 3]]
     );
+}
+
+#[test]
+fn a_renamed_file_begins_with_its_name_and_keeps_its_sections() {
+    assert_eq!(renamed("# note\n@rule Old\n@TREE\n1", "New"), "@RULE New\n# note\n@TREE\n1\n");
+    assert_eq!(renamed("@TREE\n1\n@RULE Old\nprose\n", "New"), "@RULE New\n@TREE\n1\n@RULE Old\nprose\n");
 }
 
 #[test]
