@@ -186,6 +186,11 @@ impl Run {
         self.edits > 0
     }
 
+    /// Whether Back has passed edits, which the field as it stands therefore lacks.
+    pub fn has_edits_ahead(&self) -> bool {
+        self.edits < self.log.len()
+    }
+
     fn now(&self) -> Time {
         Time { step: self.step(), edits: self.edits }
     }

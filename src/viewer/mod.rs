@@ -60,7 +60,13 @@ fn connect() -> Result<EventLoop<desktop::Wake>> {
     // winit panics if it cannot load one of the keyboard libraries.
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
-    let attempt = panic::catch_unwind(|| EventLoop::with_user_event().build().map_err(|e| e.to_string()));
+    let attempt = panic::catch_unwind(|| {
+        let mut builder = EventLoop::<desktop::Wake>::with_user_event();
+        // The default menu takes Cmd+Q and ends the process, with no question about unsaved edits.
+        #[cfg(target_os = "macos")]
+        winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+        builder.build().map_err(|e| e.to_string())
+    });
     panic::set_hook(hook);
     attempt
         .unwrap_or_else(|panic| {

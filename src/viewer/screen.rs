@@ -1,10 +1,12 @@
 //! The window's surface, and putting egui's shapes on it.
 
+use std::error::Error as StdError;
 use std::sync::Arc;
 
 use egui::epaint::ClippedPrimitive;
 use egui::{TextureId, TexturesDelta};
 use wgpu::CurrentSurfaceTexture;
+use wgpu::wgc::present::ConfigureSurfaceError;
 use winit::window::Window;
 
 use super::worker::Turnstile;
@@ -88,7 +90,14 @@ impl Screen {
         let size = (size.width.clamp(1, most), size.height.clamp(1, most));
         if !self.configured || size != (self.config.width, self.config.height) {
             (self.config.width, self.config.height) = size;
-            self.configured = configure(surface, &self.gpu, &self.config, turnstile);
+            let outcome = configure(surface, &self.gpu, &self.config, turnstile);
+            self.configured = outcome.is_ok();
+            // A lack of memory or a lost device is no validation error, and leaves the surface unusable.
+            self.gpu.check()?;
+            // However long the worker's job takes, that is no failure of the surface.
+            if outcome.is_err_and(|error| is_busy(&error)) {
+                return Ok(None);
+            }
         }
         match self.configured.then(|| surface.get_current_texture()) {
             Some(CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame)) => {
@@ -146,12 +155,40 @@ fn configure(
     gpu: &Gpu,
     config: &wgpu::SurfaceConfiguration,
     turnstile: &Turnstile,
-) -> bool {
+) -> std::result::Result<(), wgpu::Error> {
     const TRIES: u32 = 8;
     let _closed = turnstile.close();
-    (0..TRIES).any(|_| {
+    let attempt = || {
         let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
         surface.configure(&gpu.device, config);
-        pollster::block_on(scope.pop()).is_none()
-    })
+        pollster::block_on(scope.pop()).map_or(Ok(()), Err)
+    };
+    if (1..TRIES).any(|_| attempt().is_ok()) { Ok(()) } else { attempt() }
+}
+
+/// Whether configuring failed only because the device had more work to do.
+fn is_busy(error: &(dyn StdError + 'static)) -> bool {
+    matches!(error.downcast_ref(), Some(ConfigureSurfaceError::GpuWaitTimeout))
+        || error.source().is_some_and(is_busy)
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::wgc::error::ContextError;
+
+    use super::*;
+
+    #[test]
+    fn a_busy_device_is_told_from_a_broken_surface() {
+        let as_reported = |cause: ConfigureSurfaceError| {
+            let source = ContextError {
+                fn_ident: "Surface::configure",
+                source: Box::new(cause),
+                label: String::new(),
+            };
+            wgpu::Error::Validation { source: Box::new(source), description: String::new() }
+        };
+        assert!(is_busy(&as_reported(ConfigureSurfaceError::GpuWaitTimeout)));
+        assert!(!is_busy(&as_reported(ConfigureSurfaceError::InvalidSurface)));
+    }
 }

@@ -98,12 +98,18 @@ impl State {
         self.status.sizes.get(world as usize).copied()
     }
 
+    /// The pinned cell, or else the one pointed at. The inspector keeps its cell when the pointer leaves the
+    /// field, so that it can be read.
+    pub fn cell_in_question(&self) -> Option<Place> {
+        self.pinned.or_else(|| self.lens.place(self.pointer?)).or(self.inspected)
+    }
+
     /// Whether a command would do anything.
     pub fn allows(&self, command: &Command) -> bool {
         let Status { step, first_step, rule, .. } = &self.status;
         match command {
             Command::Back | Command::GoTo(0) => step > first_step,
-            Command::LastChange => step > first_step && self.inspected.is_some(),
+            Command::LastChange => step > first_step && self.cell_in_question().is_some(),
             Command::ReloadRule => self.status.rule_file.is_some(),
             Command::Undo => self.status.can_undo,
             Command::Cut | Command::Copy | Command::Clear => self.selection.is_some(),

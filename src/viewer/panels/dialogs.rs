@@ -4,7 +4,8 @@ use std::path::is_separator;
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Align, Button, Context, DragValue, Frame, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit, Ui,
+    Align, Button, Context, DragValue, Event, Frame, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit,
+    Ui,
 };
 
 use super::{help, theme, widgets};
@@ -16,6 +17,10 @@ use crate::viewer::dialog::{Dialog, FileForm, NewField, Purpose};
 use crate::viewer::state::State;
 
 pub fn show(context: &Context, dialog: &mut Dialog, state: &State, out: &mut Vec<Command>) {
+    // A key that is still held from before the dialog came up must not answer it.
+    let is_held =
+        |event: &Event| matches!(event, Event::Key { key: Key::Enter | Key::D | Key::H, repeat: true, .. });
+    context.input_mut(|input| input.events.retain(|event| !is_held(event)));
     let (title, width) = match dialog {
         Dialog::Help => ("Keys", 690.0),
         Dialog::Scenes => ("Scenes", 720.0),

@@ -242,6 +242,20 @@ fn unsaved_edits_are_saved_discarded_or_kept() {
 }
 
 #[test]
+fn a_held_key_does_not_answer_the_next_question() {
+    let mut panels = with_dialog(Dialog::File(FileForm::new(Purpose::Save, "a.pfs".into())));
+    panels.key_down(Key::Enter);
+    assert_eq!(given(&mut panels), [Command::Choose(Purpose::Save, "a.pfs".into())]);
+    panels.state_mut().0.dialog = Some(Dialog::Replace(Purpose::Save, "a.pfs".into()));
+    panels.run();
+    panels.key_down(Key::Enter);
+    assert_eq!(given(&mut panels), []);
+    panels.key_up(Key::Enter);
+    panels.key_press(Key::Enter);
+    assert_eq!(given(&mut panels), [Command::SaveAs("a.pfs".into())]);
+}
+
+#[test]
 fn the_help_lists_the_keys_and_escape_closes_it() {
     let mut panels = with_dialog(Dialog::Help);
     panels.get_by_label("Zoom in");

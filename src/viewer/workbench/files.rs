@@ -75,10 +75,18 @@ impl Workbench {
         }
     }
 
-    /// If the format left something out, the user gets to read that before anything is lost.
+    /// If the file lacks something, the user gets to read that before anything is lost.
     pub(super) fn saved(&mut self, path: PathBuf, whole: bool, desktop: &mut dyn Desktop) {
+        self.saves -= 1;
         self.state.saved_as = Some(path);
-        if let Some(departure) = self.after_save.take().filter(|_| whole) {
+        // While a name is being asked for, the departure waits for that save and not for this one.
+        let naming = match &self.state.dialog {
+            Some(Dialog::File(FileForm { purpose, .. }) | Dialog::Replace(purpose, _)) => {
+                *purpose == Purpose::Save
+            }
+            _ => false,
+        };
+        if let Some(departure) = self.after_save.take_if(|_| !naming).filter(|_| whole) {
             self.leave(departure, desktop);
         }
     }
@@ -93,6 +101,11 @@ impl Workbench {
 
     pub(super) fn leave(&mut self, departure: Departure, desktop: &mut dyn Desktop) {
         self.state.dialog = None;
+        // A save may yet fail, and then the field must still be here.
+        if self.saves > 0 {
+            self.after_save = Some(departure);
+            return;
+        }
         self.opening_scene = matches!(departure, Departure::Open(Source::Scene(_)));
         let input = |input| Ok(Request { input: Some(input), ..Request::default() });
         let request = match departure {

@@ -15,7 +15,7 @@ use crate::viewer::command::Command;
 use crate::viewer::dialog::Purpose;
 use crate::viewer::shapes::Region;
 use crate::viewer::state::{Adapter, State};
-use crate::viewer::worker::{Inspection, Worker};
+use crate::viewer::worker::{Inspection, Job, Worker};
 
 #[derive(Default)]
 pub struct FakeDesktop {
@@ -76,6 +76,14 @@ impl Fixture {
     pub fn perform(&mut self, commands: impl IntoIterator<Item = Command>) {
         commands.into_iter().for_each(|command| self.workbench.apply(command, &mut self.desktop));
         self.wait_until(|state| state.keeping_up && state.busy.is_none() && state.status.goal.is_none());
+    }
+
+    /// Gives the worker a job behind the workbench's back, and waits for the error that comes of it.
+    pub fn refusal_of(&mut self, job: Job) -> &str {
+        self.perform([Command::DismissNotices]);
+        self.worker.jobs.send(job).unwrap();
+        self.wait_until(|state| !state.notices.is_empty());
+        self.last_notice()
     }
 
     pub fn wait_until(&mut self, holds: impl Fn(&State) -> bool) {

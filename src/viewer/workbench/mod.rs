@@ -37,6 +37,9 @@ pub(super) struct Workbench {
     sent: u64,
     /// Whether an edit is on its way to the worker, and so does not show in the status yet.
     editing: bool,
+    /// How many opens, and how many saves, the worker has yet to answer.
+    opens: u32,
+    saves: u32,
     /// Where to go once the save that is under way is done.
     after_save: Option<Departure>,
     /// Whether the field last asked for is a scene, which runs at once.
@@ -45,8 +48,16 @@ pub(super) struct Workbench {
 
 impl Workbench {
     pub fn new(state: State, jobs: Sender<Job>) -> Self {
-        let mut workbench =
-            Self { state, jobs, sent: 0, editing: false, after_save: None, opening_scene: false };
+        let mut workbench = Self {
+            state,
+            jobs,
+            sent: 0,
+            editing: false,
+            opens: 0,
+            saves: 0,
+            after_save: None,
+            opening_scene: false,
+        };
         workbench.send(Job::Count(true));
         workbench
     }
@@ -139,11 +150,13 @@ impl Workbench {
         match report {
             Report::Status(status) => self.update(*status),
             Report::Opened(status) => {
+                self.opens -= 1;
                 state.replace_field(*status);
                 if self.opening_scene {
                     self.run();
                 }
             }
+            Report::NotOpened => self.opens -= 1,
             // The window takes these, since they need its device.
             Report::Picture(_) => {}
             Report::Counted(step, counts) => state.samples.insert(step, counts),
@@ -162,6 +175,7 @@ impl Workbench {
             Report::Copied(text) => desktop.set_clipboard(text),
             Report::Pasted(patch) => (state.gesture, state.selection) = (Some(Gesture::Paste(patch)), None),
             Report::Saved { path, whole } => self.saved(path, whole, desktop),
+            Report::NotSaved => (self.saves, self.after_save) = (self.saves - 1, None),
             Report::Note(text) => self.note(text),
             Report::Failed(text) => {
                 self.after_save = None;
@@ -191,9 +205,19 @@ impl Workbench {
     }
 
     fn send(&mut self, job: Job) {
+        if self.opens > 0 && job.is_for_the_field_shown() {
+            self.after_save = None;
+            return self.note("That was not done, since another field is being opened.");
+        }
+        match job {
+            Job::Open(_) => self.opens += 1,
+            Job::Save(..) => self.saves += 1,
+            // The save that a departure waits for would not hold this edit.
+            Job::Change(_) | Job::Cut(_) => (self.editing, self.after_save) = (true, None),
+            _ => {}
+        }
         self.sent += 1;
         self.state.keeping_up = false;
-        self.editing |= matches!(job, Job::Change(_) | Job::Cut(_));
         // If the worker has died, the window finds that out when it looks for reports.
         for job in [job, Job::Mark(self.sent)] {
             self.jobs.send(job).ok();
@@ -225,17 +249,14 @@ impl Workbench {
     }
 
     fn find_last_change(&mut self) {
-        let Some(place) = self.state.inspected else { return self.note("Point at a cell first.") };
+        let Some(place) = self.state.cell_in_question() else { return self.note("Point at a cell first.") };
         self.state.pinned = Some(place);
         self.halt(Job::LastChange(place));
     }
 
-    /// The inspector stays on the last cell when the pointer leaves the field, so that it can be read.
     fn aim_inspector(&mut self) {
-        let state = &self.state;
-        let pointed = || state.pointer.and_then(|at| state.lens.place(at));
-        let place = state.pinned.or_else(pointed).or(state.inspected).filter(|_| state.side_panel);
-        if place != state.inspected {
+        let place = self.state.cell_in_question().filter(|_| self.state.side_panel);
+        if place != self.state.inspected {
             self.state.inspected = place;
             self.send(Job::Inspect(place));
         }

@@ -10,9 +10,10 @@ use crate::rule::Rule;
 use crate::rule::pulse::Pulse;
 use crate::viewer::command::{Command, Departure, Source};
 use crate::viewer::dialog::{Dialog, Purpose};
-use crate::viewer::shapes::Turn;
+use crate::viewer::shapes::{Region, Spot, Turn};
 use crate::viewer::speed::Speed;
 use crate::viewer::state::Tool;
+use crate::viewer::worker::{Change, Job};
 
 const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!";
 
@@ -201,6 +202,73 @@ fn a_failed_open_keeps_the_field() {
     bench.perform([Command::Step, Command::Leave(Departure::Open(Source::Input(bench.path("gone.rle"))))]);
     assert!(bench.last_notice().contains("gone.rle"));
     assert_eq!((bench.state().status.step, bench.state().status.sizes[0]), (1, Size::new(16, 12)));
+}
+
+#[test]
+fn nothing_meant_for_one_field_reaches_the_next() {
+    let mut bench = empty_life();
+    fs::write(bench.path("next.rle"), "x = 3, y = 1, rule = B3/S23:T8,8\n3o!").unwrap();
+    let open = |name| Command::Leave(Departure::Open(Source::Input(bench.path(name))));
+    let (gone, next) = (open("gone.rle"), open("next.rle"));
+    bench.perform([gone]);
+    bench.perform([Command::SaveAs(bench.path("old.rle")), Command::SelectAll]);
+    let old = fs::read(bench.path("old.rle")).expect("a failed open holds nothing up");
+
+    bench.perform([next, Command::Save, Command::Copy, Command::Cut, Command::Clear]);
+    assert_eq!(fs::read(bench.path("old.rle")).unwrap(), old);
+    assert_eq!((bench.population(), &bench.desktop.clipboard, bench.last_notice()), (3, &None, ""));
+    bench.perform([Command::SelectAll, Command::Clear]);
+    assert_eq!(bench.population(), 0);
+}
+
+#[test]
+fn the_worker_reads_nothing_outside_a_world() {
+    let mut bench = project("!links L\nL%_b:c\n", ".", Options::default());
+    let region = Region { corner: Spot { world: 0, x: 0, y: 0 }, size: Size::new(20, 4) };
+    for job in [Job::Copy(region), Job::Cut(region), Job::Change(Change::Clear(region))] {
+        assert!(bench.refusal_of(job).contains("does not fit"));
+    }
+    let link = Change::Link { from: Place::new(0, 30, 30), to: Place::new(0, 1, 1), state: 0 };
+    assert!(bench.refusal_of(Job::Change(link)).contains("outside"));
+}
+
+#[test]
+fn leaving_waits_for_a_save_and_is_called_off_if_that_fails() {
+    let mut bench = empty_life();
+    let quit = || Command::Leave(Departure::Quit);
+    bench.perform([Command::SaveAs(bench.path("missing/a.rle")), quit()]);
+    assert!(bench.last_notice().contains("cannot write") && !bench.desktop.has_quit);
+
+    let (save, paint) = (Command::SaveAs(bench.path("a.pfs")), Command::Press(bench.at(0, 1, 1)));
+    bench.perform([Command::SetTool(Tool::Draw), save, quit(), paint, Command::Release]);
+    assert!(bench.state().status.unsaved && !bench.desktop.has_quit);
+
+    bench.perform([Command::Save]);
+    bench.perform([Command::Save, quit()]);
+    assert!(bench.desktop.has_quit);
+}
+
+#[test]
+fn a_save_in_the_past_leaves_later_edits_unsaved() {
+    let mut bench = empty_life();
+    bench.perform([Command::GoTo(5)]);
+    paint_blinker(&mut bench, 2);
+    for (step, unsaved) in [(0, true), (5, false), (0, true)] {
+        bench.perform([Command::GoTo(step)]);
+        bench.perform([Command::SaveAs(bench.path("a.pfs"))]);
+        assert_eq!(bench.state().status.unsaved, unsaved);
+        assert_eq!(bench.last_notice().contains("after step 0 are not in it"), unsaved);
+    }
+    bench.perform([Command::Leave(Departure::Quit)]);
+    assert_eq!(bench.state().dialog, Some(Dialog::Unsaved(Departure::Quit)));
+}
+
+#[test]
+fn the_last_change_is_found_with_the_side_panel_hidden() {
+    let mut bench = project("a:b\nb:c\nc:d\n", "a", Options::default());
+    bench.perform([Command::TogglePanel, Command::GoTo(9)]);
+    bench.perform([Command::Hover(Some(bench.at(0, 0, 0))), Command::LastChange]);
+    assert_eq!(bench.state().status.step, 2);
 }
 
 #[test]

@@ -65,8 +65,13 @@ impl Document {
 
     /// Gives notes on the file, and whether it holds all there is.
     pub fn save(&mut self, path: &Path, world: u32) -> Result<(Vec<String>, bool)> {
-        let notes = save::save(path, self.run.moment()?, world, self.rule_file.as_deref())?;
-        let whole = notes.is_empty() || save::extension(path) != "rle";
+        let mut notes = save::save(path, self.run.moment()?, world, self.rule_file.as_deref())?;
+        let mut whole = notes.is_empty() || save::extension(path) != "rle";
+        if self.run.has_edits_ahead() {
+            notes.push(format!("The edits made after step {} are not in it.", self.run.step()));
+            // It may have replaced the file that held them.
+            (whole, self.unsaved) = (false, self.unsaved || self.ever_saved);
+        }
         if whole {
             (self.unsaved, self.ever_saved) = (false, true);
         }

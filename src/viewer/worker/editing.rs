@@ -28,6 +28,9 @@ pub(super) fn edit(change: Change, rule: &Rule, field: &dyn Field, elapsed: u64)
         }
         Change::Stamp(corner, patch) => stamp(rule, size_of(field, corner.world)?, corner, &patch),
         Change::Link { from, to, state } => {
+            if !exists(field, from) || !exists(field, to) {
+                return Err(Error::input("an end of the link lies outside the worlds"));
+            }
             let link_states = rule.link_states();
             let mut states = [field.cell(from)?.state, state].into_iter().chain(link_states.iter());
             let state = states.find(|&state| link_states.contains(state));
@@ -78,6 +81,12 @@ fn collect(cells: impl Iterator<Item = (Place, Cell)>) -> Result<Edit> {
 pub(super) fn read(field: &dyn Field, region: Region) -> Result<Patch> {
     let world = region.corner.world;
     let size = size_of(field, world)?;
+    if region.size.width > size.width || region.size.height > size.height {
+        return Err(Error::input(format!(
+            "a selection of {} does not fit in a world of {size}",
+            region.size
+        )));
+    }
     if region.size.cells() > MAX_REGION_CELLS {
         let limit = HumanCount(MAX_REGION_CELLS);
         return Err(Error::input(format!(

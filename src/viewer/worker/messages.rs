@@ -51,6 +51,14 @@ pub(in crate::viewer) enum Job {
     Finish,
 }
 
+impl Job {
+    /// Whether it would do harm if it reached another field than the one that the user saw.
+    pub fn is_for_the_field_shown(&self) -> bool {
+        use Job::{Change, Copy, Cut, Save, SetPulse, UseRule};
+        matches!(self, Save(..) | Change(_) | Cut(_) | Copy(_) | SetPulse(_) | UseRule(_))
+    }
+}
+
 /// An edit of cells, as a tool makes it.
 #[derive(Debug, PartialEq)]
 pub(in crate::viewer) enum Change {
@@ -85,6 +93,8 @@ pub(in crate::viewer) enum Report {
     Status(Box<Status>),
     /// Another field is open.
     Opened(Box<Status>),
+    /// Follows the failure of a [`Job::Open`].
+    NotOpened,
     Picture(Picture),
     Counted(u64, Counts),
     /// The next status may be a while coming.
@@ -95,11 +105,13 @@ pub(in crate::viewer) enum Report {
     Picked(u8),
     Copied(String),
     Pasted(Arc<Patch>),
-    /// `whole` unless the format left something out.
+    /// `whole` unless the file lacks something.
     Saved {
         path: PathBuf,
         whole: bool,
     },
+    /// Follows the failure of a [`Job::Save`].
+    NotSaved,
     Note(String),
     Failed(String),
 }

@@ -91,7 +91,7 @@ impl Session {
                     return;
                 }
                 turnstile.pass();
-                self.perform(job).unwrap_or_else(|error| self.fail(&error));
+                self.attempt(job);
             }
             turnstile.pass();
             self.publish();
@@ -102,6 +102,19 @@ impl Session {
                 self.measure().unwrap_or_else(|error| self.fail(&error));
                 self.publish();
             }
+        }
+    }
+
+    /// The window waits for the outcome of an open or a save, so it hears of that either way.
+    fn attempt(&mut self, job: Job) {
+        let if_failed = match job {
+            Job::Open(_) => Some(Report::NotOpened),
+            Job::Save(..) => Some(Report::NotSaved),
+            _ => None,
+        };
+        if let Err(error) = self.perform(job) {
+            self.fail(&error);
+            if_failed.into_iter().for_each(&self.report);
         }
     }
 
