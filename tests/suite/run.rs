@@ -230,6 +230,17 @@ fn every_built_in_scene_runs_from_any_folder() {
 }
 
 #[test]
+fn every_built_in_rules_scene_saves_as_rle() {
+    let scratch = tempdir().unwrap();
+    for scene in ["life", "brians-brain", "wireworld", "cyclic", "beacons", "telegraph", "chase", "portal"] {
+        let saved = run_json(scratch.path(), &[scene, "--steps", "5", "--out", "scene.rle"]);
+        let reopened = run_json(scratch.path(), &words("scene.rle --steps 0"));
+        assert!(saved["worlds"] != 1 || saved["population"] == reopened["population"], "{scene}");
+        assert_eq!(reopened["step"], 5, "{scene}");
+    }
+}
+
+#[test]
 fn a_saved_project_reopens_from_any_folder() {
     let scratch = tempdir().unwrap();
     let folder = scratch.path();
