@@ -65,7 +65,8 @@ fn paint_step_back_undo_reload_save_and_reopen() {
     window.keys(&["d"]);
     window.drag((200, 200), (300, 200));
     window.expect_title("*mine");
-    let painted = window.expect_field("a red stroke", |field| field.has(RED));
+    // The first dab shows before the rest: a cell is about 600 pixels, and the stroke is five.
+    let painted = window.expect_field("a whole red stroke", |field| field.count(RED) > 2700);
     window.keys(&["space"]);
     window.expect_field("a green stroke", |field| field.has(GREEN) && !field.has(RED));
     window.keys(&["BackSpace"]);
