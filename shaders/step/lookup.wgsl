@@ -95,12 +95,14 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     var deferred = 0u;
     // Cells that get a link, or whose old one in the back must go.
     var relinked = 0u;
+    // A column's codes are taken from the planes once, and serve three cells.
+    var west = vec3u(code_at(near[0], first_bit), code_at(near[3], first_bit), code_at(near[6], first_bit));
+    var here = vec3u(code_at(near[1], first_bit), code_at(near[4], first_bit), code_at(near[7], first_bit));
     for (var bit = first_bit; bit < first_bit + CELLS; bit++) {
-        let answer = look_up(array(
-            code_at(near[1], bit), code_at(near[2], bit), code_at(near[5], bit), code_at(near[8], bit),
-            code_at(near[7], bit), code_at(near[6], bit), code_at(near[3], bit), code_at(near[0], bit),
-            code_at(near[4], bit),
-        ));
+        let east = vec3u(code_at(near[2], bit), code_at(near[5], bit), code_at(near[8], bit));
+        let answer = look_up(array(here.x, east.x, east.y, east.z, here.z, west.z, west.y, west.x, here.y));
+        west = here;
+        here = east;
         #for plane in STATE_PLANES
         next[$plane] |= ((answer >> $plane) & 1u) << bit;
         #end
