@@ -3,53 +3,80 @@
 
 use fearless_simd::prelude::*;
 
-use super::strip::{Bits, add, east, flip, west};
+use super::bits::{Bits, add};
+use super::strip::ROW;
+use super::window::Window;
 use crate::rule::pulse::{Packing, Pulse, THRESHOLD};
 
-const MAX_BITS: usize = THRESHOLD.ilog2() as usize;
+pub(super) const MAX_BITS: usize = THRESHOLD.ilog2() as usize;
 
 /// The bits of an exposure, lowest first.
 pub(super) type Exposure<S> = [Bits<S>; MAX_BITS];
 
-/// A loop over some bits of a payload, spelled out so that arrays indexed by the bit stay in registers.
-macro_rules! each_bit {
-    ($bit:ident in $first:literal..$end:expr => $body:block) => {
-        each_bit!($bit, $first..$end, $body, 0 1 2 3 4 5 6)
-    };
-    ($bit:ident, $range:expr, $body:block, $($value:literal)*) => {$(
-        let $bit: usize = $value;
-        if $range.contains(&$bit) $body
-    )*};
+/// Where the lit cells are, in a chunk and the rows beside it.
+pub(super) struct Lights<'a, S: Simd> {
+    /// The two bits of the number that are lit among a cell and its two neighbours in the row.
+    pub ones: Window<'a, S>,
+    pub twos: Window<'a, S>,
+    /// Whether the cell is lit, and its west and its east neighbour. Kept only for an adder that reads the ring.
+    pub lit: Window<'a, S>,
+    pub west: Window<'a, S>,
+    pub east: Window<'a, S>,
 }
-pub(super) use each_bit;
+
+impl<S: Simd> Lights<'_, S> {
+    /// Clockwise from north, around the cells a row below `at`.
+    #[inline(always)]
+    fn ring(&self, at: usize) -> [Bits<S>; 8] {
+        let ([nw, w, sw], [n, _, s], [ne, e, se]) =
+            (self.west.down(at), self.lit.down(at), self.east.down(at));
+        [n, ne, e, se, s, sw, w, nw]
+    }
+}
 
 pub(super) trait Adder {
+    const READS_RING: bool;
+
     fn bits(&self) -> usize;
 
-    /// Adds to `exposure`, and gives the cells in which it reached a full pulse. `lights` are the lit cells of
-    /// the rows above, at and below.
-    fn add<S: Simd>(&self, lights: [Bits<S>; 3], exposure: &mut Exposure<S>) -> Bits<S>;
+    /// Finds the new exposure of the cells a row below `at`, and gives those in which it reached a full pulse.
+    /// Neither means anything for a pulser.
+    fn add<S: Simd>(
+        &self,
+        lights: &Lights<S>,
+        old: &[Window<S>; MAX_BITS],
+        at: usize,
+        new: &mut Exposure<S>,
+    ) -> Bits<S>;
 }
 
 /// Every lit neighbour adds an eighth, and exposure is kept in eighths.
 pub(super) struct Eighths;
 
 impl Adder for Eighths {
+    const READS_RING: bool = false;
+
     #[inline(always)]
     fn bits(&self) -> usize {
         3
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&self, [above, here, below]: [Bits<S>; 3], exposure: &mut Exposure<S>) -> Bits<S> {
-        let (ones, twos) = add(above, here, below);
-        let (partial, carry) = add(above, below, exposure[0]);
-        let (first, another_carry) = add(partial, west(ones), east(ones));
-        let (partial, fours) = add(carry, another_carry, exposure[1]);
-        let (second, more_fours) = add(partial, west(twos), east(twos));
-        let (third, reached) = add(fours, more_fours, exposure[2]);
-        [exposure[0], exposure[1], exposure[2]] = [first, second, third];
-        reached
+    fn add<S: Simd>(
+        &self,
+        lights: &Lights<S>,
+        old: &[Window<S>; MAX_BITS],
+        at: usize,
+        new: &mut Exposure<S>,
+    ) -> Bits<S> {
+        let (first, second, third) = (old[0].get(at + ROW), old[1].get(at + ROW), old[2].get(at + ROW));
+        let (ones, twos) = (lights.ones.down(at), lights.twos.down(at));
+        let (ones, carry) = add(ones[0], ones[1], ones[2]);
+        let (twos, fours) = add(twos[0], twos[1], twos[2]);
+        let (twos, more_fours) = add(twos, carry, ones & first);
+        let (fours, eights) = add(fours, more_fours, twos & second);
+        [new[0], new[1], new[2]] = [ones ^ first, twos ^ second, fours ^ third];
+        eights | (fours & third)
     }
 }
 
@@ -57,63 +84,69 @@ impl Adder for Eighths {
 /// Three are enough where each side's column has one weight, as with any spin: its count is a pair.
 pub(super) struct Weighted<const PAIRS: usize> {
     bits: usize,
-    /// For each pair, the lowest bit in which it can add anything.
-    lowest_bits: [usize; PAIRS],
-    /// For each bit of the amounts, then for their overflow: what a pair's first bit, its second, and both
-    /// together flip in it.
-    flips: [[[u32; 3]; PAIRS]; MAX_BITS + 1],
+    /// The lowest bit in which the first pair can add anything. Spin leaves its weights at 16.
+    lowest_bit: usize,
+    /// For each bit of the amounts, then for their overflow: which of a pair's [`functions`] it is.
+    amounts: [[usize; PAIRS]; MAX_BITS + 1],
+}
+
+/// All that two bits can give, if neither gives 0. The bits of an index are the results for the first alone, the
+/// second alone, and both.
+#[inline(always)]
+fn functions<S: Simd>((a, b): (Bits<S>, Bits<S>)) -> [Bits<S>; 8] {
+    [a & !a, a & !b, b & !a, a ^ b, a & b, a, b, a | b]
 }
 
 impl<const PAIRS: usize> Weighted<PAIRS> {
     fn new(packing: Packing, pairs: [[u8; 2]; PAIRS]) -> Self {
         let bits = packing.exposure_bits as usize;
-        let flips = std::array::from_fn(|bit| {
+        let amounts: [_; MAX_BITS + 1] = std::array::from_fn(|bit| {
             pairs.map(|[first, second]| {
                 let [first, second, both] = [first, second, first + second].map(|amount| {
                     let higher = (u32::from(amount) / packing.unit()) >> bit;
-                    if bit == bits { higher != 0 } else { higher & 1 == 1 }
+                    usize::from(if bit == bits { higher != 0 } else { higher & 1 == 1 })
                 });
-                [first, second, first ^ second ^ both].map(|flips| if flips { u32::MAX } else { 0 })
+                first | second << 1 | both << 2
             })
         });
-        let lowest_bits = pairs
-            .map(|[first, second]| (u32::from(first | second) / packing.unit()).trailing_zeros() as usize);
-        Self { bits, lowest_bits, flips }
-    }
-
-    #[inline(always)]
-    fn amount<S: Simd>(&self, bit: usize, pair: usize, [first, second]: [Bits<S>; 2]) -> Bits<S> {
-        let flips = self.flips[bit][pair];
-        flip(flip(first & flips[0], second, flips[1]), first & second, flips[2])
+        let lowest_bit = amounts.iter().take(bits).take_while(|of_pairs| of_pairs[0] == 0).count();
+        Self { bits, lowest_bit, amounts }
     }
 }
 
 impl<const PAIRS: usize> Adder for Weighted<PAIRS> {
+    const READS_RING: bool = true;
+
     #[inline(always)]
     fn bits(&self) -> usize {
         self.bits.min(MAX_BITS)
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&self, [above, here, below]: [Bits<S>; 3], exposure: &mut Exposure<S>) -> Bits<S> {
-        let (ones, twos) = add(above, here, below);
-        let pairs = if PAIRS == 3 {
-            [[above, below], [east(ones), east(twos)], [west(ones), west(twos)], [above, below]]
-        } else {
-            [[above, below], [east(above), west(below)], [east(here), west(here)], [east(below), west(above)]]
-        };
-        let none = Bits::splat(above.simd, 0);
-        let mut carries = [none; PAIRS];
-        each_bit!(bit in 0..self.bits => {
-            for (pair, carry) in carries.iter_mut().enumerate() {
-                if bit >= self.lowest_bits[pair] {
-                    (exposure[bit], *carry) = add(exposure[bit], self.amount(bit, pair, pairs[pair]), *carry);
+    fn add<S: Simd>(
+        &self,
+        lights: &Lights<S>,
+        old: &[Window<S>; MAX_BITS],
+        at: usize,
+        new: &mut Exposure<S>,
+    ) -> Bits<S> {
+        let [n, ne, e, se, s, sw, w, nw] = lights.ring(at);
+        let (east, west) = if PAIRS == 3 { (add(ne, e, se), add(nw, w, sw)) } else { ((ne, e), (nw, w)) };
+        let functions = [functions((n, s)), functions(east), functions(west), functions((se, sw))];
+        let mut carries = [n & !n; PAIRS];
+        for bit in 0..self.bits() {
+            let mut sum = old[bit].get(at + ROW);
+            for pair in 0..PAIRS {
+                if pair > 0 || bit >= self.lowest_bit {
+                    (sum, carries[pair]) =
+                        add(sum, functions[pair][self.amounts[bit][pair] % 8], carries[pair]);
                 }
             }
-        });
-        let mut reached = none;
-        for (pair, &carry) in carries.iter().enumerate() {
-            reached |= carry | self.amount(self.bits(), pair, pairs[pair]);
+            new[bit] = sum;
+        }
+        let mut reached = n & !n;
+        for pair in 0..PAIRS {
+            reached = reached | carries[pair] | functions[pair][self.amounts[self.bits()][pair] % 8];
         }
         reached
     }
@@ -134,7 +167,7 @@ impl Choice {
         } else if [ne, se, nw, sw] == [e, e, w, w] {
             Self::Columns(Weighted::new(packing, [[n, s], [e, 2 * e], [w, 2 * w]]))
         } else {
-            Self::Places(Weighted::new(packing, [[n, s], [ne, sw], [e, w], [se, nw]]))
+            Self::Places(Weighted::new(packing, [[n, s], [ne, e], [nw, w], [se, sw]]))
         }
     }
 }

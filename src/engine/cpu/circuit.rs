@@ -2,15 +2,24 @@
 
 use fearless_simd::prelude::*;
 
-use super::strip::{Bits, CHUNK, Lines, add, choose, count_ring, east, get, set, west, window};
+use super::bits::{Bits, add, choose, total};
+use super::strip::ROW;
+use super::window::{CHUNK, FIRST_ROW, Scratch, Window, places, spare_rows};
 use crate::rule::circuit::{COUNT_BITS, Circuit, Op, Wire};
 
-/// Where a chunk of values lies among the scratch's lines.
-#[derive(Clone, Copy, Default, PartialEq)]
+/// Where a chunk of values lies among the scratch's rows.
+#[derive(Clone, Copy, PartialEq)]
 struct Operand {
     line: usize,
     /// All ones for a plane, whose chunk moves down the tile; zero for a temporary.
     moves: usize,
+}
+
+impl Default for Operand {
+    /// For an input or an output that a gate does not have.
+    fn default() -> Self {
+        Self { line: FIRST_ROW, moves: 0 }
+    }
 }
 
 impl Operand {
@@ -27,10 +36,11 @@ struct Instruction {
     outputs: [Operand; COUNT_BITS],
 }
 
-/// A circuit with a place for each wire. Temporaries come first in the scratch, and the planes after them.
+/// A circuit with a place for each wire. In the scratch, two spare windows come first, then the
+/// temporaries, then the planes.
 pub(super) struct Routine {
     instructions: Vec<Instruction>,
-    /// The lines that the temporaries take.
+    /// The rows before the planes.
     pub lines: usize,
 }
 
@@ -46,7 +56,7 @@ impl Routine {
         }
         circuit.outputs.iter().for_each(|&wire| last_use[wire] = usize::MAX);
 
-        let mut routine = Self { instructions: Vec::new(), lines: 0 };
+        let mut routine = Self { instructions: Vec::new(), lines: spare_rows(2) };
         let mut operands = vec![None::<Operand>; gates.len()];
         let mut free = Vec::new();
         for (wire, gate) in gates.iter().enumerate() {
@@ -117,43 +127,61 @@ impl Routine {
 
     /// Steps the chunk whose row above is `row`.
     #[inline(always)]
-    pub fn run<S: Simd>(&self, simd: S, lines: &Lines, row: usize) {
+    pub fn run<S: Simd>(&self, simd: S, scratch: &Scratch, row: usize) {
         for Instruction { op, inputs, outputs } in &self.instructions {
-            let chunk = |operand: &Operand| window::<CHUNK>(lines, operand.at(row));
+            let chunk = |operand: &Operand| Window::new(simd, scratch, operand.at(row));
             let (a, b, c, output) =
                 (chunk(&inputs[0]), chunk(&inputs[1]), chunk(&inputs[2]), chunk(&outputs[0]));
-            macro_rules! each_row {
-                (|$a:pat_param, $b:pat_param, $c:pat_param| $value:expr) => {
-                    for index in 0..CHUNK {
-                        let ($a, $b, $c) = (get(simd, &a[index]), get(simd, &b[index]), get(simd, &c[index]));
-                        set::<S>(&output[index], $value);
+            macro_rules! fill {
+                (|$at:pat_param| $value:expr) => {
+                    // A row at a time, so that the loop costs little beside one gate.
+                    for row in 0..CHUNK {
+                        for at in places::<S>(1) {
+                            let $at = row * ROW + at;
+                            output.set(row * ROW + at, $value);
+                        }
                     }
                 };
             }
             match op {
-                Op::Zero => each_row!(|_, _, _| Bits::splat(simd, 0)),
-                Op::Cell { .. } => each_row!(|a, _, _| a),
-                Op::West => each_row!(|a, _, _| west(a)),
-                Op::East => each_row!(|a, _, _| east(a)),
-                Op::Not => each_row!(|a, _, _| !a),
-                Op::And => each_row!(|a, b, _| a & b),
-                Op::AndNot => each_row!(|a, b, _| a & !b),
-                Op::Or => each_row!(|a, b, _| a | b),
-                Op::Xor => each_row!(|a, b, _| a ^ b),
-                Op::Xor3 => each_row!(|a, b, c| add(a, b, c).0),
-                Op::Majority => each_row!(|a, b, c| add(a, b, c).1),
-                Op::Choose => each_row!(|a, b, c| choose(a, b, c)),
+                Op::Zero => fill!(|_| Bits::splat(simd, 0)),
+                Op::Cell { .. } => fill!(|at| a.get(at)),
+                Op::West => fill!(|at| a.across(at)[0]),
+                Op::East => fill!(|at| a.across(at)[2]),
+                Op::Not => fill!(|at| !a.get(at)),
+                Op::And => fill!(|at| a.get(at) & b.get(at)),
+                Op::AndNot => fill!(|at| a.get(at) & !b.get(at)),
+                Op::Or => fill!(|at| a.get(at) | b.get(at)),
+                Op::Xor => fill!(|at| a.get(at) ^ b.get(at)),
+                Op::Xor3 => fill!(|at| add(a.get(at), b.get(at), c.get(at)).0),
+                Op::Majority => fill!(|at| add(a.get(at), b.get(at), c.get(at)).1),
+                Op::Choose => fill!(|at| choose(a.get(at), b.get(at), c.get(at))),
                 Op::Count { .. } => {
                     let outputs = [output, chunk(&outputs[1]), chunk(&outputs[2]), chunk(&outputs[3])];
-                    for index in 0..CHUNK {
-                        let count =
-                            count_ring(get(simd, &a[index]), get(simd, &b[index]), get(simd, &c[index]));
-                        for bit in 0..COUNT_BITS {
-                            set(&outputs[bit][index], count[bit]);
-                        }
-                    }
+                    count_ring([a, b, c], Window::spares(simd, scratch), outputs);
                 }
             }
+        }
+    }
+}
+
+/// Finds the bits of the number of neighbours in which a value is set.
+#[inline(always)]
+fn count_ring<S: Simd>(
+    [above, here, below]: [Window<S>; 3],
+    [ones, twos]: [Window<S>; 2],
+    outputs: [Window<S>; COUNT_BITS],
+) {
+    for at in places::<S>(CHUNK) {
+        let (low, high) = add(above.get(at), here.get(at), below.get(at));
+        ones.set(at, low);
+        twos.set(at, high);
+    }
+    for at in places::<S>(CHUNK) {
+        let (north, south, ones, twos) = (above.get(at), below.get(at), ones.across(at), twos.across(at));
+        let count = total([ones[0], ones[2], north ^ south], [twos[0], twos[2], north & south]);
+        for bit in 0..COUNT_BITS {
+            outputs[bit].set(at, count[bit]);
         }
     }
 }

@@ -2,119 +2,154 @@
 
 use fearless_simd::prelude::*;
 
-use super::strip::{Bits, CHUNK, PlaneChunk, choose, count_ring, flip, get, set};
+use super::bits::{Bits, add, flip, total};
+use super::strip::ROW;
+use super::window::{CHUNK, Scratch, WINDOW_ROWS, Window, places};
 use crate::rule::circuit::{COUNT_BITS, Counting, Fate};
 
-fn mask(bit: bool) -> u32 {
-    if bit { u32::MAX } else { 0 }
-}
+pub(super) const SPARE_WINDOWS: usize = 3;
 
-/// A bit for each code: that of code 0, and what the low plane, the high plane and both flip in it.
+/// A function of two bits: its value for neither, and what the low one, the high one and both flip in it.
 #[derive(Clone, Copy)]
-struct ByCode([u32; 4]);
+struct OfTwo([u32; 4]);
 
-impl ByCode {
-    fn new(counting: &Counting, bit: impl Fn(Fate) -> bool) -> Self {
-        let [zero, one, two, three] = counting.codes.map(bit);
-        Self([zero, zero ^ one, zero ^ two, zero ^ one ^ two ^ three].map(mask))
+impl OfTwo {
+    fn new([zero, one, two, three]: [bool; 4]) -> Self {
+        Self([zero, zero ^ one, zero ^ two, zero ^ one ^ two ^ three].map(|bit| u32::MAX * u32::from(bit)))
     }
 
     #[inline(always)]
-    fn of<S: Simd>(&self, [low, high]: [Bits<S>; 2]) -> Bits<S> {
+    fn of<S: Simd>(&self, simd: S, [low, high]: [Bits<S>; 2]) -> Bits<S> {
         let [zero, by_low, by_high, by_both] = self.0;
-        flip(flip(flip(Bits::splat(low.simd, zero), low, by_low), high, by_high), low & high, by_both)
+        let if_not_high = flip(Bits::splat(simd, zero), low, Bits::splat(simd, by_low));
+        flip(if_not_high, high, flip(Bits::splat(simd, by_high), low, Bits::splat(simd, by_both)))
     }
 }
 
 /// A bit for each count.
 #[derive(Clone, Copy)]
 struct ByCount {
-    /// For counts 0 and 1, 2 and 3, and so on: the even one's bit, and whether the odd one's differs.
-    pairs: [[u32; 2]; 4],
+    below_four: OfTwo,
+    /// Whether four more change it.
+    by_four: OfTwo,
     /// Whether the bit for 8 differs from that for 0, which has the same low bits.
-    eight_differs: bool,
+    by_eight: bool,
 }
 
 impl ByCount {
     fn new(counts: u16) -> Self {
-        let bit = |count: usize| counts >> count & 1 == 1;
-        let pairs = std::array::from_fn(|pair| [bit(2 * pair), bit(2 * pair) != bit(2 * pair + 1)].map(mask));
-        Self { pairs, eight_differs: bit(8) != bit(0) }
+        let lowest_four = |counts: u16| OfTwo::new([0, 1, 2, 3].map(|count| counts >> count & 1 == 1));
+        Self {
+            below_four: lowest_four(counts),
+            by_four: lowest_four(counts ^ counts >> 4),
+            by_eight: (counts ^ counts >> 8) & 1 == 1,
+        }
     }
 
     #[inline(always)]
-    fn of<S: Simd>(&self, [ones, twos, fours, eight]: [Bits<S>; COUNT_BITS]) -> Bits<S> {
-        let [a, b, c, d] = self.pairs;
-        let low = choose(twos, in_pair(b, ones), in_pair(a, ones));
-        let high = choose(twos, in_pair(d, ones), in_pair(c, ones));
-        let bits = choose(fours, high, low);
-        if self.eight_differs { bits ^ eight } else { bits }
+    fn of<S: Simd>(&self, simd: S, [ones, twos, fours, eight]: [Bits<S>; COUNT_BITS]) -> Bits<S> {
+        let bits = flip(self.below_four.of(simd, [ones, twos]), fours, self.by_four.of(simd, [ones, twos]));
+        if self.by_eight { bits ^ eight } else { bits }
     }
 }
 
-#[inline(always)]
-fn in_pair<S: Simd>([even, differs]: [u32; 2], ones: Bits<S>) -> Bits<S> {
-    flip(Bits::splat(ones.simd, even), ones, differs)
+/// A bit for each count, in each of two cases: the first, and whether the second differs.
+#[derive(Clone, Copy)]
+struct ByCase([ByCount; 2]);
+
+impl ByCase {
+    fn new([first, second]: [u16; 2]) -> Self {
+        Self([first, first ^ second].map(ByCount::new))
+    }
+
+    #[inline(always)]
+    fn of<S: Simd>(&self, simd: S, is_second: Bits<S>, count: [Bits<S>; COUNT_BITS]) -> Bits<S> {
+        flip(self.0[0].of(simd, count), is_second, self.0[1].of(simd, count))
+    }
+}
+
+/// For each cell, the two bits of the number counted among it and its two neighbours in the row.
+struct RowSums<'a, S: Simd> {
+    counted: Window<'a, S>,
+    ones: Window<'a, S>,
+    twos: Window<'a, S>,
+}
+
+impl<'a, S: Simd> RowSums<'a, S> {
+    #[inline(always)]
+    fn new(counted: Window<'a, S>, [ones, twos]: [Window<'a, S>; 2]) -> Self {
+        for at in places::<S>(WINDOW_ROWS) {
+            let [west, here, east] = counted.across(at);
+            let (low, high) = add(west, east, here);
+            ones.set(at, low);
+            twos.set(at, high);
+        }
+        Self { counted, ones, twos }
+    }
+
+    /// The count around the cells a row below `at`.
+    #[inline(always)]
+    fn ring(&self, at: usize) -> [Bits<S>; COUNT_BITS] {
+        let (mut ones, mut twos) = (self.ones.down(at), self.twos.down(at));
+        // A cell does not count itself.
+        ones[1] = ones[1] ^ self.counted.get(at + ROW);
+        twos[1] = twos[1] & !ones[1];
+        total(ones, twos)
+    }
 }
 
 /// A rule's masks.
+#[derive(Clone, Copy)]
 pub(super) struct Masks {
-    is_counted: ByCode,
-    takes_second_test: ByCode,
-    tests: [ByCount; 2],
+    is_counted: OfTwo,
+    takes_second_test: OfTwo,
+    tests: ByCase,
     /// For each plane, its next bit if the test fails, and whether passing flips that.
-    next: [[ByCode; 2]; 2],
+    next: [[OfTwo; 2]; 2],
     /// If there are only two codes, the next for each.
-    next_of_two: [ByCount; 2],
+    next_of_two: ByCase,
 }
 
 impl Masks {
     pub fn new(counting: &Counting) -> Self {
+        let by_code = |bit: &dyn Fn(Fate) -> bool| OfTwo::new(counting.codes.map(bit));
         let next = [0, 1].map(|plane| {
             [
-                ByCode::new(counting, |fate| fate.next[0] >> plane & 1 == 1),
-                ByCode::new(counting, |fate| (fate.next[0] ^ fate.next[1]) >> plane & 1 == 1),
+                by_code(&|fate| fate.next[0] >> plane & 1 == 1),
+                by_code(&|fate| (fate.next[0] ^ fate.next[1]) >> plane & 1 == 1),
             ]
         });
-        let if_failed = |code: usize| mask(counting.codes[code].next[0] == 1) as u16;
+        let if_failed = |code: usize| u16::MAX * u16::from(counting.codes[code].next[0] == 1);
         Self {
-            is_counted: ByCode::new(counting, |fate| fate.is_counted),
-            takes_second_test: ByCode::new(counting, |fate| fate.takes_second_test),
-            tests: counting.tests.map(ByCount::new),
+            is_counted: by_code(&|fate| fate.is_counted),
+            takes_second_test: by_code(&|fate| fate.takes_second_test),
+            tests: ByCase::new(counting.tests),
             next,
-            next_of_two: [0, 1].map(|code| ByCount::new(counting.tests[code] ^ if_failed(code))),
+            next_of_two: ByCase::new([0, 1].map(|code| counting.tests[code] ^ if_failed(code))),
         }
     }
 
     #[inline(always)]
-    pub fn step_one_plane<S: Simd>(&self, simd: S, plane: &PlaneChunk) {
-        let [dead, live] = self.next_of_two;
-        let (mut above, mut here) = (get(simd, &plane[0]), get(simd, &plane[1]));
-        for row in 0..CHUNK {
-            let below = get(simd, &plane[row + 2]);
-            let count = count_ring(above, here, below);
-            set(&plane[row], choose(here, live.of(count), dead.of(count)));
-            (above, here) = (here, below);
+    pub fn step_one_plane<S: Simd>(self, simd: S, scratch: &Scratch, plane: Window<S>) {
+        let sums = RowSums::new(plane, Window::spares(simd, scratch));
+        for at in places::<S>(CHUNK) {
+            plane.set(at, self.next_of_two.of(simd, plane.get(at + ROW), sums.ring(at)));
         }
     }
 
     #[inline(always)]
-    pub fn step_two_planes<S: Simd>(&self, simd: S, planes: [&PlaneChunk; 2]) {
-        let mut here = [get(simd, &planes[0][1]), get(simd, &planes[1][1])];
-        let mut counted = [
-            self.is_counted.of([get(simd, &planes[0][0]), get(simd, &planes[1][0])]),
-            self.is_counted.of(here),
-        ];
-        for row in 0..CHUNK {
-            let below = [get(simd, &planes[0][row + 2]), get(simd, &planes[1][row + 2])];
-            let counted_below = self.is_counted.of(below);
-            let count = count_ring(counted[0], counted[1], counted_below);
-            let passed =
-                choose(self.takes_second_test.of(here), self.tests[1].of(count), self.tests[0].of(count));
+    pub fn step_two_planes<S: Simd>(self, simd: S, scratch: &Scratch, planes: [Window<S>; 2]) {
+        let [ones, twos, counted] = Window::spares::<SPARE_WINDOWS>(simd, scratch);
+        for at in places::<S>(WINDOW_ROWS) {
+            counted.set(at, self.is_counted.of(simd, [planes[0].get(at), planes[1].get(at)]));
+        }
+        let sums = RowSums::new(counted, [ones, twos]);
+        for at in places::<S>(CHUNK) {
+            let code = [planes[0].get(at + ROW), planes[1].get(at + ROW)];
+            let passed = self.tests.of(simd, self.takes_second_test.of(simd, code), sums.ring(at));
             for (plane, [failed, flips]) in planes.iter().zip(&self.next) {
-                set(&plane[row], failed.of(here) ^ (passed & flips.of(here)));
+                plane.set(at, flip(failed.of(simd, code), passed, flips.of(simd, code)));
             }
-            (here, counted) = (below, [counted[1], counted_below]);
         }
     }
 }

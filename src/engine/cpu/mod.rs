@@ -1,7 +1,9 @@
 //! The machine that steps on the host: the widest SIMD that the processor has, on all cores.
 
 mod adder;
+mod bits;
 mod circuit;
+mod colour;
 mod counting;
 mod lookup;
 mod pass;
@@ -9,6 +11,7 @@ mod pulse;
 mod strip;
 mod sweep;
 mod tile;
+mod window;
 
 use std::sync::Arc;
 
@@ -121,12 +124,11 @@ impl Machine for CpuMachine {
         let (tile_words, tile_rows, fused_steps) = match program.kernel {
             Kernel::Lookup(_) => (lookup::TILE_WORDS, 32, 1),
             Kernel::Logic(_) => {
-                // Tall tiles waste less on their margins, but must fit the L2 cache, and every core needs a few.
-                let most_rows = if program.encoding.planes() <= 2 { 512 } else { 256 };
+                // Tall tiles waste less on their margins, but every core needs a few, and skipping goes by tiles.
                 let share = largest.height / (2 * rayon::current_num_threads() as u32);
                 (
                     strip::OWN_WORDS,
-                    share.clamp(64, most_rows).next_multiple_of(32),
+                    share.clamp(64, 512).next_multiple_of(32),
                     tuning.fused_steps.unwrap_or(HALO - 1),
                 )
             }

@@ -2,80 +2,87 @@
 
 use fearless_simd::prelude::*;
 
-use super::adder::{Adder, each_bit};
-use super::strip::{Bits, CHUNK, Chunk, PlaneChunk, add, choose, east, get, mixed, set, west};
+use super::adder::{Adder, Lights, MAX_BITS};
+use super::bits::{Bits, add, mixed};
+use super::colour::{self, Colours};
+use super::strip::ROW;
+use super::window::{CHUNK, Scratch, WINDOW_ROWS, Window, places};
+
+pub(super) const SPARE_WINDOWS: usize = 6 + colour::SPARE_WINDOWS;
 
 /// Where a step notes what happened in each row of the chunk.
-pub(super) struct Notes<'a> {
+pub(super) struct Notes<'a, S: Simd> {
     /// Folds are added to these.
-    pub folds: &'a Chunk,
+    pub folds: Window<'a, S>,
     /// The folds and the births, wanted only of a pass's last step.
-    pub last: Option<[&'a Chunk; 2]>,
+    pub last: Option<[Window<'a, S>; 2]>,
 }
 
-/// The rows above, at and below one row of a plane.
+/// [`Window::across`] for the lit cells.
 #[inline(always)]
-fn column<S: Simd>(simd: S, plane: &PlaneChunk, row: usize) -> [Bits<S>; 3] {
-    [get(simd, &plane[row]), get(simd, &plane[row + 1]), get(simd, &plane[row + 2])]
-}
-
-#[inline(always)]
-fn folding<S: Simd>(pulsers: [Bits<S>; 3], phases: [Bits<S>; 3], lights: [Bits<S>; 3]) -> Bits<S> {
-    let even_column = pulsers[0] & pulsers[1] & pulsers[2] & !mixed(phases[0], phases[1], phases[2]);
-    let (phase, _) = add(lights[0], lights[1], lights[2]);
-    even_column & west(even_column) & east(even_column) & !mixed(west(phase), phase, east(phase))
+fn lit_across<S: Simd>(pulsers: Window<S>, phases: Window<S>, at: usize) -> [Bits<S>; 3] {
+    let (pulsers, phases) = (pulsers.words_around(at), phases.words_around(at));
+    let here = pulsers[1] & phases[1];
+    [here.west(pulsers[0] & phases[0]), here, here.east(pulsers[2] & phases[2])]
 }
 
 #[inline(always)]
-fn inherited<S: Simd>(lights: [Bits<S>; 3], [above, here, below]: [Bits<S>; 3]) -> Bits<S> {
-    let downward = choose(lights[0], above, choose(lights[1], here, below));
-    let upward = choose(lights[2], below, choose(lights[1], here, above));
-    let any_to_the_east = east(lights[0] | lights[1] | lights[2]);
-    choose(lights[0], above, choose(any_to_the_east, east(downward), choose(lights[2], below, west(upward))))
+fn lit_down<S: Simd>(pulsers: Window<S>, phases: Window<S>, at: usize) -> [Bits<S>; 3] {
+    let (pulsers, phases) = (pulsers.down(at), phases.down(at));
+    [pulsers[0] & phases[0], pulsers[1] & phases[1], pulsers[2] & phases[2]]
 }
 
 #[inline(always)]
-pub(super) fn step<S: Simd>(
+pub(super) fn step<S: Simd, A: Adder>(
     simd: S,
-    adder: &impl Adder,
+    scratch: &Scratch,
+    adder: &A,
     colour_bits: usize,
-    planes: &[&PlaneChunk; 8],
-    notes: &Notes,
+    [pulsers, payload @ ..]: [Window<S>; 8],
+    notes: Notes<S>,
 ) {
-    let none = Bits::splat(simd, 0);
-    let [pulser_plane, payload @ ..] = planes;
-    let payload_bits = adder.bits().max(1 + colour_bits);
-    let mut pulsers = [none, get(simd, &pulser_plane[0]), get(simd, &pulser_plane[1])];
-    let mut phases = [none, get(simd, &payload[0][0]), get(simd, &payload[0][1])];
-    let mut lights = [none, pulsers[1] & phases[1], pulsers[2] & phases[2]];
-    for row in 0..CHUNK {
-        pulsers = [pulsers[1], pulsers[2], get(simd, &pulser_plane[row + 2])];
-        phases = [phases[1], phases[2], get(simd, &payload[0][row + 2])];
-        lights = [lights[1], lights[2], pulsers[2] & phases[2]];
-        let mut exposure = [none; 7];
-        each_bit!(bit in 0..adder.bits() => {
-            exposure[bit] = get(simd, &payload[bit][row + 1]);
-        });
-        let reached = adder.add(lights, &mut exposure);
+    let [ones, twos, alike, lit, west, east, spares @ ..] = Window::spares::<SPARE_WINDOWS>(simd, scratch);
+    let (phases, colours) = (payload[0], Colours::new(&payload[1..][..colour_bits], &spares));
+    for at in places::<S>(WINDOW_ROWS) {
+        let (row, lights) = (pulsers.across(at), lit_across(pulsers, phases, at));
+        let (low, high) = add(lights[0], lights[1], lights[2]);
+        ones.set(at, low);
+        twos.set(at, high);
+        // Three pulsers in a row, of which none or all are lit. `low` is then their phase.
+        alike.set(at, row[0] & row[1] & row[2] & !(low ^ high));
+        if A::READS_RING {
+            west.set(at, lights[0]);
+            lit.set(at, lights[1]);
+            east.set(at, lights[2]);
+        }
+    }
+    if colour_bits > 0 {
+        for at in places::<S>(CHUNK) {
+            colours.note_columns(at, lit_down(pulsers, phases, at));
+        }
+    }
 
-        let folded = folding(pulsers, phases, lights);
-        let (flipped, born, still_null) =
-            (pulsers[1] & !folded, !pulsers[1] & reached, !pulsers[1] & !reached);
-        set(&pulser_plane[row], flipped | born);
-        set(&payload[0][row], (flipped & !phases[1]) | born | (still_null & exposure[0]));
-        each_bit!(bit in 1..payload_bits => {
-            let mut next = still_null & exposure[bit];
-            if bit <= colour_bits {
-                let colours = column(simd, payload[bit], row);
-                next |= choose(born, inherited(lights, colours), flipped & colours[1]);
-            }
-            set(&payload[bit][row], next);
-        });
+    let lights = Lights { ones, twos, lit, west, east };
+    let mut exposure = [Bits::splat(simd, 0); MAX_BITS];
+    for at in places::<S>(CHUNK) {
+        let (pulser, phase, rows) = (pulsers.get(at + ROW), phases.get(at + ROW), alike.down(at));
+        let folded = rows[0] & rows[1] & rows[2] & !mixed(ones.down(at));
+        let reached = adder.add(&lights, &payload, at, &mut exposure);
+        let (flipped, born, still_null) = (pulser & !folded, !pulser & reached, !pulser & !reached);
 
-        set(&notes.folds[row], get(simd, &notes.folds[row]) | folded);
+        if colour_bits > 0 {
+            colours.write(at, lit_down(pulsers, phases, at), [flipped, born, still_null], &exposure[1..]);
+        }
+        pulsers.set(at, flipped | born);
+        phases.set(at, (flipped & !phase) | born | (still_null & exposure[0]));
+        for bit in 1 + colour_bits..adder.bits() {
+            payload[bit].set(at, still_null & exposure[bit]);
+        }
+
+        notes.folds.set(at, notes.folds.get(at) | folded);
         if let Some([last_folded, last_born]) = notes.last {
-            set(&last_folded[row], folded);
-            set(&last_born[row], born);
+            last_folded.set(at, folded);
+            last_born.set(at, born);
         }
     }
 }

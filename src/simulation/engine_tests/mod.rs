@@ -206,12 +206,14 @@ fn every_width_of_simd_agrees() {
     let pulse = |weights| Rule::Pulse(Pulse { weights, nova: Some(0) });
     let rules = [
         pulse([16; 8]),
+        pulse([16; 8]),
         pulse([16, 11, 11, 11, 16, 21, 21, 21]),
         pulse([1, 64, 3, 20, 0, 9, 33, 7]),
+        rulestring("B368/S0238"),
         rulestring("345/2/4"),
         rulestring("B2-a3i/S12/C6"),
     ];
-    for (rule, colours) in rules.into_iter().zip([1, 16, 64, 1, 1]) {
+    for (rule, colours) in rules.into_iter().zip([1, 4, 16, 64, 1, 1, 1]) {
         let setup = setup(rule, Size::new(530, 70), Start::Soup(0.1), colours, 1);
         let after = |backend, simd| {
             let mut run = start(&setup, backend, true, Tuning { simd, ..Tuning::default() });
