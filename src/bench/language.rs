@@ -93,17 +93,13 @@ pub(super) fn mirrors(session: &mut Session) -> Result<()> {
     let (large, steps) = (session.size_or(4096), session.steps(6));
     let small = Size::new(large.width.div_ceil(4), large.height.div_ceil(4));
     let count = if session.quick { 10 } else { 1000 };
-    let time = |size, count| {
-        session.time(Trial {
-            workload: "mirrors",
-            setup: &Sprinkled::setup(&language, size, linked, count)?,
-            steps,
-            skip: false,
-        })
-    };
-    let (on_small, mut on_large, with_none) = (time(small, count)?, time(large, count)?, time(large, 0)?);
-    for ((on_small, on_large), with_none) in on_small.iter().zip(&mut on_large).zip(&with_none) {
-        on_large.compare("no_mirrors", with_none.rate.cells_per_second);
+    let setup = |size, count| Sprinkled::setup(&language, size, linked, count);
+    let setups = [setup(small, count)?, setup(large, count)?, setup(large, 0)?];
+    let [small_trial, large_trial, with_none] =
+        setups.each_ref().map(|setup| Trial { workload: "mirrors", setup, steps, skip: false });
+    let (on_small, on_large) =
+        (session.time(small_trial)?, session.time_against(large_trial, "no_mirrors", with_none)?);
+    for (on_small, on_large) in on_small.iter().zip(&on_large) {
         for outcome in [on_small, on_large].into_iter().filter(|outcome| outcome.backend == Backend::Gpu) {
             let name =
                 |what| format!("{count} mirror and chain cells on {}, gpu: {what} a step", outcome.rate.size);
@@ -122,7 +118,7 @@ pub(super) fn chains(session: &mut Session) -> Result<()> {
     let setup = Sprinkled::setup(&language, size, language.numbered_states(), size.cells())?;
     let trial = Trial { workload: "chains", setup: &setup, steps: session.steps(4), skip: false };
     let mut outcomes = session.time(trial)?;
-    let (reference, _) = session.time_on(trial, Backend::Reference)?;
+    let [(reference, _)] = session.time_on([trial], Backend::Reference)?;
     outcomes.iter_mut().for_each(|outcome| outcome.compare("reference", reference.rate.cells_per_second));
     session.record(outcomes, size.cells())
 }

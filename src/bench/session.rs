@@ -56,10 +56,27 @@ impl Session {
         )
     }
 
-    /// Times a trial on each back end. Every run begins at the start; the first warms up, and is not counted.
+    /// Times a trial on each back end.
     pub fn time(&self, trial: Trial) -> Result<Vec<Outcome>> {
-        let timed: Vec<_> =
-            self.backends.iter().map(|&backend| self.time_on(trial, backend)).collect::<Result<_>>()?;
+        let timed = self.backends.iter().map(|&backend| self.time_on([trial], backend).map(|[timed]| timed));
+        self.checked(trial, timed.collect::<Result<_>>()?)
+    }
+
+    /// The same, with each rate's ratio to that of another trial.
+    pub fn time_against(&self, trial: Trial, name: &'static str, other: Trial) -> Result<Vec<Outcome>> {
+        let (mut timed, mut others) = (Vec::new(), Vec::new());
+        for &backend in &self.backends {
+            let [mut this, other] = self.time_on([trial, other], backend)?;
+            this.0.compare(name, other.0.rate.cells_per_second);
+            timed.push(this);
+            others.push(other);
+        }
+        self.checked(other, others)?;
+        self.checked(trial, timed)
+    }
+
+    /// Fails unless two back ends end a trial with the same digest.
+    fn checked(&self, trial: Trial, timed: Vec<(Outcome, u64)>) -> Result<Vec<Outcome>> {
         let mut ends: Vec<_> = timed.iter().map(|(outcome, digest)| (outcome.backend, *digest)).collect();
         if let [(only, _)] = ends[..] {
             let other = if only == Backend::Gpu {
@@ -87,37 +104,39 @@ impl Session {
         Ok(checked.collect())
     }
 
-    /// Also gives the digest at the end.
-    pub fn time_on(
+    /// Gives each trial's outcome and its digest at the end. The trials take turns, so that a busy moment on the
+    /// machine slows them alike.
+    pub fn time_on<const N: usize>(
         &self,
-        Trial { workload, setup, steps, skip }: Trial,
+        trials: [Trial; N],
         backend: Backend,
-    ) -> Result<(Outcome, u64)> {
-        let once = || {
-            let mut run = self.start(setup, backend, skip)?;
-            run.wait()?;
-            Ok((seconds(|| run.advance(steps).and_then(|()| run.wait()))?, run))
-        };
-        let (_, run) = once()?;
-        let (end, kernel, traffic, field_bytes) =
-            (digest(run.field())?, run.kernel(), run.traffic(), run.field_bytes());
-        drop(run);
-        let samples = (0..self.runs).map(|_| once().map(|(seconds, _)| seconds));
-        let timing = Timing::from_samples(samples.collect::<Result<_>>()?);
-        let size = setup.worlds[0].size;
-        let rate = Rate {
-            workload,
-            size: size.to_string(),
-            steps,
-            backend: backend.name(),
-            skipping: skip,
-            kernel,
-            cells_per_second: size.cells() as f64 * steps as f64 / timing.median,
-            spread: timing.spread,
-            checked_against: "",
-            ratios: Default::default(),
-        };
-        Ok((Outcome { backend, rate, traffic, field_bytes }, end))
+    ) -> Result<[(Outcome, u64); N]> {
+        let mut timed = Vec::new();
+        for trial in trials {
+            // This run warms up, and is not counted.
+            let (_, run) = self.run_once(trial, backend)?;
+            timed.push((Outcome::untimed(trial, &run), digest(run.field())?, Vec::new()));
+        }
+        for _ in 0..self.runs {
+            for (&trial, (.., samples)) in trials.iter().zip(&mut timed) {
+                samples.push(self.run_once(trial, backend)?.0);
+            }
+        }
+        Ok(std::array::from_fn(|index| {
+            let (mut outcome, end, samples) = timed[index].clone();
+            let (trial, timing) = (trials[index], Timing::from_samples(samples));
+            outcome.rate.cells_per_second =
+                trial.setup.worlds[0].size.cells() as f64 * trial.steps as f64 / timing.median;
+            outcome.rate.spread = timing.spread;
+            (outcome, end)
+        }))
+    }
+
+    /// The seconds that a trial takes from its start.
+    fn run_once(&self, trial: Trial, backend: Backend) -> Result<(f64, Run)> {
+        let mut run = self.start(trial.setup, backend, trial.skip)?;
+        run.wait()?;
+        Ok((seconds(|| run.advance(trial.steps).and_then(|()| run.wait()))?, run))
     }
 
     /// Reports outcomes, each with its ratio to a plain copy of its field.
@@ -132,15 +151,23 @@ impl Session {
 }
 
 impl Outcome {
+    fn untimed(Trial { workload, setup, steps, skip }: Trial, run: &Run) -> Self {
+        let rate = Rate {
+            workload,
+            size: setup.worlds[0].size.to_string(),
+            steps,
+            backend: run.backend().name(),
+            skipping: skip,
+            kernel: run.kernel(),
+            cells_per_second: 0.0,
+            spread: 0.0,
+            checked_against: "",
+            ratios: Default::default(),
+        };
+        Self { backend: run.backend(), rate, traffic: run.traffic(), field_bytes: run.field_bytes() }
+    }
+
     pub fn compare(&mut self, name: &'static str, cells_per_second: f64) {
         self.rate.ratios.insert(name, self.rate.cells_per_second / cells_per_second);
     }
-}
-
-/// Compares each outcome with the other trial's on the same back end.
-pub(super) fn compare_each(outcomes: &mut [Outcome], name: &'static str, others: &[Outcome]) {
-    outcomes
-        .iter_mut()
-        .zip(others)
-        .for_each(|(outcome, other)| outcome.compare(name, other.rate.cells_per_second));
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::session::{Outcome, Session, Trial, compare_each};
+use super::session::{Outcome, Session, Trial};
 use super::{baselines, golly, language};
 use crate::engine::Backend;
 use crate::error::Result;
@@ -17,7 +17,6 @@ const STEPS: u64 = 315;
 /// Measures rates, and keeps those that later ones are compared with.
 #[derive(Default)]
 pub(super) struct Stepping {
-    plain_pulse: Vec<Outcome>,
     /// The rates of the one-cell shader and of the scalar loop.
     baselines: BTreeMap<&'static str, f64>,
 }
@@ -42,20 +41,24 @@ fn soup(rule: &str, size: Size, density: f64) -> Request {
     }
 }
 
+fn plain_pulse(size: Size) -> Result<Setup> {
+    Ok(load(&soup("pulse", size, 0.5))?.setup)
+}
+
 fn dense<'a>(session: &Session, workload: &'static str, setup: &'a Setup, steps: u64) -> Trial<'a> {
     Trial { workload, setup, steps: session.steps(steps), skip: false }
 }
 
 impl Stepping {
-    /// Plain pulse and the baselines, which every dense rate is shown against.
-    fn measure_plain_pulse(&mut self, session: &Session) -> Result<()> {
+    /// The baselines, which every dense rate is shown against.
+    fn measure_baselines(&mut self, session: &Session) -> Result<()> {
         if !self.baselines.is_empty() {
             return Ok(());
         }
         let size = session.size_or(4096);
         let fits = session.gpu.as_ref().is_none_or(|gpu| baselines::one_cell_fits(gpu, size));
         let baseline_size = if fits && size.cells() <= 1 << 26 { size } else { Size::new(4096, 4096) };
-        let mut run = session.start(&load(&soup("pulse", baseline_size, 0.5))?.setup, Backend::Cpu, false)?;
+        let mut run = session.start(&plain_pulse(baseline_size)?, Backend::Cpu, false)?;
         let start = run.field().read(0, Rect::whole(baseline_size))?;
         run.advance(baselines::STEPS)?;
         let expected = run.field().read(0, Rect::whole(baseline_size))?;
@@ -66,8 +69,6 @@ impl Stepping {
         if session.backends.contains(&Backend::Cpu) {
             self.baselines.insert("scalar_loop", baselines::scalar_loop(&start, &expected, session.runs)?);
         }
-        self.plain_pulse =
-            session.time(dense(session, "pulse", &load(&soup("pulse", size, 0.5))?.setup, STEPS))?;
         Ok(())
     }
 
@@ -80,8 +81,10 @@ impl Stepping {
     }
 
     pub fn pulse(&mut self, session: &mut Session) -> Result<()> {
-        self.measure_plain_pulse(session)?;
-        self.record_dense(session, self.plain_pulse.clone(), session.size_or(4096))
+        self.measure_baselines(session)?;
+        let size = session.size_or(4096);
+        let outcomes = session.time(dense(session, "pulse", &plain_pulse(size)?, STEPS))?;
+        self.record_dense(session, outcomes, size)
     }
 
     pub fn pulse_variant(
@@ -92,11 +95,13 @@ impl Stepping {
         side: u32,
         steps: u64,
     ) -> Result<()> {
-        self.measure_plain_pulse(session)?;
+        self.measure_baselines(session)?;
         let size = session.size_or(side);
         let request = Request { spin: request.spin, colours: request.colours, ..soup("pulse", size, 0.5) };
-        let mut outcomes = session.time(dense(session, workload, &load(&request)?.setup, steps))?;
-        compare_each(&mut outcomes, "plain_pulse", &self.plain_pulse);
+        let (setup, plain) = (load(&request)?.setup, plain_pulse(session.size_or(4096))?);
+        let (trial, plain) =
+            (dense(session, workload, &setup, steps), dense(session, "pulse", &plain, STEPS));
+        let outcomes = session.time_against(trial, "plain_pulse", plain)?;
         self.record_dense(session, outcomes, size)
     }
 
@@ -104,8 +109,8 @@ impl Stepping {
     pub fn fronts(&mut self, session: &mut Session) -> Result<()> {
         let size = session.size_or(16384);
         let setup = load(&Request { start: Some(Start::One), ..soup("pulse", size, 0.0) })?.setup;
-        let mut outcomes = session.time(Trial { skip: true, ..dense(session, "fronts", &setup, 2000) })?;
-        compare_each(&mut outcomes, "no_skip", &session.time(dense(session, "fronts", &setup, 45))?);
+        let trial = Trial { skip: true, ..dense(session, "fronts", &setup, 2000) };
+        let outcomes = session.time_against(trial, "no_skip", dense(session, "fronts", &setup, 45))?;
         session.record(outcomes, size.cells())
     }
 
@@ -114,8 +119,7 @@ impl Stepping {
         let size = session.size_or(4096);
         let setup = load(&soup("B3/S23", size, 0.35))?.setup;
         let trial = dense(session, "busy", &setup, STEPS);
-        let mut outcomes = session.time(Trial { skip: true, ..trial })?;
-        compare_each(&mut outcomes, "no_skip", &session.time(trial)?);
+        let outcomes = session.time_against(Trial { skip: true, ..trial }, "no_skip", trial)?;
         session.record(outcomes, size.cells())
     }
 
@@ -127,7 +131,7 @@ impl Stepping {
                 .push(format!("{} was left out: it needs Golly's {}.rule", peer.workload, peer.rule));
             return Ok(());
         }
-        self.measure_plain_pulse(session)?;
+        self.measure_baselines(session)?;
         let size = session.size_or(peer.side);
         let Loaded { setup, rule_file, .. } = load(&soup(peer.rule, size, peer.density))?;
         let mut outcomes = session.time(dense(session, peer.workload, &setup, peer.steps))?;
@@ -148,7 +152,7 @@ impl Stepping {
 
     /// A rules file with too many states for a circuit.
     pub fn table(&mut self, session: &mut Session) -> Result<()> {
-        self.measure_plain_pulse(session)?;
+        self.measure_baselines(session)?;
         let size = session.size_or(1024);
         let outcomes = session.time(dense(session, "table", &language::many_states(size)?, 30))?;
         self.record_dense(session, outcomes, size)
