@@ -125,10 +125,11 @@ impl Machine for CpuMachine {
             Kernel::Lookup(_) => (lookup::TILE_WORDS, 32, 1),
             Kernel::Logic(_) => {
                 // Tall tiles waste less on their margins, but every core needs a few, and skipping goes by tiles.
+                let most_rows = if program.encoding.planes() <= 2 { 512 } else { 256 };
                 let share = largest.height / (2 * rayon::current_num_threads() as u32);
                 (
                     strip::OWN_WORDS,
-                    share.clamp(64, 512).next_multiple_of(32),
+                    share.clamp(64, most_rows).next_multiple_of(32),
                     tuning.fused_steps.unwrap_or(HALO - 1),
                 )
             }
