@@ -30,7 +30,8 @@ pub(super) fn tune(gpu: &Gpu, program: &Program, largest: Size, tuning: Tuning) 
     let (tile_rows, most_steps, most_gates) = match (gpu.is_software(), largest.cells()) {
         // Memory is a software adapter's bottleneck, but it takes a second to compile a long pipeline.
         (true, 0..0x4_0000) => (32, 1, 0),
-        (true, 0x4_0000..0x20_0000) => (64, 5, 600),
+        (true, 0x4_0000..0x10_0000) => (64, 5, 600),
+        (true, 0x10_0000..0x20_0000) => (128, 15, 500),
         (true, _) => (256, 15, 2400),
         // A real GPU needs many invocations, and has registers for only a few stages.
         (false, 0..0x400_0000) => (16, 3, 300),
