@@ -7,7 +7,7 @@ use super::Builder;
 use crate::engine::{Backend, Counts, Edit, Options};
 use crate::error::{Error, Result};
 use crate::field::digest::digest;
-use crate::field::{Cell, Link, Patch, Place, Rect, Size, memory};
+use crate::field::{Cell, Link, Patch, Place, Rect, Size, memory, world_size};
 use crate::format::load::Loaded;
 use crate::render;
 use crate::simulation::{Run, check};
@@ -88,7 +88,7 @@ impl Simulation {
     /// # Errors
     /// If it does not lie within the world, or does not fit in memory.
     pub fn read(&self, world: u32, rect: Rect) -> Result<Patch> {
-        let size = Place::new(world, 0, 0).check(self.worlds())?;
+        let size = world_size(self.worlds(), world)?;
         if !rect.fits(size) {
             let Rect { x, y, size: asked } = rect;
             return Err(Error::input(format!(

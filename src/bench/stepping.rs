@@ -72,7 +72,8 @@ impl Stepping {
         Ok(())
     }
 
-    fn record_dense(&self, session: &mut Session, mut outcomes: Vec<Outcome>, size: Size) -> Result<()> {
+    fn record_dense(&mut self, session: &mut Session, mut outcomes: Vec<Outcome>, size: Size) -> Result<()> {
+        self.measure_baselines(session)?;
         for outcome in &mut outcomes {
             let name = if outcome.backend == Backend::Gpu { "one_cell_shader" } else { "scalar_loop" };
             outcome.compare(name, self.baselines[name]);
@@ -81,7 +82,6 @@ impl Stepping {
     }
 
     pub fn pulse(&mut self, session: &mut Session) -> Result<()> {
-        self.measure_baselines(session)?;
         let size = session.size_or(4096);
         let outcomes = session.time(dense(session, "pulse", &plain_pulse(size)?, STEPS))?;
         self.record_dense(session, outcomes, size)
@@ -95,7 +95,6 @@ impl Stepping {
         side: u32,
         steps: u64,
     ) -> Result<()> {
-        self.measure_baselines(session)?;
         let size = session.size_or(side);
         let request = Request { spin: request.spin, colours: request.colours, ..soup("pulse", size, 0.5) };
         let (setup, plain) = (load(&request)?.setup, plain_pulse(session.size_or(4096))?);
@@ -131,7 +130,6 @@ impl Stepping {
                 .push(format!("{} was left out: it needs Golly's {}.rule", peer.workload, peer.rule));
             return Ok(());
         }
-        self.measure_baselines(session)?;
         let size = session.size_or(peer.side);
         let Loaded { setup, rule_file, .. } = load(&soup(peer.rule, size, peer.density))?;
         let mut outcomes = session.time(dense(session, peer.workload, &setup, peer.steps))?;
@@ -152,7 +150,6 @@ impl Stepping {
 
     /// A rules file with too many states for a circuit.
     pub fn table(&mut self, session: &mut Session) -> Result<()> {
-        self.measure_baselines(session)?;
         let size = session.size_or(1024);
         let outcomes = session.time(dense(session, "table", &language::many_states(size)?, 30))?;
         self.record_dense(session, outcomes, size)

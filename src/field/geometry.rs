@@ -103,8 +103,7 @@ impl Place {
     /// The size of its world, if there is such a cell among worlds of these sizes.
     pub(crate) fn check(self, sizes: &[Size]) -> Result<Size> {
         let Self { world, x, y } = self;
-        check_world(world, sizes.len())?;
-        let size = sizes[world as usize];
+        let size = world_size(sizes, world)?;
         if x >= size.width || y >= size.height {
             return Err(Error::input(format!(
                 "{x},{y} is outside world {world}, which is {size} and counts from 0,0"
@@ -125,6 +124,10 @@ pub(crate) fn check_world(world: u32, worlds: usize) -> Result<()> {
         return Err(Error::input(format!("there is no world {world}: the last is {}", worlds - 1)));
     }
     Ok(())
+}
+
+pub(crate) fn world_size(sizes: &[Size], world: u32) -> Result<Size> {
+    check_world(world, sizes.len()).map(|()| sizes[world as usize])
 }
 
 /// A step from one cell to another.

@@ -15,7 +15,7 @@ mod wormholes;
 pub use cell::{Cell, Link};
 pub(crate) use cell::{StateSet, Variety};
 pub(crate) use encoding::Encoding;
-pub(crate) use geometry::{CENTRE, RING, check_world};
+pub(crate) use geometry::{CENTRE, RING, check_world, world_size};
 pub use geometry::{Place, Rect, Size, Vector};
 pub use patch::Patch;
 #[cfg(test)]

@@ -52,9 +52,7 @@ pub(super) struct Frames {
 
 impl Sink for Frames {
     fn write(&mut self, pixels: &[[u8; 4]]) -> Result<()> {
-        // By now this is a failure while running, and no longer one of input.
-        let file = PendingFile::create(&self.names.path(self.written))
-            .map_err(|error| Error::run(error.to_string()))?;
+        let file = PendingFile::create(&self.names.path(self.written)).map_err(Error::while_running)?;
         self.written += 1;
         write_png(file, self.size, |png| png.write_rgba(pixels))
     }

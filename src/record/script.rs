@@ -3,8 +3,7 @@
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::field::Size;
-use crate::field::check_world;
+use crate::field::{Size, world_size};
 use crate::render::{Area, Arrangement, Camera, Look, Orbit, Shot};
 
 /// Frames a second, as a fraction.
@@ -97,9 +96,7 @@ impl Script {
     /// A frame's shot of worlds of these sizes.
     pub fn shot(&self, frame: u64, sizes: &[Size]) -> Result<Shot> {
         let arrangement = match self.world {
-            Some(world) => {
-                check_world(world, sizes.len()).map(|()| Arrangement::one(world, sizes[world as usize]))?
-            }
+            Some(world) => Arrangement::one(world, world_size(sizes, world)?),
             None => Arrangement::all(sizes),
         };
         let fitted = Camera::fitted(self.resolution, &arrangement);

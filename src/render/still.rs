@@ -6,7 +6,7 @@ use std::path::Path;
 use super::shades::Shades;
 use super::{Look, Rgb};
 use crate::error::Result;
-use crate::field::{Rect, Size};
+use crate::field::{Rect, Size, world_size};
 use crate::format::output::{self, PendingFile};
 use crate::format::save;
 use crate::rule::Moment;
@@ -26,9 +26,7 @@ pub(crate) fn save_as_named(
 
 /// A PNG with a pixel a cell, in the default look. It needs no adapter, and is written whole or not at all.
 pub(super) fn save_cells_png(path: &Path, moment: Moment, world: u32) -> Result<()> {
-    let sizes = moment.field.sizes();
-    crate::field::check_world(world, sizes.len())?;
-    let size = sizes[world as usize];
+    let size = world_size(moment.field.sizes(), world)?;
     let shades = Shades::new(moment.rule, moment.step, Look::default());
     write_png(PendingFile::create(path)?, size, |png| {
         Rect::bands(size).try_for_each(|band| {

@@ -47,7 +47,7 @@ impl Reference {
     /// Fails, as a run does, if worlds of these sizes would not fit beside what is held now.
     fn reserve(&self, sizes: &[Size], purpose: &str) -> Result<()> {
         ensure_room(generation_bytes(&self.rule, sizes), format_args!("{purpose} {}", describe(sizes)))
-            .map_err(|error| Error::run(error.to_string()))
+            .map_err(Error::while_running)
     }
 }
 

@@ -5,7 +5,7 @@ use indicatif::HumanCount;
 use super::Change;
 use crate::engine::Edit;
 use crate::error::{Error, Result};
-use crate::field::{Cell, Field, Link, Patch, Place, Size, memory};
+use crate::field::{Cell, Field, Link, Patch, Place, Size, memory, world_size};
 use crate::rule::{Rule, pulse};
 use crate::viewer::shapes::{self, Region, Spot};
 
@@ -18,15 +18,17 @@ const MAX_REGION_CELLS: u64 = 1 << 28;
 pub(super) fn edit(change: Change, rule: &Rule, field: &dyn Field, elapsed: u64) -> Result<Edit> {
     match change {
         Change::Stroke { from, to, diameter, state, .. } => {
-            let (size, cell) = (size_of(field, from.world)?, Cell::new(in_phase(rule, state, elapsed)));
+            let (size, cell) =
+                (world_size(field.sizes(), from.world)?, Cell::new(in_phase(rule, state, elapsed)));
             collect(shapes::stroke(from, to, diameter).map(|spot| (spot.place(size), cell)))
         }
         Change::Clear(region) => {
-            let (size, empty) = (size_of(field, region.corner.world)?, Cell::new(rule.background()));
+            let (size, empty) =
+                (world_size(field.sizes(), region.corner.world)?, Cell::new(rule.background()));
             let patch = read(field, region)?;
             collect(laid(&patch, region.corner, size, empty).map(|(place, _)| (place, empty)))
         }
-        Change::Stamp(corner, patch) => stamp(rule, size_of(field, corner.world)?, corner, &patch),
+        Change::Stamp(corner, patch) => stamp(rule, world_size(field.sizes(), corner.world)?, corner, &patch),
         Change::Link { from, to, state } => {
             if !exists(field, from) || !exists(field, to) {
                 return Err(Error::input("an end of the link lies outside the worlds"));
@@ -80,7 +82,7 @@ fn collect(cells: impl Iterator<Item = (Place, Cell)>) -> Result<Edit> {
 
 pub(super) fn read(field: &dyn Field, region: Region) -> Result<Patch> {
     let world = region.corner.world;
-    let size = size_of(field, world)?;
+    let size = world_size(field.sizes(), world)?;
     if region.size.width > size.width || region.size.height > size.height {
         return Err(Error::input(format!(
             "a selection of {} does not fit in a world of {size}",
@@ -104,7 +106,8 @@ pub(super) fn read(field: &dyn Field, region: Region) -> Result<Patch> {
 
 /// The link from one cell to another. Between worlds it goes through the nearest open wormhole.
 fn aim(rule: &Rule, field: &dyn Field, from: Place, to: Place) -> Result<Link> {
-    let (near_size, far_size) = (size_of(field, from.world)?, size_of(field, to.world)?);
+    let (near_size, far_size) =
+        (world_size(field.sizes(), from.world)?, world_size(field.sizes(), to.world)?);
     let vector = |size: Size, from: Place, to: Place| {
         size.reduce(i64::from(to.x) - i64::from(from.x), i64::from(to.y) - i64::from(from.y))
     };
@@ -128,10 +131,5 @@ fn aim(rule: &Rule, field: &dyn Field, from: Place, to: Place) -> Result<Link> {
 
 /// The window may name a cell of a world that has gone since, by Back or by opening another field.
 pub(super) fn exists(field: &dyn Field, place: Place) -> bool {
-    size_of(field, place.world).is_ok_and(|size| place.x < size.width && place.y < size.height)
-}
-
-fn size_of(field: &dyn Field, world: u32) -> Result<Size> {
-    let sizes = field.sizes();
-    crate::field::check_world(world, sizes.len()).map(|()| sizes[world as usize])
+    place.check(field.sizes()).is_ok()
 }
