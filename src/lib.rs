@@ -19,36 +19,64 @@
 //! field.save(path)?;
 //! # Ok::<(), pulsefield::Error>(())
 //! ```
+//!
+//! # Features
+//!
+//! All are on by default. With none, the library steps on the CPU and depends on no graphics or terminal crate.
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | `gpu` | [`Backend::Gpu`] |
+//! | `cli` | the `pulsefield` program, with every command but `view`; it turns on `gpu` |
+//! | `window` | the program's window; it turns on `cli` |
+
+// The lower layers serve all front ends, so only a build that has them all can tell what is unused.
+#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
 
 // Each group uses only those above it.
 mod error;
+
+mod memory;
 
 mod field;
 
 mod rule;
 
-mod format;
+mod colour;
+mod setup;
 
+mod format;
+#[cfg(feature = "gpu")]
 mod gpu;
 
 mod engine;
 
-mod simulation;
+mod run;
 
+#[cfg(feature = "cli")]
+mod flags;
+#[cfg(feature = "cli")]
 mod render;
+mod system;
 
 mod api;
+#[cfg(feature = "cli")]
 mod record;
+#[cfg(feature = "window")]
 mod viewer;
 
+#[cfg(feature = "cli")]
 mod bench;
 
+#[cfg(feature = "cli")]
 mod cli;
 
-pub use api::{Builder, Simulation};
+pub use api::{Builder, Result, Simulation};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
-pub use engine::{Backend, Counts};
-pub use error::{Error, Result};
+pub use engine::Backend;
+pub use error::Error;
 pub use field::start::Start;
 pub use field::{Cell, Link, Patch, Place, Rect, Size, Vector};
+pub use run::Counts;

@@ -1,5 +1,5 @@
 // Colours are amounts of light, which can be averaged, until the moment that they are shown.
-// src/render/colour.rs has the twin of `pack_light`.
+// src/colour/space.rs has the twin of `pack_light`.
 
 // Ten bits of each part's square root: fine enough to give back any sRGB colour, and one multiplication to undo.
 fn pack_light(light: vec3f) -> u32 {

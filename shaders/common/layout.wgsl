@@ -7,7 +7,7 @@ struct Slab {
     height: u32,
     top: u32,
     rows: u32,
-    halo: u32,
+    ghost_rows: u32,
     buffer: u32,
     offset: u32,
     pitch: u32,
@@ -17,12 +17,12 @@ struct Slab {
 }
 
 fn stored_rows(slab: Slab) -> u32 {
-    return slab.rows + 2u * slab.halo;
+    return slab.rows + 2u * slab.ghost_rows;
 }
 
 // Where an owned row begins. Plane `p` of it begins `p * slab.pitch` further on.
 fn row_offset(slab: Slab, y: u32) -> u32 {
-    return slab.offset + (y - slab.top + slab.halo) * slab.stride;
+    return slab.offset + (y - slab.top + slab.ghost_rows) * slab.stride;
 }
 
 // Where the link words of the cell in column `x` lie, from the beginning of its row.

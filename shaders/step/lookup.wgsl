@@ -25,7 +25,7 @@ fn ring_step(place: u32) -> vec2i {
 // Where the row `dy` below row `y` begins.
 fn row_near(slab: Slab, y: u32, dy: i32) -> u32 {
     let stored = stored_rows(slab);
-    return slab.offset + u32(i32(y - slab.top + slab.halo + stored) + dy) % stored * slab.stride;
+    return slab.offset + u32(i32(y - slab.top + slab.ghost_rows + stored) + dy) % stored * slab.stride;
 }
 
 fn link_near(slab: Slab, cell: vec2u, away: vec2i) -> vec2u {
@@ -149,7 +149,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
     if DEFERS == 1u {
         mark(job.tile - work.first_tile, word_in_tile, deferred & own);
     }
-    if SKIP == 1u && ((this_pass.finds_calm == 1u && changed != 0u) || (deferred & own) != 0u) {
-        atomicAnd(&flags[job.tile], ~CALM);
+    if SKIP == 1u && ((this_pass.finds_stable == 1u && changed != 0u) || (deferred & own) != 0u) {
+        atomicAnd(&flags[job.tile], ~STABLE);
     }
 }

@@ -1,23 +1,23 @@
 // Changes some bits of some words, no word twice.
 
-struct Poke {
+struct MaskedWrite {
     offset: u32,
     mask: u32,
     bits: u32,
 }
 
-struct Pokes {
+struct MaskedWrites {
     count: u32,
-    entries: array<Poke>,
+    entries: array<MaskedWrite>,
 }
 
-@group(0) @binding(0) var<storage> pokes: Pokes;
+@group(0) @binding(0) var<storage> writes: MaskedWrites;
 @group(0) @binding(1) var<storage, read_write> words: array<u32>;
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if id.x < pokes.count {
-        let poke = pokes.entries[id.x];
-        words[poke.offset] = (words[poke.offset] & ~poke.mask) | poke.bits;
+    if id.x < writes.count {
+        let write = writes.entries[id.x];
+        words[write.offset] = (words[write.offset] & ~write.mask) | write.bits;
     }
 }

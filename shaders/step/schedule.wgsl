@@ -18,7 +18,7 @@ struct OpenWork {
 @group(0) @binding(6) var<storage, read_write> work: OpenWork;
 @group(0) @binding(7) var<storage, read_write> counters: array<atomic<u32>>;
 
-// The first and the last tile along one side that hold cells within HALO of this one, both two turns ahead.
+// The first and the last tile along one side that hold cells within GHOST_WIDTH of this one, both two turns ahead.
 // Only the last tile of a side can be thinner than that.
 fn reach(index: u32, count: u32, last_is_thin: bool) -> vec2u {
     let before = 1u + u32(last_is_thin && index == 0u);
@@ -30,9 +30,9 @@ fn all_near_are_calm(slab: Slab, tile: u32) -> bool {
     let across = slab.tiles_across;
     let down = (slab.height + TILE_ROWS - 1u) / TILE_ROWS;
     let index = tile - slab.first_tile;
-    let columns = reach(index % across, across, slab.width - (across - 1u) * TILE_WORDS * 32u < HALO);
-    let rows = reach(index / across, down, slab.height - (down - 1u) * TILE_ROWS < HALO);
-    var calm = CALM;
+    let columns = reach(index % across, across, slab.width - (across - 1u) * TILE_WORDS * 32u < GHOST_WIDTH);
+    let rows = reach(index / across, down, slab.height - (down - 1u) * TILE_ROWS < GHOST_WIDTH);
+    var calm = STABLE;
     for (var row = rows.x; row <= rows.y; row++) {
         for (var column = columns.x; column <= columns.y; column++) {
             calm &= old_flags[slab.first_tile + row % down * across + column % across];
@@ -49,9 +49,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let tile = work.first_tile + id.x;
     let slab = tile_slabs[tile];
     if SKIP == 1u {
-        // A kernel that looks for change takes CALM back where it finds some.
+        // A kernel that looks for change takes STABLE back where it finds some.
         let quiet = all_near_are_calm(slabs[slab], tile);
-        flags[tile] = select(0u, WAS_QUIET, quiet) | select(0u, CALM, quiet || this_pass.finds_calm == 1u);
+        flags[tile] = select(0u, WAS_QUIET, quiet) | select(0u, STABLE, quiet || this_pass.finds_stable == 1u);
         if quiet && (old_flags[tile] & WAS_QUIET) != 0u {
             return;
         }

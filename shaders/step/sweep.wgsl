@@ -40,7 +40,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let own = vec3u(own_bits(slab, corner.x), own_bits(slab, corner.x + 1u), own_bits(slab, corner.x + 2u));
     let west_word = select(corner.x, slab.pitch, corner.x == 0u) - 1u;
     let slab_end = slab.offset + stored_rows(slab) * slab.stride;
-    let first_row = (corner.y - slab.top + slab.halo + STEPS * (stored_rows(slab) - 1u)) % stored_rows(slab);
+    let first_row = (corner.y - slab.top + slab.ghost_rows + STEPS * (stored_rows(slab) - 1u)) % stored_rows(slab);
 
     var source = slab.offset + first_row * slab.stride;
     var destination = row_offset(slab, corner.y) + corner.x;
@@ -92,8 +92,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         }
     }
 
-    if SKIP == 1u && this_pass.finds_calm == 1u && any((changed & own) != vec3u()) {
-        flags[job.tile] &= ~CALM;
+    if SKIP == 1u && this_pass.finds_stable == 1u && any((changed & own) != vec3u()) {
+        flags[job.tile] &= ~STABLE;
     }
     if PULSE == 1u {
         count(VOID, events.x);

@@ -2,7 +2,7 @@
 
 struct Pass {
     clock: u32,
-    finds_calm: u32,
+    finds_stable: u32,
     seeds_wells: u32,
     unused: u32,
 }

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::Simulation;
+use super::{Result, Simulation};
 use crate::engine::{Backend, Options};
-use crate::error::Result;
 use crate::field::Size;
 use crate::field::start::Start;
 use crate::format::load::{Request, load};
@@ -113,6 +112,7 @@ impl Builder {
     /// # Errors
     /// If a file or a setting is wrong, the field does not fit in memory, or the back end cannot be had.
     pub fn build(&self) -> Result<Simulation> {
+        crate::system::watch_memory();
         self.request.size.map(|size| Size::checked(size.width.into(), size.height.into())).transpose()?;
         Simulation::new(load(&self.request)?, &self.options)
     }

@@ -5,3 +5,6 @@ mod simulation;
 
 pub use builder::Builder;
 pub use simulation::Simulation;
+
+/// A result whose error is [`Error`](crate::Error).
+pub type Result<T, E = crate::Error> = std::result::Result<T, E>;

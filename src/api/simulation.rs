@@ -3,14 +3,16 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::Builder;
-use crate::engine::{Backend, Counts, Edit, Options};
-use crate::error::{Error, Result};
+use super::{Builder, Result};
+use crate::engine::{Backend, Options};
+use crate::error::Error;
 use crate::field::digest::digest;
-use crate::field::{Cell, Link, Patch, Place, Rect, Size, memory, world_size};
+use crate::field::{Cell, Link, Patch, Place, Rect, Size, world_size};
 use crate::format::load::Loaded;
-use crate::render;
-use crate::simulation::{Run, check};
+use crate::format::save::save_as_named;
+use crate::memory;
+use crate::run::{Counts, Edit};
+use crate::run::{Run, check};
 
 /// One or more worlds under a rule, with their history.
 pub struct Simulation {
@@ -52,7 +54,7 @@ impl Simulation {
     /// If the device fails, or a step would pass the limit on worlds or memory. The steps before it stand.
     pub fn advance(&mut self, steps: u64) -> Result<()> {
         self.run.advance(steps)?;
-        self.run.wait()
+        Ok(self.run.wait()?)
     }
 
     /// Goes back, exactly.
@@ -61,7 +63,7 @@ impl Simulation {
     /// If that is before the start, or the history is off.
     pub fn back(&mut self, steps: u64) -> Result<()> {
         self.run.back(steps)?;
-        self.run.wait()
+        Ok(self.run.wait()?)
     }
 
     /// The size of each world.
@@ -80,7 +82,7 @@ impl Simulation {
     /// If there is no such place.
     pub fn cell(&self, place: Place) -> Result<Cell> {
         place.check(self.worlds())?;
-        self.run.field().cell(place)
+        Ok(self.run.field().cell(place)?)
     }
 
     /// A rectangle of one world's cells.
@@ -91,14 +93,14 @@ impl Simulation {
         let size = world_size(self.worlds(), world)?;
         if !rect.fits(size) {
             let Rect { x, y, size: asked } = rect;
-            return Err(Error::input(format!(
+            return Err(Error::Input(format!(
                 "{asked} cells from ({x}, {y}) do not lie within world {world}, which is {size}"
             )));
         }
         // A state and a well or a link, twice over while the patch grows.
         let rest = if self.run.rule().link_states().is_empty() { 1 } else { size_of::<Link>() as u64 };
         memory::ensure_room(rect.size.cells() * 2 * (1 + rest), format_args!("a patch of {}", rect.size))?;
-        self.run.field().read(world, rect)
+        Ok(self.run.field().read(world, rect)?)
     }
 
     /// The name of a state as the rule's users write it, if the rule has that state.
@@ -112,7 +114,7 @@ impl Simulation {
     /// # Errors
     /// If there is no such place or state. Then nothing is changed.
     pub fn set_cells(&mut self, cells: impl IntoIterator<Item = (Place, Cell)>) -> Result<()> {
-        self.run.edit(Edit::Cells(cells.into_iter().collect()))
+        Ok(self.run.edit(Edit::Cells(cells.into_iter().collect()))?)
     }
 
     /// Makes two cells the ends of an open wormhole, as one edit.
@@ -120,7 +122,7 @@ impl Simulation {
     /// # Errors
     /// If the rule has no wormholes, or these are not two different cells.
     pub fn add_wormhole(&mut self, ends: [Place; 2]) -> Result<()> {
-        self.run.edit(Edit::Wormhole(ends))
+        Ok(self.run.edit(Edit::Wormhole(ends))?)
     }
 
     /// Returns to just before the last edit, and forgets it. False if there is none.
@@ -128,7 +130,7 @@ impl Simulation {
     /// # Errors
     /// If the device fails.
     pub fn undo(&mut self) -> Result<bool> {
-        self.run.undo()
+        Ok(self.run.undo()?)
     }
 
     /// Counts the field. It costs about a step in which every cell is computed.
@@ -136,7 +138,7 @@ impl Simulation {
     /// # Errors
     /// If the device fails.
     pub fn counts(&self) -> Result<Counts> {
-        self.run.counts()
+        Ok(self.run.counts()?)
     }
 
     /// A hash of all cells, links and wormholes: the same on every back end and in every release.
@@ -144,7 +146,7 @@ impl Simulation {
     /// # Errors
     /// If the device fails.
     pub fn digest(&self) -> Result<u64> {
-        digest(self.run.field())
+        Ok(digest(self.run.field())?)
     }
 
     /// Saves as `.png`, `.rle`, `.toml` or `.pfs`, by the extension, whole or not at all. The first two hold
@@ -161,7 +163,7 @@ impl Simulation {
     /// # Errors
     /// As for [`Self::save`], and if there is no such world.
     pub fn save_world(&self, path: impl AsRef<Path>, world: u32) -> Result<Vec<String>> {
-        render::save_as_named(path.as_ref(), self.run.moment()?, world, self.rule_file.as_deref())
+        Ok(save_as_named(path.as_ref(), self.run.run_state()?, world, self.rule_file.as_deref())?)
     }
 }
 

@@ -1,16 +1,18 @@
 //! The time of a paused, panning frame of a whole field, small and large.
 
 use super::timing::{Figure, Timing, seconds};
+use crate::colour::Look;
 use crate::engine::{Backend, Options};
 use crate::error::Result;
 use crate::field::start::{Generated, Start};
 use crate::field::{Size, World};
 use crate::gpu::Gpu;
 use crate::record::with_scene;
-use crate::render::{Arrangement, Look, Renderer, Shot};
+use crate::render::{Arrangement, Renderer, Shot};
+use crate::rule::Rule;
 use crate::rule::pulse::Pulse;
-use crate::rule::{Rule, Setup};
-use crate::simulation::Run;
+use crate::run::Run;
+use crate::setup::Setup;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use super::timing::{Timing, seconds};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::format::save::save;
-use crate::rule::Moment;
+use crate::setup::RunState;
 
 fn bgolly() -> Command {
     let mut command = Command::new("bgolly");
@@ -21,15 +21,15 @@ pub(super) fn is_installed() -> bool {
 /// Cells a second over `steps` steps, less the time that it takes to load the field.
 pub(super) fn rate(
     algorithm: &str,
-    moment: Moment,
+    run_state: RunState,
     rule_file: Option<&Path>,
     steps: u64,
     runs: usize,
 ) -> Result<f64> {
-    let failed = |cause: &dyn std::fmt::Display| Error::run(format!("cannot time bgolly: {cause}"));
+    let failed = |cause: &dyn std::fmt::Display| Fault::run(format!("cannot time bgolly: {cause}"));
     let folder = tempfile::tempdir().map_err(|cause| failed(&cause))?;
     let pattern = folder.path().join("field.rle");
-    save(&pattern, moment, 0, rule_file)?;
+    save(&pattern, run_state, 0, rule_file)?;
     let time = |steps: u64| {
         let mut command = bgolly();
         command.args(["-q", "-q", "-a", algorithm, "-m", &steps.to_string()]);
@@ -46,5 +46,5 @@ pub(super) fn rate(
         (0..runs).map(|_| seconds(&mut run)).collect::<Result<_>>().map(Timing::from_samples)
     };
     let stepping = time(steps)?.median - time(0)?.median;
-    Ok((moment.field.sizes()[0].cells() * steps) as f64 / stepping.max(1e-6))
+    Ok((run_state.field.sizes()[0].cells() * steps) as f64 / stepping.max(1e-6))
 }

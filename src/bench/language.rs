@@ -5,11 +5,12 @@ use std::sync::Arc;
 use super::session::{Session, Trial};
 use super::timing::{Figure, Timing};
 use crate::engine::Backend;
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::start::{DEFAULT_SEED, Generated, Start};
-use crate::field::{Cell, Link, Patch, Rect, Size, Source, Variety, World};
-use crate::rule::language::{Language, random};
-use crate::rule::{Rule, Setup};
+use crate::field::{Cell, CellKinds, Link, Patch, Rect, Size, Source, World};
+use crate::rule::Rule;
+use crate::rule::language::{RulesFile, random};
+use crate::setup::Setup;
 
 /// Life, in which mirrors show far cells, and `L` and `M` follow whether their target lives.
 const LIFE_WITH_LINKS: &str = "
@@ -32,8 +33,8 @@ L%_L:M
 M%_M:L
 ";
 
-fn parse(text: &str) -> Result<Arc<Language>> {
-    Language::parse("bench", "bench.rules", text).map(Arc::new)
+fn parse(text: &str) -> Result<Arc<RulesFile>> {
+    RulesFile::parse("bench", "bench.rules", text).map(Arc::new)
 }
 
 /// A soup of the rule's first state, in which every `spacing`th cell is one of `linked` and points far away.
@@ -45,8 +46,8 @@ struct Sprinkled {
 }
 
 impl Sprinkled {
-    fn setup(language: &Arc<Language>, size: Size, linked: &[u8], count: u64) -> Result<Setup> {
-        let rule = Rule::Language(language.clone());
+    fn setup(rules_file: &Arc<RulesFile>, size: Size, linked: &[u8], count: u64) -> Result<Setup> {
+        let rule = Rule::RulesFile(rules_file.clone());
         let mut seeds = rule.seeds(1)?;
         seeds.soup.truncate(1);
         let soup = Generated::new(Start::Soup(0.35), size, DEFAULT_SEED, seeds)?;
@@ -56,8 +57,8 @@ impl Sprinkled {
 }
 
 impl Source for Sprinkled {
-    fn variety(&self) -> Variety {
-        self.soup.variety().union(Variety::of_states(self.linked.iter().copied()))
+    fn cell_kinds(&self) -> CellKinds {
+        self.soup.cell_kinds().union(CellKinds::of_states(self.linked.iter().copied()))
     }
 
     fn band(&self, band: Rect) -> Result<Option<Patch>> {
@@ -82,18 +83,18 @@ pub(super) fn many_states(size: Size) -> Result<Setup> {
         .iter()
         .zip(states.iter().cycle().skip(1))
         .map(|(state, next)| format!("{state}{next}:{next}\n"));
-    let rule = Rule::Language(parse(&format!("!background a\n{}", rules.collect::<String>()))?);
+    let rule = Rule::RulesFile(parse(&format!("!background a\n{}", rules.collect::<String>()))?);
     let soup = Generated::new(Start::Soup(11.0 / 12.0), size, DEFAULT_SEED, rule.seeds(1)?)?;
     Ok(Setup::new(rule, World::new(size, soup)))
 }
 
 pub(super) fn mirrors(session: &mut Session) -> Result<()> {
-    let language = parse(LIFE_WITH_LINKS)?;
-    let linked = &language.numbered_states()[2..];
+    let rules_file = parse(LIFE_WITH_LINKS)?;
+    let linked = &rules_file.numbered_states()[2..];
     let (large, steps) = (session.size_or(4096), session.steps(6));
     let small = Size::new(large.width.div_ceil(4), large.height.div_ceil(4));
     let count = if session.quick { 10 } else { 1000 };
-    let setup = |size, count| Sprinkled::setup(&language, size, linked, count);
+    let setup = |size, count| Sprinkled::setup(&rules_file, size, linked, count);
     let setups = [setup(small, count)?, setup(large, count)?, setup(large, 0)?];
     let [small_trial, large_trial, with_none] =
         setups.each_ref().map(|setup| Trial { workload: "mirrors", setup, steps, skip: false });
@@ -114,8 +115,8 @@ pub(super) fn mirrors(session: &mut Session) -> Result<()> {
 
 /// A field in which every cell needs the matcher.
 pub(super) fn chains(session: &mut Session) -> Result<()> {
-    let (language, size) = (parse(ALL_CHAINS)?, session.size_or(512));
-    let setup = Sprinkled::setup(&language, size, language.numbered_states(), size.cells())?;
+    let (rules_file, size) = (parse(ALL_CHAINS)?, session.size_or(512));
+    let setup = Sprinkled::setup(&rules_file, size, rules_file.numbered_states(), size.cells())?;
     let trial = Trial { workload: "chains", setup: &setup, steps: session.steps(4), skip: false };
     let mut outcomes = session.time(trial)?;
     let [(reference, _)] = session.time_on([trial], Backend::Reference)?;
@@ -131,7 +132,7 @@ pub(super) fn compile(session: &mut Session) -> Result<()> {
     ] {
         let timing = Timing::of(session.runs, || {
             std::hint::black_box(parse(&text)?.table());
-            Ok::<_, Error>(())
+            Ok::<_, Fault>(())
         })?;
         session.report.figures.push(Figure::time(format!("parsing and compiling {name}"), timing));
     }

@@ -16,7 +16,7 @@ use stepping::{Peer, Stepping};
 use sysinfo::{CpuRefreshKind, System};
 
 use crate::engine::{self, Backend};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::Size;
 use crate::format::load::Request;
 use crate::gpu::Gpu;
@@ -101,7 +101,7 @@ pub(crate) fn measure(plan: &Plan, finished: impl Fn()) -> Result<Report> {
     };
     let backends = match plan.backend {
         Backend::Reference => {
-            return Err(Error::input("bench measures gpu and cpu; reference is for checking them"));
+            return Err(Fault::input("bench measures gpu and cpu; reference is for checking them"));
         }
         Backend::Auto if gpu.is_some() => vec![Backend::Gpu, Backend::Cpu],
         Backend::Auto => vec![Backend::Cpu],

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::frames::colonies;
 use super::timing::{Figure, Timing, seconds};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::Size;
 use crate::gpu::Gpu;
 use crate::record::{Chroma, Output, Script, Sink, Video, record_film, with_scene};
@@ -14,7 +14,7 @@ pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
     let (size, steps) = if quick { (Size::new(128, 72), 4) } else { (Size::new(3840, 2160), 92) };
     let script = Script { every: 4, ..Script::new(size, steps) };
     let folder = tempfile::tempdir()
-        .map_err(|cause| Error::run(format!("cannot make a temporary folder: {cause}")))?;
+        .map_err(|cause| Fault::run(format!("cannot make a temporary folder: {cause}")))?;
     let video = Video { size, rate: script.rate, chroma: Chroma::suited_to(&script, &[size])?, crf: None };
     let mut renderer = Renderer::new(gpu);
 
@@ -66,7 +66,7 @@ pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
 fn open(folder: &Path, video: Video) -> Result<(&'static str, Box<dyn Sink>)> {
     let open =
         |format| Ok((format, Output::named(&folder.join("film").with_extension(format))?.open(video)?));
-    open("mp4").or_else(|_: Error| open("gif"))
+    open("mp4").or_else(|_: Fault| open("gif"))
 }
 
 #[cfg(test)]

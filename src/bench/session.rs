@@ -3,12 +3,12 @@
 use super::report::{Rate, Report};
 use super::timing::{Timing, seconds};
 use crate::engine::{Backend, Options, Traffic};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::Size;
 use crate::field::digest::digest;
 use crate::gpu::Gpu;
-use crate::rule::Setup;
-use crate::simulation::Run;
+use crate::run::Run;
+use crate::setup::Setup;
 
 /// What is being measured, and what has been found so far.
 pub(super) struct Session {
@@ -92,7 +92,7 @@ impl Session {
         }
         if ends[0].1 != ends[1].1 {
             let (one, other) = (ends[0].0.name(), ends[1].0.name());
-            return Err(Error::run(format!(
+            return Err(Fault::run(format!(
                 "{one} and {other} disagree on {}, so their rates mean nothing",
                 trial.workload
             )));

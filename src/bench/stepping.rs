@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::field::start::Start;
 use crate::field::{Rect, Size};
 use crate::format::load::{Loaded, Request, find_rule, load};
-use crate::rule::Setup;
+use crate::setup::Setup;
 
 /// A multiple of every length of pass.
 const STEPS: u64 = 315;
@@ -138,7 +138,7 @@ impl Stepping {
             let steps = session.steps(peer.golly_steps);
             let rate = golly::rate(
                 peer.algorithm,
-                start.moment()?,
+                start.run_state()?,
                 rule_file.as_deref(),
                 steps,
                 session.runs.min(3),

@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use super::console;
 use crate::bench::{self, Plan, Workload};
 use crate::engine::Backend;
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::Size;
 
 const EXAMPLES: &str = "\
@@ -48,7 +48,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
         bench::measure(&Plan { workloads, backend, adapter, size, runs: runs.into(), quick }, || bar.inc(1))?;
     drop(bar);
     if json {
-        console::print(serde_json::to_string_pretty(&report).map_err(|cause| Error::run(cause.to_string()))?)
+        console::print(serde_json::to_string_pretty(&report).map_err(|cause| Fault::run(cause.to_string()))?)
     } else {
         console::print(report)
     }

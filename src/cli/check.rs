@@ -6,10 +6,10 @@ use indicatif::{BinaryBytes, HumanCount};
 use serde::Serialize;
 
 use super::console;
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::format::load;
 use crate::rule::Rule;
-use crate::rule::language::{Language, Need};
+use crate::rule::language::{Need, RulesFile};
 use crate::rule::table::Table;
 use crate::rule::table::walk::Walk;
 
@@ -79,7 +79,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
         Ok(rule) => Findings {
             ok: true,
             errors: Vec::new(),
-            warnings: if let Rule::Language(language) = rule { language.warnings() } else { Vec::new() },
+            warnings: if let Rule::RulesFile(rules_file) = rule { rules_file.warnings() } else { Vec::new() },
             rule: Some(examine(rule)),
         },
         // A blank line parts the errors of one file.
@@ -89,7 +89,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
         },
     };
     if args.json {
-        console::print(serde_json::to_string(&findings).map_err(|cause| Error::run(cause.to_string()))?)?;
+        console::print(serde_json::to_string(&findings).map_err(|cause| Fault::run(cause.to_string()))?)?;
     } else if let Some(rule) = &findings.rule {
         findings.warnings.iter().for_each(|warning| console::note(format_args!("{warning}\n")));
         console::print(in_words(rule, findings.warnings.len()))?;
@@ -98,17 +98,17 @@ pub(super) fn execute(args: Args) -> Result<()> {
 }
 
 fn examine(rule: &Rule) -> RuleFindings {
-    let (family, language) = match rule {
+    let (family, rules_file) = match rule {
         Rule::Pulse(_) => ("pulse", None),
-        Rule::Language(language) => ("rules", Some(&**language)),
+        Rule::RulesFile(rules_file) => ("rules", Some(&**rules_file)),
         Rule::Golly(_) => ("golly", None),
     };
-    let (cpu_rules, cpu_notes) = (language.map(cpu_rules).unwrap_or_default(), cpu_notes(rule));
+    let (cpu_rules, cpu_notes) = (rules_file.map(cpu_rules).unwrap_or_default(), cpu_notes(rule));
     RuleFindings {
         rule: rule.name().into(),
         family,
-        states: language.map_or(rule.state_count(), |language| language.named_states().iter().count()),
-        rules: language.map(|language| language.clauses().len()),
+        states: rules_file.map_or(rule.state_count(), |rules_file| rules_file.named_states().iter().count()),
+        rules: rules_file.map(|rules_file| rules_file.clauses().len()),
         table: rule.table().map(table),
         needs_cpu: !cpu_rules.is_empty() || !cpu_notes.is_empty(),
         cpu_rules,
@@ -131,9 +131,9 @@ fn table(table: &Table) -> TableFindings {
     TableFindings { kind, bytes: (entries * size_of::<u32>()) as u64, words }
 }
 
-fn cpu_rules(language: &Language) -> Vec<CpuRule> {
+fn cpu_rules(rules_file: &RulesFile) -> Vec<CpuRule> {
     let mut rules = Vec::new();
-    for (clause, needs) in language.needs().filter(|(_, needs)| !needs.is_empty()) {
+    for (clause, needs) in rules_file.needs().filter(|(_, needs)| !needs.is_empty()) {
         let name_and_words = |need| match need {
             Need::Chain => ("chain", "follows a chain, where it finds a link"),
             Need::Mirror => ("mirror", "reads through a mirror, where it finds one"),
@@ -142,7 +142,7 @@ fn cpu_rules(language: &Language) -> Vec<CpuRule> {
         let (reasons, words): (_, Vec<_>) = needs.into_iter().map(name_and_words).unzip();
         rules.push(CpuRule {
             line: clause.line,
-            text: language.quote(&clause.span),
+            text: rules_file.quote(&clause.span),
             reasons,
             words: words.join("; "),
         });

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -15,7 +15,7 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 pub(super) fn print(line: impl Display) -> Result<()> {
     match writeln!(io::stdout(), "{line}") {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::run(format!("cannot write to standard output: {cause}")))
+            Err(Fault::run(format!("cannot write to standard output: {cause}")))
         }
         _ => Ok(()),
     }
@@ -27,10 +27,9 @@ pub(super) fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-pub(super) fn report(error: &Error) {
-    let text = error.to_string();
-    // Errors in a file come rendered, each with its own label.
-    note(if text.starts_with("error") { text } else { format!("error: {text}") });
+pub(super) fn report(error: &Fault) {
+    let label = if error.is_report() { "" } else { "error: " };
+    note(format_args!("{label}{}", crate::flags::spell(error.message())));
 }
 
 /// A bar that shows only on a terminal. `unit` is what it counts, such as "steps".

@@ -3,10 +3,10 @@
 use super::console;
 use super::options::SimulationArgs;
 use crate::engine::Options;
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::Place;
 use crate::rule::resolve;
-use crate::simulation::Run;
+use crate::run::Run;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,7 +45,7 @@ fn position(text: &str) -> Result<Position, &'static str> {
 pub(super) fn execute(Args { at, steps, simulation }: Args) -> Result<()> {
     let world = match (at.world, simulation.world) {
         (Some(one), Some(other)) if one != other => {
-            return Err(Error::input(format!("--at names world {one}, and --world names world {other}")));
+            return Err(Fault::input(format!("--at names world {one}, and --world names world {other}")));
         }
         (one, other) => one.or(other).unwrap_or(0),
     };

@@ -9,13 +9,15 @@ mod list;
 mod options;
 mod record;
 mod run;
+mod values;
+#[cfg(feature = "window")]
 mod view;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::{Error, Result};
+use crate::error::{FaultKind, Result};
 use crate::gpu::Gpu;
 
 const EXAMPLES: &str = "\
@@ -32,6 +34,7 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[cfg(feature = "window")]
     #[command(flatten)]
     view: view::Args,
 }
@@ -39,6 +42,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Watch and edit a field in a window (the default)
+    #[cfg(feature = "window")]
     View(view::Args),
     /// Run with no window, and save or report the result
     Run(run::Args),
@@ -62,20 +66,29 @@ enum Command {
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    crate::system::watch_memory();
     Gpu::silence_panic_on_loss();
-    let Err(error) = execute(cli.command.unwrap_or(Command::View(cli.view))) else {
+    let result = match cli.command {
+        Some(command) => execute(command),
+        #[cfg(feature = "window")]
+        None => view::execute(cli.view),
+        #[cfg(not(feature = "window"))]
+        None => Err(crate::error::Fault::input("this build has no window: give a command, or see --help")),
+    };
+    let Err(error) = result else {
         return ExitCode::SUCCESS;
     };
     console::report(&error);
-    ExitCode::from(match error {
-        Error::Run(_) => 1,
-        Error::Input(_) => 2,
-        Error::Interrupted => 130,
+    ExitCode::from(match error.kind() {
+        FaultKind::Run => 1,
+        FaultKind::Input => 2,
+        FaultKind::Interrupted => 130,
     })
 }
 
 fn execute(command: Command) -> Result<()> {
     match command {
+        #[cfg(feature = "window")]
         Command::View(args) => view::execute(args),
         Command::Run(args) => run::execute(args),
         Command::Record(args) => record::execute(args),

@@ -6,17 +6,18 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::console;
 use super::options::SimulationArgs;
+use crate::colour::{Look, Palette};
 use crate::engine::{Backend, Options};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::Size;
 use crate::field::check_world;
 use crate::format::MAX_STEP;
 use crate::format::output::PendingFile;
 use crate::gpu::Gpu;
 use crate::record::{Chroma, Output, Rate, Script, Video, draw_poster, record_film};
-use crate::render::{Area, Look, Orbit, Palette, Renderer};
-use crate::rule::Setup;
-use crate::simulation::Run;
+use crate::render::{Area, Orbit, Renderer};
+use crate::run::Run;
+use crate::setup::Setup;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -103,7 +104,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     output.check_size(args.resolution)?;
     let setup = args.simulation.load()?.setup;
     if setup.step.saturating_add(args.steps) > MAX_STEP {
-        return Err(Error::input(format!("--steps {} goes past the limit of step {MAX_STEP}", args.steps)));
+        return Err(Fault::input(format!("--steps {} goes past the limit of step {MAX_STEP}", args.steps)));
     }
     match output {
         Output::Poster(path) => args.poster(setup, &options, &path),
@@ -118,7 +119,7 @@ impl Args {
             Backend::Auto | Backend::Gpu => {
                 Ok(Options { backend: Backend::Gpu, history: Some(0), ..options })
             }
-            other => Err(Error::input(format!(
+            other => Err(Fault::input(format!(
                 "record draws from the gpu back end, so it cannot use --backend {}; \
                  `run --out FILE.png` makes a picture on any",
                 other.name()
@@ -163,7 +164,7 @@ impl Args {
         };
         let recorded = record_film(&mut run, &mut renderer, &script, sink, &progress, &console::interrupted);
         drop(bar);
-        if matches!(recorded, Ok(()) | Err(Error::Interrupted)) {
+        if recorded.as_ref().err().is_none_or(Fault::is_interruption) {
             let frames = written.into_inner();
             let length = self.fps.time_of(frames);
             self.report(&run, format!("{frames} frames of {}, {length:.1} s", self.resolution));
@@ -195,7 +196,7 @@ impl Args {
         let bar = console::progress_bar(self.resolution.height.into(), "rows");
         draw_poster(&run, &mut renderer, &script, file, |rows| {
             bar.set_position(rows.into());
-            if console::interrupted() && !cut_short { Err(Error::Interrupted) } else { Ok(()) }
+            if console::interrupted() && !cut_short { Err(Fault::interrupted()) } else { Ok(()) }
         })?;
         drop(bar);
         self.report(&run, format!("step {} at {}", run.step(), self.resolution));

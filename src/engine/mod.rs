@@ -1,23 +1,24 @@
 //! What steps a field: one trait, three back ends, and the one place that picks among them.
 
 mod cpu;
+#[cfg(feature = "gpu")]
 mod gpu;
 mod options;
 mod packed;
+mod planes;
 mod reference;
 mod select;
-mod view;
 
 pub(crate) use cpu::simd_name;
 pub use options::Backend;
 pub(crate) use options::{Options, Tuning};
+pub(crate) use planes::{PlaneMemory, Planes};
 pub(crate) use select::{Selected, select};
-pub(crate) use view::FieldView;
 
 use std::any::Any;
 use std::ops::ControlFlow;
 
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::{Cell, Field, Place, Wormholes};
 use crate::rule::{Rule, Tally};
 
@@ -31,12 +32,12 @@ pub(crate) trait Engine: Field + Send {
     fn advance(&mut self, steps: u64) -> Result<()>;
 
     /// As [`Self::advance`], telling `progress` now and then. If that breaks off the rest, the result is
-    /// [`Error::Interrupted`].
+    /// [`Fault::interrupted`].
     fn advance_watched(&mut self, steps: u64, progress: Progress) -> Result<()> {
         for left in (0..steps).rev() {
             self.advance(1)?;
             if progress(self.step()).is_break() && left > 0 {
-                return Err(Error::Interrupted);
+                return Err(Fault::interrupted());
             }
         }
         Ok(())
@@ -48,19 +49,17 @@ pub(crate) trait Engine: Field + Send {
     /// Goes on under another rule of the same family. Cells in no link state of that rule lose their links.
     fn set_rule(&mut self, rule: Rule) -> Result<()>;
 
-    /// All zero for every rule but the pulse rule. Edits leave it as it is.
+    /// The value of each of the rule's counters.
     fn tally(&self) -> Result<Tally>;
 
-    fn census(&self) -> Result<Census>;
-
     /// A copy of the rule, step, tally, worlds and wormholes, kept wherever the engine keeps its field.
-    fn capture(&self) -> Result<Frame>;
+    fn checkpoint(&self) -> Result<Checkpoint>;
 
-    /// The memory that [`Self::capture`] would take now.
-    fn frame_bytes(&self) -> u64;
+    /// The memory that [`Self::checkpoint`] would take now.
+    fn checkpoint_bytes(&self) -> u64;
 
     /// Returns to a frame that this engine captured.
-    fn restore(&mut self, frame: &Frame) -> Result<()>;
+    fn restore(&mut self, frame: &Checkpoint) -> Result<()>;
 
     /// Whether the field is known to repeat every two steps for ever, so that any later step costs nothing.
     fn is_settled(&self) -> bool {
@@ -81,7 +80,14 @@ pub(crate) trait Engine: Field + Send {
         "plain code".into()
     }
 
-    fn view(&self) -> Option<FieldView> {
+    /// The device that computes the steps, if one does.
+    #[cfg(feature = "gpu")]
+    fn gpu(&self) -> Option<&crate::gpu::Gpu> {
+        None
+    }
+
+    /// The field's own memory, if the engine stores it as bit planes.
+    fn planes(&self) -> Option<Planes<'_>> {
         None
     }
 }
@@ -90,46 +96,7 @@ pub(crate) trait Engine: Field + Send {
 pub(crate) type Progress<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
 
 /// A past state, in a form that only the engine that captured it knows.
-pub(crate) type Frame = Box<dyn Any + Send>;
-
-/// The counts that can be read off a field, as in [`Counts`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Census {
-    pub population: u64,
-    pub lit: u64,
-    pub wells: u64,
-}
-
-/// A change that the user makes between steps.
-#[derive(Clone, Debug)]
-pub(crate) enum Edit {
-    /// Replaces cells. Changing the state of a wormhole's end dissolves the wormhole.
-    Cells(Vec<(Place, Cell)>),
-    /// Makes two cells the ends of an open wormhole.
-    Wormhole([Place; 2]),
-    /// Goes on under another rule of the same family, with the same field.
-    Rule(Rule),
-}
-
-/// What can be counted in a field.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Counts {
-    /// Cells that are not background; under the pulse rule, pulsers.
-    pub population: u64,
-    /// Lit pulsers. This and the counts below are 0 under every rule but the pulse rule.
-    pub lit: u64,
-    /// Births in the last step.
-    pub born: u64,
-    /// Folds in the last step.
-    pub folded: u64,
-    /// Flips and births in the last step.
-    pub flips: u64,
-    /// Folds in all steps.
-    pub void: u64,
-    /// Cells marked as wells.
-    pub wells: u64,
-}
+pub(crate) type Checkpoint = Box<dyn Any + Send>;
 
 /// What stepping has cost, over all steps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,9 +1,10 @@
 //! How a run is to be computed. None of this changes its result.
 
+#[cfg(feature = "gpu")]
 use crate::gpu::Gpu;
 
 /// What computes the steps. All give the same cells, bit for bit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backend {
     /// A hardware GPU if there is one, and otherwise the CPU
@@ -18,7 +19,7 @@ pub enum Backend {
 }
 
 impl Backend {
-    /// The name that `--backend` takes.
+    /// Its name in lower case, as users type it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Auto => "auto",
@@ -35,6 +36,7 @@ pub(crate) struct Options {
     /// Part of an adapter's name.
     pub adapter: Option<String>,
     /// A device that is open already, to use in place of `adapter`.
+    #[cfg(feature = "gpu")]
     pub gpu: Option<Gpu>,
     /// Whether tiles that cannot change are left alone.
     pub skip: bool,
@@ -49,6 +51,7 @@ impl Default for Options {
         Self {
             backend: Backend::Auto,
             adapter: None,
+            #[cfg(feature = "gpu")]
             gpu: None,
             skip: true,
             history: None,

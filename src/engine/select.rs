@@ -1,52 +1,58 @@
 //! The one place that picks a back end.
 
 use super::cpu::CpuMachine;
-use super::gpu::GpuMachine;
 use super::packed::Packed;
 use super::reference::Reference;
 use super::{Backend, Engine, Options};
-use crate::error::Result;
-use crate::gpu::{Gpu, adapter};
-use crate::rule::Setup;
+use crate::error::{Fault, Result};
+use crate::setup::Setup;
 
 pub(crate) struct Selected {
     pub engine: Box<dyn Engine>,
     /// Never [`Backend::Auto`].
     pub backend: Backend,
-    pub gpu: Option<Gpu>,
     /// Why `auto` took the CPU.
     pub note: Option<String>,
 }
 
 pub(crate) fn select(setup: &Setup, options: &Options) -> Result<Selected> {
-    let simd = options.tuning.simd.unwrap_or_else(fearless_simd::Level::new);
-    let on_host = |engine, backend, note| Selected { engine, backend, gpu: None, note };
-    let on_cpu =
-        |note| Ok(on_host(Box::new(Packed::<CpuMachine>::new(simd, setup, options)?), Backend::Cpu, note));
-    let on_gpu = |gpu: Gpu| {
-        let engine = Box::new(Packed::<GpuMachine>::new(gpu.clone(), setup, options)?);
-        Ok(Selected { engine, backend: Backend::Gpu, gpu: Some(gpu), note: None })
+    let selected = |engine, backend| Selected { engine, backend, note: None };
+    let on_cpu = || {
+        let simd = options.tuning.simd.unwrap_or_else(fearless_simd::Level::new);
+        Ok(selected(Box::new(Packed::<CpuMachine>::new(simd, setup, options)?), Backend::Cpu))
     };
     match options.backend {
         Backend::Reference => {
-            Ok(on_host(Box::new(Reference::new(setup, options.max_worlds)?), Backend::Reference, None))
+            Ok(selected(Box::new(Reference::new(setup, options.max_worlds)?), Backend::Reference))
         }
-        Backend::Cpu => on_cpu(None),
-        Backend::Auto if options.adapter.is_none() && options.gpu.is_none() => match hardware_gpu() {
-            Ok(gpu) => on_gpu(gpu)
-                .or_else(|cause: crate::error::Error| on_cpu(Some(format!("running on the CPU: {cause}")))),
-            Err(reason) => on_cpu(Some(format!("running on the CPU: {reason}"))),
+        Backend::Cpu => on_cpu(),
+        Backend::Auto if options.adapter.is_none() => match on_gpu(setup, options, true) {
+            Ok(engine) => Ok(selected(engine, Backend::Gpu)),
+            Err(cause) => Ok(Selected { note: Some(format!("running on the CPU: {cause}")), ..on_cpu()? }),
         },
-        Backend::Auto | Backend::Gpu => {
-            on_gpu(options.gpu.clone().map_or_else(|| Gpu::open(options.adapter.as_deref()), Ok)?)
-        }
+        Backend::Auto | Backend::Gpu => Ok(selected(on_gpu(setup, options, false)?, Backend::Gpu)),
     }
 }
 
-fn hardware_gpu() -> Result<Gpu, String> {
-    let adapter = adapter::all().into_iter().next().ok_or("no graphics adapter was found")?;
-    if adapter::is_software(&adapter) {
-        return Err(format!("the only adapter, {}, is software and slower", adapter.get_info().name));
+#[cfg(feature = "gpu")]
+fn on_gpu(setup: &Setup, options: &Options, hardware_only: bool) -> Result<Box<dyn Engine>> {
+    use crate::gpu::{Gpu, adapter};
+    let adapter = match &options.gpu {
+        Some(gpu) => gpu.adapter.clone(),
+        None if hardware_only => {
+            adapter::all().into_iter().next().ok_or_else(|| Fault::run("no graphics adapter was found"))?
+        }
+        None => adapter::choose(options.adapter.as_deref(), None)?,
+    };
+    if hardware_only && adapter::is_software(&adapter) {
+        let name = adapter.get_info().name;
+        return Err(Fault::run(format!("the only adapter, {name}, is software and slower")));
     }
-    Gpu::on(adapter).map_err(|cause| cause.to_string())
+    let gpu = options.gpu.clone().map_or_else(|| Gpu::on(adapter), Ok)?;
+    Ok(Box::new(Packed::<super::gpu::GpuMachine>::new(gpu, setup, options)?))
+}
+
+#[cfg(not(feature = "gpu"))]
+fn on_gpu(_: &Setup, _: &Options, _: bool) -> Result<Box<dyn Engine>> {
+    Err(Fault::run("pulsefield was built without its `gpu` feature"))
 }

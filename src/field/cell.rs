@@ -99,14 +99,14 @@ impl FromIterator<u8> for StateSet {
 
 /// The kinds of cell that a field may hold, which decide how many planes store it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Variety {
+pub(crate) struct CellKinds {
     pub states: StateSet,
     pub wells: bool,
     /// Whether any link has two vectors.
     pub second_vectors: bool,
 }
 
-impl Variety {
+impl CellKinds {
     pub fn of_states(states: impl IntoIterator<Item = u8>) -> Self {
         Self { states: states.into_iter().collect(), ..Self::default() }
     }

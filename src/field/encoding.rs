@@ -1,6 +1,6 @@
 //! Which planes store a field, and which code stands for each state in them.
 
-use super::{Cell, Variety};
+use super::{Cell, CellKinds};
 
 /// The stored form of cells. Code 0 is the background, so that zeroed memory is an empty world.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,11 +48,11 @@ impl Encoding {
     }
 
     /// Every kind of cell that the encoding holds.
-    pub fn variety(&self) -> Variety {
-        Variety {
+    pub fn cell_kinds(&self) -> CellKinds {
+        CellKinds {
             wells: self.wells,
             second_vectors: self.link_words == 2,
-            ..Variety::of_states(self.states.iter().copied())
+            ..CellKinds::of_states(self.states.iter().copied())
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 
 /// The steps to a cell's eight neighbours, clockwise from north.
 pub(crate) const RING: [(i32, i32); 8] =
@@ -38,7 +38,7 @@ impl Size {
         if allowed.contains(&width) && allowed.contains(&height) {
             return Ok(Self::new(width as u32, height as u32));
         }
-        Err(Error::input(format!(
+        Err(Fault::input(format!(
             "a field of {width}x{height} is outside the limit: each side is 1 to {} cells",
             Self::MAX_SIDE
         )))
@@ -72,12 +72,12 @@ impl fmt::Display for Size {
 impl FromStr for Size {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
         match (width.trim().parse(), height.trim().parse()) {
-            (Ok(width), Ok(height)) => Self::checked(width, height),
+            (Ok(width), Ok(height)) => Ok(Self::checked(width, height)?),
             _ => {
-                Err(Error::input(format!("`{text}` is no size: write it as 1920x1080, or 512 for a square")))
+                Err(Error::Input(format!("`{text}` is no size: write it as 1920x1080, or 512 for a square")))
             }
         }
     }
@@ -105,7 +105,7 @@ impl Place {
         let Self { world, x, y } = self;
         let size = world_size(sizes, world)?;
         if x >= size.width || y >= size.height {
-            return Err(Error::input(format!(
+            return Err(Fault::input(format!(
                 "{x},{y} is outside world {world}, which is {size} and counts from 0,0"
             )));
         }
@@ -121,7 +121,7 @@ impl Place {
 
 pub(crate) fn check_world(world: u32, worlds: usize) -> Result<()> {
     if world as usize >= worlds {
-        return Err(Error::input(format!("there is no world {world}: the last is {}", worlds - 1)));
+        return Err(Fault::input(format!("there is no world {world}: the last is {}", worlds - 1)));
     }
     Ok(())
 }

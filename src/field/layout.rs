@@ -3,7 +3,7 @@
 //! A world is cut into *slabs* of whole rows, and slabs are packed into buffers. A stored row is each
 //! plane's words in turn, then each cell's link words. A plane's words hold 32 cells each, lowest bit
 //! leftmost; the 32 cells past the right edge repeat the left edge, and the last word holds the 32 cells left
-//! of column 0. So a kernel never wraps sideways. A world of several slabs also repeats [`HALO`] rows above and
+//! of column 0. So a kernel never wraps sideways. A world of several slabs also repeats [`GHOST_WIDTH`] rows above and
 //! below each.
 //!
 //! Across all this lies a grid of *tiles*, the unit of work and of skipping.
@@ -15,26 +15,28 @@ use bytemuck::{Pod, Zeroable};
 use super::{Encoding, Place, Size};
 
 /// How many cells past its tile a pass may read, which bounds the steps in a pass.
-pub(crate) const HALO: u32 = 16;
+pub(crate) const GHOST_WIDTH: u32 = 16;
 
 /// Words at the end of a buffer that belong to no row, so that a strip may read past the last one.
 pub(crate) const SLACK_WORDS: u32 = 16;
 
 /// The size of a tile, and the limits on one buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shape {
+pub(crate) struct Tiling {
     pub tile_words: u32,
-    /// At least [`HALO`].
+    /// At least [`GHOST_WIDTH`].
     pub tile_rows: u32,
     pub buffer_words: u32,
     pub buffer_tiles: u32,
 }
 
-impl Shape {
+impl Tiling {
     /// With tiles low enough that a buffer holds a row of them, and its halos, in a world of this width.
     pub fn fitted(mut self, encoding: &Encoding, width: u32) -> Self {
         let (_, stride) = row_words(width, encoding.planes(), encoding.link_words);
-        while self.tile_rows >= 4 * HALO && self.tile_rows + 3 * HALO >= self.buffer_words / stride {
+        while self.tile_rows >= 4 * GHOST_WIDTH
+            && self.tile_rows + 3 * GHOST_WIDTH >= self.buffer_words / stride
+        {
             self.tile_rows /= 2;
         }
         self
@@ -54,7 +56,7 @@ pub(crate) struct Slab {
     pub top: u32,
     pub rows: u32,
     /// Rows repeated above and below: 0 if the slab is a whole world.
-    pub halo: u32,
+    pub ghost_rows: u32,
     pub buffer: u32,
     /// Where the first stored row begins in the buffer, in words.
     pub offset: u32,
@@ -74,12 +76,12 @@ impl Slab {
     }
 
     pub fn stored_rows(&self) -> u32 {
-        self.rows + 2 * self.halo
+        self.rows + 2 * self.ghost_rows
     }
 
     /// Where an owned row begins in the buffer.
     pub fn row_offset(&self, y: u32) -> u32 {
-        self.offset + (y - self.top + self.halo) * self.stride
+        self.offset + (y - self.top + self.ghost_rows) * self.stride
     }
 
     /// The bits of a word that are the world's own cells.
@@ -115,7 +117,7 @@ pub(crate) struct Span {
 /// The place of every cell of every world.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
-    pub shape: Shape,
+    pub tiling: Tiling,
     pub planes: u32,
     pub link_words: u32,
     pub sizes: Vec<Size>,
@@ -126,9 +128,9 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub fn new(shape: Shape, encoding: &Encoding, sizes: &[Size]) -> Self {
+    pub fn new(tiling: Tiling, encoding: &Encoding, sizes: &[Size]) -> Self {
         let mut layout = Self {
-            shape,
+            tiling,
             planes: encoding.planes(),
             link_words: encoding.link_words,
             sizes: Vec::new(),
@@ -151,19 +153,19 @@ impl Layout {
 
     /// Places a world after all the others, none of which moves.
     pub fn add_world(&mut self, size: Size) {
-        let Shape { tile_words, tile_rows, buffer_words, buffer_tiles } = self.shape;
+        let Tiling { tile_words, tile_rows, buffer_words, buffer_tiles } = self.tiling;
         let (pitch, stride) = row_words(size.width, self.planes, self.link_words);
         let tiles_across = size.width.div_ceil(32 * tile_words);
         let rows_that_fit = (buffer_words.saturating_sub(SLACK_WORDS) / stride)
             .min((buffer_tiles / tiles_across).saturating_mul(tile_rows));
         // Room is left for the halos, and for a last few rows too thin to be a slab of their own.
-        let split_rows = (rows_that_fit.saturating_sub(3 * HALO) / tile_rows).max(1) * tile_rows;
-        let whole = size.height <= rows_that_fit || size.height < split_rows + HALO;
+        let split_rows = (rows_that_fit.saturating_sub(3 * GHOST_WIDTH) / tile_rows).max(1) * tile_rows;
+        let whole = size.height <= rows_that_fit || size.height < split_rows + GHOST_WIDTH;
         let mut slab = Slab {
             world: self.sizes.len() as u32,
             width: size.width,
             height: size.height,
-            halo: if whole { 0 } else { HALO },
+            ghost_rows: if whole { 0 } else { GHOST_WIDTH },
             pitch,
             stride,
             first_tile: self.tiles(),
@@ -174,7 +176,7 @@ impl Layout {
         self.first_slabs.push(self.slabs.len() as u32);
         while slab.top < size.height {
             let left = size.height - slab.top;
-            slab.rows = if whole || left < split_rows + HALO { left } else { split_rows };
+            slab.rows = if whole || left < split_rows + GHOST_WIDTH { left } else { split_rows };
             self.place(slab);
             slab.top += slab.rows;
         }
@@ -187,8 +189,8 @@ impl Layout {
         // Halos are copied from buffer to buffer, so two slabs of one world never share one.
         let shares = self.buffers.last().is_some_and(|last| {
             slab.top == 0
-                && u64::from(last.words) + u64::from(words) <= self.shape.buffer_words.into()
-                && tiles.end - last.tiles.start <= self.shape.buffer_tiles
+                && u64::from(last.words) + u64::from(words) <= self.tiling.buffer_words.into()
+                && tiles.end - last.tiles.start <= self.tiling.buffer_tiles
         });
         if !shares {
             self.buffers.push(BufferPlan { words: SLACK_WORDS, slabs: index..index, tiles: tiles.clone() });
@@ -219,22 +221,22 @@ impl Layout {
 
     pub fn tiles_of(&self, slab: &Slab) -> Range<u32> {
         let first_of_row = |row: u32| slab.first_tile + row * slab.tiles_across;
-        let rows = self.shape.tile_rows;
+        let rows = self.tiling.tile_rows;
         first_of_row(slab.top / rows)..first_of_row((slab.top + slab.rows).div_ceil(rows))
     }
 
     pub fn tile_at(&self, place: Place) -> u32 {
         let slab = &self.slabs_of(place.world)[0];
         slab.first_tile
-            + place.y / self.shape.tile_rows * slab.tiles_across
-            + place.x / 32 / self.shape.tile_words
+            + place.y / self.tiling.tile_rows * slab.tiles_across
+            + place.x / 32 / self.tiling.tile_words
     }
 
     /// The top left cell of one of a slab's tiles.
     pub fn tile_corner(&self, slab: &Slab, tile: u32) -> Place {
         let (column, row) =
             ((tile - slab.first_tile) % slab.tiles_across, (tile - slab.first_tile) / slab.tiles_across);
-        Place::new(slab.world, column * self.shape.tile_words * 32, row * self.shape.tile_rows)
+        Place::new(slab.world, column * self.tiling.tile_words * 32, row * self.tiling.tile_rows)
     }
 
     pub fn slab_of_tile(&self, tile: u32) -> &Slab {
@@ -268,14 +270,14 @@ impl Layout {
     }
 
     /// The copies, from and to, that refresh every halo row. The two are never in one buffer.
-    pub fn halo_copies(&self) -> impl Iterator<Item = (Span, Span)> {
-        self.slabs.iter().filter(|slab| slab.halo > 0).flat_map(|upper| {
+    pub fn ghost_row_copies(&self) -> impl Iterator<Item = (Span, Span)> {
+        self.slabs.iter().filter(|slab| slab.ghost_rows > 0).flat_map(|upper| {
             let bottom = upper.top + upper.rows;
             let lower = self.slab_at(upper.world, bottom % upper.height);
-            let words = HALO * upper.stride;
+            let words = GHOST_WIDTH * upper.stride;
             let span = |slab: &Slab, offset| Span { buffer: slab.buffer, offset, words };
             [
-                (span(upper, upper.row_offset(bottom - HALO)), span(lower, lower.offset)),
+                (span(upper, upper.row_offset(bottom - GHOST_WIDTH)), span(lower, lower.offset)),
                 (span(lower, lower.row_offset(lower.top)), span(upper, upper.end() - words)),
             ]
         })

@@ -38,7 +38,7 @@ pub(crate) fn word_codes(planes: impl Iterator<Item = u32>) -> [u8; 32] {
 pub(crate) fn pack(patch: &Patch, encoding: &Encoding, slab: &Slab) -> Vec<u32> {
     let (width, pitch) = (slab.width as usize, slab.pitch as usize);
     let mut words = vec![0; patch.size().height as usize * slab.stride as usize];
-    words.par_chunks_mut(slab.stride as usize).enumerate().with_min_len(rows_a_task(slab)).for_each(
+    words.par_chunks_mut(slab.stride as usize).enumerate().with_min_len(rows_per_task(slab)).for_each(
         |(y, row)| {
             let cells = y * width..(y + 1) * width;
             for (word, states) in patch.states()[cells.clone()].chunks(32).enumerate() {
@@ -73,7 +73,7 @@ pub(crate) fn unpack(words: &[u32], columns: Range<u32>, encoding: &Encoding, sl
     decoded[..encoding.states.len()].copy_from_slice(&encoding.states);
     let mut patch = Patch::filled(size, 0);
     let rows = patch.states_mut().par_chunks_mut(columns.len()).zip(words.par_chunks(stride));
-    rows.with_min_len(rows_a_task(slab)).for_each(|(states, row)| {
+    rows.with_min_len(rows_per_task(slab)).for_each(|(states, row)| {
         for word in left / 32..right.div_ceil(32) {
             let codes =
                 word_codes((0..encoding.state_planes() as usize).map(|plane| row[plane * pitch + word]));
@@ -124,6 +124,6 @@ pub(crate) fn wrap_sides(plane: &mut [u32], width: u32) {
     plane[plane.len() - 1] = tail;
 }
 
-fn rows_a_task(slab: &Slab) -> usize {
+fn rows_per_task(slab: &Slab) -> usize {
     (1usize << 16).div_ceil(slab.width as usize)
 }

@@ -1,6 +1,6 @@
 //! A rectangle of cells on the host, a byte a state.
 
-use super::{Cell, Link, Rect, Size, StateSet, Variety};
+use super::{Cell, CellKinds, Link, Rect, Size, StateSet};
 
 /// A rectangle of cells, in row order.
 #[derive(Clone, Debug)]
@@ -125,11 +125,11 @@ impl Patch {
         }
     }
 
-    pub(crate) fn variety(&self) -> Variety {
-        Variety {
+    pub(crate) fn cell_kinds(&self) -> CellKinds {
+        CellKinds {
             wells: self.wells.contains(&true),
             second_vectors: self.links.iter().any(|link| link.second.is_some()),
-            ..Variety::of_states(self.states.iter().copied())
+            ..CellKinds::of_states(self.states.iter().copied())
         }
     }
 

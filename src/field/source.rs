@@ -3,13 +3,13 @@
 
 use std::sync::Arc;
 
-use super::{Cell, Patch, Place, Rect, Size, Variety, Wormholes};
+use super::{Cell, CellKinds, Patch, Place, Rect, Size, Topology, Wormholes};
 use crate::error::Result;
 
 /// The cells that a world starts with.
 pub(crate) trait Source: Send + Sync {
     /// Every kind of cell that [`Self::band`] gives. It may name more, at a cost in planes.
-    fn variety(&self) -> Variety;
+    fn cell_kinds(&self) -> CellKinds;
 
     /// The cells of `band`, one of the world's [`Rect::bands`]; `None` if all are the background.
     fn band(&self, band: Rect) -> Result<Option<Patch>>;
@@ -21,8 +21,8 @@ pub(crate) struct Blank;
 
 #[cfg(test)]
 impl Source for Blank {
-    fn variety(&self) -> Variety {
-        Variety::default()
+    fn cell_kinds(&self) -> CellKinds {
+        CellKinds::default()
     }
 
     fn band(&self, _: Rect) -> Result<Option<Patch>> {
@@ -32,8 +32,8 @@ impl Source for Blank {
 
 /// A patch as large as its world.
 impl Source for Patch {
-    fn variety(&self) -> Variety {
-        Patch::variety(self)
+    fn cell_kinds(&self) -> CellKinds {
+        Patch::cell_kinds(self)
     }
 
     fn band(&self, band: Rect) -> Result<Option<Patch>> {
@@ -66,8 +66,19 @@ pub(crate) trait Field {
 
     fn wormholes(&self) -> &Wormholes;
 
+    /// It is the same for all worlds. Only tori can have more than one world, or links.
+    fn topology(&self) -> Topology {
+        Topology::TORUS
+    }
+
     /// The cells of a rectangle that lies within the world.
     fn read(&self, world: u32, rect: Rect) -> Result<Patch>;
+
+    /// Rectangles of a world, outside of which every cell is background with no well and no link. They do not
+    /// overlap, and are sorted by their top row. Callers use them to pass over empty space.
+    fn occupied(&self, world: u32) -> Result<Vec<Rect>> {
+        Ok(vec![Rect::whole(self.sizes()[world as usize])])
+    }
 
     fn cell(&self, place: Place) -> Result<Cell> {
         Ok(self.read(place.world, Rect::new(place.x, place.y, Size::new(1, 1)))?.get(0, 0))

@@ -6,8 +6,8 @@ use std::str::FromStr;
 
 use rustc_hash::FxHashSet;
 
-use super::{Patch, Rect, Size, Source, Variety};
-use crate::error::{Error, Result};
+use super::{CellKinds, Patch, Rect, Size, Source};
+use crate::error::{Error, Fault, Result};
 
 /// The seed when none is given.
 pub(crate) const DEFAULT_SEED: u64 = 1;
@@ -34,7 +34,7 @@ pub enum Start {
 impl FromStr for Start {
     type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         let lower = text.trim().to_ascii_lowercase();
         let start = match lower.split_once(':').map(|(kind, value)| (kind.trim(), value.trim())) {
             None if lower == "empty" => Some(Self::Empty),
@@ -47,7 +47,7 @@ impl FromStr for Start {
             _ => None,
         };
         start.ok_or_else(|| {
-            Error::input(format!(
+            Error::Input(format!(
                 "`{text}` is no start: use one, sparks:COUNT, disc:RADIUS, soup:DENSITY (from 0 to 1) or empty"
             ))
         })
@@ -93,14 +93,14 @@ impl Generated {
         let cells = match start {
             Start::One => vec![centre],
             Start::Sparks(count) if count > size.cells().min(MAX_SPARKS) => {
-                return Err(Error::input(format!(
+                return Err(Fault::input(format!(
                     "{count} sparks are too many: the limit on a field of {size} is {}",
                     size.cells().min(MAX_SPARKS)
                 )));
             }
             Start::Sparks(count) => distinct_cells(count, size.cells(), seed),
             Start::Soup(density) if !(0.0..=1.0).contains(&density) => {
-                return Err(Error::input(format!("a soup's density is from 0 to 1, not {density}")));
+                return Err(Fault::input(format!("a soup's density is from 0 to 1, not {density}")));
             }
             _ => Vec::new(),
         };
@@ -151,9 +151,9 @@ impl Generated {
 }
 
 impl Source for Generated {
-    fn variety(&self) -> Variety {
+    fn cell_kinds(&self) -> CellKinds {
         let live = if matches!(self.start, Start::Soup(_)) { &self.seeds.soup } else { &self.seeds.solid };
-        Variety::of_states(live.iter().copied())
+        CellKinds::of_states(live.iter().copied())
     }
 
     fn band(&self, band: Rect) -> Result<Option<Patch>> {

@@ -6,23 +6,23 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::kind::{self, Kind};
 use super::text;
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::{Rect, Size, World};
 use crate::rule::Rule;
 use crate::rule::golly::GollyRule;
-use crate::rule::language::Language;
+use crate::rule::language::RulesFile;
 use crate::rule::pulse::Pulse;
 use crate::rule::table::{Answer, Neighbourhood};
 
 const FILE: &str = "input";
 
 pub fn rules(data: &[u8]) -> Result<()> {
-    let language = Language::parse(FILE, FILE, &text::decode(FILE, data.into())?)?;
-    language.warnings();
+    let rules_file = RulesFile::parse(FILE, FILE, &text::decode(FILE, data.into())?)?;
+    rules_file.warnings();
     // A table can take a thousand times as long as the parsing, which would hardly be searched if all had one.
     if xxh3_64(data).is_multiple_of(16) {
-        for cells in neighbourhoods(language.numbered_states()) {
-            language.table().answer(&cells);
+        for cells in neighbourhoods(rules_file.numbered_states()) {
+            rules_file.table().answer(&cells);
         }
     }
     Ok(())
@@ -48,7 +48,7 @@ pub fn rule_file(data: &[u8]) -> Result<()> {
 
 pub fn pattern(data: &[u8]) -> Result<()> {
     let text = text::decode(FILE, data.into())?;
-    let Kind::Pattern(format) = kind::of(FILE, &text, "")? else { return Err(Error::input("no pattern")) };
+    let Kind::Pattern(format) = kind::of(FILE, &text, "")? else { return Err(Fault::input("no pattern")) };
     let read = || super::pattern::read(FILE, &text, format);
     let rule = read()?.embedded_rule(FILE)?.unwrap_or(Rule::Pulse(Pulse::default()));
     // A small field makes patterns wrap.
@@ -59,7 +59,7 @@ pub fn pattern(data: &[u8]) -> Result<()> {
 pub fn project(data: &[u8]) -> Result<()> {
     static RULE: LazyLock<Rule> = LazyLock::new(|| {
         let text = "!links L L' I i' E S y\n!mirror o\n!wormhole W w\nfb@";
-        Rule::Language(Arc::new(Language::parse(FILE, FILE, text).expect("a valid rule")))
+        Rule::RulesFile(Arc::new(RulesFile::parse(FILE, FILE, text).expect("a valid rule")))
     });
     let setup = super::project::read(FILE, &text::decode(FILE, data.into())?, |_| Ok(RULE.clone()))?;
     setup.worlds.iter().take(8).try_for_each(read_cells)
@@ -69,7 +69,7 @@ pub fn snapshot(data: &[u8]) -> Result<()> {
     // With a wrong checksum, no change would get past the first check.
     let body = &data[..data.len().saturating_sub(8)];
     let setup = super::snapshot::read(FILE, [body, &xxh3_64(body).to_le_bytes()].concat(), Ok)?;
-    setup.rule.encoding(setup.variety());
+    setup.rule.encoding(setup.cell_kinds());
     setup.worlds.iter().take(8).try_for_each(read_cells)
 }
 
@@ -93,16 +93,16 @@ fn neighbourhoods(states: &[u8]) -> impl Iterator<Item = Neighbourhood> {
 
 /// Reads a world's first, middle and last bands, and checks them against what it says that it holds.
 fn read_cells(world: &World) -> Result<()> {
-    let variety = world.source.variety();
+    let cell_kinds = world.source.cell_kinds();
     let bands: Vec<Rect> = Rect::bands(world.size).collect();
     for index in (0..bands.len()).step_by((bands.len() / 2).max(1)) {
         if let Some(patch) = world.source.band(bands[index])? {
             assert_eq!(patch.size(), bands[index].size);
             // The background need not be named, and going over millions of cells would slow the search.
             if patch.size().cells() < 1 << 16 {
-                let found = patch.variety();
-                assert!(found.states.iter().filter(|&state| !variety.states.contains(state)).count() <= 1);
-                assert!(found.wells <= variety.wells && found.second_vectors <= variety.second_vectors);
+                let found = patch.cell_kinds();
+                assert!(found.states.iter().filter(|&state| !cell_kinds.states.contains(state)).count() <= 1);
+                assert!(found.wells <= cell_kinds.wells && found.second_vectors <= cell_kinds.second_vectors);
             }
         }
     }
@@ -150,7 +150,7 @@ mod tests {
             }
             match std::panic::catch_unwind(|| target(&data)) {
                 Ok(Ok(())) => taken += 1,
-                Ok(Err(Error::Input(_))) => {}
+                Ok(Err(fault)) if fault.kind() == crate::error::FaultKind::Input => {}
                 _ => panic!("neither taken nor refused: {}", data.escape_ascii()),
             }
         }

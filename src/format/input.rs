@@ -5,8 +5,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::{snapshot, text};
-use crate::error::{Error, Result};
-use crate::field::memory::{ensure_room, free_bytes};
+use crate::error::{Fault, Result};
+use crate::memory::{ensure_room, free_bytes};
 
 pub(super) enum Contents {
     Snapshot(Vec<u8>),
@@ -34,7 +34,7 @@ pub(crate) fn extension(path: &Path) -> String {
 
 pub(super) fn read(path: &Path) -> Result<Contents> {
     let file = label(path);
-    let unreadable = |cause: io::Error| Error::input(format!("cannot read {file}: {cause}"));
+    let unreadable = |cause: io::Error| Fault::input(format!("cannot read {file}: {cause}"));
     let (mut reader, length): (Box<dyn Read>, u64) = if is_standard_input(path) {
         (Box::new(io::stdin()), 0)
     } else {
@@ -55,7 +55,7 @@ pub(super) fn read(path: &Path) -> Result<Contents> {
         reader.take(limit).read_to_end(&mut bytes).map_err(unreadable)?;
     }
     if length.max(bytes.len() as u64) > limit {
-        return Err(Error::input(format!("{file} is past the limit of {} MiB {purpose}", limit >> 20)));
+        return Err(Fault::input(format!("{file} is past the limit of {} MiB {purpose}", limit >> 20)));
     }
     Ok(if is_snapshot { Contents::Snapshot(bytes) } else { Contents::Text(text::decode(&file, bytes)?) })
 }

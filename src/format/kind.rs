@@ -2,7 +2,7 @@
 
 use super::pattern::{self, Format};
 use super::text;
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -18,10 +18,10 @@ pub(super) enum Kind {
 /// of the format that it was meant to be.
 pub(super) fn of(file: &str, text: &str, extension: &str) -> Result<Kind> {
     let lines = text::lines(text).map(|(_, line)| line).filter(|line| !line.is_empty());
-    let first = lines.clone().next().ok_or_else(|| Error::input(format!("{file} is empty")))?;
+    let first = lines.clone().next().ok_or_else(|| Fault::input(format!("{file} is empty")))?;
     let begins = |prefix: &str| text::after(prefix, first).is_some();
     if begins("#MCell") {
-        return Err(Error::input(format!(
+        return Err(Fault::input(format!(
             "{file} is in MCell's format, which is not supported: save it as RLE"
         )));
     }

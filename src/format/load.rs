@@ -8,12 +8,13 @@ use super::lookup::{self, Found, Search};
 use super::pattern::{self, Pattern, Topology};
 use super::scenes::PULSE_SCENES;
 use super::{project, snapshot};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::start::{DEFAULT_SEED, Generated, Start};
 use crate::field::{Size, World};
+use crate::rule::Rule;
 use crate::rule::language::{BUILT_IN, BuiltIn};
 use crate::rule::pulse::Pulse;
-use crate::rule::{Rule, Setup};
+use crate::setup::Setup;
 
 const PULSE_SIZE: Size = Size::new(1024, 1024);
 /// The field and the start for any rule but the pulse rule, when nothing else gives them.
@@ -48,7 +49,7 @@ pub(crate) struct Loaded {
 
 pub(crate) fn load(request: &Request) -> Result<Loaded> {
     if let Some(missing) = request.rule_paths.iter().find(|folder| !folder.is_dir()) {
-        return Err(Error::input(format!("--rule-path {} is not a folder", missing.display())));
+        return Err(Fault::input(format!("--rule-path {} is not a folder", missing.display())));
     }
     let mut loaded = match &request.input {
         Some(path) if input::is_standard_input(path) || (path.exists() && !path.is_dir()) => {
@@ -58,8 +59,8 @@ pub(crate) fn load(request: &Request) -> Result<Loaded> {
         None if *request == Request::default() => from_scene(request, Path::new(PULSE_SCENES[0].name)),
         None => generate(request, (Rule::Pulse(Pulse::default()), None)),
     }?;
-    if let Rule::Language(language) = &loaded.setup.rule {
-        loaded.notes.extend(language.warnings());
+    if let Rule::RulesFile(rules_file) = &loaded.setup.rule {
+        loaded.notes.extend(rules_file.warnings());
     }
     Ok(loaded)
 }
@@ -86,7 +87,7 @@ fn from_file(request: &Request, path: &Path) -> Result<Loaded> {
                 request.search().by_value(value, input::folder(path))
             })?,
             Kind::Rules | Kind::GollyRule if request.rule.is_some() => {
-                return Err(Error::input(format!("{file} is itself a rule, so it does not go with --rule")));
+                return Err(Fault::input(format!("{file} is itself a rule, so it does not go with --rule")));
             }
             kind => {
                 let rule_file = (!input::is_standard_input(path)).then(|| path.to_owned());
@@ -101,7 +102,7 @@ fn from_scene(request: &Request, name: &Path) -> Result<Loaded> {
     let text = name.to_string_lossy();
     let loaded = if let Some(scene) = PULSE_SCENES.iter().find(|scene| scene.name == text) {
         if request.rule.as_ref().is_some_and(|rule| !split_rule(rule).0.eq_ignore_ascii_case("pulse")) {
-            return Err(Error::input(format!(
+            return Err(Fault::input(format!(
                 "the scene {text} is for the pulse rule, so it takes no other --rule"
             )));
         }
@@ -109,13 +110,13 @@ fn from_scene(request: &Request, name: &Path) -> Result<Loaded> {
     } else if let Some(built_in) = lookup::built_in(&text) {
         from_built_in(request, built_in)?
     } else if name.is_dir() {
-        return Err(Error::input(format!("{text} is a folder, not a file")));
+        return Err(Fault::input(format!("{text} is a folder, not a file")));
     } else {
         let hint = match find_rule(&text, &request.rule_paths) {
             Ok(_) => format!("to run that rule, write --rule {text}"),
             Err(_) => "`pulsefield list` shows the scenes".into(),
         };
-        return Err(Error::input(format!(
+        return Err(Fault::input(format!(
             "cannot open {text}: there is no such file or built-in scene; {hint}"
         )));
     };
@@ -153,10 +154,9 @@ fn generate(request: &Request, default_rule: Found) -> Result<Loaded> {
 fn from_pattern(request: &Request, file: &str, pattern: Pattern) -> Result<Loaded> {
     request.refuse_start(file)?;
     let (name, topology) = Topology::split(pattern.rule_text());
-    let in_file = |error: Error| match error.to_string() {
-        // Errors in a rules file come rendered, with that file's name.
-        cause if cause.starts_with("error") => error,
-        cause => Error::at_line(file, pattern.rule_line(), cause),
+    // A report on a rules file already points into that file.
+    let in_file = |fault: Fault| {
+        if fault.is_report() { fault } else { Fault::at_line(file, pattern.rule_line(), fault) }
     };
     let (rule, rule_file) = match request.own_rule()? {
         Some(found) => found,
@@ -196,9 +196,9 @@ fn from_snapshot(request: &Request, file: &str, bytes: Vec<u8>) -> Result<Loaded
     let (own_rule, rule_file) = request.own_rule()?.unzip();
     let setup = snapshot::read(file, bytes, |saved| match (saved, own_rule) {
         (saved, None) | (saved @ Rule::Pulse(_), Some(Rule::Pulse(_))) => request.adjust(saved),
-        (Rule::Language(_), Some(rule @ Rule::Language(_)))
+        (Rule::RulesFile(_), Some(rule @ Rule::RulesFile(_)))
         | (Rule::Golly(_), Some(rule @ Rule::Golly(_))) => request.adjust(rule),
-        (saved, Some(rule)) => Err(Error::input(format!(
+        (saved, Some(rule)) => Err(Fault::input(format!(
             "{file} holds states of {}, which mean nothing to {}: save it as .rle to carry its cells over",
             saved.name(),
             rule.name()
@@ -250,13 +250,13 @@ impl Request {
             ]);
             return match given {
                 Some(option) => {
-                    Err(Error::input(format!("{option} is for the pulse rule, not for {}", rule.name())))
+                    Err(Fault::input(format!("{option} is for the pulse rule, not for {}", rule.name())))
                 }
                 None => Ok(rule),
             };
         };
         let pulse = match (self.spin, self.weights) {
-            (Some(_), Some(_)) => return Err(Error::input("give --spin or --weights, not both")),
+            (Some(_), Some(_)) => return Err(Fault::input("give --spin or --weights, not both")),
             (Some(spin), None) => pulse.with_spin(spin)?,
             (None, Some(weights)) => pulse.with_weights(weights)?,
             (None, None) => pulse,
@@ -271,7 +271,7 @@ impl Request {
             ("--colours", self.colours.is_some()),
         ]);
         given.map_or(Ok(()), |option| {
-            Err(Error::input(format!("{option} is for a generated start, and {file} has cells of its own")))
+            Err(Fault::input(format!("{option} is for a generated start, and {file} has cells of its own")))
         })
     }
 
@@ -279,7 +279,7 @@ impl Request {
         let own = setup.worlds[0].size;
         match self.own_size()? {
             Some(size) if size != own => {
-                Err(Error::input(format!("{file} is {own}, and --size cannot make it {size}")))
+                Err(Fault::input(format!("{file} is {own}, and --size cannot make it {size}")))
             }
             _ => Ok(()),
         }

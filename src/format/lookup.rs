@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::input::{self, Contents};
 use super::kind::{self, Kind};
-use crate::error::{Error, Result, quoted};
+use crate::error::{Fault, Result, quoted};
 use crate::rule::Rule;
 use crate::rule::golly::{GollyRule, defines_rule, unsupported_family};
-use crate::rule::language::{BUILT_IN, BuiltIn, Language};
+use crate::rule::language::{BUILT_IN, BuiltIn, RulesFile};
 use crate::rule::pulse::Pulse;
 
 /// A rule, and the file that it came from.
@@ -66,7 +66,7 @@ impl Search<'_> {
             return from_file(path);
         }
         if let Some(family) = unsupported_family(name) {
-            return Err(Error::input(format!(
+            return Err(Fault::input(format!(
                 "cannot run {}: that family, {family}, is not supported",
                 quoted(name)
             )));
@@ -75,7 +75,7 @@ impl Search<'_> {
         if unlabelled.is_empty() || unlabelled.starts_with(|c: char| c.is_ascii_digit() || c == '/') {
             return Err(no_rulestring);
         }
-        Err(Error::input(format!(
+        Err(Fault::input(format!(
             "there is no rule named {} beside the input, in --rule-path, among the built-in rules \
              (see `pulsefield list`) or in Golly's rules folder",
             quoted(name)
@@ -93,14 +93,14 @@ pub(super) fn built_in(name: &str) -> Option<&'static BuiltIn> {
 
 pub(super) fn built_in_rule(built_in: &BuiltIn) -> Result<Rule> {
     let file = format!("{}.rules", built_in.name);
-    Ok(Rule::Language(Arc::new(Language::parse(built_in.name, &file, built_in.rules)?)))
+    Ok(Rule::RulesFile(Arc::new(RulesFile::parse(built_in.name, &file, built_in.rules)?)))
 }
 
 /// Whether two rules were read from the same text.
 pub(crate) fn same_source(one: &Rule, other: &Rule) -> bool {
     match (one, other) {
         (Rule::Pulse(_), Rule::Pulse(_)) => true,
-        (Rule::Language(one), Rule::Language(other)) => one.text() == other.text(),
+        (Rule::RulesFile(one), Rule::RulesFile(other)) => one.text() == other.text(),
         (Rule::Golly(one), Rule::Golly(other)) => {
             one.text().unwrap_or(one.name()) == other.text().unwrap_or(other.name())
         }
@@ -113,7 +113,7 @@ pub(crate) fn read_rule(path: &Path) -> Result<Rule> {
     match input::read(path)? {
         Contents::Text(text) if text.trim().is_empty() => parse_rule(path, Kind::Rules, &text),
         Contents::Text(text) => parse_rule(path, kind::of(&file, &text, &input::extension(path))?, &text),
-        Contents::Snapshot(_) => Err(Error::input(format!("{file} is a snapshot, not a rule"))),
+        Contents::Snapshot(_) => Err(Fault::input(format!("{file} is a snapshot, not a rule"))),
     }
 }
 
@@ -129,9 +129,9 @@ pub(super) fn parse_rule(path: &Path, kind: Kind, text: &str) -> Result<Rule> {
         }
         _ if kind == Kind::Rules || extension == "rules" => {
             let name = if input::is_standard_input(path) { "unnamed" } else { &stem };
-            Ok(Rule::Language(Arc::new(Language::parse(name, &file, text)?)))
+            Ok(Rule::RulesFile(Arc::new(RulesFile::parse(name, &file, text)?)))
         }
-        _ => Err(Error::input(format!("{file} holds no rule: it looks like a pattern or a project"))),
+        _ => Err(Fault::input(format!("{file} holds no rule: it looks like a pattern or a project"))),
     }
 }
 

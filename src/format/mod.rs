@@ -8,6 +8,7 @@ pub(crate) mod load;
 pub(crate) mod lookup;
 pub(crate) mod output;
 mod pattern;
+pub(crate) mod png;
 pub(crate) mod project;
 pub(crate) mod rle;
 pub(crate) mod save;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 
 /// A file that takes its name only when [`Self::commit`] is called. Until then an earlier file of that name
 /// is untouched.
@@ -20,7 +20,7 @@ impl PendingFile {
     /// Fails as bad input if the file could not be written, so that this can be found out before a run.
     pub fn create(path: &Path) -> Result<Self> {
         let refuse =
-            |cause: &dyn std::fmt::Display| Error::input(format!("cannot write {}: {cause}", path.display()));
+            |cause: &dyn std::fmt::Display| Fault::input(format!("cannot write {}: {cause}", path.display()));
         // `file_name` overlooks a final `/` or `/.`.
         let ends_path = |name: &OsStr| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes());
         if !path.file_name().is_some_and(ends_path) {
@@ -61,7 +61,7 @@ impl PendingFile {
     }
 
     /// The error to report for a failed write.
-    pub fn failure(&self, cause: impl std::fmt::Display) -> Error {
+    pub fn failure(&self, cause: impl std::fmt::Display) -> Fault {
         failure(&self.path, cause)
     }
 
@@ -74,8 +74,8 @@ impl PendingFile {
 }
 
 /// The error to report for a failed write to a file.
-pub(crate) fn failure(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::run(format!("cannot write {}: {cause}", path.display()))
+pub(crate) fn failure(path: &Path, cause: impl std::fmt::Display) -> Fault {
+    Fault::run(format!("cannot write {}: {cause}", path.display()))
 }
 
 impl Write for PendingFile {

@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use super::kind::{self, Kind};
 use super::{pattern, text};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::{Link, Patch, Rect, Size, StateSet};
 use crate::rule::pulse::Pulse;
-use crate::rule::{Moment, Rule, golly};
+use crate::rule::{Rule, golly};
+use crate::setup::RunState;
 
 const LINE_LENGTH: usize = 70;
 
@@ -17,13 +18,13 @@ pub(crate) fn patch_from_text(text: &str, rule: &Rule) -> Result<Patch> {
     let text = text::decode(file, text.into())?;
     match kind::of(file, &text, "")? {
         Kind::Pattern(format) => pattern::read(file, &text, format)?.into_patch(file, rule),
-        _ => Err(Error::input(format!("{file} is no pattern"))),
+        _ => Err(Fault::input(format!("{file} is no pattern"))),
     }
 }
 
 /// For the clipboard.
 pub(crate) fn patch_to_text(patch: &Patch, rule: &Rule) -> Result<String> {
-    check_numbered(patch.variety().states, rule)?;
+    check_numbered(patch.cell_kinds().states, rule)?;
     let mut encoder = Encoder::new(rule, header(patch.size(), &written_name(rule)));
     encoder.rows(patch);
     Ok(String::from_utf8_lossy(&encoder.finish()).into_owned())
@@ -32,7 +33,7 @@ pub(crate) fn patch_to_text(patch: &Patch, rule: &Rule) -> Result<String> {
 /// The state that each number stands for in a pattern of this rule.
 pub(super) fn numbered_states(rule: &Rule) -> Vec<u8> {
     match rule {
-        Rule::Language(language) => language.numbered_states().to_vec(),
+        Rule::RulesFile(rules_file) => rules_file.numbered_states().to_vec(),
         _ => (0..=u8::MAX).take(rule.state_count()).collect(),
     }
 }
@@ -41,7 +42,7 @@ pub(super) fn numbered_states(rule: &Rule) -> Vec<u8> {
 pub(super) fn check_numbered(states: StateSet, rule: &Rule) -> Result<()> {
     let numbered: StateSet = numbered_states(rule).into_iter().collect();
     states.iter().find(|&state| !numbered.contains(state)).map_or(Ok(()), |state| {
-        Err(Error::input(format!(
+        Err(Fault::input(format!(
             "RLE has no number for state {} of {}: add it to `!states`, or save as .toml or .pfs",
             rule.state_name(state),
             rule.name()
@@ -53,11 +54,11 @@ pub(super) fn check_numbered(states: StateSet, rule: &Rule) -> Result<()> {
 /// file follows the cells.
 pub(super) fn write(
     out: &mut dyn Write,
-    moment: Moment,
+    run_state: RunState,
     world: u32,
     rule_text: Option<&str>,
 ) -> Result<Vec<&'static str>> {
-    let Moment { rule, step, field, .. } = moment;
+    let RunState { rule, step, field, .. } = run_state;
     let size = field.sizes()[world as usize];
     let generation = if step == 0 { String::new() } else { format!("#CXRLE Gen={step}\n") };
     let name = match rule_text {
@@ -68,11 +69,11 @@ pub(super) fn write(
     let header = format!("{generation}{}:T{},{}", header(size, &name), size.width, size.height);
     let mut encoder = Encoder::new(rule, header);
     let (mut links, mut wells) = (false, false);
-    let failed = |cause: io::Error| Error::run(cause.to_string());
+    let failed = |cause: io::Error| Fault::run(cause.to_string());
     for band in Rect::bands(size) {
         let patch = field.read(world, band)?;
-        if let Rule::Language(_) = rule {
-            check_numbered(patch.variety().states, rule)?;
+        if let Rule::RulesFile(_) = rule {
+            check_numbered(patch.cell_kinds().states, rule)?;
         }
         links |= patch.links().iter().any(|&link| link != Link::default());
         wells |= patch.wells().contains(&true);

@@ -7,15 +7,16 @@ pub(crate) use super::input::extension;
 use super::lookup::{self, Search};
 use super::output::PendingFile;
 use super::{input, project, rle, snapshot, text};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::{StateSet, check_world};
-use crate::rule::language::Language;
-use crate::rule::{Moment, Rule, Setup};
+use crate::rule::Rule;
+use crate::rule::language::RulesFile;
+use crate::setup::{RunState, Setup};
 
 #[derive(Clone, Copy)]
 enum Format<'a> {
     Rle,
-    Project(&'a Language),
+    Project(&'a RulesFile),
     Snapshot,
 }
 
@@ -24,37 +25,55 @@ impl<'a> Format<'a> {
         let cause = match (extension(path).as_str(), rule) {
             ("rle", _) => return Ok(Self::Rle),
             ("pfs", _) => return Ok(Self::Snapshot),
-            ("toml", Rule::Language(language)) => return Ok(Self::Project(language)),
+            ("toml", Rule::RulesFile(rules_file)) => return Ok(Self::Project(rules_file)),
             ("toml", _) => format!("a project is for rules files, not for {}: use .pfs or .rle", rule.name()),
             _ => "its extension must be .png, .rle, .toml or .pfs".into(),
         };
-        Err(Error::input(format!("cannot write {}: {cause}", path.display())))
+        Err(Fault::input(format!("cannot write {}: {cause}", path.display())))
     }
 }
 
 /// Finds out before a run of so many steps whether its end could be saved in this format.
 pub(crate) fn check(path: &Path, setup: &Setup, world: u32, steps: u64) -> Result<()> {
     let Format::Rle = Format::of(path, &setup.rule)? else { return Ok(()) };
-    let held = setup.worlds.get(world as usize).map(|world| world.source.variety().states);
+    let held = setup.worlds.get(world as usize).map(|world| world.source.cell_kinds().states);
     let written = match &setup.rule {
-        Rule::Language(language) if steps > 0 => language.written_states(),
+        Rule::RulesFile(rules_file) if steps > 0 => rules_file.written_states(),
         _ => StateSet::default(),
     };
     rle::check_numbered(held.unwrap_or_default().union(written), &setup.rule)
 }
 
+/// Saves a picture or any other format, by the file's extension. Gives notes on what the format left out.
+pub(crate) fn save_as_named(
+    path: &Path,
+    run_state: RunState,
+    world: u32,
+    rule_file: Option<&Path>,
+) -> Result<Vec<String>> {
+    if extension(path) == "png" {
+        return super::png::save_cells_png(path, run_state, world).map(|()| Vec::new());
+    }
+    save(path, run_state, world, rule_file)
+}
+
 /// Writes the file whole or not at all. Gives notes on what the format left out.
-pub(crate) fn save(path: &Path, moment: Moment, world: u32, rule_file: Option<&Path>) -> Result<Vec<String>> {
-    let format = Format::of(path, moment.rule)?;
+pub(crate) fn save(
+    path: &Path,
+    run_state: RunState,
+    world: u32,
+    rule_file: Option<&Path>,
+) -> Result<Vec<String>> {
+    let format = Format::of(path, run_state.rule)?;
     let mut file = PendingFile::create(path)?;
     let mut notes = Vec::new();
     match format {
-        Format::Rle => check_world(world, moment.field.sizes().len())
-            .and_then(|()| write_rle(&mut file, path, moment, world))
+        Format::Rle => check_world(world, run_state.field.sizes().len())
+            .and_then(|()| write_rle(&mut file, path, run_state, world))
             .map(|said| notes = said),
-        Format::Project(language) => rule_value(path, moment.rule, language, rule_file, &mut notes)
-            .and_then(|value| project::write(&mut file, &value, moment)),
-        Format::Snapshot => snapshot::write(&mut file, moment),
+        Format::Project(rules_file) => rule_value(path, run_state.rule, rules_file, rule_file, &mut notes)
+            .and_then(|value| project::write(&mut file, &value, run_state)),
+        Format::Snapshot => snapshot::write(&mut file, run_state),
     }
     .map_err(|cause| file.failure(cause))?;
     file.commit()?;
@@ -68,18 +87,18 @@ fn size_note(path: &Path, format: Format, bytes: u64) -> Option<String> {
 }
 
 /// Gives notes on what the file leaves out.
-fn write_rle(file: &mut PendingFile, path: &Path, moment: Moment, world: u32) -> Result<Vec<String>> {
-    let (name, rule, rule_name) = (path.display(), moment.rule, rle::written_name(moment.rule));
+fn write_rle(file: &mut PendingFile, path: &Path, run_state: RunState, world: u32) -> Result<Vec<String>> {
+    let (name, rule, rule_name) = (path.display(), run_state.rule, rle::written_name(run_state.rule));
     let found = Search { beside: input::folder(path), rule_paths: &[] }.by_name(&rule_name);
     let is_found = found.is_ok_and(|(found, _)| lookup::same_source(&found, rule));
     let rule_text = match rule {
         Rule::Golly(golly) if !is_found => golly.text(),
         _ => None,
     };
-    let left_out = rle::write(file, moment, world, rule_text)?;
+    let left_out = rle::write(file, run_state, world, rule_text)?;
     let mut notes = Vec::new();
     if !left_out.is_empty() {
-        let keeper = if let Rule::Language(_) = rule { ".toml or .pfs" } else { ".pfs" };
+        let keeper = if let Rule::RulesFile(_) = rule { ".toml or .pfs" } else { ".pfs" };
         notes.push(format!(
             "{name} holds cells only, and leaves out {}: {keeper} keeps all",
             left_out.join(", ")
@@ -97,7 +116,7 @@ fn write_rle(file: &mut PendingFile, path: &Path, moment: Moment, world: u32) ->
 fn rule_value(
     project: &Path,
     rule: &Rule,
-    language: &Language,
+    rules_file: &RulesFile,
     rule_file: Option<&Path>,
     notes: &mut Vec<String>,
 ) -> Result<String> {
@@ -125,7 +144,7 @@ fn rule_value(
         name = format!("{stem}-{copy}.rules");
     }
     let mut file = PendingFile::create(&folder.join(&name))?;
-    file.write_all(language.text().as_bytes()).map_err(|cause| file.failure(cause))?;
+    file.write_all(rules_file.text().as_bytes()).map_err(|cause| file.failure(cause))?;
     file.commit()?;
     notes.push(format!("the rule is saved beside {}, as {name}", project.display()));
     Ok(name)
@@ -147,9 +166,9 @@ mod tests {
 
     #[test]
     fn text_too_large_to_open_gets_a_note_that_names_only_snapshots() {
-        let language = Language::parse("r", "r", "a:b").unwrap();
+        let rules_file = RulesFile::parse("r", "r", "a:b").unwrap();
         let note = |format, bytes| size_note(Path::new("f"), format, bytes);
-        for format in [Format::Rle, Format::Project(&language)] {
+        for format in [Format::Rle, Format::Project(&rules_file)] {
             assert_eq!(note(format, text::MAX_BYTES), None);
             assert!(note(format, text::MAX_BYTES + 1).unwrap().ends_with("opens: .pfs has none"));
         }

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
 
+use crate::memory::Bytes;
 use bytemuck::Pod;
-use indicatif::BinaryBytes;
 use wgpu::{Buffer, BufferUsages};
 
 use super::{Kernel, adapter};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 
 /// An open device and its queue. It is cheap to clone.
 #[derive(Clone, Debug)]
@@ -41,7 +41,7 @@ impl Gpu {
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
-            .map_err(|cause| Error::run(format!("cannot open {}: {cause}", adapter.get_info().name)))?;
+            .map_err(|cause| Fault::run(format!("cannot open {}: {cause}", adapter.get_info().name)))?;
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
         device.on_uncaptured_error(Arc::new(move |error| {
@@ -77,7 +77,7 @@ impl Gpu {
 
     /// Fails if anything has gone wrong on the device.
     pub fn check(&self) -> Result<()> {
-        self.failure.get().map_or(Ok(()), |failure| Err(Error::run(failure)))
+        self.failure.get().map_or(Ok(()), |failure| Err(Fault::run(failure)))
     }
 
     /// Waits until the device has finished all that was submitted.
@@ -91,10 +91,10 @@ impl Gpu {
         let wait =
             AssertUnwindSafe(|| self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None }));
         let Ok(status) = catch_unwind(wait) else {
-            return Err(Error::run(self.failure.get_or_init(|| "the graphics device was lost".into())));
+            return Err(Fault::run(self.failure.get_or_init(|| "the graphics device was lost".into())));
         };
         self.check()?;
-        status.map(drop).map_err(|cause| Error::run(format!("the graphics device failed: {cause}")))
+        status.map(drop).map_err(|cause| Fault::run(format!("the graphics device failed: {cause}")))
     }
 
     /// Keeps the panic that [`Self::wait_for`] turns into an error from being printed as well.
@@ -129,9 +129,9 @@ impl Gpu {
         let buffer = self.device.create_buffer(&descriptor);
         if pollster::block_on(scope.pop()).is_some() {
             let name = self.name();
-            return Err(Error::run(format!(
+            return Err(Fault::run(format!(
                 "{name} is out of memory: no room for {} of {label}",
-                BinaryBytes(bytes)
+                Bytes(bytes)
             )));
         }
         self.check().map(|()| buffer)
@@ -142,10 +142,10 @@ impl Gpu {
         // No binding may be smaller than one element of its array, and ours are at most this long.
         const SMALLEST_WORDS: u64 = 16;
         if words > self.binding_words().into() {
-            let limit = BinaryBytes(u64::from(self.binding_words()) * 4);
-            return Err(Error::run(format!(
+            let limit = Bytes(u64::from(self.binding_words()) * 4);
+            return Err(Fault::run(format!(
                 "{} of {label} is past the limit of {limit} in one buffer",
-                BinaryBytes(words * 4)
+                Bytes(words * 4)
             )));
         }
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;

@@ -6,7 +6,7 @@ use std::sync::{PoisonError, mpsc};
 use wgpu::{Buffer, BufferUsages};
 
 use super::Gpu;
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 
 impl Gpu {
     /// Submits `encoder`, then gives these ranges of words, one after another, in one round trip.
@@ -53,7 +53,7 @@ impl Gpu {
         staging.map_async(wgpu::MapMode::Read, ..bytes, move |result| drop(sender.send(result)));
         self.wait_for(Some(submission))?;
         let failed =
-            |cause: &dyn std::fmt::Display| Error::run(format!("cannot read from the device: {cause}"));
+            |cause: &dyn std::fmt::Display| Fault::run(format!("cannot read from the device: {cause}"));
         // Another thread's submission may have delayed the mapping, or its poll may be running the callback.
         let result = loop {
             match mapped.try_recv() {

@@ -2,7 +2,7 @@
 
 use super::Gpu;
 use crate::field::Encoding;
-use crate::field::layout::{HALO, Shape};
+use crate::field::layout::{GHOST_WIDTH, Tiling};
 
 /// The text of a file under `shaders/`.
 macro_rules! wgsl {
@@ -42,15 +42,15 @@ impl Shader {
     }
 
     /// Adds `common/layout.wgsl`, with the constants that describe a field's buffers.
-    pub fn layout(self, encoding: &Encoding, shape: Shape) -> Self {
+    pub fn layout(self, encoding: &Encoding, tiling: Tiling) -> Self {
         self.constants([
             ("STATE_PLANES", encoding.state_planes()),
             ("WELL_PLANES", encoding.wells.into()),
             ("PLANES", encoding.planes()),
             ("LINK_WORDS", encoding.link_words),
-            ("TILE_WORDS", shape.tile_words),
-            ("TILE_ROWS", shape.tile_rows),
-            ("HALO", HALO),
+            ("TILE_WORDS", tiling.tile_words),
+            ("TILE_ROWS", tiling.tile_rows),
+            ("GHOST_WIDTH", GHOST_WIDTH),
         ])
         .include(wgsl!("common/layout.wgsl"))
     }

@@ -7,7 +7,7 @@ use std::thread::{self, JoinHandle};
 
 use super::y4m::{Matrix, Y4m};
 use super::{Chroma, Sink, Video};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::format::output::PendingFile;
 
 const WITHOUT_FFMPEG: &str = "These need no ffmpeg: .gif, .y4m, numbered frames such as frames/%05d.png, \
@@ -62,7 +62,7 @@ impl Ffmpeg {
         let (default_crf, highest_crf) = codec.rate_factors();
         let crf = video.crf.unwrap_or(default_crf);
         if crf > highest_crf {
-            return Err(Error::input(format!("--crf is from 0 to {highest_crf} for this format, not {crf}")));
+            return Err(Fault::input(format!("--crf is from 0 to {highest_crf} for this format, not {crf}")));
         }
         check_installed(codec)?;
         // The frames are sRGB. Tagged as such, they look like the PNG in players that manage colour.
@@ -165,7 +165,7 @@ fn check_installed(codec: Codec) -> Result<()> {
     let encoders = String::from_utf8_lossy(&listing.stdout);
     // If it lists nothing at all, starting it in earnest will bring out the cause.
     if encoders.contains("Encoders:") && !encoders.split_whitespace().any(|name| name == codec.encoder()) {
-        return Err(Error::input(format!(
+        return Err(Fault::input(format!(
             "this ffmpeg was built without {}. {WITHOUT_FFMPEG}",
             codec.encoder()
         )));
@@ -173,10 +173,10 @@ fn check_installed(codec: Codec) -> Result<()> {
     Ok(())
 }
 
-fn cannot_start(cause: io::Error) -> Error {
+fn cannot_start(cause: io::Error) -> Fault {
     let why = match cause.kind() {
         io::ErrorKind::NotFound => "which is not installed, or not on the PATH".into(),
         _ => format!("which cannot be started: {cause}"),
     };
-    Error::input(format!(".mp4 and .webm need ffmpeg, {why}. {WITHOUT_FFMPEG}"))
+    Fault::input(format!(".mp4 and .webm need ffmpeg, {why}. {WITHOUT_FFMPEG}"))
 }

@@ -8,9 +8,9 @@ use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::thread;
 
 use super::{Script, Sink, with_scene};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::render::{Capture, Renderer};
-use crate::simulation::Run;
+use crate::run::Run;
 
 type Pixels = Vec<[u8; 4]>;
 
@@ -63,7 +63,7 @@ fn step_and_draw(
     let first_step = run.step();
     for frame in 0..script.frames() {
         if frame > 0 && stop() {
-            return Err(Error::Interrupted);
+            return Err(Fault::interrupted());
         }
         let mut go_on =
             |_| if frame > 0 && stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };

@@ -7,7 +7,7 @@ use gif::{Encoder, Frame, Repeat};
 use rustc_hash::FxHashMap;
 
 use super::{Sink, Video};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::format::output::{self, PendingFile};
 
 /// Browsers slow down frames that are shorter than this, in seconds.
@@ -23,7 +23,7 @@ pub(super) struct Gif {
 impl Gif {
     pub fn start(path: &Path, video: Video) -> Result<Self> {
         if video.rate.time_of(1) < SHORTEST_FRAME {
-            return Err(Error::input("a GIF plays at 50 frames a second at most: lower --fps"));
+            return Err(Fault::input("a GIF plays at 50 frames a second at most: lower --fps"));
         }
         let failed = |cause| output::failure(path, cause);
         let (width, height) = (video.size.width as u16, video.size.height as u16);

@@ -17,12 +17,13 @@ pub(crate) use output::{Chroma, Output, Sink, Video};
 pub(crate) use poster::draw_poster;
 pub(crate) use script::{Rate, Script};
 
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::render::Scene;
-use crate::simulation::Run;
+use crate::run::Run;
 
 /// Lends `draw` the run as it stands.
 pub(crate) fn with_scene<T>(run: &Run, draw: impl FnOnce(Scene) -> Result<T>) -> Result<T> {
-    let field = run.view().ok_or_else(|| Error::run("only a run on the gpu back end can be drawn"))?;
+    let field = crate::render::FieldView::of(run)
+        .ok_or_else(|| Fault::run("only a run on the gpu back end can be drawn"))?;
     draw(Scene { field: &field, rule: run.rule(), wormholes: run.field().wormholes() })
 }

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::Sink;
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::Size;
 use crate::format::output::PendingFile;
-use crate::render::write_png;
+use crate::format::png::write_png;
 
 /// A file name with a place for a number.
 #[derive(Debug, PartialEq, Eq)]
@@ -37,7 +37,7 @@ impl Numbered {
     /// Makes the folder if it is missing.
     pub(super) fn start(self, size: Size) -> Result<Frames> {
         std::fs::create_dir_all(&self.folder).map_err(|cause| {
-            Error::input(format!("cannot make the folder {}: {cause}", self.folder.display()))
+            Fault::input(format!("cannot make the folder {}: {cause}", self.folder.display()))
         })?;
         PendingFile::create(&self.path(0))?;
         Ok(Frames { names: self, size, written: 0 })
@@ -52,7 +52,7 @@ pub(super) struct Frames {
 
 impl Sink for Frames {
     fn write(&mut self, pixels: &[[u8; 4]]) -> Result<()> {
-        let file = PendingFile::create(&self.names.path(self.written)).map_err(Error::while_running)?;
+        let file = PendingFile::create(&self.names.path(self.written)).map_err(Fault::while_running)?;
         self.written += 1;
         write_png(file, self.size, |png| png.write_rgba(pixels))
     }

@@ -8,18 +8,18 @@ use super::gif::Gif;
 use super::numbered::Numbered;
 use super::y4m::{Y4mFile, Y4mStream};
 use super::{Rate, Script};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::Size;
-use crate::field::memory::ensure_room;
 use crate::format::output::PendingFile;
 use crate::format::save::extension;
+use crate::memory::ensure_room;
 
 /// The longest side of a film's frame, which is the most that H.264's encoder takes.
 const MAX_FILM_SIDE: u32 = 16_384;
 /// The longest side of a poster.
 const MAX_POSTER_SIDE: u32 = 65_536;
 /// About how many bytes the stages of a film hold for each pixel of a frame.
-const FILM_BYTES_A_PIXEL: u64 = 32;
+const FILM_BYTES_PER_PIXEL: u64 = 32;
 
 /// Where a film's frames go.
 pub(crate) trait Sink: Send {
@@ -88,7 +88,7 @@ impl Output {
             "y4m" => Self::Y4m(owned),
             "png" => Numbered::parse(path).map_or(Self::Poster(owned), Self::Numbered),
             _ => {
-                return Err(Error::input(format!(
+                return Err(Fault::input(format!(
                     "cannot write {}: give .mp4, .webm, .gif, .y4m, .png for a poster, a name such as \
                      frames/%05d.png for numbered frames, or - for Y4M on standard output",
                     path.display()
@@ -102,7 +102,7 @@ impl Output {
         let (kind, limit) =
             if let Self::Poster(_) = self { ("poster", MAX_POSTER_SIDE) } else { ("film", MAX_FILM_SIDE) };
         if size.width.max(size.height) > limit {
-            return Err(Error::input(format!(
+            return Err(Fault::input(format!(
                 "a {kind} of {size} is past the limit of {limit} pixels a side"
             )));
         }
@@ -115,9 +115,9 @@ impl Output {
     /// If the output is a poster.
     pub fn open(self, video: Video) -> Result<Box<dyn Sink>> {
         let size = video.size;
-        ensure_room(size.cells() * FILM_BYTES_A_PIXEL, format_args!("a film of {size}"))?;
+        ensure_room(size.cells() * FILM_BYTES_PER_PIXEL, format_args!("a film of {size}"))?;
         if video.chroma == Chroma::Half && is_odd(size) && !matches!(self, Self::Gif(_) | Self::Numbered(_)) {
-            return Err(Error::input(format!(
+            return Err(Fault::input(format!(
                 "--chroma 420 keeps one colour for each two by two pixels, so it needs even sides, not {size}"
             )));
         }
@@ -128,7 +128,7 @@ impl Output {
             Self::Numbered(names) => Box::new(names.start(size)?),
             Self::Y4m(path) => Box::new(Y4mFile::new(PendingFile::create(&path)?, video)),
             Self::Piped if io::stdout().is_terminal() => {
-                return Err(Error::input("--out - writes raw video: pipe it to a player or an encoder"));
+                return Err(Fault::input("--out - writes raw video: pipe it to a player or an encoder"));
             }
             Self::Piped => Box::new(Y4mStream::new(video)),
         })

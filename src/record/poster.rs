@@ -4,7 +4,7 @@ use super::{Script, with_scene};
 use crate::error::Result;
 use crate::format::output::PendingFile;
 use crate::render::Renderer;
-use crate::simulation::Run;
+use crate::run::Run;
 
 /// Draws the run as it stands, with the script's last camera. `progress` is told how many rows are written, and
 /// may stop the work.

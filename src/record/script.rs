@@ -2,9 +2,10 @@
 
 use std::str::FromStr;
 
-use crate::error::{Error, Result};
+use crate::colour::Look;
+use crate::error::{Fault, Result};
 use crate::field::{Size, world_size};
-use crate::render::{Area, Arrangement, Camera, Look, Orbit, Shot};
+use crate::render::{Area, Arrangement, Camera, Orbit, Shot};
 
 /// Frames a second, as a fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +26,7 @@ impl Rate {
 }
 
 impl FromStr for Rate {
-    type Err = Error;
+    type Err = Fault;
 
     fn from_str(text: &str) -> Result<Self> {
         let rate = match text.split_once('/') {
@@ -39,7 +40,7 @@ impl FromStr for Rate {
             }),
         };
         rate.filter(|rate| (0.001..=100.0).contains(&rate.time_of(1))).ok_or_else(|| {
-            Error::input("give from 0.01 to 1000 frames a second, such as 30, 29.97 or 30000/1001")
+            Fault::input("give from 0.01 to 1000 frames a second, such as 30, 29.97 or 30000/1001")
         })
     }
 }

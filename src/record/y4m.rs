@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 
 use super::{Chroma, Sink, Video};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::format::output::PendingFile;
 
 /// The shares of red and of blue in luma.
@@ -137,7 +137,7 @@ impl Sink for Y4mStream {
     fn write(&mut self, pixels: &[[u8; 4]]) -> Result<()> {
         let mut stream = io::stdout().lock();
         let written = self.0.write(pixels, &mut stream).and_then(|()| stream.flush());
-        written.map_err(|cause| Error::run(format!("cannot write to standard output: {cause}")))
+        written.map_err(|cause| Fault::run(format!("cannot write to standard output: {cause}")))
     }
 
     fn finish(self: Box<Self>) -> Result<()> {

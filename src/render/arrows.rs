@@ -3,11 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::Shot;
-use super::colour::{Light, ink_on, to_light};
 use super::marks::{self, MAX_MARKS, Mark};
 use super::plane::fade;
 use super::renderer::Job;
 use super::toolkit::{LANES, Target};
+use crate::colour::space::{Light, ink_on, to_light};
 use crate::error::Result;
 use crate::field::layout::Layout;
 use crate::field::{Link, Place, Wormholes};
@@ -81,7 +81,7 @@ impl Arrows {
         let marks = self.0.insert(marks);
         let count = job.kit.indirect([4, 0, 0, 0])?;
         let shader = marks::with_marks(Shader::new("arrows"))
-            .layout(&field.encoding, field.layout.shape)
+            .layout(&field.encoding, field.layout.tiling)
             .constants([("REACH", REACH), ("LANES", LANES), ("SECOND_BIAS", Link::SECOND_BIAS)])
             .include(wgsl!("render/arrows.wgsl"));
 

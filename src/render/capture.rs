@@ -7,10 +7,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use wgpu::{Buffer, BufferUsages, TextureFormat, TextureUsages};
 
 use super::toolkit::Target;
-use super::{Area, Renderer, Scene, Shot, write_png};
+use super::{Area, Renderer, Scene, Shot};
 use crate::error::Result;
 use crate::field::{Rect, Size};
 use crate::format::output::PendingFile;
+use crate::format::png::write_png;
 use crate::gpu::Gpu;
 use crate::gpu::texture::extent;
 

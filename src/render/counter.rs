@@ -3,10 +3,10 @@
 use wgpu::BindingResource;
 
 use super::Area;
-use super::colour::{ink_on, to_light};
 use super::renderer::Job;
 use super::text::{ADVANCE, Ink};
 use super::toolkit::{Target, Under};
+use crate::colour::space::{ink_on, to_light};
 use crate::error::Result;
 use crate::field::Size;
 use crate::gpu::shader::wgsl;

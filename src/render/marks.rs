@@ -2,10 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::colour::{Light, to_light};
 use super::renderer::Job;
 use super::toolkit::{Target, Under};
 use super::{Area, Point, Shot};
+use crate::colour::space::{Light, to_light};
 use crate::error::Result;
 use crate::field::Wormholes;
 use crate::gpu::shader::{Shader, wgsl};

@@ -5,11 +5,11 @@ use wgpu::{BindingResource, TextureFormat};
 
 use super::pyramid::{Content, Pyramid, Sheet};
 use super::renderer::Job;
-use super::shades::STATES;
 use super::sheet::{self, Windows};
 use super::text::{LABELS_ACROSS, Labels};
 use super::toolkit::{Target, Under};
 use super::{Area, Arrangement, Point};
+use crate::colour::shades::STATES;
 use crate::error::Result;
 use crate::gpu::shader::wgsl;
 

@@ -11,11 +11,11 @@ use std::sync::Arc;
 
 use wgpu::{BindingResource, TextureFormat, TextureUsages};
 
-use super::shades::{Shades, shade_by_code};
+use super::FieldView;
 use super::sheet::{self, Windows};
 use super::toolkit::{LANES, Toolkit};
-use crate::engine::FieldView;
-use crate::error::{Error, Result};
+use crate::colour::shades::{Shades, shade_by_code};
+use crate::error::{Fault, Result};
 use crate::field::Size;
 use crate::field::layout::Layout;
 use crate::gpu::shader::{Shader, wgsl};
@@ -224,7 +224,7 @@ impl Sheet {
     /// An unfilled sheet, which takes what it can from the one that it replaces.
     fn new(kit: &Toolkit, windows: Arc<Windows>, replaced: Option<Self>) -> Result<Self> {
         if windows.texels > sheet::MAX_TEXELS {
-            return Err(Error::run("the field is too large to draw whole: the limit is 68 billion cells"));
+            return Err(Fault::run("the field is too large to draw whole: the limit is 68 billion cells"));
         }
         let rows = (windows.texels.div_ceil(sheet::WIDTH.into()) as u32).max(1);
         let (texture, means) = replaced.map_or((None, None), |old| (Some(old.texture), old.means));
@@ -261,7 +261,7 @@ fn group(field: &FieldView, content: Content) -> u32 {
 
 /// Invocations for a tile: no more than it has work for, at so many for each word of a row of blocks.
 fn lanes(field: &FieldView, level: u32, in_word: u32) -> u32 {
-    let shape = field.layout.shape;
+    let shape = field.layout.tiling;
     (shape.tile_words * in_word * shape.tile_rows.div_ceil(1 << level)).min(LANES)
 }
 
@@ -269,7 +269,7 @@ fn lanes(field: &FieldView, level: u32, in_word: u32) -> u32 {
 fn tiles_shader(field: &FieldView, level: u32) -> impl Fn(&'static str) -> Shader {
     move |label| {
         sheet::with_sheet(Shader::new(label))
-            .layout(&field.encoding, field.layout.shape)
+            .layout(&field.encoding, field.layout.tiling)
             .constant("LEVEL", level)
             .include(wgsl!("render/tiles.wgsl"))
     }

@@ -1,14 +1,15 @@
 //! Drawing a scene as a shot says: the passes, in order.
 
+use super::FieldView;
 use super::arrows::Arrows;
 use super::capture::Darkroom;
 use super::plane::{Plane, Projection};
-use super::shades::Shades;
 use super::toolkit::{Target, Toolkit};
 use super::torus::Skin;
-use super::{Look, Shot, counter, marks};
-use crate::engine::FieldView;
-use crate::error::{Error, Result};
+use super::{Shot, counter, marks};
+use crate::colour::Look;
+use crate::colour::shades::Shades;
+use crate::error::{Fault, Result};
 use crate::field::Wormholes;
 use crate::gpu::Gpu;
 use crate::rule::Rule;
@@ -76,7 +77,7 @@ impl Renderer {
     ) -> Result<wgpu::CommandEncoder> {
         let sizes = &scene.field.layout.sizes;
         if shot.arrangement.plots().iter().any(|plot| sizes.get(plot.world as usize) != Some(&plot.size)) {
-            return Err(Error::run("the picture is arranged for other worlds than the field has"));
+            return Err(Fault::run("the picture is arranged for other worlds than the field has"));
         }
         let mut encoder = self.kit.gpu.encoder();
         if let Err(error) = self.passes(&mut encoder, scene, shot, target) {

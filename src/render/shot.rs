@@ -2,7 +2,8 @@
 
 use super::arrangement::Plot;
 use super::orbit::Torus;
-use super::{Area, Arrangement, Camera, Look, Orbit, Point};
+use super::{Area, Arrangement, Camera, Orbit, Point};
+use crate::colour::Look;
 use crate::field::{Place, Size};
 
 /// What a picture shows, and how. Two equal shots of one field are the same picture.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use wgpu::{BindingResource, TextureFormat};
 
 use super::Area;
-use super::colour::{Rgb, to_light};
+use crate::colour::space::{Rgb, to_light};
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::shader::{Shader, wgsl};

@@ -3,11 +3,12 @@
 use wgpu::{BindingResource, TextureFormat, TextureUsages};
 
 use super::arrangement::Plot;
-use super::colour::{Rgb, ink_on, mix, to_light};
 use super::plane::{Plane, Projection};
 use super::renderer::Job;
 use super::toolkit::{Target, Under};
-use super::{Area, Arrangement, Look, Shot};
+use super::{Area, Arrangement, Shot};
+use crate::colour::Look;
+use crate::colour::space::{Rgb, ink_on, mix, to_light};
 use crate::error::Result;
 use crate::field::Size;
 use crate::gpu::shader::wgsl;

@@ -2,15 +2,49 @@
 
 use std::fmt;
 
-use crate::error::{Error, Result};
+use super::Stage;
+use super::tally::{Counter, MAX_COUNTERS, PlaneTest, Tally};
+use crate::error::{Fault, Result};
 use crate::field::start::Seeds;
-use crate::field::{Encoding, Variety};
+use crate::field::{CellKinds, Encoding};
 
 /// The exposure at which a null cell is born.
 pub(crate) const THRESHOLD: u32 = 128;
 pub(crate) const COLOURS: u8 = 64;
 const MAX_WEIGHT: u8 = 64;
 const EVEN_WEIGHT: u8 = 16;
+
+/// The number of the [`Stage`] in which folds seed wells.
+pub(crate) const AFTER_NOVA: u32 = 1;
+
+/// The numbers of the pulse rule's counters in a [`Tally`], after the population. `docs/pulse.md` defines them.
+pub(crate) const LIT: usize = 1;
+pub(crate) const WELLS: usize = 2;
+pub(crate) const FLIPS: usize = 3;
+pub(crate) const VOID: usize = 4;
+pub(crate) const BORN: usize = 5;
+pub(crate) const FOLDED: usize = 6;
+
+/// The counters in the order of those numbers.
+pub(super) fn counters(encoding: &Encoding) -> Vec<Counter> {
+    vec![
+        Counter::Cells(PlaneTest::All(0b01)),
+        Counter::Cells(PlaneTest::All(0b11)),
+        Counter::Cells(PlaneTest::Any(u32::from(encoding.wells) << encoding.state_planes())),
+        // Every pulser that a step leaves has just flipped or just been born.
+        Counter::PopulationAfterStep,
+        Counter::EventsInRun,
+        Counter::EventsInStep,
+        Counter::EventsInStep,
+    ]
+}
+
+/// A tally with only the counts that cannot be read off a field.
+pub(crate) const fn tally_of_events(born: u64, folded: u64, flips: u64, void: u64) -> Tally {
+    let mut counts = [0; MAX_COUNTERS];
+    (counts[BORN], counts[FOLDED], counts[FLIPS], counts[VOID]) = (born, folded, flips, void);
+    Tally(counts)
+}
 
 /// The settings of the pulse rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,14 +64,14 @@ impl Default for Pulse {
 impl Pulse {
     pub fn with_weights(self, weights: [u8; 8]) -> Result<Self> {
         match weights.iter().find(|&&weight| weight > MAX_WEIGHT) {
-            Some(weight) => Err(Error::input(format!("a weight is from 0 to {MAX_WEIGHT}, not {weight}"))),
+            Some(weight) => Err(Fault::input(format!("a weight is from 0 to {MAX_WEIGHT}, not {weight}"))),
             None => Ok(Self { weights, ..self }),
         }
     }
 
     pub fn with_spin(self, spin: f64) -> Result<Self> {
         if !(-1.0..=1.0).contains(&spin) {
-            return Err(Error::input(format!("spin is from -1 to 1, not {spin}")));
+            return Err(Fault::input(format!("spin is from -1 to 1, not {spin}")));
         }
         let lean = (f64::from(EVEN_WEIGHT) * spin).round() as i8;
         let (west, east) = (EVEN_WEIGHT.wrapping_add_signed(lean), EVEN_WEIGHT.wrapping_add_signed(-lean));
@@ -49,11 +83,18 @@ impl Pulse {
         self.nova.is_some_and(|nova| step > nova)
     }
 
-    pub(super) fn encoding(&self, variety: Variety) -> Encoding {
-        let packing = Packing::new(self, variety);
+    pub(super) fn stage_after(&self, step: u64) -> Stage {
+        match self.nova {
+            Some(nova) if step >= nova => Stage { number: AFTER_NOVA, last_step: u64::MAX },
+            nova => Stage { number: 0, last_step: nova.unwrap_or(u64::MAX) },
+        }
+    }
+
+    pub(super) fn encoding(&self, cell_kinds: CellKinds) -> Encoding {
+        let packing = Packing::new(self, cell_kinds);
         let states =
             (0..1 << (1 + packing.payload_bits())).map(|code| packing.state(code).number()).collect();
-        Encoding::new(states, variety.wells || self.nova.is_some(), 0)
+        Encoding::new(states, cell_kinds.wells || self.nova.is_some(), 0)
     }
 }
 
@@ -102,10 +143,10 @@ pub(crate) struct Packing {
 }
 
 impl Packing {
-    pub fn new(pulse: &Pulse, variety: Variety) -> Self {
+    pub fn new(pulse: &Pulse, cell_kinds: CellKinds) -> Self {
         let mut amounts = pulse.weights.iter().fold(THRESHOLD as u8, |all, weight| all | weight);
         let mut colours = 0;
-        for state in variety.states.iter() {
+        for state in cell_kinds.states.iter() {
             match State::from_number(state) {
                 State::Null { exposure } => amounts |= exposure,
                 State::Pulser { colour, .. } => colours |= colour,
@@ -137,7 +178,7 @@ impl Packing {
 
 pub(super) fn seeds(colours: u8) -> Result<Seeds> {
     if !(1..=COLOURS).contains(&colours) {
-        return Err(Error::input(format!("the pulse rule has 1 to {COLOURS} colours, not {colours}")));
+        return Err(Fault::input(format!("the pulse rule has 1 to {COLOURS} colours, not {colours}")));
     }
     let pulsers = |lit| (0..colours).map(move |colour| State::Pulser { lit, colour }.number());
     Ok(Seeds {
@@ -161,7 +202,7 @@ mod tests {
 
     #[test]
     fn four_colours_fit_in_four_planes() {
-        assert_eq!(Pulse::default().encoding(Variety::of_states([112, 131, 195])).planes(), 4);
-        assert_eq!(Pulse::default().encoding(Variety::of_states([1, 255])).planes(), 8);
+        assert_eq!(Pulse::default().encoding(CellKinds::of_states([112, 131, 195])).planes(), 4);
+        assert_eq!(Pulse::default().encoding(CellKinds::of_states([1, 255])).planes(), 8);
     }
 }

@@ -8,8 +8,8 @@ use super::dialog::{NewField, Purpose};
 use super::shapes::Turn;
 use super::speed::Speed;
 use super::state::{Brush, Tool};
+use crate::colour::Look;
 use crate::field::Place;
-use crate::render::Look;
 use crate::rule::pulse::Pulse;
 
 /// One action, whether it came from a key, a menu, a button or the pointer. Positions are in points.

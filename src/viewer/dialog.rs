@@ -3,7 +3,7 @@
 use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
 
 use super::command::{Command, Departure, Source};
-use crate::error::Result;
+use crate::error::{Fault, Result};
 use crate::field::Size;
 use crate::field::start::{DEFAULT_SEED, Start};
 use crate::format::load::Request;
@@ -139,7 +139,7 @@ impl NewField {
     pub fn request(&self) -> Result<Request> {
         Ok(Request {
             rule: Some(self.rule.trim().into()),
-            size: Some(self.size.parse()?),
+            size: Some(self.size.parse().map_err(|error: crate::Error| Fault::input(error.to_string()))?),
             start: Some(self.start),
             seed: Some(self.seed),
             colours: self.is_pulse().then_some(self.colours),

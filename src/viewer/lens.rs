@@ -3,8 +3,9 @@
 use egui::{Pos2, Rect, Vec2, pos2, vec2};
 
 use super::shapes::{Region, Spot};
+use crate::colour::Look;
 use crate::field::{Place, Size};
-use crate::render::{Area, Arrangement, Look, Point, Shot};
+use crate::render::{Area, Arrangement, Point, Shot};
 
 pub(super) struct Lens {
     pub shot: Shot,

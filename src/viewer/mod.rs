@@ -27,7 +27,7 @@ use std::path::PathBuf;
 use winit::event_loop::EventLoop;
 
 use crate::engine::Options;
-use crate::error::{Error, Result};
+use crate::error::{Fault, FaultKind, Result};
 use crate::format::load::Loaded;
 use crate::gpu::adapter;
 
@@ -46,9 +46,9 @@ pub(crate) struct Launch {
 
 /// Runs the window until it is closed. It must be called on the main thread.
 pub(crate) fn open(launch: Launch) -> Result<()> {
-    let with_alternative = |error| match error {
-        Error::Run(cause) => Error::run(format!("{cause}\n{WITHOUT_A_WINDOW}")),
-        other => other,
+    let with_alternative = |fault: Fault| match fault.kind() {
+        FaultKind::Run => fault.followed_by(format!("\n{WITHOUT_A_WINDOW}")),
+        _ => fault,
     };
     // A wrong name is bad usage, also where there is no display.
     adapter::choose(launch.options.adapter.as_deref(), None).map_err(with_alternative)?;
@@ -72,7 +72,7 @@ fn connect() -> Result<EventLoop<desktop::Wake>> {
         .unwrap_or_else(|panic| {
             Err(panic.downcast::<String>().map_or_else(|_| "library".into(), |text| *text))
         })
-        .map_err(|cause| Error::run(no_display(&cause)))
+        .map_err(|cause| Fault::run(no_display(&cause)))
 }
 
 /// Puts winit's account of a failed connection in terms of what the user can do.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::engine::Counts;
+use crate::run::Counts;
 
 /// More points than a plot has pixels to show.
 const MAX_SAMPLES: usize = 2048;

@@ -13,8 +13,9 @@ use super::samples::Samples;
 use super::shapes::{Region, Spot};
 use super::speed::Speed;
 use super::worker::Status;
+use crate::colour::Look;
 use crate::field::{Patch, Place, Size};
-use crate::render::{Look, Shot};
+use crate::render::Shot;
 use crate::rule::Rule;
 use crate::rule::pulse::Pulse;
 

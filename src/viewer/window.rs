@@ -19,7 +19,7 @@ use super::state::{Adapter, State};
 use super::workbench::Workbench;
 use super::worker::{Job, Report, Worker};
 use super::{Launch, panels};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::render::Shot;
 
 /// How long a frame waits for the field to be drawn from a new camera, before it moves the old picture.
@@ -32,7 +32,7 @@ pub(super) fn run(event_loop: EventLoop<Wake>, launch: Launch) -> Result<()> {
     let mut application = Application { launch: Some(launch), proxy, open: None, outcome: Ok(()) };
     event_loop
         .run_app(&mut application)
-        .map_err(|cause| Error::run(format!("the window failed: {cause}")))?;
+        .map_err(|cause| Fault::run(format!("the window failed: {cause}")))?;
     application.outcome
 }
 
@@ -126,7 +126,7 @@ impl Open {
             .with_inner_size(first_size(event_loop))
             .with_min_inner_size(LogicalSize::new(640, 400));
         let window = event_loop.create_window(attributes);
-        let window = Arc::new(window.map_err(|cause| Error::run(format!("cannot open a window: {cause}")))?);
+        let window = Arc::new(window.map_err(|cause| Fault::run(format!("cannot open a window: {cause}")))?);
         let screen = Screen::new(window.clone(), options.adapter.as_deref())?;
         let gpu = screen.gpu();
 
@@ -164,7 +164,7 @@ impl Open {
             WindowEvent::RedrawRequested => return self.frame(),
             WindowEvent::CloseRequested => Some(Departure::Quit),
             WindowEvent::DroppedFile(path) => Some(Departure::Open(Source::Input(path.clone()))),
-            WindowEvent::Destroyed => return Err(Error::run("the window was destroyed")),
+            WindowEvent::Destroyed => return Err(Fault::run("the window was destroyed")),
             _ => None,
         };
         if let WindowEvent::Occluded(occluded) = event {
@@ -196,7 +196,7 @@ impl Open {
                 Ok(report) => self.workbench.receive(report, &mut self.system),
                 Err(RecvTimeoutError::Timeout) => break,
                 Err(RecvTimeoutError::Disconnected) => {
-                    return Err(Error::run("the simulation's thread failed"));
+                    return Err(Fault::run("the simulation's thread failed"));
                 }
             }
             any = true;

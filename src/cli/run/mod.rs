@@ -13,9 +13,9 @@ use report::Stats;
 use super::console;
 use super::options::SimulationArgs;
 use crate::engine::Options;
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::format::MAX_STEP;
-use crate::simulation::Run;
+use crate::run::Run;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,7 +53,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let options = args.options()?;
     let loaded = args.simulation.load()?;
     if loaded.setup.step.saturating_add(args.steps) > MAX_STEP {
-        return Err(Error::input(format!("--steps {} goes past the limit of step {MAX_STEP}", args.steps)));
+        return Err(Fault::input(format!("--steps {} goes past the limit of step {MAX_STEP}", args.steps)));
     }
     let outputs = Outputs::check(&args, &loaded)?;
     let mut run = Run::new(&loaded.setup, &options)?;
@@ -68,7 +68,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let stepped = args
         .forward(&mut run, &outputs, stats.as_mut(), &mut stepping)
         .and_then(|()| args.backward(&mut run, &mut stepping));
-    if stepped == Err(Error::Interrupted) {
+    if stepped == Err(Fault::interrupted()) {
         console::note(format!("stopping at step {}; a second Ctrl-C gives up the outputs", run.step()));
     }
 
@@ -77,10 +77,10 @@ pub(super) fn execute(args: Args) -> Result<()> {
     results.extend(outputs.write_all(&run));
     results.extend(stats.map(Stats::finish));
     results.push(if args.json { report::json(&run, stepping) } else { report::summary(&run, stepping) });
-    results.extend(console::interrupted().then_some(Err(Error::Interrupted)));
-    let mut errors: Vec<Error> = results.into_iter().filter_map(Result::err).collect();
+    results.extend(console::interrupted().then_some(Err(Fault::interrupted())));
+    let mut errors: Vec<Fault> = results.into_iter().filter_map(Result::err).collect();
     // A failure decides the exit status before an interruption does.
-    errors.sort_by_key(|error| *error != Error::Interrupted);
+    errors.sort_by_key(|error| !error.is_interruption());
     errors.dedup();
     let last = errors.pop();
     errors.iter().for_each(console::report);
@@ -92,12 +92,12 @@ impl Args {
         let options = self.simulation.options();
         match self.back {
             None | Some(0) => Ok(Options { history: Some(0), ..options }),
-            Some(back) if back > self.steps => Err(Error::input(format!(
+            Some(back) if back > self.steps => Err(Fault::input(format!(
                 "--back {back} goes back further than the run's start: with --steps {0} it is {0} at most",
                 self.steps
             ))),
             Some(_) if options.history == Some(0) => {
-                Err(Error::input("--back needs a history, and --history 0 turns that off"))
+                Err(Fault::input("--back needs a history, and --history 0 turns that off"))
             }
             Some(_) => Ok(options),
         }
@@ -140,7 +140,7 @@ impl Args {
 /// Goes to a step unless Ctrl-C comes first, and adds the time until the device has finished to `stepping`.
 fn seek(run: &mut Run, step: u64, stepping: &mut Duration, progress: impl Fn(u64)) -> Result<()> {
     if console::interrupted() {
-        return Err(Error::Interrupted);
+        return Err(Fault::interrupted());
     }
     let began = Instant::now();
     let sought = run.seek(step, &mut |reached| {

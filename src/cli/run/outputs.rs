@@ -4,13 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::Args;
 use crate::cli::console;
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::check_world;
 use crate::format::load::Loaded;
 use crate::format::output::PendingFile;
 use crate::format::save::{self, extension};
-use crate::render;
-use crate::simulation::Run;
+use crate::run::Run;
 
 pub(super) struct Outputs<'a> {
     paths: &'a [PathBuf],
@@ -27,7 +26,7 @@ impl<'a> Outputs<'a> {
             check_world(world, setup.worlds.len())?;
         }
         if args.checkpoint_every.is_some() && !args.out.iter().any(|path| is_snapshot(path)) {
-            return Err(Error::input("--checkpoint-every needs a snapshot to write: add --out FILE.pfs"));
+            return Err(Fault::input("--checkpoint-every needs a snapshot to write: add --out FILE.pfs"));
         }
         for path in args.out.iter().filter(|path| extension(path) != "png") {
             save::check(path, setup, world, args.steps)?;
@@ -39,7 +38,7 @@ impl<'a> Outputs<'a> {
             let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
             let mut others = args.out.iter().chain(&args.simulation.input).chain(rule_file);
             if others.any(|other| place(other) == place(stats)) {
-                return Err(Error::input(format!(
+                return Err(Fault::input(format!(
                     "--stats would overwrite {}, which the run also uses",
                     stats.display()
                 )));
@@ -55,7 +54,7 @@ impl<'a> Outputs<'a> {
     }
 
     /// Writes the snapshots, and gives any failures.
-    pub fn checkpoint(&self, run: &Run) -> Vec<Error> {
+    pub fn checkpoint(&self, run: &Run) -> Vec<Fault> {
         self.paths
             .iter()
             .filter(|path| is_snapshot(path))
@@ -64,10 +63,11 @@ impl<'a> Outputs<'a> {
     }
 
     fn write(&self, path: &Path, run: &Run) -> Result<()> {
-        let written = render::save_as_named(path, run.moment()?, self.world, self.rule_file.as_deref())
-            .map(|notes| notes.iter().for_each(console::note));
+        let written =
+            crate::format::save::save_as_named(path, run.run_state()?, self.world, self.rule_file.as_deref())
+                .map(|notes| notes.iter().for_each(console::note));
         // By now it is a failure of the run, whatever its cause.
-        written.map_err(Error::while_running)
+        written.map_err(Fault::while_running)
     }
 }
 

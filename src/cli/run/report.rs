@@ -6,13 +6,13 @@ use std::time::Duration;
 use serde_json::{Map, Value};
 
 use crate::cli::console;
-use crate::engine::Counts;
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::digest::digest;
 use crate::format::output::PendingFile;
 use crate::gpu::Gpu;
 use crate::rule::Rule;
-use crate::simulation::Run;
+use crate::run::Counts;
+use crate::run::Run;
 
 /// The counts that mean something under a rule, by the names that scripts know.
 fn named(rule: &Rule, counts: Counts) -> Vec<(&'static str, u64)> {
@@ -27,7 +27,7 @@ fn named(rule: &Rule, counts: Counts) -> Vec<(&'static str, u64)> {
             ("void", void),
             ("wells", wells),
         ],
-        Rule::Language(_) | Rule::Golly(_) => vec![("population", population)],
+        Rule::RulesFile(_) | Rule::Golly(_) => vec![("population", population)],
     }
 }
 
@@ -81,12 +81,12 @@ impl Stats {
 
     pub fn finish(mut self) -> Result<()> {
         self.0.flush().map_err(|cause| self.0.get_ref().failure(cause))?;
-        self.0.into_inner().map_err(|cause| Error::run(cause.to_string()))?.commit()
+        self.0.into_inner().map_err(|cause| Fault::run(cause.to_string()))?.commit()
     }
 
     fn row(run: &Run, counts: Counts) -> impl Iterator<Item = (&'static str, u64)> {
         let worlds =
-            matches!(run.rule(), Rule::Language(_)).then(|| ("worlds", run.field().sizes().len() as u64));
+            matches!(run.rule(), Rule::RulesFile(_)).then(|| ("worlds", run.field().sizes().len() as u64));
         std::iter::once(("step", run.step())).chain(named(run.rule(), counts)).chain(worlds)
     }
 

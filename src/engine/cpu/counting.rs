@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::bits::{Bits, add, flip, total};
 use super::strip::ROW;
 use super::window::{CHUNK, Scratch, WINDOW_ROWS, Window, places};
-use crate::rule::circuit::{COUNT_BITS, Counting, Fate};
+use crate::rule::circuit::{COUNT_BITS, Counting, Transition};
 
 pub(super) const SPARE_WINDOWS: usize = 3;
 
@@ -112,17 +112,17 @@ pub(super) struct Masks {
 
 impl Masks {
     pub fn new(counting: &Counting) -> Self {
-        let by_code = |bit: &dyn Fn(Fate) -> bool| OfTwo::new(counting.codes.map(bit));
+        let by_code = |bit: &dyn Fn(Transition) -> bool| OfTwo::new(counting.codes.map(bit));
         let next = [0, 1].map(|plane| {
             [
-                by_code(&|fate| fate.next[0] >> plane & 1 == 1),
-                by_code(&|fate| (fate.next[0] ^ fate.next[1]) >> plane & 1 == 1),
+                by_code(&|transition| transition.next[0] >> plane & 1 == 1),
+                by_code(&|transition| (transition.next[0] ^ transition.next[1]) >> plane & 1 == 1),
             ]
         });
         let if_failed = |code: usize| u16::MAX * u16::from(counting.codes[code].next[0] == 1);
         Self {
-            is_counted: by_code(&|fate| fate.is_counted),
-            takes_second_test: by_code(&|fate| fate.takes_second_test),
+            is_counted: by_code(&|transition| transition.is_counted),
+            takes_second_test: by_code(&|transition| transition.takes_second_test),
             tests: ByCase::new(counting.tests),
             next,
             next_of_two: ByCase::new([0, 1].map(|code| counting.tests[code] ^ if_failed(code))),

@@ -20,13 +20,15 @@ use pass::Stepper;
 use rayon::prelude::*;
 use sweep::Sweep;
 
-use super::packed::machine::{Block, Events, Machine, Marked, Pass, Plan, Poke};
-use super::packed::program::{Kernel, Program};
-use super::{Census, Tuning};
+use super::packed::machine::{Block, Machine, Marked, MaskedWrite, Pass, Plan};
+use super::packed::program::{Algorithm, Program};
+use super::planes::Version;
+use super::{PlaneMemory, Planes, Tuning};
 use crate::error::Result;
-use crate::field::layout::{HALO, Layout, Shape, Slab, Span};
+use crate::field::layout::{GHOST_WIDTH, Layout, Slab, Span, Tiling};
 use crate::field::{Place, Size, packing};
-use crate::rule::Rule;
+use crate::rule::pulse::{BORN, FOLDED, VOID, tally_of_events};
+use crate::rule::{Rule, Tally};
 
 /// Offsets within a buffer are `u32`; this leaves them room.
 const BUFFER_WORDS: u32 = 1 << 28;
@@ -38,9 +40,12 @@ pub(super) struct CpuMachine {
     simd: Level,
     front: Half,
     back: Half,
-    events: Events,
+    events: Tally,
     deferred: Vec<Marked>,
     slept: bool,
+    stamps: Vec<u32>,
+    version: Version,
+    side: usize,
 }
 
 /// One side's cells, and its tiles' flags.
@@ -75,8 +80,8 @@ impl Half {
             .with_min_len(256)
     }
 
-    fn copy_halos(&mut self, layout: &Layout) {
-        for (from, to) in layout.halo_copies() {
+    fn copy_ghost_rows(&mut self, layout: &Layout) {
+        for (from, to) in layout.ghost_row_copies() {
             let buffers = self.buffers.get_disjoint_mut([from.buffer as usize, to.buffer as usize]);
             let [source, destination] = buffers.expect("a halo comes from another buffer");
             destination[range(to)].copy_from_slice(&source[range(from)]);
@@ -94,6 +99,12 @@ pub(crate) fn simd_name() -> String {
 }
 
 impl CpuMachine {
+    fn tick(&mut self) {
+        if self.version.tick() {
+            self.stamps.fill(0);
+        }
+    }
+
     fn run_pass(&mut self, pass: Pass) {
         let stepper = Stepper {
             plan: &self.plan,
@@ -104,38 +115,38 @@ impl CpuMachine {
             old_flags: &self.front.flags,
         };
         let reports = stepper.run(pass, &mut self.back.buffers, &mut self.back.flags);
-        let total =
-            |count: fn(&Events) -> u64| reports.iter().map(|report| count(&report.events)).sum::<u64>();
-        let void = self.events.void.wrapping_add(total(|events| events.void));
+        let total = |counter: usize| reports.iter().map(|report| report.events[counter]).sum::<u64>();
         self.events =
-            Events { void, born: total(|events| events.born), folded: total(|events| events.folded) };
+            tally_of_events(total(BORN), total(FOLDED), 0, self.events[VOID].wrapping_add(total(VOID)));
+        self.tick();
+        reports.iter().for_each(|report| self.stamps[report.tile as usize] = self.version.clock);
         self.slept = reports.is_empty();
         self.deferred = reports.into_iter().flat_map(|report| report.deferred).collect();
         self.swap_sides();
-        self.front.copy_halos(&self.layout);
+        self.front.copy_ghost_rows(&self.layout);
     }
 }
 
 impl Machine for CpuMachine {
     type Host = Level;
-    type Saved = (Vec<Vec<u32>>, Events);
+    type Saved = (Vec<Vec<u32>>, Tally);
 
-    fn tune(_: &Level, program: &Program, largest: Size, tuning: Tuning) -> (Shape, u32) {
-        let (tile_words, tile_rows, fused_steps) = match program.kernel {
-            Kernel::Lookup(_) => (lookup::TILE_WORDS, 32, 1),
-            Kernel::Logic(_) => {
+    fn tune(_: &Level, program: &Program, largest: Size, tuning: Tuning) -> (Tiling, u32) {
+        let (tile_words, tile_rows, fused_steps) = match program.algorithm {
+            Algorithm::Lookup(_) => (lookup::TILE_WORDS, 32, 1),
+            Algorithm::Logic(_) => {
                 // Tall tiles waste less on their margins, but every core needs a few, and skipping goes by tiles.
                 let most_rows = if program.encoding.planes() <= 2 { 512 } else { 256 };
                 let share = largest.height / (2 * rayon::current_num_threads() as u32);
                 (
                     strip::OWN_WORDS,
                     share.clamp(64, most_rows).next_multiple_of(32),
-                    tuning.fused_steps.unwrap_or(HALO - 1),
+                    tuning.fused_steps.unwrap_or(GHOST_WIDTH - 1),
                 )
             }
         };
         (
-            Shape {
+            Tiling {
                 tile_words: tile_words as u32,
                 tile_rows,
                 buffer_words: BUFFER_WORDS,
@@ -153,17 +164,32 @@ impl Machine for CpuMachine {
         let (mut front, mut back) = (Half::default(), Half::default());
         front.grow(&layout, flags);
         back.grow(&layout, 0);
-        let sweep = match &plan.program.kernel {
-            Kernel::Logic(logic) => Some(Sweep::new(&plan, logic)),
-            Kernel::Lookup(_) => None,
+        let sweep = match &plan.program.algorithm {
+            Algorithm::Logic(logic) => Some(Sweep::new(&plan, logic)),
+            Algorithm::Lookup(_) => None,
         };
-        let events = Events::default();
-        Ok(Self { plan, layout, sweep, simd, front, back, events, deferred: Vec::new(), slept: false })
+        let events = Tally::default();
+        Ok(Self {
+            stamps: vec![0; layout.tiles() as usize],
+            version: Version::new(),
+            side: 0,
+            plan,
+            layout,
+            sweep,
+            simd,
+            front,
+            back,
+            events,
+            deferred: Vec::new(),
+            slept: false,
+        })
     }
 
     fn grow(&mut self, layout: Arc<Layout>) -> Result<()> {
         self.front.grow(&layout, 0);
         self.back.grow(&layout, 0);
+        self.stamps.resize(layout.tiles() as usize, 0);
+        self.version.begin_epoch();
         self.layout = layout;
         Ok(())
     }
@@ -196,34 +222,37 @@ impl Machine for CpuMachine {
         Ok(words)
     }
 
-    fn scatter(&mut self, buffer: u32, pokes: &[Poke]) -> Result<()> {
-        for poke in pokes {
-            let word = &mut self.front.buffers[buffer as usize][poke.offset as usize];
-            *word = *word & !poke.mask | poke.bits;
+    fn scatter(&mut self, buffer: u32, writes: &[MaskedWrite]) -> Result<()> {
+        for write in writes {
+            let word = &mut self.front.buffers[buffer as usize][write.offset as usize];
+            *word = *word & !write.mask | write.bits;
         }
         Ok(())
     }
 
     fn touch(&mut self, tiles: &[u32]) -> Result<()> {
+        self.tick();
         let layout = &*self.layout;
         let mut wrapped = None;
         for &tile in tiles {
             self.front.flags[tile as usize] = 0;
+            self.stamps[tile as usize] = self.version.clock;
             let slab = layout.slab_of_tile(tile);
             let top = layout.tile_corner(slab, tile).y;
             if wrapped.replace((slab.world, top)) != Some((slab.world, top)) {
-                for (_, span) in layout.spans(slab.world, top..top + layout.shape.tile_rows) {
+                for (_, span) in layout.spans(slab.world, top..top + layout.tiling.tile_rows) {
                     let rows = &mut self.front.buffers[span.buffer as usize][range(span)];
                     pass::wrap_rows(rows, slab, self.plan.program.encoding.state_planes());
                 }
             }
         }
-        self.front.copy_halos(layout);
+        self.front.copy_ghost_rows(layout);
         Ok(())
     }
 
     fn wake_all(&mut self) {
         self.front.flags.fill(0);
+        self.version.begin_epoch();
     }
 
     fn pass_length(&self, steps_left: u64) -> u32 {
@@ -252,6 +281,7 @@ impl Machine for CpuMachine {
 
     fn swap_sides(&mut self) {
         std::mem::swap(&mut self.front, &mut self.back);
+        self.side ^= 1;
     }
 
     fn deferred(&self) -> Result<Vec<Marked>> {
@@ -277,15 +307,15 @@ impl Machine for CpuMachine {
         Ok(self.layout.slabs.iter().flat_map(in_slab).collect())
     }
 
-    fn events(&self) -> Result<Events> {
+    fn events(&self) -> Result<Tally> {
         Ok(self.events)
     }
 
-    fn set_events(&mut self, events: Events) {
+    fn set_events(&mut self, events: Tally) {
         self.events = events;
     }
 
-    fn census(&self) -> Result<Census> {
+    fn census(&self) -> Result<Tally> {
         let encoding = &self.plan.program.encoding;
         let (is_pulse, planes) = (matches!(self.plan.program.rule, Rule::Pulse(_)), encoding.state_planes());
         let add = |a: [u64; 3], b: [u64; 3]| [0, 1, 2].map(|kind| a[kind] + b[kind]);
@@ -305,7 +335,18 @@ impl Machine for CpuMachine {
             self.front.rows(slab).map(in_row).reduce(|| [0; 3], add)
         };
         let [population, lit, wells] = self.layout.slabs.iter().map(in_slab).fold([0; 3], add);
-        Ok(Census { population, lit, wells })
+        Ok(Tally([population, lit, wells, 0, 0, 0, 0]))
+    }
+
+    fn planes(&self) -> Planes<'_> {
+        Planes {
+            layout: self.layout.clone(),
+            encoding: self.plan.program.encoding.clone(),
+            clock: self.version.clock,
+            side: self.side,
+            epoch: self.version.epoch,
+            memory: PlaneMemory::Host { buffers: &self.front.buffers, stamps: &self.stamps },
+        }
     }
 
     fn save(&self) -> Result<Self::Saved> {

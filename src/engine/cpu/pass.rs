@@ -9,8 +9,8 @@ use super::lookup;
 use super::strip::Line;
 use super::sweep::Sweep;
 use super::tile::{Report, Tile, quiet_tiles};
-use crate::engine::packed::machine::{CALM, Pass, Plan, WAS_QUIET};
-use crate::engine::packed::program::Kernel;
+use crate::engine::packed::machine::{Pass, Plan, STABLE, WAS_QUIET};
+use crate::engine::packed::program::Algorithm;
 use crate::field::layout::{Layout, Slab};
 use crate::field::packing;
 
@@ -48,7 +48,7 @@ impl Stepper<'_> {
         let rows = |band: &Band| band.back.len() / band.slab.stride as usize;
         let tile_rows: usize = bands.iter().map(|band| band.awake.len() * rows(band)).sum();
         let cost = if self.sweep.is_some() { pass.steps.into() } else { LOOKUP_COST };
-        if tile_rows as u64 * u64::from(self.plan.shape.tile_words) * 32 * cost < PARALLEL_WORK {
+        if tile_rows as u64 * u64::from(self.plan.tiling.tile_words) * 32 * cost < PARALLEL_WORK {
             bands.into_iter().flat_map(|band| self.step_band(band, pass)).collect()
         } else {
             bands.into_par_iter().with_max_len(1).flat_map_iter(|band| self.step_band(band, pass)).collect()
@@ -62,19 +62,19 @@ impl Stepper<'_> {
         back: &'a mut [Vec<u32>],
         mut flags: &'a mut [u32],
     ) -> Vec<Band<'a>> {
-        let (shape, mut bands) = (self.plan.shape, Vec::new());
+        let (tiling, mut bands) = (self.plan.tiling, Vec::new());
         for (buffer, mut words) in self.layout.buffers.iter().zip(back.iter_mut().map(Vec::as_mut_slice)) {
             for slab in self.layout.slabs_in(buffer) {
                 let stride = slab.stride as usize;
                 let stored = words.split_off_mut(..slab.stored_rows() as usize * stride).unwrap_or_default();
-                let owned = &mut stored[slab.halo as usize * stride..][..slab.rows as usize * stride];
+                let owned = &mut stored[slab.ghost_rows as usize * stride..][..slab.rows as usize * stride];
                 for (row, back) in
-                    (slab.top / shape.tile_rows..).zip(owned.chunks_mut(shape.tile_rows as usize * stride))
+                    (slab.top / tiling.tile_rows..).zip(owned.chunks_mut(tiling.tile_rows as usize * stride))
                 {
                     let flags = flags.split_off_mut(..slab.tiles_across as usize).unwrap_or_default();
                     let awake = self.awake_in_row(slab, row, pass, flags);
                     if !awake.is_empty() {
-                        bands.push(Band { slab, top: row * shape.tile_rows, back, flags, awake });
+                        bands.push(Band { slab, top: row * tiling.tile_rows, back, flags, awake });
                     }
                 }
             }
@@ -88,9 +88,10 @@ impl Stepper<'_> {
         }
         let old_flags = &self.old_flags[(slab.first_tile + row * slab.tiles_across) as usize..];
         let mut awake = Vec::new();
-        for (column, quiet) in quiet_tiles(slab, self.plan.shape, row, self.old_flags).into_iter().enumerate()
+        for (column, quiet) in
+            quiet_tiles(slab, self.plan.tiling, row, self.old_flags).into_iter().enumerate()
         {
-            flags[column] = if quiet { WAS_QUIET | CALM } else { CALM * u32::from(pass.finds_calm) };
+            flags[column] = if quiet { WAS_QUIET | STABLE } else { STABLE * u32::from(pass.finds_stable) };
             if !quiet || old_flags[column] & WAS_QUIET == 0 {
                 awake.push(column);
             }
@@ -103,26 +104,29 @@ impl Stepper<'_> {
         let step_tile = |&column: &usize| {
             let mut tile = Tile {
                 slab,
-                first_word: column * self.plan.shape.tile_words as usize,
+                first_word: column * self.plan.tiling.tile_words as usize,
                 top,
                 rows: back.len() / slab.stride as usize,
                 front: &self.front[slab.buffer as usize],
                 first_row: slab.row_offset(top) as usize,
                 back,
             };
-            let report = match (self.sweep, &self.plan.program.kernel) {
+            let report = match (self.sweep, &self.plan.program.algorithm) {
                 (Some(sweep), _) => SCRATCH.with_borrow_mut(
                     |scratch| dispatch!(self.simd, simd => sweep.run(simd, &mut tile, pass, scratch)),
                 ),
-                (None, Kernel::Lookup(table)) => {
+                (None, Algorithm::Lookup(table)) => {
                     dispatch!(self.simd, _simd => lookup::run(self.plan, table, &mut tile))
                 }
-                (None, Kernel::Logic(_)) => unreachable!("logic has a sweep"),
+                (None, Algorithm::Logic(_)) => unreachable!("logic has a sweep"),
             };
-            if (pass.finds_calm && report.changed) || !report.deferred.is_empty() {
-                flags[column] &= !CALM;
+            if (pass.finds_stable && report.changed) || !report.deferred.is_empty() {
+                flags[column] &= !STABLE;
             }
-            report
+            Report {
+                tile: slab.first_tile + top / self.plan.tiling.tile_rows * slab.tiles_across + column as u32,
+                ..report
+            }
         };
         let reports = awake.iter().map(step_tile).collect();
         wrap_rows(back, slab, self.plan.program.encoding.state_planes());

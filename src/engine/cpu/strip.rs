@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
-use crate::field::layout::HALO;
+use crate::field::layout::GHOST_WIDTH;
 
 /// Words in a row of the scratch.
 pub(super) const ROW: usize = 16;
@@ -31,7 +31,7 @@ impl Line {
 #[inline(always)]
 pub(super) fn load<S: Simd>(simd: S, words: &[u32], west_word: u32) -> Strip<S> {
     let words = Strip::from_slice(simd, &words[..ROW]);
-    words << HALO | Strip::splat(simd, west_word).slide::<OWN_WORDS>(words) >> (32 - HALO)
+    words << GHOST_WIDTH | Strip::splat(simd, west_word).slide::<OWN_WORDS>(words) >> (32 - GHOST_WIDTH)
 }
 
 /// Stores a strip's own cells at the start of `words`, in the bits that are set in `own`. Gives those that changed.
@@ -44,7 +44,7 @@ pub(super) fn store<S: Simd>(words: &mut [u32], strip: Strip<S>, own: Strip<S>) 
         *words = (old ^ changed).into();
         changed
     }
-    let new = strip >> HALO | strip.slide::<1>(strip) << (32 - HALO);
+    let new = strip >> GHOST_WIDTH | strip.slide::<1>(strip) << (32 - GHOST_WIDTH);
     if let Some(words) = words.first_chunk_mut() {
         return merge(words, new, own);
     }

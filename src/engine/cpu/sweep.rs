@@ -13,13 +13,14 @@ use super::pulse::{self, Notes};
 use super::strip::{self, Line, OWN_WORDS, ROW, Strip};
 use super::tile::{Report, Tile};
 use super::window::{CHUNK, WINDOW_ROWS, Window, places, spare_rows};
-use crate::engine::packed::machine::{Events, Pass, Plan};
+use crate::engine::packed::machine::{Pass, Plan};
 use crate::engine::packed::program::Logic;
-use crate::field::layout::HALO;
+use crate::field::layout::GHOST_WIDTH;
 use crate::rule::circuit::Circuit;
+use crate::rule::pulse::{AFTER_NOVA, tally_of_events};
 
 /// Lines before a plane's chunk, for the later steps, which lag behind the first.
-const LEAD: usize = 2 * HALO as usize;
+const LEAD: usize = 2 * GHOST_WIDTH as usize;
 /// The window for folds begins a line lower, and every window ends in a word more.
 const PLANE_LINES: usize = LEAD + WINDOW_ROWS + 2;
 
@@ -125,8 +126,8 @@ impl Sweep {
             [0, 1, 2].map(|note| visit.events[note].as_slice().iter().map(|&count| u64::from(count)).sum());
         Report {
             changed: visit.changed.reduce_max() != 0,
-            events: Events { void, born, folded },
-            deferred: Vec::new(),
+            events: tally_of_events(born, folded, 0, void),
+            ..Report::default()
         }
     }
 
@@ -259,7 +260,7 @@ impl<S: Simd> Visit<'_, '_, S> {
                 if sweep.wells {
                     let at = word(row, sweep.planes);
                     let wells = strip::load(simd, &self.tile.front[self.tile.first_row + at..], 0);
-                    let wells = if self.pass.seeds_wells { wells | folds } else { wells };
+                    let wells = if self.pass.stage == AFTER_NOVA { wells | folds } else { wells };
                     strip::store(&mut self.tile.back[at..], wells, own_words);
                 }
             }

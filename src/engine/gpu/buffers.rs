@@ -90,7 +90,7 @@ impl Part {
 
         let tops = |(index, slab): (u32, &crate::field::layout::Slab)| {
             (slab.top..slab.top + slab.rows)
-                .step_by(layout.shape.tile_rows as usize)
+                .step_by(layout.tiling.tile_rows as usize)
                 .map(move |top| [index, top])
         };
         let bands: Vec<_> = buffer.slabs.clone().zip(layout.slabs_in(buffer)).flat_map(tops).collect();

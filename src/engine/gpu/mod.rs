@@ -10,7 +10,6 @@ mod tuning;
 
 use std::cell::Cell;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use buffers::Buffers;
 use passes::{Bindings, MAX_PASSES_IN_BATCH, PassUniform};
@@ -18,13 +17,15 @@ use shaders::{AWAKE, BORN, COUNTER_WORDS, FOLDED, VOID};
 use tuning::GROUP;
 use wgpu::Buffer;
 
-use super::packed::machine::{Block, Events, Machine, Marked, Pass, Plan, Poke};
+use super::packed::machine::{Block, Machine, Marked, MaskedWrite, Pass, Plan};
 use super::packed::program::Program;
-use super::{Census, FieldView, Tuning};
+use super::planes::Version;
+use super::{PlaneMemory, Planes, Tuning};
 use crate::error::Result;
 use crate::field::Size;
-use crate::field::layout::{Layout, Shape, Span};
+use crate::field::layout::{Layout, Span, Tiling};
 use crate::gpu::Gpu;
+use crate::rule::{Tally, pulse};
 
 pub(super) struct GpuMachine {
     gpu: Gpu,
@@ -40,19 +41,13 @@ pub(super) struct GpuMachine {
     this_pass: Buffer,
     last_batch: Option<wgpu::SubmissionIndex>,
     front: usize,
-    clock: u32,
-    epoch: u64,
+    version: Version,
     transferred: Cell<u64>,
 }
 
 pub(super) struct Saved {
     cells: Vec<Buffer>,
     counters: Buffer,
-}
-
-fn new_epoch() -> u64 {
-    static EPOCHS: AtomicU64 = AtomicU64::new(0);
-    EPOCHS.fetch_add(1, Ordering::Relaxed)
 }
 
 fn wide(words: &[u32], low: u32) -> u64 {
@@ -66,11 +61,9 @@ impl GpuMachine {
 
     /// Moves the clock on for a change.
     fn tick(&mut self) {
-        self.clock = self.clock.checked_add(1).unwrap_or_else(|| {
-            self.epoch = new_epoch();
+        if self.version.tick() {
             self.gpu.clear(&[&self.buffers.stamps]);
-            1
-        });
+        }
     }
 
     /// Runs a kernel that surveys one side of each part, with `output` of that part as its last binding.
@@ -95,7 +88,7 @@ impl Machine for GpuMachine {
     type Host = Gpu;
     type Saved = Saved;
 
-    fn tune(gpu: &Gpu, program: &Program, largest: Size, tuning: Tuning) -> (Shape, u32) {
+    fn tune(gpu: &Gpu, program: &Program, largest: Size, tuning: Tuning) -> (Tiling, u32) {
         tuning::tune(gpu, program, largest, tuning)
     }
 
@@ -117,8 +110,7 @@ impl Machine for GpuMachine {
             layout,
             last_batch: None,
             front: 0,
-            clock: 0,
-            epoch: new_epoch(),
+            version: Version::new(),
             transferred: Cell::new(0),
         };
         machine.upload(&machine.buffers.flags[0], 0, &vec![flags; machine.layout.tiles() as usize]);
@@ -128,7 +120,8 @@ impl Machine for GpuMachine {
     fn grow(&mut self, layout: Arc<Layout>) -> Result<()> {
         self.buffers = Buffers::new(&self.gpu, &self.plan, &layout, Some(&self.buffers))?;
         self.transferred.update(|bytes| bytes + self.buffers.slabs.size() + self.buffers.tile_slabs.size());
-        (self.layout, self.bindings, self.epoch) = (layout, Bindings::default(), new_epoch());
+        (self.layout, self.bindings) = (layout, Bindings::default());
+        self.version.begin_epoch();
         Ok(())
     }
 
@@ -155,9 +148,9 @@ impl Machine for GpuMachine {
         self.gather_blocks(&self.buffers.parts[buffer as usize].sides[self.front ^ 1], blocks)
     }
 
-    fn scatter(&mut self, buffer: u32, pokes: &[Poke]) -> Result<()> {
+    fn scatter(&mut self, buffer: u32, writes: &[MaskedWrite]) -> Result<()> {
         let mut encoder = self.gpu.encoder();
-        self.record_pokes(&mut encoder, self.front_of(buffer), pokes)?;
+        self.record_writes(&mut encoder, self.front_of(buffer), writes)?;
         self.gpu.submit(encoder);
         Ok(())
     }
@@ -166,9 +159,12 @@ impl Machine for GpuMachine {
         self.tick();
         self.bind_wrap()?;
         let mut encoder = self.gpu.encoder();
-        for (target, bits) in [(&self.buffers.flags[self.front], 0), (&self.buffers.stamps, self.clock)] {
-            let pokes: Vec<_> = tiles.iter().map(|&offset| Poke { offset, mask: u32::MAX, bits }).collect();
-            self.record_pokes(&mut encoder, target, &pokes)?;
+        for (target, bits) in
+            [(&self.buffers.flags[self.front], 0), (&self.buffers.stamps, self.version.clock)]
+        {
+            let writes: Vec<_> =
+                tiles.iter().map(|&offset| MaskedWrite { offset, mask: u32::MAX, bits }).collect();
+            self.record_writes(&mut encoder, target, &writes)?;
         }
         self.record_refresh(&mut encoder);
         self.gpu.submit(encoder);
@@ -177,7 +173,7 @@ impl Machine for GpuMachine {
 
     fn wake_all(&mut self) {
         self.gpu.clear(&[&self.buffers.flags[self.front]]);
-        self.epoch = new_epoch();
+        self.version.begin_epoch();
     }
 
     fn pass_length(&self, steps_left: u64) -> u32 {
@@ -215,7 +211,7 @@ impl Machine for GpuMachine {
         }
         self.gpu.clear(&self.buffers.parts.iter().map(|part| &part.marks).collect::<Vec<_>>());
         let groups =
-            |tiles| [tiles, (self.plan.shape.tile_words * self.plan.shape.tile_rows).div_ceil(GROUP)];
+            |tiles| [tiles, (self.plan.tiling.tile_words * self.plan.tiling.tile_rows).div_ceil(GROUP)];
         self.read_marks(self.survey(
             &shaders::linked(&self.plan),
             self.front ^ 1,
@@ -224,18 +220,20 @@ impl Machine for GpuMachine {
         )?)
     }
 
-    fn events(&self) -> Result<Events> {
+    fn events(&self) -> Result<Tally> {
         let words = self.download(self.gpu.encoder(), &[(&self.counters, 0..COUNTER_WORDS)])?;
-        Ok(Events { void: wide(&words, VOID), born: wide(&words, BORN), folded: wide(&words, FOLDED) })
+        Ok(pulse::tally_of_events(wide(&words, BORN), wide(&words, FOLDED), 0, wide(&words, VOID)))
     }
 
-    fn set_events(&mut self, events: Events) {
-        for (counter, count) in [(VOID, events.void), (BORN, events.born), (FOLDED, events.folded)] {
+    fn set_events(&mut self, events: Tally) {
+        for (counter, count) in
+            [(VOID, events[pulse::VOID]), (BORN, events[pulse::BORN]), (FOLDED, events[pulse::FOLDED])]
+        {
             self.upload(&self.counters, counter, &[count as u32, (count >> 32) as u32]);
         }
     }
 
-    fn census(&self) -> Result<Census> {
+    fn census(&self) -> Result<Tally> {
         let totals = self.gpu.storage("census", 6)?;
         let encoder = self.survey(
             &shaders::census(&self.plan),
@@ -244,7 +242,7 @@ impl Machine for GpuMachine {
             |tiles| [tiles.div_ceil(GROUP), 1],
         )?;
         let words = self.download(encoder, &[(&totals, 0..6)])?;
-        Ok(Census { population: wide(&words, 0), lit: wide(&words, 2), wells: wide(&words, 4) })
+        Ok(Tally([wide(&words, 0), wide(&words, 2), wide(&words, 4), 0, 0, 0, 0]))
     }
 
     fn save(&self) -> Result<Saved> {
@@ -281,18 +279,23 @@ impl Machine for GpuMachine {
         self.transferred.get()
     }
 
-    fn view(&self, step: u64) -> Option<FieldView> {
-        Some(FieldView {
+    fn planes(&self) -> Planes<'_> {
+        Planes {
             layout: self.layout.clone(),
             encoding: self.plan.program.encoding.clone(),
-            buffers: self.buffers.parts.iter().map(|part| part.sides[self.front].clone()).collect(),
-            slabs: self.buffers.slabs.clone(),
-            tile_slabs: self.buffers.tile_slabs.clone(),
-            stamps: self.buffers.stamps.clone(),
-            clock: self.clock,
+            clock: self.version.clock,
             side: self.front,
-            epoch: self.epoch,
-            step,
-        })
+            epoch: self.version.epoch,
+            memory: PlaneMemory::Device {
+                buffers: self.buffers.parts.iter().map(|part| part.sides[self.front].clone()).collect(),
+                slabs: self.buffers.slabs.clone(),
+                tile_slabs: self.buffers.tile_slabs.clone(),
+                stamps: self.buffers.stamps.clone(),
+            },
+        }
+    }
+
+    fn gpu(&self) -> Option<&Gpu> {
+        Some(&self.gpu)
     }
 }

@@ -7,7 +7,7 @@ use super::buffers::WORK_HEAD_WORDS;
 use super::tuning::{GROUP, WORK_IN_SUBMISSION};
 use super::{GpuMachine, shaders};
 use crate::engine::packed::machine::Pass;
-use crate::engine::packed::program::Kernel as Method;
+use crate::engine::packed::program::Algorithm;
 use crate::error::Result;
 use crate::gpu::Kernel;
 
@@ -18,7 +18,7 @@ pub(super) const MAX_PASSES_IN_BATCH: usize = 64;
 #[repr(C)]
 pub(super) struct PassUniform {
     clock: u32,
-    finds_calm: u32,
+    finds_stable: u32,
     seeds_wells: u32,
     unused: u32,
 }
@@ -41,8 +41,8 @@ pub(super) struct Bindings {
 impl GpuMachine {
     /// The work in a pass of this many steps over one part, if no tile sleeps.
     pub(super) fn work(&self, tiles: u32, steps: u32) -> u64 {
-        let shape = self.plan.shape;
-        let cells = u64::from(tiles) * u64::from(shape.tile_words * 32 * shape.tile_rows);
+        let tiling = self.plan.tiling;
+        let cells = u64::from(tiles) * u64::from(tiling.tile_words * 32 * tiling.tile_rows);
         cells.saturating_mul(u64::from(steps) * self.cell_work)
     }
 
@@ -51,9 +51,9 @@ impl GpuMachine {
         self.bind_wrap()?;
         self.tick();
         let uniform = |pass: &Pass| PassUniform {
-            clock: self.clock,
-            finds_calm: pass.finds_calm.into(),
-            seeds_wells: pass.seeds_wells.into(),
+            clock: self.version.clock,
+            finds_stable: pass.finds_stable.into(),
+            seeds_wells: pass.stage,
             unused: 0,
         };
         self.upload(&self.batch, 0, &passes.iter().map(uniform).collect::<Vec<_>>());
@@ -114,7 +114,7 @@ impl GpuMachine {
             kernel.dispatch(&mut pass, &groups[self.front], [part.band_count, 1]);
         }
         drop(pass);
-        for (from, to) in self.layout.halo_copies() {
+        for (from, to) in self.layout.ghost_row_copies() {
             let bytes = |words: u32| u64::from(words) * 4;
             let (source, destination) = (self.front_of(from.buffer), self.front_of(to.buffer));
             encoder.copy_buffer_to_buffer(
@@ -168,9 +168,9 @@ impl GpuMachine {
                     &part.sides[back],
                     &flags[back],
                 ];
-                match self.plan.program.kernel {
-                    Method::Logic(_) => buffers.push(&self.counters),
-                    Method::Lookup(_) => buffers.extend([&part.marks, &self.table]),
+                match self.plan.program.algorithm {
+                    Algorithm::Logic(_) => buffers.push(&self.counters),
+                    Algorithm::Lookup(_) => buffers.extend([&part.marks, &self.table]),
                 }
                 buffers
             });

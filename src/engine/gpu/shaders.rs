@@ -1,8 +1,8 @@
 //! The source of each kernel, for one plan.
 
 use super::tuning::{self, GROUP};
-use crate::engine::packed::machine::{CALM, Plan, WAS_QUIET};
-use crate::engine::packed::program::{Kernel, Logic, Lookup};
+use crate::engine::packed::machine::{Plan, STABLE, WAS_QUIET};
+use crate::engine::packed::program::{Algorithm, Logic, Lookup};
 use crate::gpu::shader::{Shader, wgsl};
 use crate::rule::Rule;
 use crate::rule::circuit::{self, Circuit, Op};
@@ -21,18 +21,18 @@ const SWEEP_GROUP: u32 = 32;
 fn base(label: &'static str, plan: &Plan) -> Shader {
     Shader::new(label)
         .constant("GROUP", GROUP)
-        .layout(&plan.program.encoding, plan.shape)
+        .layout(&plan.program.encoding, plan.tiling)
         .include(wgsl!("step/work.wgsl"))
 }
 
 fn for_pass(label: &'static str, plan: &Plan) -> Shader {
-    let (tiles_in_group, groups_in_tile) = match plan.program.kernel {
-        Kernel::Logic(_) => (SWEEP_GROUP, 1),
-        Kernel::Lookup(_) => (1, invocations_in_tile(plan).div_ceil(GROUP)),
+    let (tiles_in_group, groups_in_tile) = match plan.program.algorithm {
+        Algorithm::Logic(_) => (SWEEP_GROUP, 1),
+        Algorithm::Lookup(_) => (1, invocations_in_tile(plan).div_ceil(GROUP)),
     };
     base(label, plan).constants([
         ("SKIP", plan.skip.into()),
-        ("CALM", CALM),
+        ("STABLE", STABLE),
         ("WAS_QUIET", WAS_QUIET),
         ("TILES_IN_GROUP", tiles_in_group),
         ("GROUPS_IN_TILE", groups_in_tile),
@@ -41,7 +41,7 @@ fn for_pass(label: &'static str, plan: &Plan) -> Shader {
 
 /// For a lookup kernel.
 pub(super) fn invocations_in_tile(plan: &Plan) -> u32 {
-    plan.shape.tile_words * plan.shape.tile_rows * 32 / tuning::cells_in_invocation(&plan.program)
+    plan.tiling.tile_words * plan.tiling.tile_rows * 32 / tuning::cells_in_invocation(&plan.program)
 }
 
 fn with_counters(shader: Shader, plan: &Plan) -> Shader {
@@ -61,9 +61,9 @@ pub(super) fn schedule(plan: &Plan) -> Shader {
 }
 
 pub(super) fn step(plan: &Plan, steps: u32) -> Shader {
-    match &plan.program.kernel {
-        Kernel::Logic(logic) => sweep(plan, logic, steps),
-        Kernel::Lookup(lookup) => look_up(plan, lookup),
+    match &plan.program.algorithm {
+        Algorithm::Logic(logic) => sweep(plan, logic, steps),
+        Algorithm::Lookup(lookup) => look_up(plan, lookup),
     }
 }
 
@@ -144,10 +144,10 @@ fn levels_function(table: &Levels) -> String {
 
 /// What the lookup kernel finds in `table`.
 pub(super) fn table_words(plan: &Plan) -> Vec<u32> {
-    match &plan.program.kernel {
-        Kernel::Logic(_) => Vec::new(),
-        Kernel::Lookup(Lookup::Levels(table)) => table.entries.clone(),
-        Kernel::Lookup(Lookup::Walk(walk)) => {
+    match &plan.program.algorithm {
+        Algorithm::Logic(_) => Vec::new(),
+        Algorithm::Lookup(Lookup::Levels(table)) => table.entries.clone(),
+        Algorithm::Lookup(Lookup::Walk(walk)) => {
             let mut maps = [0; 512];
             for (code, &state) in plan.program.encoding.states.iter().enumerate() {
                 maps[code] = state.into();

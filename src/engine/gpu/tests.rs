@@ -5,22 +5,23 @@ use std::sync::Arc;
 use super::{GpuMachine, shaders};
 use crate::engine::packed::Packed;
 use crate::engine::packed::machine::Plan;
-use crate::engine::packed::program::{Kernel, Program};
+use crate::engine::packed::program::{Algorithm, Program};
 use crate::engine::{Engine, Options, Tuning};
-use crate::field::layout::Shape;
-use crate::field::{Blank, Cell, Field, Link, Place, Size, Variety, Vector, World, Wormholes};
+use crate::field::layout::Tiling;
+use crate::field::{Blank, Cell, CellKinds, Field, Link, Place, Size, Vector, World, Wormholes};
 use crate::gpu::Gpu;
+use crate::rule::Rule;
 use crate::rule::golly::GollyRule;
-use crate::rule::language::Language;
+use crate::rule::language::RulesFile;
 use crate::rule::pulse::Pulse;
-use crate::rule::{Rule, Setup};
+use crate::setup::Setup;
 
-fn language(text: &str) -> Language {
-    Language::parse("test", "test.rules", text).unwrap()
+fn rules_file(text: &str) -> RulesFile {
+    RulesFile::parse("test", "test.rules", text).unwrap()
 }
 
 fn blank_engine(text: &str, size: Size, options: &Options) -> Packed<GpuMachine> {
-    let setup = Setup::new(Rule::Language(Arc::new(language(text))), World::new(size, Blank));
+    let setup = Setup::new(Rule::RulesFile(Arc::new(rules_file(text))), World::new(size, Blank));
     Packed::new(Gpu::for_tests(), &setup, options).unwrap()
 }
 
@@ -33,18 +34,18 @@ fn every_kind_of_shader_translates_for_every_platform() {
         Rule::Pulse(Pulse { weights: [0; 8], nova: None }),
         Rule::Golly(Arc::new(GollyRule::from_rulestring("345/2/4").unwrap())),
         Rule::Golly(Arc::new(GollyRule::from_rulestring("B2-a3i/S12").unwrap())),
-        Rule::Language(Arc::new(language(linked))),
-        Rule::Language(Arc::new(language(linked).with_walk())),
+        Rule::RulesFile(Arc::new(rules_file(linked))),
+        Rule::RulesFile(Arc::new(rules_file(linked).with_walk())),
     ];
-    let shape = Shape { tile_words: 3, tile_rows: 32, buffer_words: 1 << 20, buffer_tiles: 1 << 10 };
+    let tiling = Tiling { tile_words: 3, tile_rows: 32, buffer_words: 1 << 20, buffer_tiles: 1 << 10 };
     for (rule, skip) in rules.into_iter().flat_map(|rule| [(rule.clone(), true), (rule, false)]) {
-        let variety = Variety::of_states(if rule.state_count() == 256 { vec![197] } else { vec![0, 1] });
+        let cell_kinds = CellKinds::of_states(if rule.state_count() == 256 { vec![197] } else { vec![0, 1] });
         let plan =
-            Plan { program: Program::new(rule, variety, Tuning::default()), shape, fused_steps: 3, skip };
+            Plan { program: Program::new(rule, cell_kinds, Tuning::default()), tiling, fused_steps: 3, skip };
         let common = [shaders::schedule, shaders::wrap, shaders::census, shaders::gather, shaders::linked];
         common.iter().for_each(|shader| shader(&plan).assert_portable());
         shaders::step(&plan, 1).assert_portable();
-        if let Kernel::Logic(_) = plan.program.kernel {
+        if let Algorithm::Logic(_) = plan.program.algorithm {
             shaders::step(&plan, 3).assert_portable();
         }
     }
@@ -58,8 +59,8 @@ fn a_thousand_worlds_share_one_buffer_and_so_one_dispatch() {
         (0..1000).map(|index| (Place::new(0, index % 32 * 3, index / 32 * 3), Cell::new(0))).collect();
     engine.write(&creators, Wormholes::default()).unwrap();
     engine.advance(3).unwrap();
-    assert_eq!((engine.sizes().len(), engine.view().unwrap().buffers.len()), (1001, 1));
-    assert_eq!(engine.census().unwrap().population, 2000);
+    assert_eq!((engine.sizes().len(), engine.planes().unwrap().layout.buffers.len()), (1001, 1));
+    assert_eq!(engine.tally().unwrap().population(), 2000);
 }
 
 #[test]
@@ -90,6 +91,6 @@ fn a_long_run_reads_back_only_a_word_now_and_then() {
     );
     let mut engine = Packed::<GpuMachine>::new(Gpu::for_tests(), &setup, &Options::default()).unwrap();
     engine.advance(1_000_001).unwrap();
-    assert_eq!(engine.census().unwrap().population, 64 * 64);
+    assert_eq!(engine.tally().unwrap().population(), 64 * 64);
     assert!(engine.traffic().transfer_bytes < 4096, "{:?}", engine.traffic());
 }

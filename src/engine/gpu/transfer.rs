@@ -8,7 +8,7 @@ use wgpu::{Buffer, CommandEncoder};
 use super::buffers::MARKS_HEAD_WORDS;
 use super::tuning::GROUP;
 use super::{GpuMachine, shaders};
-use crate::engine::packed::machine::{Block, Marked, Poke};
+use crate::engine::packed::machine::{Block, Marked, MaskedWrite};
 use crate::error::Result;
 use crate::field::Place;
 
@@ -54,14 +54,14 @@ impl GpuMachine {
         Ok(words)
     }
 
-    pub(super) fn record_pokes(
+    pub(super) fn record_writes(
         &self,
         encoder: &mut CommandEncoder,
         target: &Buffer,
-        pokes: &[Poke],
+        writes: &[MaskedWrite],
     ) -> Result<()> {
-        for pokes in pokes.chunks(ENTRIES_IN_DISPATCH) {
-            let (list, groups) = self.list(pokes)?;
+        for writes in writes.chunks(ENTRIES_IN_DISPATCH) {
+            let (list, groups) = self.list(writes)?;
             self.gpu.kernel(&shaders::scatter())?.run(&self.gpu, encoder, &[&list, target], groups);
         }
         Ok(())
@@ -75,17 +75,17 @@ impl GpuMachine {
             lists.zip(&counts).map(|(list, count)| (list, MARKS_HEAD_WORDS..MARKS_HEAD_WORDS + 2 * count));
         let words = self.download(self.gpu.encoder(), &filled.collect::<Vec<_>>())?;
 
-        let (layout, shape) = (&self.layout, self.plan.shape);
+        let (layout, tiling) = (&self.layout, self.plan.tiling);
         let owners =
             layout.buffers.iter().zip(counts).flat_map(|(buffer, count)| (0..count).map(move |_| buffer));
         let marks = owners.zip(words.as_chunks().0).map(|(buffer, &[number, cells])| {
-            let words_in_tile = shape.tile_words * shape.tile_rows;
+            let words_in_tile = tiling.tile_words * tiling.tile_rows;
             let (tile, word) = (buffer.tiles.start + number / words_in_tile, number % words_in_tile);
             let corner = layout.tile_corner(layout.slab_of_tile(tile), tile);
             let first = Place::new(
                 corner.world,
-                corner.x + word % shape.tile_words * 32,
-                corner.y + word / shape.tile_words,
+                corner.x + word % tiling.tile_words * 32,
+                corner.y + word / tiling.tile_words,
             );
             Marked { first, cells }
         });

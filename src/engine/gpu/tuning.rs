@@ -1,9 +1,9 @@
 //! How work is cut up for an adapter.
 
 use crate::engine::Tuning;
-use crate::engine::packed::program::{Kernel, Lookup, Program};
+use crate::engine::packed::program::{Algorithm, Lookup, Program};
 use crate::field::Size;
-use crate::field::layout::Shape;
+use crate::field::layout::Tiling;
 use crate::gpu::Gpu;
 
 /// Invocations in a workgroup.
@@ -17,15 +17,15 @@ pub(super) const WORK_IN_SUBMISSION: u64 = 1 << 40;
 /// One turn of a table's loop on one cell, in that unit.
 const LOOKUP_WORK: u64 = 1 << 9;
 
-pub(super) fn tune(gpu: &Gpu, program: &Program, largest: Size, tuning: Tuning) -> (Shape, u32) {
+pub(super) fn tune(gpu: &Gpu, program: &Program, largest: Size, tuning: Tuning) -> (Tiling, u32) {
     let buffer_words = gpu.binding_words();
-    let Kernel::Logic(logic) = &program.kernel else {
+    let Algorithm::Logic(logic) = &program.algorithm else {
         let (tile_words, tile_rows) = (2, 32);
         let tile_work = u64::from(tile_words * 32 * tile_rows) * cell_work(program);
         // A list of deferred cells takes two words for each invocation, and must fit one binding too.
         let tiles_in_list = buffer_words / (4 * tile_words * tile_rows * (32 / cells_in_invocation(program)));
         let buffer_tiles = (WORK_IN_SUBMISSION / tile_work).min(MAX_GROUPS.min(tiles_in_list).into()) as u32;
-        return (Shape { tile_words, tile_rows, buffer_words, buffer_tiles }, 1);
+        return (Tiling { tile_words, tile_rows, buffer_words, buffer_tiles }, 1);
     };
     let (tile_rows, most_steps, most_gates) = match (gpu.is_software(), largest.cells()) {
         // Memory is a software adapter's bottleneck, but it takes a second to compile a long pipeline.
@@ -39,20 +39,20 @@ pub(super) fn tune(gpu: &Gpu, program: &Program, largest: Size, tuning: Tuning) 
     };
     let fitting =
         [15, 7, 5, 3].into_iter().find(|&steps| steps <= most_steps && steps * logic.gates() <= most_gates);
-    let shape = Shape { tile_words: 3, tile_rows, buffer_words, buffer_tiles: MAX_GROUPS };
-    (shape, tuning.fused_steps.or(fitting).unwrap_or(1))
+    let tiling = Tiling { tile_words: 3, tile_rows, buffer_words, buffer_tiles: MAX_GROUPS };
+    (tiling, tuning.fused_steps.or(fitting).unwrap_or(1))
 }
 
 /// The work in one step of one cell.
 pub(super) fn cell_work(program: &Program) -> u64 {
-    match &program.kernel {
-        Kernel::Logic(logic) => logic.gates().into(),
-        Kernel::Lookup(Lookup::Levels(table)) => LOOKUP_WORK * (2 + table.levels.len() as u64),
-        Kernel::Lookup(Lookup::Walk(walk)) => LOOKUP_WORK * u64::from(walk.cost().max(1)),
+    match &program.algorithm {
+        Algorithm::Logic(logic) => logic.gates().into(),
+        Algorithm::Lookup(Lookup::Levels(table)) => LOOKUP_WORK * (2 + table.levels.len() as u64),
+        Algorithm::Lookup(Lookup::Walk(walk)) => LOOKUP_WORK * u64::from(walk.cost().max(1)),
     }
 }
 
 /// A walk is long, and a software adapter limits the turns of all an invocation's loops together.
 pub(super) fn cells_in_invocation(program: &Program) -> u32 {
-    if matches!(program.kernel, Kernel::Lookup(Lookup::Walk(_))) { 1 } else { 32 }
+    if matches!(program.algorithm, Algorithm::Lookup(Lookup::Walk(_))) { 1 } else { 32 }
 }

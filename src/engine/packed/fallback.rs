@@ -5,16 +5,16 @@ use rustc_hash::FxHashMap;
 
 use super::machine::{Block, Machine, Marked};
 use super::store::Store;
-use crate::error::{Error, Result};
-use crate::field::memory::ensure_room;
+use crate::error::{Fault, Result};
 use crate::field::{Cell, Encoding, Place, RING, Size, Wormholes, packing};
+use crate::memory::ensure_room;
 use crate::rule::resolve::{self, Cells, Changes};
 
 /// Each round follows links one step further. After this many, every block that holds a link is fetched, so
 /// that a long chain does not cost a round trip a link.
 const ROUNDS_BEFORE_ALL_LINKS: usize = 8;
 /// About what a cell's place, outcome and patch take while it is being resolved.
-const BYTES_A_CELL: u64 = 160;
+const BYTES_PER_CELL: u64 = 160;
 
 /// The changes that complete the pass just run, and how many cells the matcher was asked about.
 pub(super) fn resolve<M: Machine>(
@@ -26,8 +26,8 @@ pub(super) fn resolve<M: Machine>(
     let mut cache = Cache::new(store, wormholes);
     let mut deferred = store.machine.deferred()?;
     let count: u64 = deferred.iter().map(|marked| u64::from(marked.cells.count_ones())).sum();
-    ensure_room(count * BYTES_A_CELL, format_args!("resolving {count} cells on the CPU"))
-        .map_err(Error::while_running)?;
+    ensure_room(count * BYTES_PER_CELL, format_args!("resolving {count} cells on the CPU"))
+        .map_err(Fault::while_running)?;
     deferred.sort_unstable_by_key(|marked| marked.first);
     let mut places: Vec<_> = deferred.iter().flat_map(places_of).collect();
 

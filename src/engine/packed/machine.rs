@@ -3,24 +3,25 @@
 //! A machine keeps two copies of the field, its *sides*. A pass reads the front, writes the back, and swaps them.
 //! Every pass takes an odd number of steps, so one side holds even steps and the other odd ones.
 //!
-//! A tile is *calm* if it equals itself two steps before. Where a tile and all within [`HALO`] cells of it were
+//! A tile is *calm* if it equals itself two steps before. Where a tile and all within [`GHOST_WIDTH`] cells of it were
 //! calm before this pass and before the last one, the back already holds what the pass would write there, and the
 //! tile is skipped. That holds whatever the lengths of the two passes.
 //!
-//! [`HALO`]: crate::field::layout::HALO
+//! [`GHOST_WIDTH`]: crate::field::layout::GHOST_WIDTH
 
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::program::Program;
-use crate::engine::{Census, FieldView, Tuning};
+use crate::engine::{Planes, Tuning};
 use crate::error::Result;
-use crate::field::layout::{Layout, Shape, Span};
+use crate::field::layout::{Layout, Span, Tiling};
 use crate::field::{Place, Size};
+use crate::rule::Tally;
 
 /// The tile equals itself two steps before.
-pub(crate) const CALM: u32 = 1;
+pub(crate) const STABLE: u32 = 1;
 /// The tile and those around it were calm before the last pass.
 pub(crate) const WAS_QUIET: u32 = 2;
 
@@ -28,7 +29,7 @@ pub(crate) const WAS_QUIET: u32 = 2;
 #[derive(Debug)]
 pub(crate) struct Plan {
     pub program: Program,
-    pub shape: Shape,
+    pub tiling: Tiling,
     /// The most steps in a pass.
     pub fused_steps: u32,
     pub skip: bool,
@@ -37,18 +38,10 @@ pub(crate) struct Plan {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pass {
     pub steps: u32,
-    pub seeds_wells: bool,
+    pub stage: u32,
     /// Whether the pass can tell which tiles are calm. One of several steps always can. One of a single step
     /// compares with the back, which must then hold the step before the front.
-    pub finds_calm: bool,
-}
-
-/// What kernels count as they step.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Events {
-    pub void: u64,
-    pub born: u64,
-    pub folded: u64,
+    pub finds_stable: bool,
 }
 
 /// Some of 32 cells in a row. `first` is a multiple of 32 cells from the left.
@@ -70,7 +63,7 @@ pub(crate) struct Block {
 /// New values for some bits of a word.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Poke {
+pub(crate) struct MaskedWrite {
     pub offset: u32,
     pub mask: u32,
     pub bits: u32,
@@ -79,11 +72,11 @@ pub(crate) struct Poke {
 pub(crate) trait Machine: Send + Sized + 'static {
     /// What a machine is made on.
     type Host: Clone + Send;
-    /// A saved front, with its [`Events`].
+    /// A saved front, with its events.
     type Saved: Send;
 
     /// The shape of tiles and buffers, and the most steps in a pass.
-    fn tune(host: &Self::Host, program: &Program, largest: Size, tuning: Tuning) -> (Shape, u32);
+    fn tune(host: &Self::Host, program: &Program, largest: Size, tuning: Tuning) -> (Tiling, u32);
 
     /// Whether the field takes the host's own memory.
     fn shares_memory(host: &Self::Host) -> bool;
@@ -104,7 +97,7 @@ pub(crate) trait Machine: Send + Sized + 'static {
     fn gather(&self, buffer: u32, blocks: &[Block]) -> Result<Vec<u32>>;
 
     /// Changes words of the front, no word twice.
-    fn scatter(&mut self, buffer: u32, pokes: &[Poke]) -> Result<()>;
+    fn scatter(&mut self, buffer: u32, writes: &[MaskedWrite]) -> Result<()>;
 
     /// Must follow changes to the front: refreshes the repeated cells, and wakes these tiles, no tile twice.
     fn touch(&mut self, tiles: &[u32]) -> Result<()>;
@@ -131,11 +124,11 @@ pub(crate) trait Machine: Send + Sized + 'static {
     /// The cells of the back that are in a link state.
     fn linked(&self) -> Result<Vec<Marked>>;
 
-    fn events(&self) -> Result<Events>;
+    fn events(&self) -> Result<Tally>;
 
-    fn set_events(&mut self, events: Events);
+    fn set_events(&mut self, events: Tally);
 
-    fn census(&self) -> Result<Census>;
+    fn census(&self) -> Result<Tally>;
 
     fn save(&self) -> Result<Self::Saved>;
 
@@ -151,7 +144,10 @@ pub(crate) trait Machine: Send + Sized + 'static {
         0
     }
 
-    fn view(&self, _step: u64) -> Option<FieldView> {
+    fn planes(&self) -> Planes<'_>;
+
+    #[cfg(feature = "gpu")]
+    fn gpu(&self) -> Option<&crate::gpu::Gpu> {
         None
     }
 }

@@ -9,17 +9,20 @@ use std::cell::OnceCell;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use machine::{Events, Machine, Pass, Plan};
+use machine::{Machine, Pass, Plan};
 use program::Program;
 use rayon::prelude::*;
 use store::Store;
 
-use super::{Census, Engine, FieldView, Frame, Options, Progress, Traffic, Tuning};
-use crate::error::{Error, Result};
+use super::{Checkpoint, Engine, Options, Planes, Progress, Traffic, Tuning};
+use crate::error::{Fault, Result};
 use crate::field::layout::Layout;
-use crate::field::{Cell, Field, Patch, Place, Rect, Size, Variety, Wormholes};
+use crate::field::{Cell, CellKinds, Field, Patch, Place, Rect, Size, Wormholes};
+use crate::rule::pulse::FLIPS;
 use crate::rule::resolve::Changes;
-use crate::rule::{Rule, Setup, Tally};
+use crate::rule::tally::Counter;
+use crate::rule::{Rule, Tally};
+use crate::setup::Setup;
 
 pub(super) struct Packed<M: Machine> {
     host: M::Host,
@@ -30,14 +33,14 @@ pub(super) struct Packed<M: Machine> {
     step: u64,
     /// `None` while it equals the number of pulsers, as it does after every step.
     flips: Option<u64>,
-    census: OnceCell<Census>,
+    census: OnceCell<Tally>,
     /// Whether the back holds the step just before the front.
     back_is_previous: bool,
     settled: bool,
     traffic: Traffic,
 }
 
-/// What a [`Frame`] of this engine holds.
+/// What a [`Checkpoint`] of this engine holds.
 struct Past<M: Machine> {
     plan: Arc<Plan>,
     layout: Arc<Layout>,
@@ -50,14 +53,13 @@ struct Past<M: Machine> {
 impl<M: Machine> Packed<M> {
     pub fn new(host: M::Host, setup: &Setup, options: &Options) -> Result<Self> {
         let sizes: Vec<_> = setup.worlds.iter().map(|world| world.size).collect();
-        let program = Program::new(setup.rule.clone(), setup.variety(), options.tuning);
+        let program = Program::new(setup.rule.clone(), setup.cell_kinds(), options.tuning);
         let plan = plan::<M>(&host, program, &sizes, options.tuning, options.skip);
         let mut store = Store::<M>::new(&host, plan, &sizes)?;
         store.fill(|world, bands| {
             bands.par_iter().map(|&band| setup.worlds[world as usize].source.band(band)).collect()
         })?;
-        let Tally { born, folded, flips, void } = setup.tally;
-        store.machine.set_events(Events { void, born, folded });
+        store.machine.set_events(setup.tally);
         Ok(Self {
             host,
             tuning: options.tuning,
@@ -65,7 +67,7 @@ impl<M: Machine> Packed<M> {
             store,
             wormholes: setup.wormholes.clone(),
             step: setup.step,
-            flips: Some(flips),
+            flips: Some(setup.tally[FLIPS]),
             census: OnceCell::new(),
             back_is_previous: false,
             settled: false,
@@ -77,16 +79,14 @@ impl<M: Machine> Packed<M> {
     fn run_passes(&mut self, steps: u64, most_passes: usize) -> Result<u64> {
         let (mut passes, mut step, end) = (Vec::new(), self.step, self.step + steps);
         while step < end && passes.len() < most_passes {
-            // A pass marks all its folds as wells or none, so it ends at the nova.
-            let (stop, seeds_wells) = match self.rule() {
-                Rule::Pulse(pulse) => (
-                    pulse.nova.filter(|&nova| nova > step).map_or(end, |nova| nova.min(end)),
-                    pulse.seeds_wells(step + 1),
-                ),
-                _ => (end, false),
-            };
+            let stage = self.rule().stage_after(step);
+            let stop = stage.last_step.min(end);
             let steps = self.store.machine.pass_length(stop - step);
-            passes.push(Pass { steps, seeds_wells, finds_calm: steps > 1 || self.back_is_previous });
+            passes.push(Pass {
+                steps,
+                stage: stage.number,
+                finds_stable: steps > 1 || self.back_is_previous,
+            });
             self.back_is_previous = steps == 1;
             step += u64::from(steps);
         }
@@ -146,7 +146,7 @@ impl<M: Machine> Packed<M> {
 
     /// Must come before any change that is no step.
     fn prepare_for_edit(&mut self) -> Result<()> {
-        self.flips = Some(self.tally()?.flips);
+        self.flips = Some(self.tally()?[FLIPS]);
         self.forget_the_last_step();
         Ok(())
     }
@@ -158,9 +158,9 @@ impl<M: Machine> Packed<M> {
     }
 
     /// Moves the field to a store for this rule and these kinds of cell.
-    fn rebuild(&mut self, rule: Rule, variety: Variety) -> Result<()> {
+    fn rebuild(&mut self, rule: Rule, cell_kinds: CellKinds) -> Result<()> {
         let (old, linked) = (&self.store, rule.link_states());
-        let program = Program::new(rule, variety, self.tuning);
+        let program = Program::new(rule, cell_kinds, self.tuning);
         let plan = plan::<M>(&self.host, program, self.sizes(), self.tuning, old.plan.skip);
         let mut store = Store::<M>::new(&self.host, plan, self.sizes())?;
         if store.layout == old.layout
@@ -190,12 +190,12 @@ fn plan<M: Machine>(
     skip: bool,
 ) -> Arc<Plan> {
     let largest = sizes.iter().copied().max_by_key(|size| size.cells()).unwrap_or(Size::new(1, 1));
-    let (mut shape, fused_steps) = M::tune(host, &program, largest, tuning);
+    let (mut tiling, fused_steps) = M::tune(host, &program, largest, tuning);
     let widest = sizes.iter().map(|size| size.width).max().unwrap_or(1);
-    shape = shape.fitted(&program.encoding, widest);
-    shape.tile_rows = tuning.tile_rows.unwrap_or(shape.tile_rows);
-    shape.buffer_words = tuning.buffer_words.unwrap_or(shape.buffer_words);
-    Arc::new(Plan { program, shape, fused_steps, skip })
+    tiling = tiling.fitted(&program.encoding, widest);
+    tiling.tile_rows = tuning.tile_rows.unwrap_or(tiling.tile_rows);
+    tiling.buffer_words = tuning.buffer_words.unwrap_or(tiling.buffer_words);
+    Arc::new(Plan { program, tiling, fused_steps, skip })
 }
 
 impl<M: Machine> Field for Packed<M> {
@@ -235,7 +235,7 @@ impl<M: Machine> Engine for Packed<M> {
             self.flips = None;
             self.census.take();
             if progress(self.step).is_break() && self.step < end {
-                return Err(Error::Interrupted);
+                return Err(Fault::interrupted());
             }
         }
         Ok(())
@@ -244,9 +244,9 @@ impl<M: Machine> Engine for Packed<M> {
     fn write(&mut self, cells: &[(Place, Cell)], wormholes: Wormholes) -> Result<()> {
         self.prepare_for_edit()?;
         if !cells.iter().all(|&(_, cell)| self.store.encoding().holds(cell)) {
-            let mut variety = self.store.encoding().variety();
-            cells.iter().for_each(|&(_, cell)| variety.include(cell));
-            self.rebuild(self.rule().clone(), variety)?;
+            let mut cell_kinds = self.store.encoding().cell_kinds();
+            cells.iter().for_each(|&(_, cell)| cell_kinds.include(cell));
+            self.rebuild(self.rule().clone(), cell_kinds)?;
         }
         let mut cells: Vec<_> = cells.iter().rev().copied().collect();
         cells.sort_by_key(|&(place, _)| place);
@@ -261,27 +261,27 @@ impl<M: Machine> Engine for Packed<M> {
 
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
         self.prepare_for_edit()?;
-        self.rebuild(rule, self.store.encoding().variety())
+        self.rebuild(rule, self.store.encoding().cell_kinds())
     }
 
     fn tally(&self) -> Result<Tally> {
-        if !matches!(self.rule(), Rule::Pulse(_)) {
-            return Ok(Tally::default());
-        }
-        let Events { void, born, folded } = self.store.machine.events()?;
-        let flips = self.flips.map_or_else(|| self.census().map(|census| census.population), Ok)?;
-        Ok(Tally { born, folded, flips, void })
-    }
-
-    fn census(&self) -> Result<Census> {
         let census = self.census.get().copied().map_or_else(|| self.store.machine.census(), Ok)?;
-        Ok(*self.census.get_or_init(|| census))
+        let mut tally = *self.census.get_or_init(|| census);
+        let events = self.store.machine.events()?;
+        for (number, counter) in self.rule().counters(self.store.encoding()).into_iter().enumerate() {
+            match counter {
+                Counter::Cells(_) => {}
+                Counter::PopulationAfterStep => tally[number] = self.flips.unwrap_or(tally.population()),
+                Counter::EventsInStep | Counter::EventsInRun => tally[number] = events[number],
+            }
+        }
+        Ok(tally)
     }
 
-    fn capture(&self) -> Result<Frame> {
+    fn checkpoint(&self) -> Result<Checkpoint> {
         let Store { machine, plan, layout } = &self.store;
         if M::shares_memory(&self.host) {
-            crate::field::memory::ensure_room(self.frame_bytes(), "a frame of history")?;
+            crate::memory::ensure_room(self.checkpoint_bytes(), "a frame of history")?;
         }
         Ok(Box::new(Past::<M> {
             plan: plan.clone(),
@@ -293,11 +293,11 @@ impl<M: Machine> Engine for Packed<M> {
         }))
     }
 
-    fn frame_bytes(&self) -> u64 {
+    fn checkpoint_bytes(&self) -> u64 {
         self.store.layout.bytes()
     }
 
-    fn restore(&mut self, frame: &Frame) -> Result<()> {
+    fn restore(&mut self, frame: &Checkpoint) -> Result<()> {
         let past: &Past<M> = frame.downcast_ref().expect("a frame goes back to the engine that captured it");
         if !Arc::ptr_eq(&past.plan, &self.store.plan) || past.layout != self.store.layout {
             self.store = Store::new(&self.host, past.plan.clone(), &past.layout.sizes)?;
@@ -324,7 +324,12 @@ impl<M: Machine> Engine for Packed<M> {
         self.store.plan.program.describe()
     }
 
-    fn view(&self) -> Option<FieldView> {
-        self.store.machine.view(self.step)
+    fn planes(&self) -> Option<Planes<'_>> {
+        Some(self.store.machine.planes())
+    }
+
+    #[cfg(feature = "gpu")]
+    fn gpu(&self) -> Option<&crate::gpu::Gpu> {
+        self.store.machine.gpu()
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::engine::Tuning;
-use crate::field::{Encoding, StateSet, Variety};
+use crate::field::{CellKinds, Encoding, StateSet};
 use crate::rule::Rule;
 use crate::rule::circuit::{self, Circuit};
 use crate::rule::pulse::{Packing, Pulse};
@@ -12,7 +12,7 @@ use crate::rule::table::{Answer, Diagram, Levels, Table};
 
 /// How a step is computed.
 #[derive(Debug)]
-pub(crate) enum Kernel {
+pub(crate) enum Algorithm {
     /// Logic on bit planes, which can take several steps in a pass.
     Logic(Logic),
     /// A table, consulted for each cell.
@@ -37,7 +37,7 @@ pub(crate) enum Lookup {
 pub(crate) struct Program {
     pub rule: Rule,
     pub encoding: Arc<Encoding>,
-    pub kernel: Kernel,
+    pub algorithm: Algorithm,
     /// Whether the kernel may hand cells to the matcher.
     pub can_defer: bool,
     /// Whether empty space stays empty.
@@ -45,25 +45,27 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    pub fn new(rule: Rule, variety: Variety, tuning: Tuning) -> Self {
-        let encoding = rule.encoding(variety);
+    pub fn new(rule: Rule, cell_kinds: CellKinds, tuning: Tuning) -> Self {
+        let encoding = rule.encoding(cell_kinds);
         let narrowed = match &rule {
-            Rule::Language(language) => Some(language.table_over(encoding.variety().states)),
+            Rule::RulesFile(rules_file) => Some(rules_file.table_over(encoding.cell_kinds().states)),
             Rule::Pulse(_) | Rule::Golly(_) => None,
         };
         let table = narrowed.as_deref().or_else(|| rule.table());
         let keeps_background = table.is_none_or(|table| keeps(table, rule.background()));
-        let (kernel, table_defers) = match (&rule, table) {
+        let (algorithm, table_defers) = match (&rule, table) {
             (Rule::Pulse(pulse), _) => {
-                let packing = Packing::new(pulse, variety);
-                (Kernel::Logic(Logic::Pulse { pulse: *pulse, packing }), false)
+                let packing = Packing::new(pulse, cell_kinds);
+                (Algorithm::Logic(Logic::Pulse { pulse: *pulse, packing }), false)
             }
-            (_, Some(Table::Walk(walk))) => (Kernel::Lookup(Lookup::Walk(walk.clone())), walk.can_defer()),
-            (_, Some(Table::Diagram(diagram))) => kernel_for(&diagram.encoded(&encoding), &encoding, tuning),
+            (_, Some(Table::Walk(walk))) => (Algorithm::Lookup(Lookup::Walk(walk.clone())), walk.can_defer()),
+            (_, Some(Table::Diagram(diagram))) => {
+                algorithm_for(&diagram.encoded(&encoding), &encoding, tuning)
+            }
             (_, None) => unreachable!("every rule but the pulse rule has a table"),
         };
         let can_defer = table_defers || encoding.link_words == 2;
-        Self { rule, encoding: Arc::new(encoding), kernel, can_defer, keeps_background }
+        Self { rule, encoding: Arc::new(encoding), algorithm, can_defer, keeps_background }
     }
 
     /// The codes of the link states.
@@ -78,11 +80,13 @@ impl Program {
 
     /// The kernel, in words.
     pub fn describe(&self) -> String {
-        match &self.kernel {
-            Kernel::Logic(Logic::Pulse { .. }) => format!("pulse logic on {} planes", self.encoding.planes()),
-            Kernel::Logic(Logic::Circuit(circuit)) => format!("a circuit of {} gates", circuit.cost()),
-            Kernel::Lookup(Lookup::Levels(table)) => format!("a {}-level table", table.levels.len()),
-            Kernel::Lookup(Lookup::Walk(_)) => "a walk through the rules".into(),
+        match &self.algorithm {
+            Algorithm::Logic(Logic::Pulse { .. }) => {
+                format!("pulse logic on {} planes", self.encoding.planes())
+            }
+            Algorithm::Logic(Logic::Circuit(circuit)) => format!("a circuit of {} gates", circuit.cost()),
+            Algorithm::Lookup(Lookup::Levels(table)) => format!("a {}-level table", table.levels.len()),
+            Algorithm::Lookup(Lookup::Walk(_)) => "a walk through the rules".into(),
         }
     }
 }
@@ -93,17 +97,17 @@ fn keeps(table: &Table, background: u8) -> bool {
 }
 
 /// The quickest kernel for a diagram over codes, and whether it can defer.
-fn kernel_for(diagram: &Diagram, encoding: &Encoding, tuning: Tuning) -> (Kernel, bool) {
+fn algorithm_for(diagram: &Diagram, encoding: &Encoding, tuning: Tuning) -> (Algorithm, bool) {
     let codes = encoding.states.len();
     if encoding.link_words == 0
         && !tuning.no_circuits
         && let Some(circuit) = circuit::from_diagram(diagram, codes, encoding.state_planes())
     {
-        return (Kernel::Logic(Logic::Circuit(circuit)), false);
+        return (Algorithm::Logic(Logic::Circuit(circuit)), false);
     }
     let (levels, defers) = Levels::new(diagram, codes)
         .map_or_else(|| (Levels::deferring(), true), |levels| (levels, diagram.can_defer()));
-    (Kernel::Lookup(Lookup::Levels(levels)), defers)
+    (Algorithm::Lookup(Lookup::Levels(levels)), defers)
 }
 
 impl Logic {

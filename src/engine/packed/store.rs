@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use indicatif::BinaryBytes;
+use crate::memory::Bytes;
 use rayon::prelude::*;
 
-use super::machine::{CALM, Machine, Plan, Poke, WAS_QUIET};
-use crate::error::{Error, Result};
+use super::machine::{Machine, MaskedWrite, Plan, STABLE, WAS_QUIET};
+use crate::error::{Fault, Result};
 use crate::field::layout::Layout;
-use crate::field::memory::ensure_room;
 use crate::field::{Cell, Encoding, Patch, Place, Rect, Size, packing};
+use crate::memory::ensure_room;
 
 /// A device tells how much memory it has only by running out. Past this, it is not asked.
 const MAX_DEVICE_BYTES: u64 = 1 << 40;
@@ -31,11 +31,10 @@ impl<M: Machine> Store<M> {
         };
         let bytes = Layout::estimate_bytes(&plan.program.encoding, sizes).saturating_mul(2);
         Self::ensure_room(host, bytes, &purpose)?;
-        let layout = Arc::new(Layout::new(plan.shape, &plan.program.encoding, sizes));
-        let flags = if plan.skip && plan.program.keeps_background { CALM | WAS_QUIET } else { 0 };
-        let machine = M::new(host, plan.clone(), layout.clone(), flags).map_err(|cause| {
-            Error::input(format!("{purpose} needs {} of memory: {cause}", BinaryBytes(bytes)))
-        })?;
+        let layout = Arc::new(Layout::new(plan.tiling, &plan.program.encoding, sizes));
+        let flags = if plan.skip && plan.program.keeps_background { STABLE | WAS_QUIET } else { 0 };
+        let machine = M::new(host, plan.clone(), layout.clone(), flags)
+            .map_err(|cause| Fault::input(format!("{purpose} needs {} of memory: {cause}", Bytes(bytes))))?;
         Ok(Self { machine, plan, layout })
     }
 
@@ -43,7 +42,7 @@ impl<M: Machine> Store<M> {
         if M::shares_memory(host) {
             ensure_room(bytes, purpose)
         } else if bytes > MAX_DEVICE_BYTES {
-            Err(Error::input(format!("{purpose} needs {} of memory, which no GPU has", BinaryBytes(bytes))))
+            Err(Fault::input(format!("{purpose} needs {} of memory, which no GPU has", Bytes(bytes))))
         } else {
             Ok(())
         }
@@ -56,7 +55,7 @@ impl<M: Machine> Store<M> {
     pub fn add_worlds(&mut self, host: &M::Host, sizes: &[Size]) -> Result<()> {
         let bytes = Layout::estimate_bytes(self.encoding(), sizes).saturating_mul(2);
         Self::ensure_room(host, bytes.saturating_add(HEADROOM_BYTES), "making this step's new worlds")
-            .map_err(Error::while_running)?;
+            .map_err(Fault::while_running)?;
         let mut layout = Layout::clone(&self.layout);
         sizes.iter().for_each(|&size| layout.add_world(size));
         let layout = Arc::new(layout);
@@ -119,12 +118,12 @@ impl<M: Machine> Store<M> {
     /// Replaces cells that the encoding holds. They are sorted by place, with no place twice.
     pub fn write(&mut self, cells: &[(Place, Cell)]) -> Result<()> {
         let (layout, encoding) = (&self.layout, &self.plan.program.encoding);
-        let mut pokes = vec![Vec::new(); layout.buffers.len()];
+        let mut writes = vec![Vec::new(); layout.buffers.len()];
         let mut tiles = Vec::new();
         for run in cells.chunk_by(|(a, _), (b, _)| (a.world, a.y, a.x / 32) == (b.world, b.y, b.x / 32)) {
             let first = run[0].0;
             let slab = layout.slab_at(first.world, first.y);
-            let (row, pokes) = (slab.row_offset(first.y), &mut pokes[slab.buffer as usize]);
+            let (row, writes) = (slab.row_offset(first.y), &mut writes[slab.buffer as usize]);
             let (mut mask, mut codes, mut wells) = (0, [0; 32], 0);
             for (place, cell) in run {
                 mask |= 1 << (place.x % 32);
@@ -132,9 +131,9 @@ impl<M: Machine> Store<M> {
                 wells |= u32::from(cell.well) << (place.x % 32);
                 let links = row + layout.planes * slab.pitch + place.x * layout.link_words;
                 let words = (links..links + layout.link_words).zip(cell.link.to_words());
-                pokes.extend(words.map(|(offset, bits)| Poke { offset, mask: u32::MAX, bits }));
+                writes.extend(words.map(|(offset, bits)| MaskedWrite { offset, mask: u32::MAX, bits }));
             }
-            pokes.extend((0..layout.planes).map(|plane| Poke {
+            writes.extend((0..layout.planes).map(|plane| MaskedWrite {
                 offset: row + plane * slab.pitch + first.x / 32,
                 mask,
                 bits: if plane < encoding.state_planes() {
@@ -145,8 +144,8 @@ impl<M: Machine> Store<M> {
             }));
             tiles.push(layout.tile_at(first));
         }
-        for (buffer, pokes) in (0..).zip(pokes).filter(|(_, pokes)| !pokes.is_empty()) {
-            self.machine.scatter(buffer, &pokes)?;
+        for (buffer, writes) in (0..).zip(writes).filter(|(_, writes)| !writes.is_empty()) {
+            self.machine.scatter(buffer, &writes)?;
         }
         tiles.sort_unstable();
         tiles.dedup();
@@ -159,10 +158,11 @@ fn mark_occupied(layout: &Layout, world: u32, y: u32, row: &[u32], tiles: &mut [
     let slab = &layout.slabs_of(world)[0];
     let tiles = &mut tiles[layout.tile_at(Place::new(world, 0, y)) as usize..][..slab.tiles_across as usize];
     let (planes, links) = row.split_at((layout.planes * slab.pitch) as usize);
-    let tile_words = layout.shape.tile_words as usize;
+    let tile_words = layout.tiling.tile_words as usize;
     let parts = planes.chunks(slab.pitch as usize).map(|plane| (plane, tile_words));
-    for (words, words_a_tile) in parts.chain([(links, tile_words * 32 * layout.link_words.max(1) as usize)]) {
-        for (tile, words) in tiles.iter_mut().zip(words.chunks(words_a_tile)) {
+    for (words, words_per_tile) in parts.chain([(links, tile_words * 32 * layout.link_words.max(1) as usize)])
+    {
+        for (tile, words) in tiles.iter_mut().zip(words.chunks(words_per_tile)) {
             *tile = *tile || words.iter().any(|&word| word != 0);
         }
     }

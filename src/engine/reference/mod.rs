@@ -7,13 +7,15 @@ mod tests;
 
 use std::convert::Infallible;
 
-use super::{Census, Engine, Frame};
-use crate::error::{Error, Result};
-use crate::field::memory::ensure_room;
+use super::{Checkpoint, Engine};
+use crate::error::{Fault, Result};
 use crate::field::{Cell, Field, Link, Patch, Place, Rect, Size, World, Wormholes};
-use crate::rule::pulse::State;
+use crate::memory::ensure_room;
+use crate::rule::pulse::{LIT, State, WELLS};
 use crate::rule::resolve::{Cells, places};
-use crate::rule::{Rule, Setup, Tally};
+use crate::rule::tally::POPULATION;
+use crate::rule::{Rule, Tally};
+use crate::setup::Setup;
 
 #[derive(Clone)]
 pub(crate) struct Reference {
@@ -47,7 +49,7 @@ impl Reference {
     /// Fails, as a run does, if worlds of these sizes would not fit beside what is held now.
     fn reserve(&self, sizes: &[Size], purpose: &str) -> Result<()> {
         ensure_room(generation_bytes(&self.rule, sizes), format_args!("{purpose} {}", describe(sizes)))
-            .map_err(Error::while_running)
+            .map_err(Fault::while_running)
     }
 }
 
@@ -146,37 +148,34 @@ impl Engine for Reference {
     }
 
     fn tally(&self) -> Result<Tally> {
-        Ok(self.tally)
-    }
-
-    fn census(&self) -> Result<Census> {
-        let mut census = Census::default();
+        let mut tally = self.tally;
+        (tally[POPULATION], tally[LIT], tally[WELLS]) = (0, 0, 0);
         for cell in self.worlds.iter().flat_map(Patch::cells) {
             let (is_live, is_lit) = match (&self.rule, State::from_number(cell.state)) {
                 (Rule::Pulse(_), State::Pulser { lit, .. }) => (true, lit),
                 (Rule::Pulse(_), State::Null { .. }) => (false, false),
                 (rule, _) => (cell.state != rule.background(), false),
             };
-            census.population += u64::from(is_live);
-            census.lit += u64::from(is_lit);
-            census.wells += u64::from(cell.well);
+            tally[POPULATION] += u64::from(is_live);
+            tally[LIT] += u64::from(is_lit);
+            tally[WELLS] += u64::from(cell.well);
         }
-        Ok(census)
+        Ok(tally)
     }
 
-    fn capture(&self) -> Result<Frame> {
+    fn checkpoint(&self) -> Result<Checkpoint> {
         self.reserve(&self.sizes, "keeping a copy of")?;
         Ok(Box::new(self.clone()))
     }
 
-    fn frame_bytes(&self) -> u64 {
+    fn checkpoint_bytes(&self) -> u64 {
         let bytes = |world: &Patch| {
             size_of_val(world.states()) + size_of_val(world.wells()) + size_of_val(world.links())
         };
         self.worlds.iter().map(|world| bytes(world) as u64).sum()
     }
 
-    fn restore(&mut self, frame: &Frame) -> Result<()> {
+    fn restore(&mut self, frame: &Checkpoint) -> Result<()> {
         let past: &Self = frame.downcast_ref().expect("a frame returns to the engine that captured it");
         self.reserve(&past.sizes, "going back to")?;
         *self = past.clone();

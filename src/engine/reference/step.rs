@@ -3,7 +3,7 @@
 use super::{Generation, Reference};
 use crate::error::Result;
 use crate::field::{Cell, Patch, Place};
-use crate::rule::pulse::Pulse;
+use crate::rule::pulse::{BORN, FLIPS, FOLDED, Pulse, VOID};
 use crate::rule::resolve::pulse::{self, Event};
 use crate::rule::resolve::{Resolver, check_world_limit, neighbourhood, places, settle};
 use crate::rule::{Rule, Tally};
@@ -16,7 +16,7 @@ impl Reference {
         let next = self.sizes.iter().map(blank).collect();
         match self.rule {
             Rule::Pulse(pulse) => self.step_pulse(&pulse, next),
-            Rule::Language(_) | Rule::Golly(_) => self.step_rules(next)?,
+            Rule::RulesFile(_) | Rule::Golly(_) => self.step_rules(next)?,
         }
         self.step += 1;
         Ok(())
@@ -24,17 +24,17 @@ impl Reference {
 
     fn step_pulse(&mut self, pulse: &Pulse, mut next: Vec<Patch>) {
         let seeds_wells = pulse.seeds_wells(self.step + 1);
-        let mut tally = Tally { void: self.tally.void, ..Tally::default() };
+        let mut tally = Tally::default();
         for place @ Place { world, x, y } in places(&self.sizes) {
             let Ok(states) = neighbourhood(&Generation(self), place);
             let (event, state) = pulse::next(pulse, &states);
-            tally.born += u64::from(event == Event::Birth);
-            tally.flips += u64::from(event == Event::Birth || event == Event::Flip);
-            tally.folded += u64::from(event == Event::Fold);
+            tally[BORN] += u64::from(event == Event::Birth);
+            tally[FLIPS] += u64::from(event == Event::Birth || event == Event::Flip);
+            tally[FOLDED] += u64::from(event == Event::Fold);
             let well = self.worlds[world as usize].get(x, y).well || (event == Event::Fold && seeds_wells);
             next[world as usize].set(x, y, Cell { well, ..Cell::new(state.number()) });
         }
-        tally.void = tally.void.saturating_add(tally.folded);
+        tally[VOID] = self.tally[VOID].saturating_add(tally[FOLDED]);
         (self.worlds, self.tally) = (next, tally);
     }
 
@@ -48,8 +48,8 @@ impl Reference {
             let Ok(outcome) = resolver.outcome(place);
             next[place.world as usize].set(place.x, place.y, outcome.cell);
             let is_end = self.wormholes.partner(place).is_some();
-            creators += usize::from(outcome.burrows && !is_end);
-            if is_end || outcome.burrows {
+            creators += usize::from(outcome.creates_world && !is_end);
+            if is_end || outcome.creates_world {
                 unsettled.push((place, outcome));
                 // Found out here, the limit also bounds this list.
                 check_world_limit(self.sizes.len(), creators, self.max_worlds)?;

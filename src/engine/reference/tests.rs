@@ -1,12 +1,14 @@
 use super::*;
+use crate::error::Error;
 use crate::field::Blank;
 use crate::rule::language::random::samples::{Worlds, parsed, states};
 use crate::rule::pulse::Pulse;
+use crate::run::Counts;
 
 fn one_cell(rules: &str, size: Size) -> Setup {
     let mut patch = Patch::filled(size, states("x")[0]);
     patch.set(0, 0, Cell::new(states("a")[0]));
-    Setup::new(Rule::Language(parsed(rules).into()), patch.into())
+    Setup::new(Rule::RulesFile(parsed(rules).into()), patch.into())
 }
 
 #[test]
@@ -14,7 +16,7 @@ fn a_step_past_the_limit_on_worlds_changes_nothing() {
     let mut engine = Reference::new(&one_cell("!wormhole W w\nx@", Size::new(2, 2)), 12).unwrap();
     engine.advance(1).unwrap();
     let before = Worlds::of_field(&engine);
-    let failure = engine.advance(5).unwrap_err();
+    let failure = Error::from(engine.advance(5).unwrap_err());
     assert!(matches!(&failure, Error::Run(cause) if cause.contains("limit of 12 worlds")), "{failure}");
     assert_eq!((engine.step(), before.sizes.len()), (1, 4));
     assert_eq!(Worlds::of_field(&engine), before);
@@ -23,11 +25,15 @@ fn a_step_past_the_limit_on_worlds_changes_nothing() {
 #[test]
 fn what_does_not_fit_in_memory_is_refused() {
     let huge = Setup::new(Rule::Pulse(Pulse::default()), World::new(Size::new(1 << 20, 1 << 20), Blank));
-    assert!(matches!(Reference::new(&huge, 1), Err(Error::Input(cause)) if cause.contains("memory")));
+    assert!(
+        matches!(Reference::new(&huge, 1).map_err(Error::from), Err(Error::Input(cause)) if cause.contains("memory"))
+    );
 
     let mut engine =
         Reference::new(&one_cell("!wormhole W w\n!world 1048576\na@", Size::new(2, 2)), 9).unwrap();
-    assert!(matches!(engine.advance(1), Err(Error::Run(cause)) if cause.contains("memory")));
+    assert!(
+        matches!(engine.advance(1).map_err(Error::from), Err(Error::Run(cause)) if cause.contains("memory"))
+    );
     assert_eq!((engine.step(), engine.sizes.len(), engine.worlds[0].states()[0]), (0, 1, states("a")[0]));
 }
 
@@ -40,8 +46,8 @@ fn a_solid_block_folds_inside_and_seeds_a_well_only_after_the_nova() {
         let rule = Rule::Pulse(Pulse { nova, ..Pulse::default() });
         let mut engine = Reference::new(&Setup::new(rule, block.clone().into()), 1).unwrap();
         engine.advance(1).unwrap();
-        assert_eq!(engine.tally(), Ok(Tally { born: 0, folded: 1, flips: 8, void: 1 }));
-        assert_eq!(engine.census(), Ok(Census { population: 8, lit: 0, wells }));
+        let counts = Counts::of(engine.tally().unwrap());
+        assert_eq!(counts, Counts { born: 0, folded: 1, flips: 8, void: 1, population: 8, lit: 0, wells });
     }
 }
 
@@ -49,9 +55,9 @@ fn a_solid_block_folds_inside_and_seeds_a_well_only_after_the_nova() {
 fn a_new_rule_drops_the_links_that_it_has_no_state_for_and_a_frame_brings_them_back() {
     let mut engine = Reference::new(&one_cell("!links L\nxa=L.", Size::new(5, 5)), 1).unwrap();
     engine.advance(1).unwrap();
-    let (frame, linked) = (engine.capture().unwrap(), Worlds::of_field(&engine));
+    let (frame, linked) = (engine.checkpoint().unwrap(), Worlds::of_field(&engine));
     assert_eq!(linked.at(Place::new(0, 1, 1)).link.first.offset(), (-1, -1));
-    engine.set_rule(Rule::Language(parsed("!links M").into())).unwrap();
+    engine.set_rule(Rule::RulesFile(parsed("!links M").into())).unwrap();
     assert_eq!(engine.worlds[0].get(1, 1), Cell::new(states("L")[0]));
     engine.restore(&frame).unwrap();
     assert_eq!(Worlds::of_field(&engine), linked);

@@ -4,7 +4,7 @@ use super::runs::Runs;
 use super::{
     Format, Head, Pattern, Run, centred, checked_size, in_file, is_numbers, offset, rule_tag, tagged,
 };
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::Size;
 use crate::format::text;
 
@@ -64,7 +64,7 @@ pub(super) fn read_plain(file: &str, text: &str) -> Result<Pattern> {
     let mut size = Size::new(0, 0);
     let mut y = 0;
     for (number, line) in picture_lines(text) {
-        let fault = |cause| Error::at_line(file, number, cause);
+        let fault = |cause| Fault::at_line(file, number, cause);
         if let Some(rule) = named_rule(line) {
             head.rule = Some((rule.to_owned(), number));
         } else if line.starts_with(['!', '#']) {
@@ -92,7 +92,7 @@ pub(super) fn read_placed(file: &str, text: &str, format: Format) -> Result<Patt
     let (mut left, mut y) = (0, 0);
     let mut in_picture = false;
     for (number, line) in picture_lines(text) {
-        let fault = |cause| Error::at_line(file, number, cause);
+        let fault = |cause| Fault::at_line(file, number, cause);
         if let Some(place) = position_tag(line) {
             (left, y) = if place.is_empty() { (0, 0) } else { position(place).map_err(fault)? };
             in_picture = false;

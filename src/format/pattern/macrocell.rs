@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{
     Cells, Head, MAX_OFFSET, Pattern, Run, checked_size, generation, in_file, is_numbers, rule_tag, tagged,
 };
-use crate::error::{Error, Result, quoted};
+use crate::error::{Fault, Result, quoted};
 use crate::format::text;
 
 const MAX_NODES: usize = 1 << 22;
@@ -58,7 +58,7 @@ struct Quadtree(Vec<Node>);
 pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
     let (mut head, mut step, mut tree) = (Head::default(), 0, Quadtree(Vec::new()));
     for (number, line) in text::lines(text).filter(|(_, line)| !line.is_empty()).skip(1) {
-        let fault = |cause| Error::at_line(file, number, cause);
+        let fault = |cause| Fault::at_line(file, number, cause);
         if let Some(rule) = rule_tag(line) {
             head.rule = Some((rule.to_owned(), number));
         } else if let Some(count) = tagged("#G", line, is_numbers) {

@@ -15,7 +15,7 @@ pub(super) use rle::is_header as is_rle_header;
 pub(super) use topology::Topology;
 
 use super::MAX_STEP;
-use crate::error::{Error, Result, quoted};
+use crate::error::{Fault, Result, quoted};
 use crate::field::{Size, StateSet};
 use crate::rule::Rule;
 use crate::rule::golly::{GollyRule, unsupported_family};
@@ -121,8 +121,8 @@ fn checked_size(width: u64, height: u64) -> Result<Size, String> {
     }
 }
 
-fn in_file(file: &str, cause: String) -> Error {
-    Error::input(format!("{file}: {cause}"))
+fn in_file(file: &str, cause: String) -> Fault {
+    Fault::input(format!("{file}: {cause}"))
 }
 
 /// Where the top left of a rectangle goes, for the rectangle to be centred.

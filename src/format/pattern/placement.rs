@@ -1,8 +1,8 @@
 //! Puts a pattern on a torus, in the states of the rule that it is to run under.
 
 use super::{Cells, Pattern, Run, Topology, centred};
-use crate::error::{Error, Result};
-use crate::field::{Patch, Rect, Size, Source, StateSet, Variety, World};
+use crate::error::{Fault, Result};
+use crate::field::{CellKinds, Patch, Rect, Size, Source, StateSet, World};
 use crate::format::rle::numbered_states;
 use crate::rule::Rule;
 use crate::rule::pulse::{COLOURS, State};
@@ -30,7 +30,7 @@ impl Pattern {
         let field = size.unwrap_or_else(|| self.make_room(&mut notes));
         if self.size.width > field.width || self.size.height > field.height {
             let needed = Size::new(self.size.width.max(1), self.size.height.max(1));
-            return Err(Error::input(format!(
+            return Err(Fault::input(format!(
                 "{file} does not fit a field of {field}: it needs a size of {needed} or more (--size {needed})"
             )));
         }
@@ -46,7 +46,7 @@ impl Pattern {
     pub fn into_patch(self, file: &str, rule: &Rule) -> Result<Patch> {
         let size = Size::new(self.size.width.max(1), self.size.height.max(1));
         if size.cells() > MAX_PASTED_CELLS {
-            return Err(Error::input(format!(
+            return Err(Fault::input(format!(
                 "{file} is {size}, past the limit of {MAX_PASTED_CELLS} cells to paste: open it as a file"
             )));
         }
@@ -88,18 +88,18 @@ impl Pattern {
         };
         let (highest, line) = self.head.highest;
         if usize::from(highest) >= states.len() {
-            let numbered = if matches!(rule, Rule::Language(_)) { " (see its !states)" } else { "" };
+            let numbered = if matches!(rule, Rule::RulesFile(_)) { " (see its !states)" } else { "" };
             let cause = format!(
                 "state {highest} is past the last of rule {}, {}{numbered}",
                 rule.name(),
                 states.len() - 1
             );
-            return Err(Error::at_line(file, line, cause));
+            return Err(Fault::at_line(file, line, cause));
         }
         if let Some(line) = self.head.lone_letter
             && (is_own || highest > 1 || matches!(rule, Rule::Golly(_)) && states.len() > 2)
         {
-            return Err(Error::at_line(
+            return Err(Fault::at_line(
                 file,
                 line,
                 "a lone `x` or `y` is a cell only in a rule of two states",
@@ -111,8 +111,8 @@ impl Pattern {
 }
 
 impl Source for Placed {
-    fn variety(&self) -> Variety {
-        Variety::of_states(self.used.iter())
+    fn cell_kinds(&self) -> CellKinds {
+        CellKinds::of_states(self.used.iter())
     }
 
     fn band(&self, band: Rect) -> Result<Option<Patch>> {

@@ -2,7 +2,7 @@
 
 use super::runs::Runs;
 use super::{Head, Pattern, Run, centred, checked_size, generation, is_rulestring, offset, tagged};
-use crate::error::{Error, Result, quoted};
+use crate::error::{Fault, Result, quoted};
 use crate::field::Size;
 use crate::format::text;
 
@@ -50,7 +50,7 @@ pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
         if text::after("@RULE", line).is_some() {
             break;
         }
-        if reader.line(number, line).map_err(|cause| Error::at_line(file, number, cause))? {
+        if reader.line(number, line).map_err(|cause| Fault::at_line(file, number, cause))? {
             break;
         }
     }
@@ -59,7 +59,7 @@ pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
         let start = line.as_ptr().addr() - text.as_ptr().addr();
         reader.head.embedded_rule = Some((text[start..].to_owned(), number));
     }
-    reader.finish().map_err(|cause| Error::at_line(file, last_line, cause))
+    reader.finish().map_err(|cause| Fault::at_line(file, last_line, cause))
 }
 
 impl Reader {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Cells, Run};
 use crate::error::Result;
 use crate::field::Size;
-use crate::field::memory::ensure_room;
+use crate::memory::ensure_room;
 
 pub(super) struct Runs {
     /// Each row that has live cells, and where its words begin.

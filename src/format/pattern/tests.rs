@@ -4,7 +4,7 @@ use super::*;
 use crate::field::{Patch, Rect};
 use crate::format::kind::{self, Kind};
 use crate::format::rle::{patch_from_text, patch_to_text};
-use crate::rule::language::Language;
+use crate::rule::language::RulesFile;
 use crate::rule::pulse::Pulse;
 
 fn golly(rulestring: &str) -> Rule {
@@ -105,7 +105,7 @@ fn another_rules_states_become_lit_pulsers() {
 
 #[test]
 fn a_rules_file_numbers_its_states() {
-    let rule = Rule::Language(Arc::new(Language::parse("r", "r", "!states B a\nB:c").unwrap()));
+    let rule = Rule::RulesFile(Arc::new(RulesFile::parse("r", "r", "!states B a\nB:c").unwrap()));
     let patch = patch_from_text("o.B!", &rule).unwrap();
     assert_eq!(patch.states().iter().map(|&state| rule.state_name(state)).collect::<String>(), "Bxa");
     assert_eq!(patch_to_text(&patch, &rule).unwrap(), "x = 3, y = 1, rule = r\nA.B!\n");

@@ -1,6 +1,6 @@
 //! The suffix of a rule that gives its grid, such as `:T30,20`.
 
-use crate::error::{Error, Result, quoted};
+use crate::error::{Fault, Result, quoted};
 use crate::field::Size;
 
 /// The text after the colon.
@@ -29,12 +29,12 @@ impl<'a> Topology<'a> {
             ("S", ..) => "a sphere",
             _ => {
                 let limit = Size::MAX_SIDE;
-                return Err(Error::input(format!(
+                return Err(Fault::input(format!(
                     "{shown} is no topology: write :T30,20, with sides up to the limit of {limit}"
                 )));
             }
         };
-        Err(Error::input(format!(
+        Err(Fault::input(format!(
             "the topology {shown} is {name}, which is not supported; give --size to run on a plain torus instead"
         )))
     }

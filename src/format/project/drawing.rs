@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::error::Result;
-use crate::field::{Cell, Link, Patch, Rect, Size, Source, Variety};
+use crate::field::{Cell, CellKinds, Link, Patch, Rect, Size, Source};
 
 /// Rows of states, laid on a background from one corner and wrapped around the world.
 pub(super) struct Drawing {
@@ -31,10 +31,10 @@ impl Drawing {
 }
 
 impl Source for Drawing {
-    fn variety(&self) -> Variety {
-        Variety {
+    fn cell_kinds(&self) -> CellKinds {
+        CellKinds {
             second_vectors: self.links.values().any(|link| link.second.is_some()),
-            ..Variety::of_states(self.rows.iter().flatten().copied())
+            ..CellKinds::of_states(self.rows.iter().flatten().copied())
         }
     }
 

@@ -7,15 +7,16 @@ use toml::Spanned;
 
 use super::drawing::Drawing;
 use super::language_of;
-use crate::error::{Error, Result};
-use crate::field::memory::ensure_room;
+use crate::error::{Fault, Result};
 use crate::field::{Link, Place, Size, Vector, World, Wormholes};
 use crate::format::MAX_STEP;
+use crate::memory::ensure_room;
 use crate::rule::language::cursor::{Cursor, is_blank, lines};
 use crate::rule::language::report::{Problem, Problems};
 use crate::rule::language::syntax::Span;
-use crate::rule::language::{Language, state_name};
-use crate::rule::{Rule, Setup, Tally};
+use crate::rule::language::{RulesFile, state_name};
+use crate::rule::{Rule, Tally};
+use crate::setup::Setup;
 
 /// A list that must have exactly `N` members, which serde's arrays do not check.
 #[derive(Deserialize)]
@@ -82,9 +83,9 @@ pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Resul
         return Err(Problems::only(problem, file, text));
     }
     let rule = find_rule(project.rule.as_ref())?;
-    let language = language_of(&rule).map_err(|error| Error::input(format!("{file}: {error}")))?;
+    let rules_file = language_of(&rule).map_err(|error| Fault::input(format!("{file}: {error}")))?;
 
-    let mut reader = Reader { text, language, problems: Problems::default() };
+    let mut reader = Reader { text, rules_file, problems: Problems::default() };
     if project.world.as_ref().is_empty() {
         reader.fail::<()>(
             project.world.span(),
@@ -110,6 +111,7 @@ pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Resul
         rule,
         step: project.step.map_or(0, Spanned::into_inner),
         tally: Tally::default(),
+        topology: crate::field::Topology::TORUS,
         worlds,
         wormholes,
     })
@@ -176,7 +178,7 @@ fn offset_in_file(text: &str, string: &Spanned<String>) -> Option<usize> {
 
 struct Reader<'a> {
     text: &'a str,
-    language: &'a Language,
+    rules_file: &'a RulesFile,
     problems: Problems,
 }
 
@@ -190,7 +192,7 @@ impl Reader<'_> {
         let size = self.size(&entry.size)?;
         let [x, y] = entry.at.as_ref().map_or([0, 0], |at| at.as_ref().0);
         let rows = entry.cells.as_ref().map_or(Some(Vec::new()), |cells| self.rows(cells, size))?;
-        let background = self.language.background();
+        let background = self.rules_file.background();
         let mut drawing = Drawing { size, background, corner: size.wrap(x, y), rows, links: BTreeMap::new() };
         for link in &entry.links {
             self.link(link, &mut drawing);
@@ -200,7 +202,7 @@ impl Reader<'_> {
 
     fn size(&mut self, entry: &Numbers<2>) -> Option<Size> {
         let [width, height] = entry.as_ref().0;
-        let (longest, when) = match self.language.link_states().is_empty() {
+        let (longest, when) = match self.rules_file.link_states().is_empty() {
             true => (Size::MAX_SIDE, ""),
             false => (Size::MAX_LINKED_SIDE, "with link states, "),
         };
@@ -225,13 +227,15 @@ impl Reader<'_> {
                     MUST_FIT,
                 );
             }
-            rows.push(row(Cursor::new(cells, line), size.width, self.language.background()).unwrap_or_else(
-                |problem| {
-                    self.problems.add(problem.moved(in_file));
-                    is_sound = false;
-                    Box::default()
-                },
-            ));
+            rows.push(
+                row(Cursor::new(cells, line), size.width, self.rules_file.background()).unwrap_or_else(
+                    |problem| {
+                        self.problems.add(problem.moved(in_file));
+                        is_sound = false;
+                        Box::default()
+                    },
+                ),
+            );
         }
         is_sound.then_some(rows)
     }
@@ -247,7 +251,7 @@ impl Reader<'_> {
     fn link(&mut self, entry: &LinkEntry, drawing: &mut Drawing) -> Option<()> {
         let (x, y) = self.position(entry.at.as_ref().0, drawing.size, entry.at.span())?;
         let state = drawing.state(x, y);
-        if !self.language.link_states().contains(state) {
+        if !self.rules_file.link_states().contains(state) {
             let message =
                 format!("the cell at [{x}, {y}] is `{}`, which is no link state", state_name(state));
             let hint =
@@ -325,7 +329,7 @@ impl Reader<'_> {
         let drawing = drawing.as_ref()?;
         let (x, y) = self.position([x, y], drawing.size, entry.span())?;
         let (place, state) = (Place::new(world as u32, x, y), drawing.state(x, y));
-        if !self.language.wormhole_states().is_some_and(|states| states.contains(&state)) {
+        if !self.rules_file.wormhole_states().is_some_and(|states| states.contains(&state)) {
             let message = format!("this end is `{}`, which is no wormhole state", state_name(state));
             return self.fail(
                 entry.span(),

@@ -2,10 +2,10 @@ use super::*;
 use crate::field::{Cell, Field, Link, Patch, Rect, Size, Vector, Wormholes};
 use crate::rule::language::random::Dice;
 use crate::rule::language::random::samples::{self, Flavour, Worlds, parsed, states};
-use crate::rule::{Moment, Setup};
+use crate::setup::{RunState, Setup};
 
 fn read_text(text: &str) -> Result<Setup> {
-    read("p.toml", text, |_| Ok(Rule::Language(parsed("!links L L'\n!wormhole W w").into())))
+    read("p.toml", text, |_| Ok(Rule::RulesFile(parsed("!links L L'\n!wormhole W w").into())))
 }
 
 fn error(world: &str) -> String {
@@ -32,15 +32,19 @@ impl Field for Held {
 fn what_is_written_reads_back() {
     for seed in 0..12 {
         let mut dice = Dice::new(seed);
-        let language = parsed(&samples::rules(Flavour::Wormholes, &mut dice));
+        let rules_file = parsed(&samples::rules(Flavour::Wormholes, &mut dice));
         let (size, sparseness) =
             if seed == 0 { (Size::new(1100, 1000), 5000) } else { (Size::new(13, 9), 1) };
         let setup =
-            samples::setup(language, &[size, Size::new(1, 1), Size::new(4, 20)], sparseness, &mut dice);
+            samples::setup(rules_file, &[size, Size::new(1, 1), Size::new(4, 20)], sparseness, &mut dice);
         let (field, mut bytes) = (Held(Worlds::of_setup(&setup)), Vec::new());
         let name = "it's \"odd\"\\\n.rules";
-        write(&mut bytes, name, Moment { rule: &setup.rule, step: seed, tally: setup.tally, field: &field })
-            .unwrap();
+        write(
+            &mut bytes,
+            name,
+            RunState { rule: &setup.rule, step: seed, tally: setup.tally, field: &field },
+        )
+        .unwrap();
         let read = read("p.toml", str::from_utf8(&bytes).unwrap(), |value| {
             assert_eq!(value, name);
             Ok(setup.rule.clone())
@@ -77,7 +81,7 @@ fn cells_wrap_and_first_vectors_are_reduced_however_the_file_was_saved() {
 #[test]
 fn a_huge_world_with_few_cells_takes_no_memory_for_the_rest() {
     let text = "rule = \"r\"\n[[world]]\nsize = [1048576, 1048576]\nat = [1048575, 1048575]\ncells = \"ab\"";
-    let setup = read("p.toml", text, |_| Ok(Rule::Language(parsed("").into()))).unwrap();
+    let setup = read("p.toml", text, |_| Ok(Rule::RulesFile(parsed("").into()))).unwrap();
     let world = &setup.worlds[0];
     let drawn: Vec<_> = Rect::bands(world.size).filter_map(|band| world.source.band(band).unwrap()).collect();
     assert_eq!(drawn.len(), 1);

@@ -3,25 +3,25 @@
 use std::io::Write;
 
 use super::language_of;
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::{Field, Link, Place, Rect, Size, Vector};
-use crate::rule::Moment;
 use crate::rule::language::{STATES, state_name};
+use crate::setup::RunState;
 
 /// A world up to this size is drawn whole. A larger one leaves out the background at the end of each row.
 const MOST_CELLS_DRAWN: u64 = 1 << 20;
 
 /// `rule` is the value to write for the `rule` key.
-pub(crate) fn write(out: &mut dyn Write, rule: &str, moment: Moment) -> Result<()> {
-    let background = language_of(moment.rule)?.background();
-    let mut writer = Writer { out, field: moment.field, background };
-    writer.put(&format!("rule = {}\nstep = {}\n", toml::Value::from(rule), moment.step))?;
-    for (world, &size) in (0..).zip(moment.field.sizes()) {
+pub(crate) fn write(out: &mut dyn Write, rule: &str, run_state: RunState) -> Result<()> {
+    let background = language_of(run_state.rule)?.background();
+    let mut writer = Writer { out, field: run_state.field, background };
+    writer.put(&format!("rule = {}\nstep = {}\n", toml::Value::from(rule), run_state.step))?;
+    for (world, &size) in (0..).zip(run_state.field.sizes()) {
         writer.put(&format!("\n[[world]]\nsize = [{}, {}]\n", size.width, size.height))?;
         let linked_bands = writer.cells(world, size)?;
         writer.links(world, &linked_bands)?;
     }
-    for ends in moment.field.wormholes().pairs() {
+    for ends in run_state.field.wormholes().pairs() {
         let [one, other] = ends.map(|Place { world, x, y }| format!("[{world}, {x}, {y}]"));
         writer.put(&format!("\n[[wormhole]]\nends = [{one}, {other}]\n"))?;
     }
@@ -38,7 +38,7 @@ impl Writer<'_> {
     fn put(&mut self, text: &str) -> Result<()> {
         self.out
             .write_all(text.as_bytes())
-            .map_err(|cause| Error::run(format!("cannot write the project: {cause}")))
+            .map_err(|cause| Fault::run(format!("cannot write the project: {cause}")))
     }
 
     /// Gives the bands that have links.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Cursor, damaged};
-use crate::error::{Error, Result};
-use crate::field::{Cell, Link, Patch, Place, Rect, Size, Source, Variety};
+use crate::error::{Fault, Result};
+use crate::field::{Cell, CellKinds, Link, Patch, Place, Rect, Size, Source};
 use crate::rule::Rule;
 
 const MAX_CELLS: u64 = 1 << 22;
@@ -111,21 +111,21 @@ pub(super) struct Blocks {
 impl Blocks {
     /// Refuses states and wells that the rule does not have, without unpacking any block.
     pub fn check_against_rule(&self) -> Result<()> {
-        let variety = self.variety();
+        let cell_kinds = self.cell_kinds();
         if let Some(state) =
-            variety.states.iter().find(|&state| usize::from(state) >= self.rule.state_count())
+            cell_kinds.states.iter().find(|&state| usize::from(state) >= self.rule.state_count())
         {
             return Err(self.misfit(&format!("cells in state {state}")));
         }
         match self.rule {
-            Rule::Language(_) | Rule::Golly(_) if variety.wells => Err(self.misfit("wells")),
-            Rule::Pulse(_) | Rule::Golly(_) if variety.second_vectors => Err(self.misfit("links")),
+            Rule::RulesFile(_) | Rule::Golly(_) if cell_kinds.wells => Err(self.misfit("wells")),
+            Rule::Pulse(_) | Rule::Golly(_) if cell_kinds.second_vectors => Err(self.misfit("links")),
             _ => Ok(()),
         }
     }
 
-    fn misfit(&self, what: &str) -> Error {
-        Error::input(format!("{} has {what}, which rule {} does not have", self.file, self.rule.name()))
+    fn misfit(&self, what: &str) -> Fault {
+        Fault::input(format!("{} has {what}, which rule {} does not have", self.file, self.rule.name()))
     }
 
     /// Copies the rows that a block shares with the band.
@@ -179,7 +179,7 @@ impl Blocks {
 }
 
 impl Source for Blocks {
-    fn variety(&self) -> Variety {
+    fn cell_kinds(&self) -> CellKinds {
         let mut present = present_states(&[self.background]);
         let mut planes = 0;
         for block in &self.blocks {
@@ -187,10 +187,10 @@ impl Source for Blocks {
             planes |= block.planes;
         }
         let states = (0..=u8::MAX).filter(|&state| present[usize::from(state / 8)] >> (state % 8) & 1 == 1);
-        Variety {
+        CellKinds {
             wells: planes & WELLS != 0,
             second_vectors: planes & SECOND_VECTORS != 0,
-            ..Variety::of_states(states)
+            ..CellKinds::of_states(states)
         }
     }
 

@@ -8,9 +8,10 @@ use crate::error::Result;
 use crate::field::{Place, Size, Wormholes};
 use crate::format::MAX_STEP;
 use crate::rule::golly::GollyRule;
-use crate::rule::language::Language;
-use crate::rule::pulse::Pulse;
-use crate::rule::{Moment, Rule, Tally};
+use crate::rule::language::RulesFile;
+use crate::rule::pulse::{BORN, FLIPS, FOLDED, Pulse, VOID, tally_of_events};
+use crate::rule::{Rule, Tally};
+use crate::setup::RunState;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Header {
@@ -48,11 +49,11 @@ impl Wormhole {
 }
 
 impl Header {
-    pub fn of(Moment { rule, step, tally, field }: Moment) -> Result<Self> {
+    pub fn of(RunState { rule, step, tally, field }: RunState) -> Result<Self> {
         let name = rule.name().to_owned();
         let rule = match rule {
             &Rule::Pulse(Pulse { weights, nova }) => SavedRule::Pulse { weights, nova },
-            Rule::Language(language) => SavedRule::Rules { name, text: language.text().to_owned() },
+            Rule::RulesFile(rules_file) => SavedRule::Rules { name, text: rules_file.text().to_owned() },
             Rule::Golly(golly) => match golly.text() {
                 Some(text) => SavedRule::Rule { name, text: text.to_owned() },
                 None => SavedRule::Rulestring(name),
@@ -64,7 +65,7 @@ impl Header {
                 state: field.cell(ends[0])?.state,
             })
         };
-        let Tally { born, folded, flips, void } = tally;
+        let [born, folded, flips, void] = [BORN, FOLDED, FLIPS, VOID].map(|counter| tally[counter]);
         let worlds = field.sizes().iter().map(|size| [size.width, size.height]).collect();
         let wormholes = field.wormholes().pairs().map(wormhole).collect::<Result<_>>()?;
         Ok(Self { rule, step, born, folded, flips, void, worlds, wormholes })
@@ -80,7 +81,9 @@ impl Header {
             SavedRule::Rule { name, text } => {
                 Rule::Golly(Arc::new(GollyRule::parse(Some(name), &file, 1, text)?))
             }
-            SavedRule::Rules { name, text } => Rule::Language(Arc::new(Language::parse(name, &file, text)?)),
+            SavedRule::Rules { name, text } => {
+                Rule::RulesFile(Arc::new(RulesFile::parse(name, &file, text)?))
+            }
         })
     }
 
@@ -89,7 +92,7 @@ impl Header {
         if [step, born, folded, flips, void].iter().any(|&count| count > MAX_STEP) {
             return Err(format!("its step or a count is past the limit of {MAX_STEP}"));
         }
-        Ok((step, Tally { born, folded, flips, void }))
+        Ok((step, tally_of_events(born, folded, flips, void)))
     }
 
     pub fn sizes(&self) -> Result<Vec<Size>, String> {

@@ -11,9 +11,10 @@ use header::Header;
 use rayon::prelude::*;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::{Rect, World};
-use crate::rule::{Moment, Rule, Setup};
+use crate::rule::Rule;
+use crate::setup::{RunState, Setup};
 
 /// As in PNG, the odd bytes show up a transfer that has taken the file for text.
 const MAGIC: &[u8; 8] = b"\x89PFS\r\n\x1a\n";
@@ -24,21 +25,21 @@ pub(super) fn begins(bytes: &[u8]) -> bool {
     !bytes.is_empty() && bytes.iter().zip(&MAGIC[..4]).all(|(byte, magic)| byte == magic)
 }
 
-pub(super) fn write(out: &mut dyn Write, moment: Moment) -> Result<()> {
-    let failed = |cause: io::Error| Error::run(cause.to_string());
+pub(super) fn write(out: &mut dyn Write, run_state: RunState) -> Result<()> {
+    let failed = |cause: io::Error| Fault::run(cause.to_string());
     let mut checksum = Xxh3::new();
     let mut put = |bytes: &[u8]| {
         checksum.update(bytes);
         out.write_all(bytes).map_err(failed)
     };
-    let header = serde_json::to_vec(&Header::of(moment)?).map_err(|cause| failed(cause.into()))?;
+    let header = serde_json::to_vec(&Header::of(run_state)?).map_err(|cause| failed(cause.into()))?;
     put(&[MAGIC, &VERSION.to_le_bytes()[..], &(header.len() as u32).to_le_bytes(), &header].concat())?;
-    for (world, &size) in (0..).zip(moment.field.sizes()) {
+    for (world, &size) in (0..).zip(run_state.field.sizes()) {
         let bands: Vec<Rect> = Rect::bands(size).collect();
         for batch in bands.chunks(rayon::current_num_threads().min(8)) {
             let patches: Vec<_> =
-                batch.iter().map(|&band| moment.field.read(world, band)).collect::<Result<_>>()?;
-            let background = moment.rule.background();
+                batch.iter().map(|&band| run_state.field.read(world, band)).collect::<Result<_>>()?;
+            let background = run_state.rule.background();
             let blocks: Vec<_> = patches.par_iter().map(|patch| block::encode(patch, background)).collect();
             blocks.into_iter().try_for_each(|block| put(&block.map_err(failed)?))?;
         }
@@ -63,7 +64,7 @@ pub(super) fn read(
     let rule = choose_rule(saved_rule)?;
     let sizes = header.sizes().map_err(damaged)?;
     let wormholes =
-        header.wormholes(&sizes, &rule).map_err(|cause| Error::input(format!("{file}: {cause}")))?;
+        header.wormholes(&sizes, &rule).map_err(|cause| Fault::input(format!("{file}: {cause}")))?;
     let mut ends = header.ends().into_iter().peekable();
     let (file, mut worlds): (Arc<str>, _) = (file.into(), Vec::new());
     for (world, size) in (0..).zip(sizes) {
@@ -83,7 +84,7 @@ pub(super) fn read(
         return Err(damaged("it goes on after its last world".into()));
     }
     let (step, tally) = header.counts().map_err(damaged)?;
-    Ok(Setup { rule, step, tally, worlds, wormholes })
+    Ok(Setup { rule, step, tally, worlds, topology: crate::field::Topology::TORUS, wormholes })
 }
 
 /// Checks the version and the checksum, and gives what lies between them.
@@ -93,7 +94,7 @@ fn open<'a>(file: &str, bytes: &'a [u8]) -> Result<Cursor<'a>> {
     let magic = cursor.take(MAGIC.len()).map_err(|cause| damaged(file, cause))?;
     let version = cursor.word().map_err(|cause| damaged(file, cause))?;
     if magic == MAGIC && version > VERSION {
-        return Err(Error::input(format!(
+        return Err(Fault::input(format!(
             "{file} is a snapshot of version {version}, and this release reads up to version {VERSION}: it is \
              damaged, or needs a newer pulsefield"
         )));
@@ -104,8 +105,8 @@ fn open<'a>(file: &str, bytes: &'a [u8]) -> Result<Cursor<'a>> {
     Ok(cursor)
 }
 
-fn damaged(file: &str, cause: impl std::fmt::Display) -> Error {
-    Error::input(format!("{file} is a damaged snapshot: {cause}"))
+fn damaged(file: &str, cause: impl std::fmt::Display) -> Fault {
+    Fault::input(format!("{file} is a damaged snapshot: {cause}"))
 }
 
 struct Cursor<'a> {

@@ -1,8 +1,10 @@
 use super::*;
+use crate::error::Error;
 use crate::field::{Cell, Field, Link, Patch, Place, Size, Vector, Wormholes};
 use crate::rule::Tally;
-use crate::rule::language::Language;
+use crate::rule::language::RulesFile;
 use crate::rule::pulse::Pulse;
+use crate::rule::pulse::tally_of_events;
 
 struct Worlds {
     sizes: Vec<Size>,
@@ -18,7 +20,7 @@ impl Worlds {
 
     fn saved(&self, rule: &Rule) -> Vec<u8> {
         let mut bytes = Vec::new();
-        write(&mut bytes, Moment { rule, step: 9, tally: TALLY, field: self }).unwrap();
+        write(&mut bytes, RunState { rule, step: 9, tally: TALLY, field: self }).unwrap();
         bytes
     }
 }
@@ -37,15 +39,15 @@ impl Field for Worlds {
     }
 }
 
-const TALLY: Tally = Tally { born: 1, folded: 2, flips: 3, void: 1 << 60 };
+const TALLY: Tally = tally_of_events(1, 2, 3, 1 << 60);
 
-fn language(text: &str) -> Rule {
-    Rule::Language(Arc::new(Language::parse("r", "r", text).unwrap()))
+fn rules_file(text: &str) -> Rule {
+    Rule::RulesFile(Arc::new(RulesFile::parse("r", "r", text).unwrap()))
 }
 
 /// Two worlds, with a wormhole in state `b` and a link through it in state `a`.
 fn linked() -> (Worlds, Rule) {
-    let rule = language("!links a\n!wormhole b c");
+    let rule = rules_file("!links a\n!wormhole b c");
     let mut worlds = Worlds::new(&[Size::new(5, 3), Size::new(2, 2)], rule.background());
     let link = Link { first: Vector::new(-2, 1), second: Some(Vector::new(0, -300)) };
     worlds.patches[0].set(3, 1, Cell::linked(0, link));
@@ -86,7 +88,7 @@ fn every_cut_and_every_changed_byte_is_refused() {
         changed[at] ^= 4;
         for bad in [changed, bytes[..at].to_vec()] {
             assert!(
-                matches!(read("f", bad, Ok), Err(Error::Input(cause)) if cause.contains("damaged")),
+                matches!(read("f", bad, Ok).map_err(Error::from), Err(Error::Input(cause)) if cause.contains("damaged")),
                 "{at}"
             );
         }
@@ -97,7 +99,7 @@ fn every_cut_and_every_changed_byte_is_refused() {
 fn a_rule_that_cannot_hold_the_cells_is_refused() {
     let (worlds, rule) = linked();
     let under = |text| {
-        let setup = read("f", worlds.saved(&rule), |_| Ok(language(text)))?;
+        let setup = read("f", worlds.saved(&rule), |_| Ok(rules_file(text)))?;
         setup.worlds[0].source.band(Rect::whole(setup.worlds[0].size))
     };
     assert!(under("!wormhole b c").unwrap_err().to_string().contains("links in state a"));

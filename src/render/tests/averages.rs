@@ -1,9 +1,9 @@
 //! Pixels are the true averages of their cells.
 
 use super::*;
+use crate::colour::space::from_light;
 use crate::field::Patch;
-use crate::render::colour::from_light;
-use crate::render::still::save_cells_png;
+use crate::format::png::save_cells_png;
 use crate::rule::golly::GollyRule;
 
 fn life() -> Rule {
@@ -15,7 +15,7 @@ fn varied_setups(size: Size) -> [Setup; 4] {
     let nova = Rule::Pulse(Pulse { nova: Some(0), ..Pulse::default() }.with_spin(0.3).unwrap());
     [
         generated(&life(), size, Start::Soup(0.4), 1),
-        generated(&language("!colour b #ff8800\na:b\nb:A'\nA':a"), size, Start::Soup(0.5), 1),
+        generated(&rules_file("!colour b #ff8800\na:b\nb:A'\nA':a"), size, Start::Soup(0.5), 1),
         generated(&pulse(), size, Start::Sparks(size.cells() / 300), 4),
         generated(&nova, size, Start::Soup(0.97), 64),
     ]
@@ -29,10 +29,13 @@ fn a_pixel_a_cell_is_the_png_made_with_no_adapter() {
         let (mut run, mut renderer) = (run(&setup, SPLIT, 8), renderer());
         for _ in 0..2 {
             run.advance(1).unwrap();
-            let scene =
-                Scene { field: &run.view().unwrap(), rule: run.rule(), wormholes: run.field().wormholes() };
+            let scene = Scene {
+                field: &crate::render::FieldView::of(&run).unwrap(),
+                rule: run.rule(),
+                wormholes: run.field().wormholes(),
+            };
             renderer.save_png(scene, &shot(&run, size, [0.0; 2], 1.0), &drawn).unwrap();
-            save_cells_png(&plain, run.moment().unwrap(), 0).unwrap();
+            save_cells_png(&plain, run.run_state().unwrap(), 0).unwrap();
             let pixels = |path| {
                 let mut reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(path).unwrap()))
                     .read_info()
@@ -51,7 +54,7 @@ fn zoomed_out_pixels_are_true_averages_across_buffers_and_wrapped_edges() {
     for setup in varied_setups(Size::new(1152, 640)) {
         let (run, mut renderer) =
             (run(&setup, Tuning { buffer_words: Some(1 << 14), ..SPLIT }, 11), renderer());
-        assert!(run.view().unwrap().buffers.len() > 1);
+        assert!(crate::render::FieldView::of(&run).unwrap().buffers.len() > 1);
         let truth = Truth::of(&run, 0);
         for cells in [2, 4, 8, 16, 64] {
             let viewport = Size::new(640 / cells, 512 / cells);
@@ -132,7 +135,7 @@ fn a_thousand_worlds_each_show_their_own_cells() {
     };
     let setup = Setup {
         worlds: (0..1000).map(world).collect(),
-        ..Setup::new(language("!background z\na:a"), world(0))
+        ..Setup::new(rules_file("!background z\na:a"), world(0))
     };
     let (run, mut renderer) =
         (run(&setup, Tuning { buffer_words: Some(1 << 16), ..Tuning::default() }, 1), renderer());

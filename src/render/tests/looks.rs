@@ -1,9 +1,10 @@
 //! What each choice of look does to the picture.
 
 use super::*;
+use crate::colour::Palette;
+use crate::colour::space::from_light;
 use crate::field::{Cell, Link, Patch, Place, Vector};
-use crate::render::colour::from_light;
-use crate::render::{Orbit, Palette};
+use crate::render::Orbit;
 use crate::rule::pulse::State;
 
 const CAPITAL_L: u8 = 26 + 11;
@@ -11,7 +12,7 @@ const CAPITAL_W: u8 = 26 + 22;
 
 /// Links of one vector in column 2, one of two vectors at (5, 3) through a wormhole, and a primed `b` at (0, 0).
 pub(super) fn linked_setup(size: Size) -> Setup {
-    let rule = language("!links L\n!wormhole W w\nb':b'");
+    let rule = rules_file("!links L\n!wormhole W w\nb':b'");
     let mut cells = Patch::filled(size, rule.background());
     for y in (1..size.height).step_by(9) {
         cells.set(2, y, Cell::linked(CAPITAL_L, Link::direct(Vector::new(0, 4))));
@@ -90,7 +91,7 @@ fn each_decoration_is_drawn_where_it_belongs_and_only_when_asked() {
 
 #[test]
 fn the_torus_shows_the_cell_that_is_picked() {
-    let rule = language("!colour a #ff0000\n!colour b #00ff00\n!colour c #0000ff\na:a");
+    let rule = rules_file("!colour a #ff0000\n!colour b #00ff00\n!colour c #0000ff\na:a");
     for size in [Size::new(96, 48), Size::new(48, 96)] {
         let state_at = |x: u32, y: u32| ((x / 16 + y / 16) % 3) as u8;
         let states = (0..size.cells() as u32).map(|index| state_at(index % size.width, index / size.width));
@@ -122,7 +123,11 @@ fn an_srgb_target_holds_the_same_picture() {
     let (shot, format) = (shot(&run, size, [0.3; 2], 0.7), wgpu::TextureFormat::Bgra8UnormSrgb);
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
     let view = renderer.kit.gpu.texture("a window", size, 1, format, usage).unwrap();
-    let scene = Scene { field: &run.view().unwrap(), rule: run.rule(), wormholes: run.field().wormholes() };
+    let scene = Scene {
+        field: &crate::render::FieldView::of(&run).unwrap(),
+        rule: run.rule(),
+        wormholes: run.field().wormholes(),
+    };
     renderer.draw(scene, &shot, &view, format).unwrap();
 
     let (buffer, mut encoder) = (gpu.storage("pixels", size.cells()).unwrap(), gpu.encoder());
@@ -148,7 +153,7 @@ fn the_default_palette_tells_all_pulse_states_apart() {
 
 #[test]
 fn capitals_are_lighter_in_every_palette() {
-    let rule = language("!background z'\na:b");
+    let rule = rules_file("!background z'\na:b");
     let brightness = |colour: Rgb| to_light(colour).iter().sum::<f32>();
     for (palette, letter) in
         Palette::ALL.into_iter().flat_map(|palette| (0..26).map(move |letter| (palette, letter)))

@@ -7,17 +7,19 @@ mod reuse;
 
 use std::sync::Arc;
 
-use super::colour::{Light, to_light};
-use super::shades::Shades;
-use super::{Arrangement, Camera, Look, Point, Renderer, Rgb, Scene, Shot};
+use super::{Arrangement, Camera, Point, Renderer, Scene, Shot};
+use crate::colour::shades::Shades;
+use crate::colour::space::{Light, to_light};
+use crate::colour::{Look, Rgb};
 use crate::engine::{Backend, Options, Tuning};
 use crate::field::start::{Generated, Start};
 use crate::field::{Rect, Size, World};
 use crate::gpu::Gpu;
-use crate::rule::language::Language;
+use crate::rule::Rule;
+use crate::rule::language::RulesFile;
 use crate::rule::pulse::Pulse;
-use crate::rule::{Rule, Setup};
-use crate::simulation::Run;
+use crate::run::Run;
+use crate::setup::Setup;
 
 /// Cuts even a small world into many tiles and several buffers.
 const SPLIT: Tuning = Tuning {
@@ -32,8 +34,8 @@ fn pulse() -> Rule {
     Rule::Pulse(Pulse::default())
 }
 
-fn language(text: &str) -> Rule {
-    Rule::Language(Arc::new(Language::parse("test", "test.rules", text).unwrap()))
+fn rules_file(text: &str) -> Rule {
+    Rule::RulesFile(Arc::new(RulesFile::parse("test", "test.rules", text).unwrap()))
 }
 
 fn generated(rule: &Rule, size: Size, start: Start, colours: u8) -> Setup {
@@ -75,8 +77,11 @@ impl Picture {
     }
 
     fn in_bands(run: &Run, shot: &Shot, renderer: &mut Renderer, rows: u32) -> Self {
-        let scene =
-            Scene { field: &run.view().unwrap(), rule: run.rule(), wormholes: run.field().wormholes() };
+        let scene = Scene {
+            field: &crate::render::FieldView::of(run).unwrap(),
+            rule: run.rule(),
+            wormholes: run.field().wormholes(),
+        };
         let (size, mut pixels, mut band) = (shot.camera.viewport, Vec::new(), Vec::new());
         for top in (0..size.height).step_by(rows as usize) {
             renderer.capture(scene, shot, top..size.height.min(top + rows)).unwrap().read(&mut band).unwrap();

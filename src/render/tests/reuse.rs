@@ -1,12 +1,12 @@
 //! What a renderer keeps between pictures, and how a picture is cut up, never shows.
 
 use super::*;
-use crate::engine::Edit;
-use crate::field::layout::{Layout, Shape};
-use crate::field::{Cell, Place, Variety};
-use crate::render::Palette;
+use crate::colour::Palette;
+use crate::field::layout::{Layout, Tiling};
+use crate::field::{Cell, CellKinds, Place};
 use crate::render::pyramid::base_level;
 use crate::render::sheet::Windows;
+use crate::run::Edit;
 
 #[test]
 fn a_kept_pyramid_equals_a_fresh_one() {
@@ -45,7 +45,7 @@ fn tiles_that_are_not_stamped_are_not_read_again() {
     let before = Picture::of(&run, &shot, &mut renderer);
 
     // The cells are wiped behind the engine's back, and only its clock moves on.
-    let mut field = run.view().unwrap();
+    let mut field = crate::render::FieldView::of(&run).unwrap();
     let mut encoder = gpu.encoder();
     encoder.clear_buffer(&field.buffers[0], 0, None);
     gpu.submit(encoder);
@@ -63,7 +63,7 @@ fn tiles_that_are_not_stamped_are_not_read_again() {
 fn a_picture_in_bands_or_from_split_buffers_equals_the_whole() {
     let setup = looks::linked_setup(Size::new(90, 200));
     let (whole, split) = (run(&setup, Tuning::default(), 0), run(&setup, SPLIT, 0));
-    assert!(split.view().unwrap().buffers.len() > 2);
+    assert!(crate::render::FieldView::of(&split).unwrap().buffers.len() > 2);
     let mut renderer = renderer();
     for (scale, torus) in [(0.3, false), (1.7, false), (21.3, false), (1.0, true)] {
         let mut shot = shot(&whole, Size::new(300, 900), [-3.2, -9.1], scale);
@@ -79,12 +79,12 @@ fn a_picture_in_bands_or_from_split_buffers_equals_the_whole() {
 
 #[test]
 fn the_pyramid_of_a_huge_field_is_a_small_share_of_it() {
-    let shape = Shape { tile_words: 16, tile_rows: 128, buffer_words: 1 << 25, buffer_tiles: 65_535 };
+    let tiling = Tiling { tile_words: 16, tile_rows: 128, buffer_words: 1 << 25, buffer_tiles: 65_535 };
     for (rule, side) in
-        [(pulse(), 16_384), (pulse(), 65_536), (language("a:x"), 65_536), (language("a:x"), 1 << 18)]
+        [(pulse(), 16_384), (pulse(), 65_536), (rules_file("a:x"), 65_536), (rules_file("a:x"), 1 << 18)]
     {
         let sizes = [Size::new(side, side)];
-        let layout = Layout::new(shape, &rule.encoding(Variety::of_states([0])), &sizes);
+        let layout = Layout::new(tiling, &rule.encoding(CellKinds::of_states([0])), &sizes);
         let bytes: u64 =
             (base_level(&layout)..20).map(|level| 4 * Windows::whole(&sizes, level).texels).sum();
         assert!(bytes <= layout.bytes() / 4, "{bytes} bytes for a side of {side}");

@@ -8,12 +8,12 @@ use super::COUNT_BITS;
 pub(crate) struct Counting {
     /// Bit `n` is set if a count of `n` passes. A count of 0 never does. With two codes, each has its own test.
     pub tests: [u16; 2],
-    pub codes: [Fate; 4],
+    pub codes: [Transition; 4],
 }
 
 /// What the rule says of one code.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Fate {
+pub(crate) struct Transition {
     pub is_counted: bool,
     pub takes_second_test: bool,
     /// The next code if the test fails, and if it passes.
@@ -40,7 +40,7 @@ impl Counting {
             };
             counting.tests[slot] |= test;
             *counting.codes.get_mut(code)? =
-                Fate { is_counted: kind == 1, takes_second_test: slot == 1, next: [failed, passed] };
+                Transition { is_counted: kind == 1, takes_second_test: slot == 1, next: [failed, passed] };
         }
         Some(counting)
     }

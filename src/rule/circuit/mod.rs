@@ -6,7 +6,7 @@ mod derive;
 mod synthesis;
 
 use builder::Builder;
-pub(crate) use counting::{Counting, Fate};
+pub(crate) use counting::{Counting, Transition};
 pub(crate) use derive::from_diagram;
 
 use super::pulse::{Packing, Pulse};

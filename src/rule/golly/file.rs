@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Definition, table, tree};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 
 /// Over a thousand times the largest that Golly ships.
 const MAX_BYTES: usize = 64 << 20;
@@ -38,8 +38,8 @@ impl<'a> Section<'a> {
             .filter(|(_, line)| !line.is_empty())
     }
 
-    pub fn error(self, line: usize, cause: impl std::fmt::Display) -> Error {
-        Error::at_line(self.file, line, cause)
+    pub fn error(self, line: usize, cause: impl Into<crate::error::Message>) -> Fault {
+        Fault::at_line(self.file, line, cause)
     }
 }
 
@@ -50,7 +50,7 @@ pub(super) fn parse<'a>(
     text: &'a str,
 ) -> Result<(&'a str, Definition, Legend)> {
     if text.len() > MAX_BYTES {
-        return Err(Error::input(format!("{file} is past the limit of {} MiB for a rule", MAX_BYTES >> 20)));
+        return Err(Fault::input(format!("{file} is past the limit of {} MiB for a rule", MAX_BYTES >> 20)));
     }
     let first = |titles: &[&str]| {
         let mut rest = text;
@@ -66,7 +66,7 @@ pub(super) fn parse<'a>(
             Definition::Tree(tree::parse(section)?)
         }
         Some((_, _, section)) => Definition::Lines(table::parse(section)?),
-        None => return Err(Error::input(format!("{file} has no @TABLE and no @TREE, so it gives no rule"))),
+        None => return Err(Fault::input(format!("{file} has no @TABLE and no @TREE, so it gives no rule"))),
     };
     let legend = Legend {
         names: first(&["NAMES"]).map(|(_, _, section)| names(section)).unwrap_or_default(),

@@ -18,7 +18,7 @@ pub(crate) use rulestring::unsupported_family;
 use tree::Tree;
 
 use super::table::{Neighbourhood, Table};
-use crate::error::{Error, Result, quoted};
+use crate::error::{Fault, Result, quoted};
 
 /// A rule on a cell's state and its ring's, with no links.
 #[derive(Debug)]
@@ -42,7 +42,7 @@ impl GollyRule {
     /// Reads a rule such as `B3/S23`, `345/2/4` or `B2-a/S12`, with no topology after it.
     pub fn from_rulestring(text: &str) -> Result<Self> {
         let rulestring = Rulestring::parse(text)
-            .map_err(|cause| Error::input(format!("{} is no rulestring: {cause}", quoted(text))))?;
+            .map_err(|cause| Fault::input(format!("{} is no rulestring: {cause}", quoted(text))))?;
         Ok(Self {
             name: rulestring.to_string(),
             text: None,

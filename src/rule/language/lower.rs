@@ -1,7 +1,7 @@
 //! From rules as written to [`LocalRules`]: steps over state masks, which defer wherever a link must be followed.
 
 use super::syntax::{Clause, Condition, Effect, Hold, NewLink, NewState, Pattern, Piece, Reach, Term, Test};
-use super::{Language, STATES};
+use super::{RulesFile, STATES};
 use crate::field::StateSet;
 use crate::rule::table::walk::steps::{
     Defers, LinkMark, LocalCondition, LocalRule, LocalRules, Marks, Mask, Step, Subject,
@@ -32,11 +32,11 @@ pub(super) fn needs(rule: &LocalRule) -> Vec<Need> {
     needs.into_iter().filter_map(|(applies, need)| applies.then_some(need)).collect()
 }
 
-pub(super) fn rules(language: &Language) -> LocalRules {
-    let lowering = Lowering::new(language);
+pub(super) fn rules(rules_file: &RulesFile) -> LocalRules {
+    let lowering = Lowering::new(rules_file);
     let stay =
         lowering.parts(Pattern::Any, &[], Effect::Become { state: NewState::Kept, link: NewLink::Kept });
-    let rules = language.clauses.iter().map(|clause| lowering.rule(clause)).chain([stay]).collect();
+    let rules = rules_file.clauses.iter().map(|clause| lowering.rule(clause)).chain([stay]).collect();
     LocalRules { rules, states: STATES, links: lowering.links, mirror: lowering.mirror }
 }
 
@@ -76,8 +76,8 @@ pub(super) struct Lowering {
 }
 
 impl Lowering {
-    pub fn new(language: &Language) -> Self {
-        let settings = &language.settings;
+    pub fn new(rules_file: &RulesFile) -> Self {
+        let settings = &rules_file.settings;
         Self {
             sets: settings.sets.map(|set| set.map_or(0, mask)),
             links: mask(settings.links),

@@ -26,7 +26,7 @@ use settings::Settings;
 use syntax::{Clause, Effect, NewState, Pattern, Span, Test};
 
 use super::table::Table;
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::StateSet;
 
 /// `a`-`z` are 0-25, `A`-`Z` 26-51, `a'`-`z'` 52-77, `A'`-`Z'` 78-103.
@@ -37,7 +37,7 @@ const MAX_FILE_BYTES: usize = 1 << 20;
 
 /// A rules file with no errors.
 #[derive(Debug)]
-pub(crate) struct Language {
+pub(crate) struct RulesFile {
     name: String,
     text: String,
     warnings: Vec<String>,
@@ -55,11 +55,11 @@ pub(crate) struct Language {
     narrowed: Mutex<Option<(StateSet, Arc<Table>)>>,
 }
 
-impl Language {
+impl RulesFile {
     /// `name` is the file's stem; `file` is what errors call it. The error holds all the file's errors, rendered.
     pub fn parse(name: &str, file: &str, text: &str) -> Result<Self> {
         if text.len() > MAX_FILE_BYTES {
-            return Err(Error::input(format!(
+            return Err(Fault::input(format!(
                 "{file} is too long: the limit on a rules file is {} MiB",
                 MAX_FILE_BYTES >> 20
             )));
@@ -71,7 +71,7 @@ impl Language {
         errors.into_result(file, text)?;
 
         clauses.sort_by_key(|clause| clause.base);
-        let mut language = Self {
+        let mut rules_file = Self {
             name: name.into(),
             text: text.into(),
             warnings: warnings.as_warnings(file, text),
@@ -88,8 +88,8 @@ impl Language {
             table: OnceLock::new(),
             narrowed: Mutex::default(),
         };
-        language.tried = (0..STATES as u8).map(|state| language.runs_for(state)).collect();
-        Ok(language)
+        rules_file.tried = (0..STATES as u8).map(|state| rules_file.runs_for(state)).collect();
+        Ok(rules_file)
     }
 
     pub fn name(&self) -> &str {

@@ -4,7 +4,7 @@ use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use super::cursor::lines;
 use super::syntax::Span;
-use crate::error::Error;
+use crate::error::Fault;
 
 /// Problems past this many are only counted.
 const MOST_SHOWN: usize = 200;
@@ -75,17 +75,19 @@ impl Problems {
     }
 
     /// Fails with all of them, if there are any.
-    pub fn into_result(self, file: &str, text: &str) -> Result<(), Error> {
+    pub fn into_result(self, file: &str, text: &str) -> Result<(), Fault> {
         if self.count == 0 { Ok(()) } else { Err(self.as_error(file, text)) }
     }
 
     /// The error for a file that has this one problem.
-    pub fn only(problem: Problem, file: &str, text: &str) -> Error {
+    pub fn only(problem: Problem, file: &str, text: &str) -> Fault {
         Self { first: vec![problem], count: 1 }.as_error(file, text)
     }
 
-    fn as_error(&self, file: &str, text: &str) -> Error {
-        Error::input(self.render(Level::ERROR, file, text).join("\n\n"))
+    fn as_error(&self, file: &str, text: &str) -> Fault {
+        let start = self.first.first().map_or(0, |problem| problem.span.start);
+        let line = 1 + lines(text).take_while(|line| line.end < start).count();
+        Fault::report(file, line, self.render(Level::ERROR, file, text).join("\n\n"))
     }
 
     pub fn as_warnings(&self, file: &str, text: &str) -> Vec<String> {

@@ -3,7 +3,7 @@ use super::random::samples::{parsed, states};
 use super::*;
 
 fn errors(text: &str) -> String {
-    Language::parse("test", "test.rules", text).expect_err(text).to_string()
+    RulesFile::parse("test", "test.rules", text).expect_err(text).to_string()
 }
 
 /// Each error's place and title.
@@ -105,10 +105,15 @@ fn a_rule_behind_one_with_no_condition_gets_a_warning() {
 #[test]
 fn files_read_alike_however_they_were_saved() {
     let summary = |text: &str| {
-        let language = parsed(text);
+        let rules_file = parsed(text);
         format!(
             "{:?}",
-            (language.table(), language.numbered_states(), language.link_states(), language.colour(0))
+            (
+                rules_file.table(),
+                rules_file.numbered_states(),
+                rules_file.link_states(),
+                rules_file.colour(0)
+            )
         )
     };
     let plain = "!links L L'\n!set 1 a b\n!colour a #ff8800\n# note\n#1 L' -b = L' + // sum\nb:a\n";
@@ -159,8 +164,8 @@ fn no_jumble_of_tokens_panics() {
     for seed in 0..20_000 {
         let mut dice = Dice::new(seed);
         let text: String = (0..1 + dice.below(9)).map(|_| dice.pick(&tokens)).collect();
-        match Language::parse("test", "test.rules", &text) {
-            Ok(language) => valid += language.clauses().len(),
+        match RulesFile::parse("test", "test.rules", &text) {
+            Ok(rules_file) => valid += rules_file.clauses().len(),
             Err(error) => assert!(error.to_string().contains("--> test.rules:"), "{text:?}"),
         }
     }

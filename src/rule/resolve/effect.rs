@@ -15,9 +15,9 @@ pub(super) fn apply<C: Cells>(
     let (state, link) = match effect {
         Effect::Become { state, link } => (state, link),
         Effect::Wormhole(written) => {
-            let open = space.language.wormhole_states().map(|[open, _]| open);
+            let open = space.rules_file.wormhole_states().map(|[open, _]| open);
             let state = written.or(open).expect("the checker lets `@` pass only with `!wormhole`");
-            return Ok(Outcome { burrows: true, ..Outcome::becomes(Cell::new(state)) });
+            return Ok(Outcome { creates_world: true, ..Outcome::becomes(Cell::new(state)) });
         }
     };
     let mut cell = Cell::new(match state {

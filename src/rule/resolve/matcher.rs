@@ -10,7 +10,7 @@ use crate::rule::language::syntax::{Clause, Condition, Hold, Pattern, Piece, Rea
 /// Applies the first rule that matches.
 pub(super) fn outcome<C: Cells>(space: &Space<C>, place: Place) -> Result<Outcome, C::Missing> {
     let base = space.read(Spot::at(place))?;
-    let mut clauses = space.language.clauses_for(base.cell.state).peekable();
+    let mut clauses = space.rules_file.clauses_for(base.cell.state).peekable();
     if clauses.peek().is_some() {
         let matcher = Matcher::new(space, base)?;
         for clause in clauses {
@@ -149,7 +149,7 @@ impl<'a, C: Cells> Matcher<'a, C> {
                 read.map(|read| read.cell.state)
             };
             let passes = state.is_some_and(|state| match term.test {
-                Test::Is(pattern) => self.space.language.fits(pattern, state),
+                Test::Is(pattern) => self.space.rules_file.fits(pattern, state),
                 Test::IsSaved => state == memory.saved,
             });
             let matched = passes != term.negated;

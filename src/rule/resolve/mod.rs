@@ -38,16 +38,16 @@ pub(crate) struct Outcome {
     /// Whether a rule applied, even one that changed nothing.
     pub matched: bool,
     /// Whether that rule's result is `@`.
-    pub burrows: bool,
+    pub creates_world: bool,
 }
 
 impl Outcome {
     fn becomes(cell: Cell) -> Self {
-        Self { cell, matched: true, burrows: false }
+        Self { cell, matched: true, creates_world: false }
     }
 
     fn stays(cell: Cell) -> Self {
-        Self { cell, matched: false, burrows: false }
+        Self { cell, matched: false, creates_world: false }
     }
 }
 
@@ -56,7 +56,7 @@ pub(crate) struct Resolver<'a, C>(Family<'a, C>);
 
 enum Family<'a, C> {
     Pulse(&'a Pulse, &'a C),
-    Language(Space<'a, C>),
+    RulesFile(Space<'a, C>),
     Golly(&'a GollyRule, &'a C),
 }
 
@@ -64,7 +64,7 @@ impl<'a, C: Cells> Resolver<'a, C> {
     pub fn new(rule: &'a Rule, cells: &'a C) -> Self {
         Self(match rule {
             Rule::Pulse(pulse) => Family::Pulse(pulse, cells),
-            Rule::Language(language) => Family::Language(Space::new(language, cells)),
+            Rule::RulesFile(rules_file) => Family::RulesFile(Space::new(rules_file, cells)),
             Rule::Golly(golly) => Family::Golly(golly, cells),
         })
     }
@@ -72,7 +72,7 @@ impl<'a, C: Cells> Resolver<'a, C> {
     /// It seeds no well, since it does not know the step.
     pub fn outcome(&self, place: Place) -> Result<Outcome, C::Missing> {
         match self.0 {
-            Family::Language(ref space) => matcher::outcome(space, place),
+            Family::RulesFile(ref space) => matcher::outcome(space, place),
             Family::Golly(golly, cells) => {
                 Ok(Outcome::becomes(Cell::new(golly.next(&neighbourhood(cells, place)?))))
             }

@@ -1,7 +1,7 @@
 //! Bringing the ends of wormholes to agree, and creating worlds.
 
 use super::Outcome;
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result, Setting, message};
 use crate::field::{Cell, Place, Size, Wormholes};
 use crate::rule::Rule;
 
@@ -14,7 +14,7 @@ pub(crate) struct Changes {
     pub wormholes: Wormholes,
 }
 
-/// `outcomes` is sorted by place, and holds both ends of every wormhole. Fails with `Error::Run` past `max_worlds`.
+/// `outcomes` is sorted by place, and holds both ends of every wormhole. Fails past `max_worlds`.
 pub(crate) fn settle(
     rule: &Rule,
     sizes: &[Size],
@@ -24,7 +24,7 @@ pub(crate) fn settle(
 ) -> Result<Changes> {
     let cells = outcomes.iter().map(|&(place, outcome)| (place, outcome.cell)).collect();
     let mut changes = Changes { cells, new_worlds: Vec::new(), wormholes: wormholes.clone() };
-    let Rule::Language(language) = rule else { return Ok(changes) };
+    let Rule::RulesFile(rules_file) = rule else { return Ok(changes) };
 
     for ends in wormholes.pairs() {
         let indices = ends.map(|end| {
@@ -37,16 +37,17 @@ pub(crate) fn settle(
         for index in indices {
             changes.cells[index].1 = Cell::new(state);
         }
-        if !language.wormhole_states().is_some_and(|states| states.contains(&state)) {
+        if !rules_file.wormhole_states().is_some_and(|states| states.contains(&state)) {
             changes.wormholes.dissolve(ends[0]);
         }
     }
 
-    let creators =
-        outcomes.iter().filter(|(place, outcome)| outcome.burrows && wormholes.partner(*place).is_none());
+    let creators = outcomes
+        .iter()
+        .filter(|(place, outcome)| outcome.creates_world && wormholes.partner(*place).is_none());
     check_world_limit(sizes.len(), creators.clone().count(), max_worlds)?;
     for (world, &(creator, outcome)) in (sizes.len() as u32..).zip(creators) {
-        let size = language.settings().world.unwrap_or(sizes[creator.world as usize]);
+        let size = rules_file.settings().world.unwrap_or(sizes[creator.world as usize]);
         let far_end = Place::new(world, size.width / 2, size.height / 2);
         changes.new_worlds.push(size);
         changes.cells.push((far_end, outcome.cell));
@@ -60,7 +61,9 @@ pub(crate) fn check_world_limit(worlds: usize, created: usize, max_worlds: u32) 
     if created == 0 || worlds + created <= max_worlds as usize {
         return Ok(());
     }
-    Err(Error::run(format!(
-        "the next step would pass the limit of {max_worlds} worlds (--max-worlds raises it)"
-    )))
+    Err(Fault::run(message![
+        format!("the next step would pass the limit of {max_worlds} worlds ("),
+        Setting::named("max_worlds"),
+        " raises it)"
+    ]))
 }

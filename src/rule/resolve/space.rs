@@ -3,7 +3,7 @@
 use super::Cells;
 use super::mirrors::Shortcuts;
 use crate::field::{Cell, Place, RING, Size, Vector};
-use crate::rule::language::Language;
+use crate::rule::language::RulesFile;
 
 /// The wormholes passed between the base cell and another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,14 +48,14 @@ pub(super) struct Seen {
 
 /// One generation under one rules file.
 pub(super) struct Space<'a, C> {
-    pub language: &'a Language,
+    pub rules_file: &'a RulesFile,
     pub cells: &'a C,
     pub shortcuts: Shortcuts,
 }
 
 impl<'a, C: Cells> Space<'a, C> {
-    pub fn new(language: &'a Language, cells: &'a C) -> Self {
-        Self { language, cells, shortcuts: Shortcuts::default() }
+    pub fn new(rules_file: &'a RulesFile, cells: &'a C) -> Self {
+        Self { rules_file, cells, shortcuts: Shortcuts::default() }
     }
 
     pub fn size(&self, place: Place) -> Size {
@@ -67,7 +67,7 @@ impl<'a, C: Cells> Space<'a, C> {
     }
 
     pub fn has_link(&self, cell: Cell) -> bool {
-        self.language.settings().links.contains(cell.state)
+        self.rules_file.settings().links.contains(cell.state)
     }
 
     /// The ring with no wormhole in play.
@@ -81,7 +81,7 @@ impl<'a, C: Cells> Space<'a, C> {
 
     /// The ring as the open wormholes in it bend it, if there are any.
     pub fn bent_ring(&self, straight: &[Seen; 8]) -> Result<Option<[Seen; 8]>, C::Missing> {
-        let Some([open, _]) = self.language.wormhole_states() else { return Ok(None) };
+        let Some([open, _]) = self.rules_file.wormhole_states() else { return Ok(None) };
         let mut bent = None;
         for (place, step) in RING.into_iter().enumerate() {
             // The end in that very place wins, then the one counter-clockwise of it, then the one clockwise.
@@ -108,7 +108,7 @@ impl<'a, C: Cells> Space<'a, C> {
         };
         let Some(exit) = self.cells.wormholes().partner(near) else { return Ok(None) };
         let state = self.cells.cell(near)?.state;
-        let is_open = self.language.wormhole_states().is_some_and(|[open, _]| state == open);
+        let is_open = self.rules_file.wormhole_states().is_some_and(|[open, _]| state == open);
         Ok(is_open
             .then(|| Spot { place: self.moved(exit, second), way: from.spot.way.then(Way::through(near)) }))
     }

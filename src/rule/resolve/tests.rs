@@ -48,7 +48,7 @@ fn long_chain(last: &str) -> Counted {
 }
 
 fn chain_rule(limit: &str) -> Rule {
-    Rule::Language(parsed(&format!("!mirror o\n!links k\na{limit}k:b\na{limit}o:c")).into())
+    Rule::RulesFile(parsed(&format!("!mirror o\n!links k\na{limit}k:b\na{limit}o:c")).into())
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_missing_cell_costs_linear_time_and_leaves_no_false_memory() {
 /// Mirrors one link at a time, with no shortcut.
 fn reflect_plainly(space: &Space<Worlds>, first: Seen, wormholes: Option<u8>) -> Seen {
     let (mut at, mut passed) = (first, vec![first.spot.place]);
-    while space.language.settings().mirror == Some(at.cell.state)
+    while space.rules_file.settings().mirror == Some(at.cell.state)
         && let Ok(Some(next)) = space.follow(at, wormholes)
     {
         if passed.contains(&next.spot.place) {
@@ -101,8 +101,8 @@ fn shortcuts_lead_to_the_same_cell_by_the_same_way() {
     for seed in 0..30 {
         let sizes = [Size::new(30, 30), Size::new(25, 31)];
         let setup = samples::setup(parsed(&text), &sizes, 1, &mut Dice::new(seed));
-        let (language, worlds) = (parsed(&text), Worlds::of_setup(&setup));
-        let space = Space::new(&language, &worlds);
+        let (rules_file, worlds) = (parsed(&text), Worlds::of_setup(&setup));
+        let space = Space::new(&rules_file, &worlds);
         for wormholes in [None, Some(0), Some(2), Some(9)] {
             for place in places(&sizes) {
                 let Ok(first) = space.read(Spot::at(place));

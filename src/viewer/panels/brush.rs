@@ -4,7 +4,7 @@ use egui::{DragValue, Slider, Ui};
 
 use super::widgets;
 use crate::field::StateSet;
-use crate::rule::language::{self, Language};
+use crate::rule::language::{self, RulesFile};
 use crate::rule::{Rule, pulse};
 use crate::viewer::command::Command;
 use crate::viewer::state::{Brush, State};
@@ -16,7 +16,7 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     let mut brush = state.brush;
     match &state.status.rule {
         Rule::Pulse(_) => pulser(ui, state, &mut brush.state),
-        Rule::Language(language) => letters(ui, state, language, &mut brush.state),
+        Rule::RulesFile(rules_file) => letters(ui, state, rules_file, &mut brush.state),
         Rule::Golly(golly) => {
             swatches(ui, state, (0..=u8::MAX).take(golly.state_count()), &mut brush.state);
         }
@@ -63,9 +63,9 @@ fn pulser(ui: &mut Ui, state: &State, chosen: &mut u8) {
 }
 
 /// The states that the file names, and the rest of the alphabet on request.
-fn letters(ui: &mut Ui, state: &State, language: &Language, chosen: &mut u8) {
-    let listed: StateSet = language.numbered_states().iter().copied().chain([*chosen]).collect();
-    let named = listed.union(language.written_states()).union(language.link_states());
+fn letters(ui: &mut Ui, state: &State, rules_file: &RulesFile, chosen: &mut u8) {
+    let listed: StateSet = rules_file.numbered_states().iter().copied().chain([*chosen]).collect();
+    let named = listed.union(rules_file.written_states()).union(rules_file.link_states());
     swatches(ui, state, named.iter(), chosen);
     ui.collapsing("Other states", |ui| {
         swatches(ui, state, (0..language::STATES as u8).filter(|&other| !named.contains(other)), chosen);

@@ -4,8 +4,8 @@ use egui::{Color32, Grid, RichText, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, PlotPoints, VLine};
 
 use super::{theme, widgets};
-use crate::engine::Counts;
 use crate::rule::Rule;
+use crate::run::Counts;
 use crate::viewer::command::Command;
 use crate::viewer::state::State;
 

@@ -3,7 +3,7 @@
 use egui::{Align, Button, ComboBox, Layout, MenuBar, Ui};
 
 use super::widgets;
-use crate::render::Palette;
+use crate::colour::Palette;
 use crate::viewer::command::{Command, Question};
 use crate::viewer::keys::{self, Binding};
 use crate::viewer::state::{State, Tool};

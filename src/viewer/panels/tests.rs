@@ -6,13 +6,13 @@ use egui::{Key, Modifiers, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 
-use crate::engine::Counts;
+use crate::colour::Palette;
 use crate::field::start::Start;
 use crate::field::{Cell, Link, Place, Size, Vector};
-use crate::render::Palette;
 use crate::rule::Rule;
-use crate::rule::language::Language;
+use crate::rule::language::RulesFile;
 use crate::rule::pulse::Pulse;
+use crate::run::Counts;
 use crate::viewer::command::{Command, Departure, Direction, Question, Source};
 use crate::viewer::dialog::{Dialog, FileForm, NewField, Purpose};
 use crate::viewer::state::{Adapter, Brush, Notice, State, Tool};
@@ -46,8 +46,8 @@ fn pulse() -> State {
 }
 
 fn linked() -> State {
-    let language = Language::parse("links", "links.rules", "!links L\nL%_b:c\n").unwrap();
-    state_with(Rule::Language(Arc::new(language)))
+    let rules_file = RulesFile::parse("links", "links.rules", "!links L\nL%_b:c\n").unwrap();
+    state_with(Rule::RulesFile(Arc::new(rules_file)))
 }
 
 fn with_dialog(dialog: Dialog) -> Panels {

@@ -66,7 +66,7 @@ pub fn swatch(ui: &mut Ui, state: &State, cell_state: u8, selected: bool) -> Res
     ui.painter().rect_stroke(rect, 5, rim, StrokeKind::Inside);
     let text = match rule {
         Rule::Pulse(_) => String::new(),
-        Rule::Language(_) => name.clone(),
+        Rule::RulesFile(_) => name.clone(),
         Rule::Golly(_) => cell_state.to_string(),
     };
     let ink = if fill.intensity() > 0.5 { Color32::BLACK } else { theme::BRIGHT };

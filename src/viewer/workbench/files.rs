@@ -41,7 +41,7 @@ impl Workbench {
             (Purpose::Open | Purpose::Rule, _) => None,
             (Purpose::Screenshot, _) => Some("png"),
             (Purpose::Save, Rule::Pulse(_)) => Some("pfs"),
-            (Purpose::Save, Rule::Language(_)) => Some("toml"),
+            (Purpose::Save, Rule::RulesFile(_)) => Some("toml"),
             (Purpose::Save, Rule::Golly(_)) => Some("rle"),
         }
     }

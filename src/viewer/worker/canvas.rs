@@ -5,11 +5,11 @@ use std::path::Path;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::Picture;
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::Size;
 use crate::gpu::Gpu;
 use crate::render::{Renderer, Scene, Shot};
-use crate::simulation::Run;
+use crate::run::Run;
 
 /// egui takes the values in a texture as they are, and expects sRGB.
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -48,7 +48,7 @@ impl Canvas {
 
     pub fn save(&mut self, run: &Run, shot: &Shot, path: &Path) -> Result<()> {
         if !is_of(shot, run) {
-            return Err(Error::run("the worlds changed before the screenshot was taken"));
+            return Err(Fault::run("the worlds changed before the screenshot was taken"));
         }
         with_scene(run, |scene| self.renderer.save_png(scene, shot, path))
     }
@@ -80,6 +80,7 @@ fn is_of(shot: &Shot, run: &Run) -> bool {
 }
 
 fn with_scene(run: &Run, work: impl FnOnce(Scene) -> Result<()>) -> Result<()> {
-    let field = run.view().ok_or_else(|| Error::run("only the gpu back end can be drawn"))?;
+    let field =
+        crate::render::FieldView::of(run).ok_or_else(|| Fault::run("only the gpu back end can be drawn"))?;
     work(Scene { field: &field, rule: run.rule(), wormholes: run.field().wormholes() })
 }

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Change, Inspection, Opening, editing};
-use crate::engine::{Edit, Options};
-use crate::error::{Error, Result};
+use crate::engine::Options;
+use crate::error::{Fault, Result};
 use crate::field::{Patch, Place};
 use crate::format::load::{self, Loaded, Request};
 use crate::format::{lookup, rle, save};
 use crate::rule::{Rule, resolve};
-use crate::simulation::Run;
+use crate::run::Edit;
+use crate::run::Run;
 use crate::viewer::shapes::Region;
 
 pub(super) struct Document {
@@ -54,7 +55,7 @@ impl Document {
         match opening {
             Opening::Request(request) => open(request),
             Opening::Text(text) => {
-                let failed = |cause| Error::run(format!("cannot open the clipboard's pattern: {cause}"));
+                let failed = |cause| Fault::run(format!("cannot open the clipboard's pattern: {cause}"));
                 let folder = tempfile::tempdir().map_err(failed)?;
                 let file = folder.path().join("clipboard");
                 std::fs::write(&file, text).map_err(failed)?;
@@ -65,7 +66,7 @@ impl Document {
 
     /// Gives notes on the file, and whether it holds all there is.
     pub fn save(&mut self, path: &Path, world: u32) -> Result<(Vec<String>, bool)> {
-        let mut notes = save::save(path, self.run.moment()?, world, self.rule_file.as_deref())?;
+        let mut notes = save::save(path, self.run.run_state()?, world, self.rule_file.as_deref())?;
         let mut whole = notes.is_empty() || save::extension(path) != "rle";
         if self.run.has_edits_ahead() {
             notes.push(format!("The edits made after step {} are not in it.", self.run.step()));

@@ -3,10 +3,11 @@
 use indicatif::HumanCount;
 
 use super::Change;
-use crate::engine::Edit;
-use crate::error::{Error, Result};
-use crate::field::{Cell, Field, Link, Patch, Place, Size, memory, world_size};
+use crate::error::{Fault, Result};
+use crate::field::{Cell, Field, Link, Patch, Place, Size, world_size};
+use crate::memory;
 use crate::rule::{Rule, pulse};
+use crate::run::Edit;
 use crate::viewer::shapes::{self, Region, Spot};
 
 /// The most cells that one edit may change, since the log keeps each of them.
@@ -31,12 +32,12 @@ pub(super) fn edit(change: Change, rule: &Rule, field: &dyn Field, elapsed: u64)
         Change::Stamp(corner, patch) => stamp(rule, world_size(field.sizes(), corner.world)?, corner, &patch),
         Change::Link { from, to, state } => {
             if !exists(field, from) || !exists(field, to) {
-                return Err(Error::input("an end of the link lies outside the worlds"));
+                return Err(Fault::input("an end of the link lies outside the worlds"));
             }
             let link_states = rule.link_states();
             let mut states = [field.cell(from)?.state, state].into_iter().chain(link_states.iter());
             let state = states.find(|&state| link_states.contains(state));
-            let state = state.ok_or_else(|| Error::input("this rule has no link states"))?;
+            let state = state.ok_or_else(|| Fault::input("this rule has no link states"))?;
             Ok(Edit::Cells(vec![(from, Cell::linked(state, aim(rule, field, from, to)?))]))
         }
         Change::Wormhole(ends) => Ok(Edit::Wormhole(ends)),
@@ -55,7 +56,7 @@ fn in_phase(rule: &Rule, state: u8, elapsed: u64) -> u8 {
 
 fn stamp(rule: &Rule, world: Size, corner: Spot, patch: &Patch) -> Result<Edit> {
     if patch.size().width > world.width || patch.size().height > world.height {
-        return Err(Error::input(format!(
+        return Err(Fault::input(format!(
             "a pattern of {} does not fit in a world of {world}: use Open clipboard, in the File menu",
             patch.size()
         )));
@@ -75,7 +76,7 @@ fn collect(cells: impl Iterator<Item = (Place, Cell)>) -> Result<Edit> {
     let cells: Vec<_> = cells.take(MAX_EDIT_CELLS + 1).collect();
     if cells.len() > MAX_EDIT_CELLS {
         let limit = HumanCount(MAX_EDIT_CELLS as u64);
-        return Err(Error::input(format!("one edit may change {limit} cells at most")));
+        return Err(Fault::input(format!("one edit may change {limit} cells at most")));
     }
     Ok(Edit::Cells(cells))
 }
@@ -84,14 +85,14 @@ pub(super) fn read(field: &dyn Field, region: Region) -> Result<Patch> {
     let world = region.corner.world;
     let size = world_size(field.sizes(), world)?;
     if region.size.width > size.width || region.size.height > size.height {
-        return Err(Error::input(format!(
+        return Err(Fault::input(format!(
             "a selection of {} does not fit in a world of {size}",
             region.size
         )));
     }
     if region.size.cells() > MAX_REGION_CELLS {
         let limit = HumanCount(MAX_REGION_CELLS);
-        return Err(Error::input(format!(
+        return Err(Fault::input(format!(
             "a selection of more than {limit} cells is too large: save the field"
         )));
     }
@@ -126,7 +127,7 @@ fn aim(rule: &Rule, field: &dyn Field, from: Place, to: Place) -> Result<Link> {
             return Ok(Link { first, second: Some(second) });
         }
     }
-    Err(Error::input(format!("no open wormhole leads from world {} to world {}", from.world, to.world)))
+    Err(Fault::input(format!("no open wormhole leads from world {} to world {}", from.world, to.world)))
 }
 
 /// The window may name a cell of a world that has gone since, by Back or by opening another field.

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::engine::Counts;
 use crate::field::{Cell, Patch, Place, Size};
 use crate::format::load::Request;
 use crate::render::Shot;
 use crate::rule::Rule;
 use crate::rule::pulse::Pulse;
+use crate::run::Counts;
 use crate::viewer::shapes::{Region, Spot};
 use crate::viewer::speed::Speed;
 

@@ -19,7 +19,7 @@ pub(super) use messages::{Change, Inspection, Job, Opening, Picture, Report, Sta
 use session::Session;
 
 use crate::engine::{Backend, Options};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::format::load::Loaded;
 use crate::gpu::Gpu;
 
@@ -55,7 +55,7 @@ impl Worker {
         let thread = thread::Builder::new()
             .name("worker".into())
             .spawn(move || session.serve(&inbox, &gate))
-            .map_err(|cause| Error::run(format!("cannot start a thread: {cause}")))?;
+            .map_err(|cause| Fault::run(format!("cannot start a thread: {cause}")))?;
         Ok((Self { jobs, reports, turnstile, thread: Some(thread) }, status))
     }
 }

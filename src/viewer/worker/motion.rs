@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use super::editing;
 use super::pace::{Meter, Pace};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::field::{Cell, Place};
-use crate::simulation::Run;
+use crate::run::Run;
 use crate::viewer::speed::Speed;
 
 /// Where the run is going.
@@ -115,7 +115,7 @@ fn seek_briefly(run: &mut Run, step: u64) -> Result<()> {
     let mut progress =
         |reached| if reached == from { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
     match run.seek(step, &mut progress) {
-        Err(Error::Interrupted) => Ok(()),
+        Err(fault) if fault.is_interruption() => Ok(()),
         result => result,
     }
 }

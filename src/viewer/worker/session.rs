@@ -10,7 +10,7 @@ use super::motion::{Course, Motion, Trace};
 use super::pace::Chore;
 use super::{Change, Inspection, Job, Opening, Report, Status, Turnstile, editing};
 use crate::engine::Options;
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::Place;
 use crate::format::{load, lookup};
 use crate::gpu::Gpu;
@@ -238,8 +238,8 @@ impl Session {
         let reloaded = lookup::read_rule(&file).and_then(|rule| self.set_rule(rule));
         if reloaded == Ok(true) {
             self.note(format!("Reloaded {}.", file_name(&file)));
-            if let Rule::Language(language) = self.document.run.rule() {
-                language.warnings().into_iter().for_each(|warning| self.note(warning));
+            if let Rule::RulesFile(rules_file) = self.document.run.rule() {
+                rules_file.warnings().into_iter().for_each(|warning| self.note(warning));
             }
         }
         self.document.rule_error = reloaded.err().map(|error| error.to_string());
@@ -345,8 +345,8 @@ impl Session {
         (self.report)(Report::Note(text.into()));
     }
 
-    fn fail(&self, error: &Error) {
-        (self.report)(Report::Failed(error.to_string()));
+    fn fail(&self, error: &Fault) {
+        (self.report)(Report::Failed(crate::flags::spell(error.message())));
     }
 }
 

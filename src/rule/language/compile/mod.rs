@@ -10,7 +10,7 @@ mod tests;
 use forest::{Forest, Hole, Tree, members};
 use rustc_hash::FxHashMap;
 
-use super::Language;
+use super::RulesFile;
 use super::lower::{self, ALL};
 use crate::field::CENTRE;
 use crate::rule::table::walk::Walk;
@@ -26,8 +26,8 @@ const MOST_STEPS: usize = 64;
 const HERE: u8 = CENTRE as u8;
 
 /// A table that is right for neighbourhoods of `states`.
-pub(super) fn table(language: &Language, states: Mask, budget: usize) -> Table {
-    let local = lower::rules(language);
+pub(super) fn table(rules_file: &RulesFile, states: Mask, budget: usize) -> Table {
+    let local = lower::rules(rules_file);
     diagram(&local, Forest::new(states, Budget(budget)))
         .map_or_else(|| Table::Walk(Walk::new(&local)), Table::Diagram)
 }

@@ -27,9 +27,9 @@ fn applied(answer: Answer, worlds: &Worlds, place: Place) -> Option<Cell> {
 }
 
 /// Compares the tables with the matcher on a random field, and counts the cells answered and deferred.
-fn compare(language: Language, tables: &[Table], size: Size, dice: &mut Dice) -> [usize; 2] {
-    let text = language.text().to_owned();
-    let setup = samples::setup(language, &[size], 1, dice);
+fn compare(rules_file: RulesFile, tables: &[Table], size: Size, dice: &mut Dice) -> [usize; 2] {
+    let text = rules_file.text().to_owned();
+    let setup = samples::setup(rules_file, &[size], 1, dice);
     // Tables assume a ring that is not bent.
     let worlds = Worlds { wormholes: Wormholes::default(), ..Worlds::of_setup(&setup) };
     let resolver = Resolver::new(&setup.rule, &worlds);
@@ -40,7 +40,11 @@ fn compare(language: Language, tables: &[Table], size: Size, dice: &mut Dice) ->
         assert!(tables.iter().all(|table| table.answer(&cells) == answer), "{cells:?}\n{text}");
         assert!(answer != Answer::Defer || tables.iter().all(Table::can_defer), "{text}");
         if let Some(cell) = applied(answer, &worlds, place) {
-            assert_eq!((cell, false), (outcome.cell, outcome.burrows), "{cells:?} gives {answer:?}\n{text}");
+            assert_eq!(
+                (cell, false),
+                (outcome.cell, outcome.creates_world),
+                "{cells:?} gives {answer:?}\n{text}"
+            );
         }
         counts[usize::from(answer == Answer::Defer)] += 1;
     }
@@ -53,17 +57,17 @@ fn both_kinds_of_table_agree_with_the_matcher() {
         let (mut diagrams, mut answered, mut deferred) = (0, 0, 0);
         for seed in 0..100 {
             let mut dice = Dice::new(seed);
-            let language = parsed(&samples::rules(flavour, &mut dice));
-            let held = lower::mask(language.named_states());
+            let rules_file = parsed(&samples::rules(flavour, &mut dice));
+            let held = lower::mask(rules_file.named_states());
             let tables = [
-                table(&language, ALL, 0),
-                table(&language, ALL, BUDGET / 40),
-                table(&language, held, BUDGET),
+                table(&rules_file, ALL, 0),
+                table(&rules_file, ALL, BUDGET / 40),
+                table(&rules_file, held, BUDGET),
             ];
             assert!(matches!(tables[0], Table::Walk(_)));
             assert!(flavour > Flavour::Links || !tables.iter().any(Table::can_defer));
             diagrams += tables.iter().filter(|table| matches!(table, Table::Diagram(_))).count();
-            let counts = compare(language, &tables, Size::new(24, 17), &mut dice);
+            let counts = compare(rules_file, &tables, Size::new(24, 17), &mut dice);
             (answered, deferred) = (answered + counts[0], deferred + counts[1]);
         }
         assert!(
@@ -77,18 +81,18 @@ fn both_kinds_of_table_agree_with_the_matcher() {
 fn files_that_would_blow_a_diagram_up_get_a_walk_that_never_defers() {
     let long_rule = format!("a{}b:c", "b&".repeat(5000));
     for text in [local_rules(2000, 1), "**-?*:*\n!states a b c d e f g h i j k l".into(), long_rule] {
-        let language = parsed(&text);
-        let tables = [language.table().clone()];
+        let rules_file = parsed(&text);
+        let tables = [rules_file.table().clone()];
         assert!(matches!(&tables[0], Table::Walk(walk) if !walk.can_defer()));
-        assert_eq!(compare(language, &tables, Size::new(32, 32), &mut Dice::new(1)), [1024, 0]);
+        assert_eq!(compare(rules_file, &tables, Size::new(32, 32), &mut Dice::new(1)), [1024, 0]);
     }
 }
 
 #[test]
 fn the_built_in_rules_are_small_diagrams() {
     for built_in in BUILT_IN {
-        let language = parsed(built_in.rules);
-        let Table::Diagram(diagram) = language.table() else { panic!("{} is a walk", built_in.name) };
+        let rules_file = parsed(built_in.rules);
+        let Table::Diagram(diagram) = rules_file.table() else { panic!("{} is a walk", built_in.name) };
         assert!(diagram.nodes.len() < 1000, "{}: {}", built_in.name, diagram.nodes.len());
     }
 }
@@ -126,8 +130,8 @@ fn a_cell_defers_only_where_a_link_must_be_followed() {
         ("ab@", "xxxxxxxb a", true),
     ];
     for (rule, cells, defers) in cases {
-        let language = parsed(&format!("!links L P\n!mirror o\n!wormhole W w\n{rule}"));
-        for table in [table(&language, ALL, BUDGET), table(&language, ALL, 0)] {
+        let rules_file = parsed(&format!("!links L P\n!mirror o\n!wormhole W w\n{rule}"));
+        for table in [table(&rules_file, ALL, BUDGET), table(&rules_file, ALL, 0)] {
             let answer = table.answer(&states(cells).try_into().unwrap());
             assert_eq!(answer == Answer::Defer, defers, "{rule} on {cells}");
         }
@@ -136,8 +140,8 @@ fn a_cell_defers_only_where_a_link_must_be_followed() {
 
 #[test]
 fn a_rule_needs_the_cpu_only_for_what_it_can_meet() {
-    let language = parsed("!links L\n!mirror o\n!wormhole W w\na%_b:c\na|L=L+\nbc%b@\nL%_b:c");
-    let needs: Vec<_> = language.needs().map(|(clause, needs)| (clause.line, needs)).collect();
+    let rules_file = parsed("!links L\n!mirror o\n!wormhole W w\na%_b:c\na|L=L+\nbc%b@\nL%_b:c");
+    let needs: Vec<_> = rules_file.needs().map(|(clause, needs)| (clause.line, needs)).collect();
     let all = vec![Need::Chain, Need::Mirror, Need::Wormhole];
     assert_eq!(needs, [(4, vec![]), (5, vec![]), (6, all), (7, vec![Need::Chain])]);
 }

@@ -56,7 +56,7 @@ struct Style {
     /// The signs of the limits.
     limits: Vec<char>,
     /// The results that begin with `@`.
-    burrows: Vec<&'static str>,
+    creates_world: Vec<&'static str>,
 }
 
 impl Style {
@@ -130,8 +130,8 @@ impl Style {
     }
 
     fn result(&self, dice: &mut Dice, known: &[String]) -> String {
-        if !self.burrows.is_empty() && dice.one_in(14) {
-            return dice.pick(&self.burrows).into();
+        if !self.creates_world.is_empty() && dice.one_in(14) {
+            return dice.pick(&self.creates_world).into();
         }
         let new = match dice.below(6) {
             0 => String::new(),

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::{Dice, Style};
 use crate::field::{Cell, Field, Link, Patch, Place, Rect, Size, Vector, World, Wormholes};
-use crate::rule::language::Language;
+use crate::rule::language::RulesFile;
 use crate::rule::language::cursor::Cursor;
 use crate::rule::resolve::{Cells, places};
-use crate::rule::{Rule, Setup, Tally};
+use crate::rule::{Rule, Tally};
+use crate::setup::Setup;
 
 /// How much of the language a file uses. Each takes in those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,7 +49,7 @@ pub(crate) fn rules(flavour: Flavour, dice: &mut Dice) -> String {
         text += dice.pick(&["!wormhole W w\n!world 3x4\n", "!wormhole W w\n!world 5x1\n"]);
         style.states.extend(states("W w"));
         style.limits.push('$');
-        style.burrows = vec!["@", "@W", "@w"];
+        style.creates_world = vec!["@", "@W", "@w"];
     }
     text += &format!(
         "!states {}\n",
@@ -58,20 +59,21 @@ pub(crate) fn rules(flavour: Flavour, dice: &mut Dice) -> String {
     text + &style.sets(dice, 3) + &style.rules(dice, count)
 }
 
-pub(crate) fn parsed(text: &str) -> Language {
-    Language::parse("sample", "sample.rules", text).unwrap_or_else(|error| panic!("{error}\n{text}"))
+pub(crate) fn parsed(text: &str) -> RulesFile {
+    RulesFile::parse("sample", "sample.rules", text).unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
 
 /// Worlds of these sizes in which one cell in `sparseness` has a random state, with links and wormholes.
-pub(crate) fn setup(language: Language, sizes: &[Size], sparseness: usize, dice: &mut Dice) -> Setup {
-    let mut worlds: Vec<_> = sizes.iter().map(|&size| Patch::filled(size, language.background())).collect();
+pub(crate) fn setup(rules_file: RulesFile, sizes: &[Size], sparseness: usize, dice: &mut Dice) -> Setup {
+    let mut worlds: Vec<_> = sizes.iter().map(|&size| Patch::filled(size, rules_file.background())).collect();
     let mut wormholes = Wormholes::default();
     let mut waiting: [Option<Place>; 2] = [None; 2];
     let mut live = Vec::new();
     for place in places(sizes).filter(|_| dice.one_in(sparseness)).collect::<Vec<_>>() {
-        let state = dice.pick(language.numbered_states());
+        let state = dice.pick(rules_file.numbered_states());
         live.push((place, state));
-        let kind = language.wormhole_states().and_then(|states| states.iter().position(|&end| end == state));
+        let kind =
+            rules_file.wormhole_states().and_then(|states| states.iter().position(|&end| end == state));
         if let Some(kind) = kind.filter(|_| dice.one_in(2)) {
             match waiting[kind].take_if(|_| dice.one_in(3)) {
                 Some(other) => wormholes.join(place, other),
@@ -81,13 +83,20 @@ pub(crate) fn setup(language: Language, sizes: &[Size], sparseness: usize, dice:
     }
     let ends: Vec<_> = wormholes.ends().collect();
     for (place, state) in live {
-        let has_link = language.link_states().contains(state);
+        let has_link = rules_file.link_states().contains(state);
         let link =
             if has_link { link(place, sizes[place.world as usize], &ends, dice) } else { Link::default() };
         worlds[place.world as usize].set(place.x, place.y, Cell::linked(state, link));
     }
     let worlds = worlds.into_iter().map(Into::into).collect();
-    Setup { rule: Rule::Language(Arc::new(language)), step: 0, tally: Tally::default(), worlds, wormholes }
+    Setup {
+        rule: Rule::RulesFile(Arc::new(rules_file)),
+        step: 0,
+        tally: Tally::default(),
+        worlds,
+        topology: crate::field::Topology::TORUS,
+        wormholes,
+    }
 }
 
 fn link(from: Place, size: Size, ends: &[Place], dice: &mut Dice) -> Link {

@@ -1,7 +1,7 @@
 //! The account of one cell under a rules file, made by watching the matcher.
 
 use super::{DIRECTIONS, Explanation, position};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::{Cell, Place, Vector};
 use crate::rule::language::state_name;
 use crate::rule::language::syntax::{Clause, Reach};
@@ -9,7 +9,7 @@ use crate::rule::resolve::matcher::{self, Matcher, Try};
 use crate::rule::resolve::space::{Seen, Space, Spot};
 use crate::rule::resolve::{Cells, Outcome, effect};
 
-pub(super) fn of<C: Cells<Missing = Error>>(space: &Space<C>, place: Place) -> Result<Explanation> {
+pub(super) fn of<C: Cells<Missing = Fault>>(space: &Space<C>, place: Place) -> Result<Explanation> {
     let base = space.read(Spot::at(place))?;
     let mut account =
         Account { space, matcher: Matcher::new(space, base)?, lines: Vec::new(), read: Vec::new() };
@@ -23,9 +23,9 @@ pub(super) fn of<C: Cells<Missing = Error>>(space: &Space<C>, place: Place) -> R
     let name = state_name(base.cell.state);
     let mut summary = format!("No rule has a base that fits {name}.");
     let mut outcome = Outcome::stays(base.cell);
-    for clause in space.language.clauses_for(base.cell.state) {
+    for clause in space.rules_file.clauses_for(base.cell.state) {
         let mut tries = Vec::new();
-        let title = format!("Line {}: `{}`", clause.line, space.language.quote(&clause.span));
+        let title = format!("Line {}: `{}`", clause.line, space.rules_file.quote(&clause.span));
         if let Some(memory) = account.matcher.clause(clause, &mut |tried| tries.push(tried))? {
             summary = format!("{title} applies.");
             account.lines.push(summary.clone());
@@ -52,7 +52,7 @@ struct Account<'a, C> {
     read: Vec<Place>,
 }
 
-impl<C: Cells<Missing = Error>> Account<'_, C> {
+impl<C: Cells<Missing = Fault>> Account<'_, C> {
     fn draw_ring(&mut self, base: Seen) {
         let ring = self.matcher.ring(None);
         self.lines.push(String::new());
@@ -75,7 +75,7 @@ impl<C: Cells<Missing = Error>> Account<'_, C> {
         }
         for tries in tries.chunk_by(|one, other| std::ptr::eq(one.condition, other.condition)) {
             let Some(&Try { condition, start, .. }) = tries.last() else { continue };
-            let quoted = self.space.language.quote(&condition.span);
+            let quoted = self.space.rules_file.quote(&condition.span);
             if condition.negated {
                 self.lines.push(format!("  `{quoted}` holds: what it forbids matches from no start."));
                 continue;
@@ -91,7 +91,7 @@ impl<C: Cells<Missing = Error>> Account<'_, C> {
     /// Why the last condition tried did not hold.
     fn failure(&self, tries: &[Try]) -> String {
         let Some(&Try { condition, start, .. }) = tries.last() else { return String::new() };
-        let quote = |span| self.space.language.quote(span);
+        let quote = |span| self.space.rules_file.quote(span);
         let own = tries.iter().filter(|tried| std::ptr::eq(tried.condition, condition));
         if condition.negated {
             let findings: Vec<_> = own
@@ -125,7 +125,7 @@ impl<C: Cells<Missing = Error>> Account<'_, C> {
 
     /// What one term found.
     fn finding(&self, tried: &Try) -> String {
-        let term = self.space.language.quote(&tried.term.span);
+        let term = self.space.rules_file.quote(&tried.term.span);
         let at = tried.place.map(|place| format!(" at {}", DIRECTIONS[place])).unwrap_or_default();
         let Some(read) = tried.read else {
             return match tried.term.reach {
@@ -166,13 +166,13 @@ impl<C: Cells<Missing = Error>> Account<'_, C> {
             }
             next = Cell::new(next.state);
             let lasts =
-                self.space.language.wormhole_states().is_some_and(|states| states.contains(&next.state));
+                self.space.rules_file.wormhole_states().is_some_and(|states| states.contains(&next.state));
             remark = if lasts {
                 " So does the other end."
             } else {
                 " So does the other end, and the wormhole is gone."
             };
-        } else if own.burrows {
+        } else if own.creates_world {
             remark = " It is joined to a new world.";
         }
         let verb = if next == base.cell { "stays" } else { "becomes" };

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::pulse::{self, Event};
 use super::space::Space;
 use super::{Cells, neighbourhood, ring};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::field::{CENTRE, Cell, Field, Patch, Place, Rect, Size, Wormholes};
 use crate::rule::Rule;
 use crate::rule::pulse::{Pulse, State, THRESHOLD};
@@ -35,7 +35,7 @@ pub(crate) fn explain(rule: &Rule, field: &dyn Field, place: Place) -> Result<Ex
     let cells = Blocks { field, blocks: RefCell::default() };
     let states = neighbourhood(&cells, place)?;
     let (summary, next) = match rule {
-        Rule::Language(language) => return account::of(&Space::new(language, &cells), place),
+        Rule::RulesFile(rules_file) => return account::of(&Space::new(rules_file, &cells), place),
         Rule::Pulse(pulse) => pulse_summary(pulse, &states),
         Rule::Golly(golly) => (golly.explain(&states), golly.next(&states)),
     };
@@ -84,7 +84,7 @@ struct Blocks<'a> {
 }
 
 impl Cells for Blocks<'_> {
-    type Missing = Error;
+    type Missing = Fault;
 
     fn sizes(&self) -> &[Size] {
         self.field.sizes()

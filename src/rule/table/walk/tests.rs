@@ -62,8 +62,8 @@ impl Harness {
 }
 
 fn walk_of(text: &str) -> Walk {
-    let language = parsed(text).with_walk();
-    let Table::Walk(walk) = language.table() else { panic!("no walk") };
+    let rules_file = parsed(text).with_walk();
+    let Table::Walk(walk) = rules_file.table() else { panic!("no walk") };
     walk.clone()
 }
 

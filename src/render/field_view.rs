@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use crate::engine::{PlaneMemory, Planes};
 use crate::field::Encoding;
 use crate::field::layout::Layout;
+use crate::run::Run;
 
 /// The GPU engine's buffers as they stand. Commands that read them must be submitted before the engine is
 /// stepped or edited again.
@@ -27,4 +29,24 @@ pub(crate) struct FieldView {
     /// Differs between two views, also of two engines, if anything but stamped tiles may differ.
     pub epoch: u64,
     pub step: u64,
+}
+
+impl FieldView {
+    /// `None` unless the run keeps its field on a device.
+    pub fn of(run: &Run) -> Option<Self> {
+        let Planes { layout, encoding, clock, side, epoch, memory } = run.planes()?;
+        let PlaneMemory::Device { buffers, slabs, tile_slabs, stamps } = memory else { return None };
+        Some(Self {
+            layout,
+            encoding,
+            buffers,
+            slabs,
+            tile_slabs,
+            stamps,
+            clock,
+            side,
+            epoch,
+            step: run.step(),
+        })
+    }
 }

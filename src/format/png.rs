@@ -3,34 +3,20 @@
 use std::io::Write;
 use std::path::Path;
 
-use super::shades::Shades;
-use super::{Look, Rgb};
+use super::output::{self, PendingFile};
+use crate::colour::shades::Shades;
+use crate::colour::{Look, Rgb};
 use crate::error::Result;
 use crate::field::{Rect, Size, world_size};
-use crate::format::output::{self, PendingFile};
-use crate::format::save;
-use crate::rule::Moment;
-
-/// Saves a picture or any other format, by the file's extension. Gives notes on what the format left out.
-pub(crate) fn save_as_named(
-    path: &Path,
-    moment: Moment,
-    world: u32,
-    rule_file: Option<&Path>,
-) -> Result<Vec<String>> {
-    if save::extension(path) == "png" {
-        return save_cells_png(path, moment, world).map(|()| Vec::new());
-    }
-    save::save(path, moment, world, rule_file)
-}
+use crate::setup::RunState;
 
 /// A PNG with a pixel a cell, in the default look. It needs no adapter, and is written whole or not at all.
-pub(super) fn save_cells_png(path: &Path, moment: Moment, world: u32) -> Result<()> {
-    let size = world_size(moment.field.sizes(), world)?;
-    let shades = Shades::new(moment.rule, moment.step, Look::default());
+pub(crate) fn save_cells_png(path: &Path, run_state: RunState, world: u32) -> Result<()> {
+    let size = world_size(run_state.field.sizes(), world)?;
+    let shades = Shades::new(run_state.rule, run_state.step, Look::default());
     write_png(PendingFile::create(path)?, size, |png| {
         Rect::bands(size).try_for_each(|band| {
-            let patch = moment.field.read(world, band)?;
+            let patch = run_state.field.read(world, band)?;
             let mut pixels: Vec<_> =
                 patch.states().iter().map(|&state| shades.colour(state, false)).collect();
             for (index, _) in patch.wells().iter().enumerate().filter(|(_, well)| **well) {

@@ -1,10 +1,10 @@
 //! The frames that Back replays from, within a budget of memory.
 
-use indicatif::BinaryBytes;
+use crate::memory::Bytes;
 
-use crate::engine::{Engine, Frame};
-use crate::error::{Error, Result};
-use crate::field::memory;
+use crate::engine::{Checkpoint, Engine};
+use crate::error::{Fault, Result, Setting, message};
+use crate::memory;
 
 /// Steps between recent frames, and so the most that a short way back replays. Every length of pass divides it.
 pub(super) const SPACING: u64 = 105;
@@ -25,7 +25,7 @@ pub(super) struct Time {
 
 pub(super) struct Kept {
     pub time: Time,
-    pub frame: Frame,
+    pub frame: Checkpoint,
     bytes: u64,
 }
 
@@ -40,20 +40,21 @@ pub(super) struct History {
 impl History {
     pub fn new(engine: &dyn Engine, budget: Option<u64>) -> Result<Self> {
         let mut history = Self { frames: Vec::new(), budget, free_bytes: u64::MAX };
-        let bytes = engine.frame_bytes();
+        let bytes = engine.checkpoint_bytes();
         match budget {
             Some(0) => return Ok(history),
             Some(budget) if budget < 2 * bytes => {
-                return Err(Error::input(format!(
+                return Err(Fault::input(format!(
                     "a history of {} is too small: two frames of this field take {} (0 turns Back off)",
-                    BinaryBytes(budget),
-                    BinaryBytes(2 * bytes)
+                    Bytes(budget),
+                    Bytes(2 * bytes)
                 )));
             }
             _ => {}
         }
-        let frame =
-            engine.capture().map_err(|cause| Error::input(format!("{cause}; --history 0 turns Back off")))?;
+        let frame = engine.checkpoint().map_err(|cause| {
+            Fault::input(message![cause, "; ", Setting::with_value("history", 0), " turns Back off"])
+        })?;
         history.frames.push(Kept { time: Time { step: engine.step(), edits: 0 }, frame, bytes });
         history.free_bytes = memory::free_bytes().unwrap_or(u64::MAX);
         Ok(history)
@@ -77,7 +78,7 @@ impl History {
     }
 
     pub fn keep(&mut self, engine: &dyn Engine, time: Time) {
-        let bytes = engine.frame_bytes();
+        let bytes = engine.checkpoint_bytes();
         let budget =
             self.budget.unwrap_or((DEFAULT_FRAMES * bytes).max(DEFAULT_BYTES).min(self.free_bytes / 2));
         if self.frames.iter().any(|kept| kept.time == time)
@@ -86,7 +87,7 @@ impl History {
             return;
         }
         self.trim(budget - bytes, time.step);
-        match engine.capture() {
+        match engine.checkpoint() {
             Ok(frame) => {
                 let index = self.frames.partition_point(|kept| kept.time < time);
                 self.frames.insert(index, Kept { time, frame, bytes });

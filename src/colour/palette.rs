@@ -1,11 +1,11 @@
 //! The colour of each state, under every rule.
 
-use super::colour::{Rgb, Tone, mix};
+use super::space::{Rgb, Tone, mix};
 use crate::rule::Rule;
 use crate::rule::pulse::{State, THRESHOLD};
 
 /// A family of colours. Only the default gives way to the colours that a rule's file sets.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Palette {
     /// Clear hues on a night sky, or the colours that the rule's file sets
     #[default]
@@ -19,7 +19,6 @@ pub(crate) enum Palette {
     /// Greys
     Mono,
     /// Told apart by lightness and by blue against yellow, never by red against green
-    #[value(alias = "color-blind")]
     ColourBlind,
 }
 
@@ -51,14 +50,14 @@ impl Palette {
         self.set_by_file(rule, state).unwrap_or_else(|| match rule {
             _ if state == rule.background() => self.ground().rgb(),
             Rule::Pulse(_) => self.pulse(State::from_number(state)).rgb(),
-            Rule::Language(_) => self.letter(state).rgb(),
+            Rule::RulesFile(_) => self.letter(state).rgb(),
             Rule::Golly(_) => self.numbered(state, rule.state_count()).rgb(),
         })
     }
 
     /// The two colours that a primed state of a rules file is striped with.
     pub fn stripes(self, rule: &Rule, state: u8) -> Option<[Rgb; 2]> {
-        let primed = matches!(rule, Rule::Language(_)) && state >= 2 * LETTERS;
+        let primed = matches!(rule, Rule::RulesFile(_)) && state >= 2 * LETTERS;
         (primed && state != rule.background() && self.set_by_file(rule, state).is_none()).then(|| {
             let tone = self.letter(state);
             [tone.rgb(), self.faded(tone, 0.4).rgb()]
@@ -66,7 +65,7 @@ impl Palette {
     }
 
     /// The colour of the mark on a well.
-    pub(super) fn well(self) -> Rgb {
+    pub(crate) fn well(self) -> Rgb {
         match self {
             Self::Paper => Tone::new(0.2, 0.03, 280.0).rgb(),
             Self::Ember => Tone::new(0.95, 0.06, 210.0).rgb(),
@@ -75,20 +74,20 @@ impl Palette {
     }
 
     /// What lies between worlds.
-    pub(super) fn backdrop(self) -> Rgb {
+    pub(crate) fn backdrop(self) -> Rgb {
         let lightness = if self == Self::Paper { 0.87 } else { 0.25 };
         Tone { lightness, ..self.ground() }.rgb()
     }
 
     /// The colour that both ends of a wormhole are marked with.
-    pub(super) fn pair(self, index: u32) -> Rgb {
+    pub(crate) fn pair(self, index: u32) -> Rgb {
         let lightness = if self == Self::Paper { 0.5 } else { 0.86 };
         Tone { lightness, ..self.accent(index.wrapping_add(2)) }.rgb()
     }
 
     fn set_by_file(self, rule: &Rule, state: u8) -> Option<Rgb> {
         match (self, rule) {
-            (Self::Aurora, Rule::Language(language)) => language.colour(state),
+            (Self::Aurora, Rule::RulesFile(rules_file)) => rules_file.colour(state),
             (Self::Aurora, Rule::Golly(golly)) => golly.colour(state),
             _ => None,
         }

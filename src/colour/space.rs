@@ -4,16 +4,16 @@
 pub(crate) type Rgb = [u8; 3];
 
 /// Red, green and blue as amounts of light, from 0 to 1. Only these can be averaged.
-pub(super) type Light = [f32; 3];
+pub(crate) type Light = [f32; 3];
 
-pub(super) fn to_light(colour: Rgb) -> Light {
+pub(crate) fn to_light(colour: Rgb) -> Light {
     colour.map(|part| match f32::from(part) / 255.0 {
         dim @ ..0.04045 => dim / 12.92,
         bright => ((bright + 0.055) / 1.055).powf(2.4),
     })
 }
 
-pub(super) fn from_light(light: Light) -> Rgb {
+pub(crate) fn from_light(light: Light) -> Rgb {
     light.map(|part| {
         let encoded = if part < 0.003_130_8 { part * 12.92 } else { 1.055 * part.powf(1.0 / 2.4) - 0.055 };
         (encoded * 255.0).round() as u8
@@ -21,27 +21,27 @@ pub(super) fn from_light(light: Light) -> Rgb {
 }
 
 /// A colour as `shaders/common/colour.wgsl` packs it.
-pub(super) fn packed(colour: Rgb) -> u32 {
+pub(crate) fn packed(colour: Rgb) -> u32 {
     let [red, green, blue] = to_light(colour).map(|part| (part.sqrt() * 1023.0).round() as u32);
     red | green << 10 | blue << 20
 }
 
 /// A colour for text on `ground`, in its hue.
-pub(super) fn ink_on(ground: Rgb) -> Rgb {
+pub(crate) fn ink_on(ground: Rgb) -> Rgb {
     let [red, green, blue] = to_light(ground);
     let is_dark = 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.24;
     if is_dark { mix(ground, [255; 3], 0.85) } else { mix(ground, [0; 3], 0.97) }
 }
 
 /// The light of `from`, with a `share` of it replaced by that of `to`.
-pub(super) fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
+pub(crate) fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
     let (from, to) = (to_light(from), to_light(to));
     from_light([0, 1, 2].map(|i| from[i] + (to[i] - from[i]) * share))
 }
 
 /// A colour in the Oklch space, where equal steps look about equal.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Tone {
+pub(crate) struct Tone {
     /// From 0 to 1.
     pub lightness: f32,
     /// From 0 for grey to about 0.3.

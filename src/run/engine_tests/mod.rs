@@ -10,14 +10,16 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::Run;
-use crate::engine::{Backend, Counts, Edit, Options, Tuning};
+use crate::engine::{Backend, Options, Tuning};
 use crate::error::Error;
 use crate::field::start::{Generated, Start};
 use crate::field::{Cell, Patch, Place, Rect, Size, World};
 use crate::gpu::Gpu;
+use crate::rule::Rule;
 use crate::rule::golly::GollyRule;
 use crate::rule::pulse::Pulse;
-use crate::rule::{Rule, Setup};
+use crate::run::{Counts, Edit};
+use crate::setup::Setup;
 
 fn seeded(cases: u32) -> Config {
     Config {
@@ -250,7 +252,7 @@ fn random_counting_rules_agree_on_the_cpu() {
 #[test]
 fn the_void_carries_past_32_bits() {
     let mut setup = setup(Rule::Pulse(Pulse::default()), Size::new(10, 10), Start::Disc(99), 1, 1);
-    setup.tally.void = u64::from(u32::MAX) - 1;
+    setup.tally[crate::rule::pulse::VOID] = u64::from(u32::MAX) - 1;
     for backend in [Backend::Cpu, Backend::Gpu] {
         let mut run = start(&setup, backend, true, Tuning::default());
         run.advance(1).unwrap();
@@ -277,7 +279,9 @@ fn a_field_too_large_is_refused_with_what_it_needs() {
         setup(Rule::Pulse(Pulse::default()), Size::new(Size::MAX_SIDE, Size::MAX_SIDE), Start::One, 1, 1);
     for backend in [Backend::Cpu, Backend::Gpu] {
         let refusal =
-            Run::new(&setup, &Options { backend, gpu: Some(Gpu::for_tests()), ..Options::default() }).err();
+            Run::new(&setup, &Options { backend, gpu: Some(Gpu::for_tests()), ..Options::default() })
+                .err()
+                .map(Error::from);
         assert!(
             matches!(&refusal, Some(Error::Input(cause)) if cause.contains("needs 1.00 TiB")),
             "{refusal:?}"

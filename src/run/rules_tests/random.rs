@@ -11,7 +11,7 @@ use crate::rule::table::Answer;
 
 /// Takes each number of steps in turn, backward if it is negative. Gives the cells that the GPU handed back.
 fn assert_engines_agree(setup: &Setup, options: &Options, moves: &[i64]) -> u64 {
-    let Rule::Language(language) = &setup.rule else { panic!("not a rules file") };
+    let Rule::RulesFile(rules_file) = &setup.rule else { panic!("not a rules file") };
     let start = |backend| Run::new(setup, &Options { backend, ..options.clone() }).unwrap();
     let mut runs = [Backend::Reference, Backend::Cpu, Backend::Gpu].map(start);
     for &steps in moves {
@@ -24,7 +24,7 @@ fn assert_engines_agree(setup: &Setup, options: &Options, moves: &[i64]) -> u64 
         for (run, result) in runs.iter().zip(&results).skip(1) {
             let (backend, Options { skip, tuning, .. }) = (run.backend(), options);
             let context =
-                format!("{backend:?} at step {}, skip {skip}, {tuning:?}\n{}", run.step(), language.text());
+                format!("{backend:?} at step {}, skip {skip}, {tuning:?}\n{}", run.step(), rules_file.text());
             assert_eq!((run.step(), result), (runs[0].step(), &results[0]), "{context}");
             Worlds::of_field(run.field()).assert_is(&expected, &context);
         }
@@ -47,11 +47,11 @@ fn dense_fields_agree(flavour: Flavour) {
     let mut fallback_cells = 0;
     for seed in 0..16 {
         let mut dice = Dice::new(seed);
-        let language = parsed(&samples::rules(flavour, &mut dice));
-        let language = if seed % 2 == 0 { language } else { language.with_walk() };
+        let rules_file = parsed(&samples::rules(flavour, &mut dice));
+        let rules_file = if seed % 2 == 0 { rules_file } else { rules_file.with_walk() };
         let mut size = |_| Size::new(dice.pick(&[1, 2, 7, 31, 33, 70]), dice.pick(&[1, 2, 5, 17, 40]));
         let sizes: Vec<_> = (0..=seed % 3).map(&mut size).collect();
-        let setup = samples::setup(language, &sizes, 1, &mut dice);
+        let setup = samples::setup(rules_file, &sizes, 1, &mut dice);
         fallback_cells += assert_engines_agree(&setup, &varied_options(seed), &[1, 4, -3, 5, -7, 2]);
     }
     assert_eq!(fallback_cells == 0, flavour <= Flavour::Links);
@@ -80,15 +80,15 @@ fn sparse_fields_agree_while_tiles_sleep() {
     for index in 0..10 {
         let (flavour, background) = (Flavour::ALL[index % 5], states("x")[0]);
         // Rules that leave empty space alone, and mostly spare it beside other cells too.
-        let language = std::iter::repeat_with(|| parsed(&samples::rules(flavour, &mut dice)).with_walk())
-            .find(|language| {
-                language.clauses_for(background).count() <= 1 + index % 3
-                    && language.table().answer(&[background; 9]) == Answer::state(background)
+        let rules_file = std::iter::repeat_with(|| parsed(&samples::rules(flavour, &mut dice)).with_walk())
+            .find(|rules_file| {
+                rules_file.clauses_for(background).count() <= 1 + index % 3
+                    && rules_file.table().answer(&[background; 9]) == Answer::state(background)
             })
             .unwrap();
-        let language = if index % 2 == 0 { parsed(language.text()) } else { language };
+        let rules_file = if index % 2 == 0 { parsed(rules_file.text()) } else { rules_file };
         let sizes = [dice.pick(&[Size::new(40, 500), Size::new(530, 40)]), Size::new(9, 50)];
-        let setup = samples::setup(language, &sizes, 600, &mut dice);
+        let setup = samples::setup(rules_file, &sizes, 600, &mut dice);
         assert_engines_agree(&setup, &varied_options(6 + 8 * (index as u64 % 2)), &[3, 21, -9, 14]);
     }
 }
@@ -113,7 +113,7 @@ fn a_change_far_away_reaches_a_sleeping_tile_through_each_kind_of_link() {
         [[wormhole]]
         ends = [[0, 21, 0], [1, 3, 200]]"#
     );
-    let rule = Rule::Language(parsed("!mirror o\n!links L\n!wormhole W w\ncH:H\nH:t\nL%_H:H").into());
+    let rule = Rule::RulesFile(parsed("!mirror o\n!links L\n!wormhole W w\ncH:H\nH:t\nL%_H:H").into());
     let setup = crate::format::project::read("fuse", &text, |_| Ok(rule)).unwrap();
     assert_engines_agree(&setup, &varied_options(6), &[19, 4, 10, -12, 12]);
     let mut run = start(&setup, Backend::Reference);
@@ -131,7 +131,7 @@ fn a_field_in_which_every_cell_defers_is_right() {
         let link = Link::direct(size.reduce(dice.below(150) as i64, dice.below(90) as i64));
         patch.set(place.x, place.y, Cell::linked(dice.pick(&states("L M o")), link));
     }
-    let rule = Rule::Language(parsed("!links L M\n!mirror o\n*%_*=*").into());
+    let rule = Rule::RulesFile(parsed("!links L M\n!mirror o\n*%_*=*").into());
     let handed_back = assert_engines_agree(&Setup::new(rule, patch.into()), &varied_options(14), &[1, 2]);
     assert_eq!(handed_back, 3 * size.cells());
 }

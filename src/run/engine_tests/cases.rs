@@ -5,8 +5,9 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{start, state};
-use crate::engine::{Backend, Counts, Tuning};
+use crate::engine::{Backend, Tuning};
 use crate::format::load::{Request, load};
+use crate::run::Counts;
 
 #[test]
 fn pulse_cases_pass_across_seams_with_skipping_on_and_off() {

@@ -9,7 +9,7 @@ use super::Run;
 use crate::engine::{Backend, Options};
 use crate::format::load::{self, Request};
 use crate::gpu::Gpu;
-use crate::rule::Setup;
+use crate::setup::Setup;
 
 fn options(backend: Backend) -> Options {
     Options { backend, gpu: Some(Gpu::for_tests()), ..Options::default() }

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::colour::{Rgb, ink_on, mix, packed, to_light};
+use super::space::{Rgb, ink_on, mix, packed, to_light};
 use super::{Look, Palette};
 use crate::field::Encoding;
 use crate::rule::Rule;
 use crate::rule::pulse::State;
 
-pub(super) const STATES: u32 = 256;
+pub(crate) const STATES: u32 = 256;
 
 /// The colours of every shade of a rule, at steps of one parity.
-pub(super) struct Shades {
+pub(crate) struct Shades {
     rule: Rule,
     palette: Palette,
     swaps_phases: bool,
@@ -47,7 +47,7 @@ impl Shades {
     pub fn suit(&self, rule: &Rule, step: u64, look: Look) -> bool {
         let same_rule = match (&self.rule, rule) {
             (Rule::Pulse(_), Rule::Pulse(_)) => true,
-            (Rule::Language(one), Rule::Language(other)) => Arc::ptr_eq(one, other),
+            (Rule::RulesFile(one), Rule::RulesFile(other)) => Arc::ptr_eq(one, other),
             (Rule::Golly(one), Rule::Golly(other)) => Arc::ptr_eq(one, other),
             _ => false,
         };
@@ -73,7 +73,7 @@ impl Shades {
         let label = |state: u8| match (&self.rule, State::from_number(state)) {
             (rule, _) if state == rule.background() || rule.state_count() == 2 => String::new(),
             (Rule::Pulse(_), State::Pulser { .. }) => String::new(),
-            (Rule::Language(_), _) => self.rule.state_name(state),
+            (Rule::RulesFile(_), _) => self.rule.state_name(state),
             _ => state.to_string(),
         };
         (0..self.rule.state_count()).map(|state| label(state as u8)).collect()
@@ -89,7 +89,7 @@ impl Shades {
 }
 
 /// For each pattern of a cell's bits in the planes, its shade.
-pub(super) fn shade_by_code(encoding: &Encoding) -> impl Iterator<Item = u16> {
+pub(crate) fn shade_by_code(encoding: &Encoding) -> impl Iterator<Item = u16> {
     let codes = 1 << encoding.state_planes();
     (0..1usize << encoding.planes()).map(move |bits| {
         let state = encoding.states.get(bits % codes).unwrap_or(&encoding.states[0]);

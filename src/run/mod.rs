@@ -1,16 +1,29 @@
 //! An engine with its history and its log of edits: what every front end drives.
 
+pub(crate) mod check;
+mod counts;
+mod edit;
+#[cfg(test)]
+mod engine_tests;
+mod history;
+#[cfg(test)]
+mod rules_tests;
+
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::history::{History, SPACING, Time};
-use super::{check, edit};
-use crate::engine::{Backend, Counts, Edit, Engine, FieldView, Options, Progress, Selected, Traffic, select};
-use crate::error::{Error, Result};
+pub use counts::Counts;
+pub(crate) use edit::Edit;
+use history::{History, SPACING, Time};
+
+use crate::engine::{Backend, Engine, Options, Planes, Progress, Selected, Traffic, select};
+use crate::error::{Fault, Result, Setting, message};
 use crate::field::Field;
 use crate::format::MAX_STEP;
+#[cfg(feature = "gpu")]
 use crate::gpu::Gpu;
-use crate::rule::{Moment, Rule, Setup};
+use crate::rule::Rule;
+use crate::setup::{RunState, Setup};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -24,7 +37,6 @@ struct Logged {
 pub(crate) struct Run {
     engine: Box<dyn Engine>,
     backend: Backend,
-    gpu: Option<Gpu>,
     note: Option<String>,
     history: History,
     log: Vec<Logged>,
@@ -34,18 +46,17 @@ pub(crate) struct Run {
     last_step: u64,
     /// Steps taken by the engine, replays included.
     #[cfg(test)]
-    pub(super) steps_taken: u64,
+    steps_taken: u64,
 }
 
 impl Run {
     pub fn new(setup: &Setup, options: &Options) -> Result<Self> {
         check::setup(setup, options.max_worlds)?;
-        let Selected { engine, backend, gpu, note } = select(setup, options)?;
+        let Selected { engine, backend, note } = select(setup, options)?;
         Ok(Self {
             history: History::new(&*engine, options.history)?,
             engine,
             backend,
-            gpu,
             note,
             log: Vec::new(),
             edits: 0,
@@ -61,8 +72,9 @@ impl Run {
         self.backend
     }
 
+    #[cfg(feature = "gpu")]
     pub fn gpu(&self) -> Option<&Gpu> {
-        self.gpu.as_ref()
+        self.engine.gpu()
     }
 
     /// Why `auto` chose the CPU, to tell the user.
@@ -92,27 +104,23 @@ impl Run {
         &*self.engine
     }
 
-    pub fn moment(&self) -> Result<Moment<'_>> {
-        Ok(Moment { rule: self.rule(), step: self.step(), tally: self.engine.tally()?, field: self.field() })
-    }
-
-    /// `None` unless the back end is the GPU.
-    pub fn view(&self) -> Option<FieldView> {
-        self.engine.view()
-    }
-
-    /// Costs about a step over the whole field, and a round trip.
-    pub fn counts(&self) -> Result<Counts> {
-        let (census, tally) = (self.engine.census()?, self.engine.tally()?);
-        Ok(Counts {
-            population: census.population,
-            lit: census.lit,
-            wells: census.wells,
-            born: tally.born,
-            folded: tally.folded,
-            flips: tally.flips,
-            void: tally.void,
+    pub fn run_state(&self) -> Result<RunState<'_>> {
+        Ok(RunState {
+            rule: self.rule(),
+            step: self.step(),
+            tally: self.engine.tally()?,
+            field: self.field(),
         })
+    }
+
+    /// The field's own memory, if the engine stores it as bit planes.
+    pub fn planes(&self) -> Option<Planes<'_>> {
+        self.engine.planes()
+    }
+
+    /// Counts again the tiles that have changed since the last call, and waits for the device.
+    pub fn counts(&self) -> Result<Counts> {
+        self.engine.tally().map(Counts::of)
     }
 
     pub fn traffic(&self) -> Traffic {
@@ -121,7 +129,7 @@ impl Run {
 
     /// The memory that one copy of the field takes.
     pub fn field_bytes(&self) -> u64 {
-        self.engine.frame_bytes()
+        self.engine.checkpoint_bytes()
     }
 
     /// How steps are computed, in words.
@@ -145,10 +153,10 @@ impl Run {
     }
 
     /// Goes forward or back to a step, replaying edits. `progress` gets the step reached now and then; if it
-    /// breaks, the run stays there and the result is [`Error::Interrupted`].
+    /// breaks, the run stays there and the result is [`Fault::interrupted`].
     pub fn seek(&mut self, step: u64, progress: Progress) -> Result<()> {
         if step > MAX_STEP {
-            return Err(Error::input(format!("a run cannot go past the limit of step {MAX_STEP}")));
+            return Err(Fault::input(format!("a run cannot go past the limit of step {MAX_STEP}")));
         }
         let edits = self.log.partition_point(|logged| logged.step <= step);
         let mut told = Instant::now();
@@ -246,7 +254,7 @@ impl Run {
                 flow
             });
             if stopped && self.step() < goal.step {
-                flow = flow.and(Err(Error::Interrupted));
+                flow = flow.and(Err(Fault::interrupted()));
             }
             self.last_step = self.last_step.max(self.step());
             #[cfg(test)]
@@ -259,12 +267,12 @@ impl Run {
         }
     }
 
-    fn too_far_back(&self) -> Error {
+    fn too_far_back(&self) -> Fault {
         if !self.history.is_on() {
-            return Error::input("Back is off, since --history is 0");
+            return Fault::input(message!["Back is off, since ", Setting::named("history"), " is 0"]);
         }
         let steps = self.step() - self.first_step;
-        Error::input(format!(
+        Fault::input(format!(
             "the run began at step {}, so it can go back at most {steps} steps",
             self.first_step
         ))

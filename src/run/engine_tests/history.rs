@@ -1,13 +1,14 @@
 //! Back, undo, and the frames that they replay from.
 
 use super::{rulestring, setup, start, state};
-use crate::engine::{Backend, Edit, Options, Tuning};
+use crate::engine::{Backend, Options, Tuning};
 use crate::field::start::Start;
 use crate::field::{Cell, Place, Size};
 use crate::gpu::Gpu;
 use crate::rule::Rule;
 use crate::rule::pulse::Pulse;
-use crate::simulation::Run;
+use crate::run::Edit;
+use crate::run::Run;
 
 #[test]
 fn forward_then_back_equals_the_shorter_run() {

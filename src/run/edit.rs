@@ -3,10 +3,21 @@
 use std::mem::discriminant;
 
 use super::check;
-use crate::engine::{Edit, Engine};
-use crate::error::{Error, Result};
+use crate::engine::Engine;
+use crate::error::{Fault, Result};
 use crate::field::{Cell, Link, Place, Rect};
 use crate::rule::Rule;
+
+/// A change that the user makes between steps.
+#[derive(Clone, Debug)]
+pub(crate) enum Edit {
+    /// Replaces cells. Changing the state of a wormhole's end dissolves the wormhole.
+    Cells(Vec<(Place, Cell)>),
+    /// Makes two cells the ends of an open wormhole.
+    Wormhole([Place; 2]),
+    /// Goes on under another rule of the same family, with the same field.
+    Rule(Rule),
+}
 
 /// An edit that is refused changes nothing.
 pub(super) fn apply(edit: &Edit, engine: &mut dyn Engine) -> Result<()> {
@@ -37,10 +48,10 @@ fn replace_cells(engine: &mut dyn Engine, cells: &[(Place, Cell)]) -> Result<()>
 fn join(engine: &mut dyn Engine, ends: [Place; 2]) -> Result<()> {
     ends.iter().try_for_each(|&end| end.check(engine.sizes()).map(drop))?;
     let Some([open, _]) = engine.rule().wormhole_states() else {
-        return Err(Error::input(format!("rule {} has no !wormhole states", engine.rule().name())));
+        return Err(Fault::input(format!("rule {} has no !wormhole states", engine.rule().name())));
     };
     if ends[0] == ends[1] {
-        return Err(Error::input("a wormhole's ends must be two different cells"));
+        return Err(Fault::input("a wormhole's ends must be two different cells"));
     }
     let mut wormholes = engine.wormholes().clone();
     wormholes.join(ends[0], ends[1]);
@@ -50,7 +61,7 @@ fn join(engine: &mut dyn Engine, ends: [Place; 2]) -> Result<()> {
 fn change_rule(engine: &mut dyn Engine, rule: &Rule) -> Result<()> {
     if discriminant(rule) != discriminant(engine.rule()) {
         let (old, new) = (engine.rule().name(), rule.name());
-        return Err(Error::input(format!(
+        return Err(Fault::input(format!(
             "rule {new} cannot take over a field of rule {old}: their states differ in kind"
         )));
     }

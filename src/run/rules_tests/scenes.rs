@@ -37,9 +37,9 @@ fn heads_at(film: &[Worlds], x: u32, y: u32) -> Vec<usize> {
 #[test]
 fn every_scene_has_colours_and_no_warning_and_runs_alike_on_the_gpu() {
     for built_in in BUILT_IN {
-        let language = parsed(built_in.rules);
-        assert_eq!(language.warnings(), [""; 0]);
-        assert!(language.numbered_states()[1..].iter().all(|&state| language.colour(state).is_some()));
+        let rules_file = parsed(built_in.rules);
+        assert_eq!(rules_file.warnings(), [""; 0]);
+        assert!(rules_file.numbered_states()[1..].iter().all(|&state| rules_file.colour(state).is_some()));
         let [reference, gpu] = [Backend::Reference, Backend::Gpu].map(|backend| {
             let mut run = start(&open(built_in.name), backend);
             run.advance(30).unwrap();
@@ -55,13 +55,15 @@ fn every_scene_has_colours_and_no_warning_and_runs_alike_on_the_gpu() {
 fn life_and_brians_brain_are_their_rulestrings_and_stay_lively() {
     for (name, rulestring) in [("life", "B3/S23"), ("brians-brain", "/2/3")] {
         let (setup, (golly, _)) = (open(name), load::find_rule(rulestring, &[]).unwrap());
-        let (Rule::Language(language), Rule::Golly(golly)) = (&setup.rule, golly) else { panic!("{name}") };
-        let numbered = language.numbered_states();
+        let (Rule::RulesFile(rules_file), Rule::Golly(golly)) = (&setup.rule, golly) else {
+            panic!("{name}")
+        };
+        let numbered = rules_file.numbered_states();
         for index in 0..numbered.len().pow(9) {
             let cells = std::array::from_fn(|place| {
                 (index / numbered.len().pow(place as u32) % numbered.len()) as u8
             });
-            let answer = language.table().answer(&cells.map(|number| numbered[usize::from(number)]));
+            let answer = rules_file.table().answer(&cells.map(|number| numbered[usize::from(number)]));
             assert_eq!(
                 answer.to_word(),
                 u32::from(numbered[usize::from(golly.next(&cells))]),

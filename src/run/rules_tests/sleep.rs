@@ -5,13 +5,14 @@ use std::sync::Arc;
 use super::start;
 use crate::engine::Backend;
 use crate::field::{Cell, Patch, Place, Size};
-use crate::rule::language::Language;
-use crate::rule::{Rule, Setup};
+use crate::rule::Rule;
+use crate::rule::language::RulesFile;
+use crate::setup::Setup;
 
 #[test]
 fn a_cell_that_repeats_across_a_dissolving_wormhole_goes_on() {
-    let language = Language::parse("test", "test.rules", "!wormhole W w\nW$a:b\nb:W\nW$d:c").unwrap();
-    let rule = Rule::Language(Arc::new(language));
+    let rules_file = RulesFile::parse("test", "test.rules", "!wormhole W w\nW$a:b\nb:W\nW$d:c").unwrap();
+    let rule = Rule::RulesFile(Arc::new(rules_file));
     let cell = |name| Cell::new((0..104).find(|&state| rule.state_name(state) == name).unwrap());
     let ends = [Place::new(0, 40, 40), Place::new(0, 40, 300)];
     let mut cells = Patch::filled(Size::new(512, 512), rule.background());

@@ -9,15 +9,15 @@ use crate::rule::language::syntax::{Effect, Reach};
 
 /// Whether no chain, mirror or wormhole is in play.
 fn is_local(setup: &Setup) -> bool {
-    let Rule::Language(language) = &setup.rule else { return false };
-    let states = setup.variety().states.union(language.written_states());
-    let clauses = language.clauses();
+    let Rule::RulesFile(rules_file) = &setup.rule else { return false };
+    let states = setup.cell_kinds().states.union(rules_file.written_states());
+    let clauses = rules_file.clauses();
     let is_chain = |reach| !matches!(reach, Reach::Ring | Reach::Saved);
     !clauses.iter().flat_map(|clause| clause.terms()).any(|term| is_chain(term.reach))
         && !clauses.iter().any(|clause| matches!(clause.effect, Effect::Wormhole(_)))
-        && !language.settings().mirror.is_some_and(|mirror| states.contains(mirror))
+        && !rules_file.settings().mirror.is_some_and(|mirror| states.contains(mirror))
         && setup.wormholes.is_empty()
-        && !setup.variety().second_vectors
+        && !setup.cell_kinds().second_vectors
 }
 
 /// Runs a folder's cases, and counts them and the local ones.

@@ -1,0 +1,46 @@
+//! How the command line spells the choices that lower layers offer.
+
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
+use crate::colour::Palette;
+use crate::engine::Backend;
+
+impl ValueEnum for Backend {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Auto, Self::Gpu, Self::Cpu, Self::Reference]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()).help(match self {
+            Self::Auto => "A hardware GPU if there is one, and otherwise the CPU",
+            Self::Gpu => "Compute shaders on any adapter, a software one too",
+            Self::Cpu => "SIMD on all cores",
+            Self::Reference => "The plain model that the others are tested against",
+        }))
+    }
+}
+
+impl ValueEnum for Palette {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let value = |name: &'static str, help: &'static str| PossibleValue::new(name).help(help);
+        Some(match self {
+            Self::Aurora => {
+                value("aurora", "Clear hues on a night sky, or the colours that the rule's file sets")
+            }
+            Self::Ember => value("ember", "Golds and reds"),
+            Self::Ocean => value("ocean", "Greens and blues"),
+            Self::Paper => value("paper", "Inks on white, for print"),
+            Self::Mono => value("mono", "Greys"),
+            Self::ColourBlind => value(
+                "colour-blind",
+                "Told apart by lightness and by blue against yellow, never by red against green",
+            )
+            .alias("color-blind"),
+        })
+    }
+}

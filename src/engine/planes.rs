@@ -1,0 +1,73 @@
+//! Direct access to a field that is stored as bit planes, so that it can be drawn without being unpacked.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use crate::field::Encoding;
+use crate::field::layout::Layout;
+
+/// A packed field as it stands. Its ghost cells may be out of date.
+pub(crate) struct Planes<'a> {
+    pub layout: Arc<Layout>,
+    pub encoding: Arc<Encoding>,
+    /// Rises with every change. Each tile has a *stamp*: what the clock was when the tile was last written, on
+    /// either side. So a reader that remembers the clock need read again only the tiles with a later stamp.
+    pub clock: u32,
+    /// Which of the two ping-pong sides this is. Within an epoch it changes with the step's parity.
+    pub side: usize,
+    /// Stamps can be compared only within one epoch. No two engines share one.
+    pub epoch: u64,
+    pub memory: PlaneMemory<'a>,
+}
+
+/// Where the planes lie. There is one buffer for each of the layout's, and it is at least as long.
+pub(crate) enum PlaneMemory<'a> {
+    Host {
+        buffers: &'a [Vec<u32>],
+        stamps: &'a [u32],
+    },
+    /// Commands that read these must be submitted before the engine is stepped or edited again.
+    #[cfg(feature = "gpu")]
+    Device {
+        buffers: Vec<wgpu::Buffer>,
+        /// The layout's slabs, as `array<Slab>`.
+        slabs: wgpu::Buffer,
+        /// For each tile, the index of its slab.
+        tile_slabs: wgpu::Buffer,
+        stamps: wgpu::Buffer,
+    },
+}
+
+/// A machine's clock and epoch, as [`Planes`] describes them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Version {
+    pub clock: u32,
+    pub epoch: u64,
+}
+
+impl Version {
+    pub fn new() -> Self {
+        Self { clock: 0, epoch: new_epoch() }
+    }
+
+    /// Moves the clock on for a change. True if it ran out and began again, so that the stamps must be cleared.
+    #[must_use]
+    pub fn tick(&mut self) -> bool {
+        let ran_out = self.clock == u32::MAX;
+        if ran_out {
+            *self = Self::new();
+        }
+        self.clock += 1;
+        ran_out
+    }
+
+    /// Tells readers that any tile may have changed.
+    pub fn begin_epoch(&mut self) {
+        self.epoch = new_epoch();
+    }
+}
+
+fn new_epoch() -> u64 {
+    static EPOCHS: AtomicU64 = AtomicU64::new(0);
+    EPOCHS.fetch_add(1, Ordering::Relaxed)
+}

@@ -1,0 +1,25 @@
+//! How the program's front ends spell settings in messages: as the flags that their user typed.
+
+use crate::error::{Message, Setting};
+
+/// A note or a fault in words, with each setting as a flag.
+pub(crate) fn spell(message: impl Into<Message>) -> String {
+    message.into().spelled(|Setting { name, value }| {
+        let flag = format!("--{}", name.replace('_', "-"));
+        value.iter().fold(flag, |flag, value| format!("{flag} {value}"))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::{Fault, message};
+
+    #[test]
+    fn each_front_end_spells_settings_its_own_way_and_leaves_other_text_alone() {
+        let cause = message!["a_b needs ", Setting::with_value("max_worlds", 4)];
+        let fault = Fault::at_line("f.toml", 3, cause);
+        assert_eq!(fault.to_string(), "f.toml, line 3: a_b needs `max_worlds(4)`");
+        assert_eq!(spell(fault), "f.toml, line 3: a_b needs --max-worlds 4");
+    }
+}

@@ -1,0 +1,53 @@
+//! Refusing what will not fit in memory, before any of it is taken.
+//!
+//! Nothing here asks the operating system. Memory belongs to the whole process, so a front end installs one probe
+//! for all of it (see `system.rs`). With no probe, only what the allocator refuses is refused.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use crate::error::{Fault, Result};
+
+/// Requests below this are not worth a call to the probe.
+const SMALL_BYTES: u64 = 16 << 20;
+
+static PROBE: OnceLock<fn() -> Option<u64>> = OnceLock::new();
+
+/// Sets the function behind [`free_bytes`]. The first call wins.
+pub(crate) fn install_probe(probe: fn() -> Option<u64>) {
+    PROBE.get_or_init(|| probe);
+}
+
+/// How much more memory the process can take without swapping or being killed, if that is known.
+pub(crate) fn free_bytes() -> Option<u64> {
+    PROBE.get().and_then(|probe| probe())
+}
+
+/// Checks that the host could give `bytes` more for `purpose`, such as "a field of 9x9".
+pub(crate) fn ensure_room(bytes: u64, purpose: impl fmt::Display) -> Result<()> {
+    if bytes < SMALL_BYTES {
+        return Ok(());
+    }
+    let refuse = |limit: String| Fault::input(format!("{purpose} needs {} of memory, {limit}", Bytes(bytes)));
+    if let Some(free) = free_bytes().filter(|&free| free < bytes) {
+        return Err(refuse(format!("and only {} is free", Bytes(free))));
+    }
+    // A cap on address space shows only when memory is asked for. The trial touches no page, so it costs nothing.
+    let mut trial = Vec::<u8>::new();
+    let granted = usize::try_from(bytes).is_ok_and(|bytes| trial.try_reserve_exact(bytes).is_ok());
+    std::hint::black_box(&trial);
+    if granted { Ok(()) } else { Err(refuse("which is past the memory limit of this process".into())) }
+}
+
+/// An amount of memory, shown as in "1.50 MiB".
+pub(crate) struct Bytes(pub u64);
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+        match self.0.max(1).ilog(1024) {
+            0 => write!(f, "{} B", self.0),
+            power => write!(f, "{:.2} {}", self.0 as f64 / 1024u64.pow(power) as f64, UNITS[power as usize]),
+        }
+    }
+}
