@@ -29,12 +29,13 @@ pub(crate) struct Fault {
     kind: FaultKind,
     cause: Message,
     location: Option<Location>,
-    is_report: bool,
+    /// The problems that the cause lists, if it is a report.
+    problems: Vec<String>,
 }
 
 impl Fault {
     fn new(kind: FaultKind, cause: impl Into<Message>) -> Self {
-        Self { kind, cause: cause.into(), location: None, is_report: false }
+        Self { kind, cause: cause.into(), location: None, problems: Vec::new() }
     }
 
     pub fn input(cause: impl Into<Message>) -> Self {
@@ -59,10 +60,11 @@ impl Fault {
         Self::input(cause).located(file, None)
     }
 
-    /// Bad input, described as a compiler would: `report` quotes the file, and has its own `error:` labels and
-    /// positions. `line` is that of its first error.
-    pub fn report(file: &str, line: usize, report: String) -> Self {
-        Self { is_report: true, ..Self::at_line(file, line, report) }
+    /// Bad input, described as a compiler would. Each of the `problems` quotes the file, and has its own `error:`
+    /// label and position. `line` is that of the first.
+    pub fn report(file: &str, line: usize, problems: Vec<String>) -> Self {
+        let cause = problems.join("\n\n");
+        Self { problems, ..Self::at_line(file, line, cause) }
     }
 
     /// Blames a place in a file, instead of any that was blamed before.
@@ -93,13 +95,22 @@ impl Fault {
 
     /// Whether it was made by [`Self::report`], and so needs no label before it.
     pub fn is_report(&self) -> bool {
-        self.is_report
+        !self.problems.is_empty()
+    }
+
+    /// A message for each thing that is wrong. Only a report has more than one.
+    pub fn problems(&self) -> Vec<Message> {
+        if self.is_report() {
+            self.problems.iter().map(Message::from).collect()
+        } else {
+            vec![self.message()]
+        }
     }
 
     /// The location and the cause, as the user reads them.
     pub fn message(&self) -> Message {
         let cause = self.cause.clone();
-        match self.location.as_ref().filter(|_| !self.is_report) {
+        match self.location.as_ref().filter(|_| !self.is_report()) {
             Some(Location { file, line: Some(line) }) => message![format!("{file}, line {line}: "), cause],
             Some(Location { file, line: None }) => message![format!("{file}: "), cause],
             None => cause,

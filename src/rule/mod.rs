@@ -1,6 +1,11 @@
-//! The three families of rule, and the tables and circuits that they compile to.
+//! The families of rules, and the tables and circuits that they compile to.
+//!
+//! A new family is a module here that implements [`Family`], and a variant of [`Rule`]. The compiler then points at
+//! the few places that must treat each family in its own way: its meaning in [`resolve`], its form in a snapshot,
+//! and its colours. A family that has no [`table`] also needs kernels, which `engine::packed::program` picks.
 
 pub(crate) mod circuit;
+mod family;
 pub(crate) mod golly;
 pub(crate) mod language;
 pub(crate) mod pulse;
@@ -8,20 +13,17 @@ pub(crate) mod resolve;
 pub(crate) mod table;
 pub(crate) mod tally;
 
+use std::mem::discriminant;
+use std::ops::Deref;
 use std::sync::Arc;
 
+pub(crate) use family::Family;
 use golly::GollyRule;
 use language::RulesFile;
 use pulse::Pulse;
-use table::Table;
 pub(crate) use tally::Tally;
-use tally::{Counter, PlaneTest};
 
-use crate::error::{Fault, Result};
-use crate::field::start::Seeds;
-use crate::field::{CellKinds, Encoding, StateSet};
-
-/// A rule of any family. It is cheap to clone.
+/// A rule of any family. It is cheap to clone, and has all the methods of [`Family`].
 #[derive(Clone, Debug)]
 pub(crate) enum Rule {
     Pulse(Pulse),
@@ -31,121 +33,63 @@ pub(crate) enum Rule {
     Golly(Arc<GollyRule>),
 }
 
-/// A stretch of a run in which a rule behaves the same. Kernels are told its number, and no pass spans two.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Stage {
-    pub number: u32,
-    pub last_step: u64,
+impl Deref for Rule {
+    type Target = dyn Family;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Pulse(pulse) => pulse,
+            Self::RulesFile(rules_file) => &**rules_file,
+            Self::Golly(golly) => &**golly,
+        }
+    }
 }
 
 impl Rule {
-    pub fn name(&self) -> &str {
-        match self {
-            Self::Pulse(_) => "Pulse",
-            Self::RulesFile(rules_file) => rules_file.name(),
-            Self::Golly(golly) => golly.name(),
-        }
+    /// The settings of the pulse rule, for a feature that only that family has.
+    pub fn as_pulse(&self) -> Option<&Pulse> {
+        if let Self::Pulse(pulse) = self { Some(pulse) } else { None }
     }
 
-    /// The rule's states are the numbers below this.
-    pub fn state_count(&self) -> usize {
-        match self {
-            Self::Pulse(_) => 256,
-            Self::RulesFile(_) => language::STATES,
-            Self::Golly(golly) => golly.state_count(),
-        }
+    /// The rules file, for a feature that only that family has.
+    pub fn as_rules_file(&self) -> Option<&Arc<RulesFile>> {
+        if let Self::RulesFile(rules_file) = self { Some(rules_file) } else { None }
     }
 
-    /// The state of an empty cell.
-    pub fn background(&self) -> u8 {
-        match self {
-            Self::RulesFile(rules_file) => rules_file.background(),
-            Self::Pulse(_) | Self::Golly(_) => 0,
-        }
+    /// Whether a state's number means the same kind of thing to both rules.
+    pub fn same_family(&self, other: &Self) -> bool {
+        discriminant(self) == discriminant(other)
     }
 
-    pub fn link_states(&self) -> StateSet {
-        match self {
-            Self::RulesFile(rules_file) => rules_file.link_states(),
-            Self::Pulse(_) | Self::Golly(_) => StateSet::default(),
-        }
+    /// Whether both rules were read from the same text. Their settings may differ.
+    pub fn same_source(&self, other: &Self) -> bool {
+        let (one, another) = (self.source(), other.source());
+        // Clones share their text, which can be megabytes long.
+        self.same_family(other) && (std::ptr::eq(one, another) || one == another)
     }
+}
 
-    /// The open wormhole state and the closed one.
-    pub fn wormhole_states(&self) -> Option<[u8; 2]> {
-        match self {
-            Self::RulesFile(rules_file) => rules_file.wormhole_states(),
-            Self::Pulse(_) | Self::Golly(_) => None,
-        }
+/// Rules are equal if they have the same source and the same settings.
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.same_source(other) && self.as_pulse() == other.as_pulse()
     }
+}
 
-    /// A state as users write it.
-    pub fn state_name(&self, state: u8) -> String {
-        match self {
-            Self::Pulse(_) => pulse::State::from_number(state).to_string(),
-            Self::RulesFile(_) => language::state_name(state),
-            Self::Golly(golly) => golly.state_name(state),
-        }
+impl From<Pulse> for Rule {
+    fn from(pulse: Pulse) -> Self {
+        Self::Pulse(pulse)
     }
+}
 
-    /// The lookup table, compiled on first use. The pulse rule has none.
-    pub fn table(&self) -> Option<&Table> {
-        match self {
-            Self::Pulse(_) => None,
-            Self::RulesFile(rules_file) => Some(rules_file.table()),
-            Self::Golly(golly) => Some(golly.table()),
-        }
+impl From<RulesFile> for Rule {
+    fn from(rules_file: RulesFile) -> Self {
+        Self::RulesFile(Arc::new(rules_file))
     }
+}
 
-    /// The states that generated starts use. Only the pulse rule has `colours`.
-    pub fn seeds(&self, colours: u8) -> Result<Seeds> {
-        let soup: Vec<u8> = match self {
-            Self::Pulse(_) => return pulse::seeds(colours),
-            Self::RulesFile(rules_file) => rules_file.numbered_states()[1..].to_vec(),
-            Self::Golly(golly) => (1..golly.state_count()).map(|state| state as u8).collect(),
-        };
-        let Some(&first) = soup.first() else {
-            return Err(Fault::input(format!("rule {} has no live state to start with", self.name())));
-        };
-        Ok(Seeds { background: self.background(), solid: vec![first], soup })
-    }
-
-    /// What is counted in a field that is stored in this encoding. The population comes first.
-    pub fn counters(&self, encoding: &Encoding) -> Vec<Counter> {
-        match self {
-            Self::Pulse(_) => pulse::counters(encoding),
-            // The background is code 0, so every other cell has a bit set.
-            Self::RulesFile(_) | Self::Golly(_) => {
-                vec![Counter::Cells(PlaneTest::Any((1 << encoding.state_planes()) - 1))]
-            }
-        }
-    }
-
-    /// The stage of the run that the step after `step` belongs to.
-    pub fn stage_after(&self, step: u64) -> Stage {
-        match self {
-            Self::Pulse(pulse) => pulse.stage_after(step),
-            Self::RulesFile(_) | Self::Golly(_) => Stage { number: 0, last_step: u64::MAX },
-        }
-    }
-
-    /// The narrowest encoding that holds these cells and all that the rule can make of them.
-    pub fn encoding(&self, cell_kinds: CellKinds) -> Encoding {
-        match self {
-            Self::Pulse(pulse) => pulse.encoding(cell_kinds),
-            Self::Golly(golly) => {
-                Encoding::new((0..golly.state_count()).map(|state| state as u8).collect(), false, 0)
-            }
-            Self::RulesFile(rules_file) => {
-                let background = rules_file.background();
-                let others = cell_kinds.states.union(rules_file.written_states());
-                let states: Vec<u8> = std::iter::once(background)
-                    .chain(others.iter().filter(|&state| state != background))
-                    .collect();
-                let links = states.iter().any(|&state| rules_file.link_states().contains(state));
-                let second_vectors = cell_kinds.second_vectors || rules_file.wormhole_states().is_some();
-                Encoding::new(states, false, if links { 1 + u32::from(second_vectors) } else { 0 })
-            }
-        }
+impl From<GollyRule> for Rule {
+    fn from(golly: GollyRule) -> Self {
+        Self::Golly(Arc::new(golly))
     }
 }

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use super::Stage;
-use super::tally::{Counter, MAX_COUNTERS, PlaneTest, Tally};
+use super::family::{Family, Stage};
+use super::tally::{Counter, MAX_COUNTERS, POPULATION, PlaneTest, Tally};
 use crate::error::{Fault, Result};
 use crate::field::start::Seeds;
-use crate::field::{CellKinds, Encoding};
+use crate::field::{Cell, CellKinds, Encoding};
 
 /// The exposure at which a null cell is born.
 pub(crate) const THRESHOLD: u32 = 128;
@@ -25,20 +25,6 @@ pub(crate) const VOID: usize = 4;
 pub(crate) const BORN: usize = 5;
 pub(crate) const FOLDED: usize = 6;
 
-/// The counters in the order of those numbers.
-pub(super) fn counters(encoding: &Encoding) -> Vec<Counter> {
-    vec![
-        Counter::Cells(PlaneTest::All(0b01)),
-        Counter::Cells(PlaneTest::All(0b11)),
-        Counter::Cells(PlaneTest::Any(u32::from(encoding.wells) << encoding.state_planes())),
-        // Every pulser that a step leaves has just flipped or just been born.
-        Counter::PopulationAfterStep,
-        Counter::EventsInRun,
-        Counter::EventsInStep,
-        Counter::EventsInStep,
-    ]
-}
-
 /// A tally with only the counts that cannot be read off a field.
 pub(crate) const fn tally_of_events(born: u64, folded: u64, flips: u64, void: u64) -> Tally {
     let mut counts = [0; MAX_COUNTERS];
@@ -51,7 +37,7 @@ pub(crate) const fn tally_of_events(born: u64, folded: u64, flips: u64, void: u6
 pub(crate) struct Pulse {
     /// What a lit neighbour adds to a null cell, in ring order.
     pub weights: [u8; 8],
-    /// Folds in later steps than this seed wells.
+    /// After this step, each fold seeds a well.
     pub nova: Option<u64>,
 }
 
@@ -82,15 +68,74 @@ impl Pulse {
     pub fn seeds_wells(&self, step: u64) -> bool {
         self.nova.is_some_and(|nova| step > nova)
     }
+}
 
-    pub(super) fn stage_after(&self, step: u64) -> Stage {
+impl Family for Pulse {
+    fn family_name(&self) -> &'static str {
+        "pulse"
+    }
+
+    fn name(&self) -> &str {
+        "Pulse"
+    }
+
+    fn state_count(&self) -> usize {
+        256
+    }
+
+    fn state_name(&self, state: u8) -> String {
+        State::from_number(state).to_string()
+    }
+
+    fn has_wells(&self) -> bool {
+        true
+    }
+
+    fn seeds(&self, colours: u8) -> Result<Seeds> {
+        if !(1..=COLOURS).contains(&colours) {
+            return Err(Fault::input(format!("the pulse rule has 1 to {COLOURS} colours, not {colours}")));
+        }
+        let pulsers = |lit| (0..colours).map(move |colour| State::Pulser { lit, colour }.number());
+        Ok(Seeds {
+            background: 0,
+            solid: pulsers(true).collect(),
+            soup: pulsers(true).chain(pulsers(false)).collect(),
+        })
+    }
+
+    fn counter_names(&self) -> &'static [&'static str] {
+        &["pulsers", "lit", "wells", "flips", "void", "born", "folded"]
+    }
+
+    fn counters(&self, encoding: &Encoding) -> Vec<Counter> {
+        vec![
+            Counter::Cells(PlaneTest::All(0b01)),
+            Counter::Cells(PlaneTest::All(0b11)),
+            Counter::Cells(PlaneTest::Any(u32::from(encoding.wells) << encoding.state_planes())),
+            // Every pulser that a step leaves has just flipped or just been born.
+            Counter::PopulationAfterStep,
+            Counter::EventsInRun,
+            Counter::EventsInStep,
+            Counter::EventsInStep,
+        ]
+    }
+
+    fn count_cell(&self, cell: Cell, tally: &mut Tally) {
+        if let State::Pulser { lit, .. } = State::from_number(cell.state) {
+            tally[POPULATION] += 1;
+            tally[LIT] += u64::from(lit);
+        }
+        tally[WELLS] += u64::from(cell.well);
+    }
+
+    fn stage_after(&self, step: u64) -> Stage {
         match self.nova {
             Some(nova) if step >= nova => Stage { number: AFTER_NOVA, last_step: u64::MAX },
             nova => Stage { number: 0, last_step: nova.unwrap_or(u64::MAX) },
         }
     }
 
-    pub(super) fn encoding(&self, cell_kinds: CellKinds) -> Encoding {
+    fn encoding(&self, cell_kinds: CellKinds) -> Encoding {
         let packing = Packing::new(self, cell_kinds);
         let states =
             (0..1 << (1 + packing.payload_bits())).map(|code| packing.state(code).number()).collect();
@@ -133,9 +178,9 @@ impl fmt::Display for State {
     }
 }
 
-/// How a pulse cell is packed. Plane 0 tells pulsers from null cells. The planes after it are the *payload*:
-/// a null cell's exposure, in the largest unit that divides every weight and exposure; or a pulser's phase,
-/// then its colour.
+/// How a pulse cell is packed. Plane 0 is set in a pulser and clear in a null cell. The planes after it are the
+/// *payload*. In a pulser they hold its phase and then its colour. In a null cell they hold its exposure, counted in
+/// the largest power of two that divides every weight and every exposure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Packing {
     pub exposure_bits: u32,
@@ -174,18 +219,6 @@ impl Packing {
             _ => State::Pulser { lit: code & 2 != 0, colour: low_bits(code >> 2, self.colour_bits) as u8 },
         }
     }
-}
-
-pub(super) fn seeds(colours: u8) -> Result<Seeds> {
-    if !(1..=COLOURS).contains(&colours) {
-        return Err(Fault::input(format!("the pulse rule has 1 to {COLOURS} colours, not {colours}")));
-    }
-    let pulsers = |lit| (0..colours).map(move |colour| State::Pulser { lit, colour }.number());
-    Ok(Seeds {
-        background: 0,
-        solid: pulsers(true).collect(),
-        soup: pulsers(true).chain(pulsers(false)).collect(),
-    })
 }
 
 #[cfg(test)]

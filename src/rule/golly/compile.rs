@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lines::{Line, Lines, Symmetry, arrangements};
+use super::transitions::{Symmetry, Transition, Transitions, arrangements};
 use crate::field::StateSet;
 use crate::rule::table::{Answer, Branch, Budget, Diagram, DiagramBuilder};
 
@@ -57,7 +57,7 @@ impl<T: Eq + Hash> Numbered<T> {
 const ANY: u32 = 0;
 
 struct Compiler<'a> {
-    table: &'a Lines,
+    table: &'a Transitions,
     budget: Budget,
     sets: Numbered<StateSet>,
     demands: Numbered<Demand>,
@@ -66,7 +66,7 @@ struct Compiler<'a> {
 }
 
 /// The diagram answers `Defer` wherever the budget ran out.
-pub(super) fn diagram(table: &Lines, budget: usize) -> Diagram {
+pub(super) fn diagram(table: &Transitions, budget: usize) -> Diagram {
     let mut compiler = Compiler {
         table,
         budget: Budget(budget / 2),
@@ -78,7 +78,7 @@ pub(super) fn diagram(table: &Lines, budget: usize) -> Diagram {
     let all_states = || (0..table.states).map(|state| state as u8);
     compiler.sets.number(all_states().collect());
     let mut list = Vec::new();
-    table.lines.iter().for_each(|line| compiler.expand(line, &mut list));
+    table.transitions.iter().for_each(|line| compiler.expand(line, &mut list));
     // Where no line matches, the cell stays.
     for state in all_states() {
         let mut sets = vec![ANY; table.places.len()];
@@ -97,12 +97,12 @@ impl Compiler<'_> {
         self.demands.number(Demand { sets, free_from, answer })
     }
 
-    fn expand(&mut self, line: &Line, list: &mut Vec<u32>) {
+    fn expand(&mut self, line: &Transition, list: &mut Vec<u32>) {
         let mut sets: Vec<u32> = line.inputs.iter().map(|&set| self.sets.number(set)).collect();
         let neighbours = sets.len() - 1;
         let (free_from, ways): (_, Vec<_>) = match line.symmetry {
-            Symmetry::Turns { turns, mirrored } => {
-                (usize::MAX, arrangements(turns, mirrored, neighbours).collect())
+            Symmetry::Rotations { rotations, mirrored } => {
+                (usize::MAX, arrangements(rotations, mirrored, neighbours).collect())
             }
             Symmetry::Permute => (1, arrangements(1, false, neighbours).collect()),
         };

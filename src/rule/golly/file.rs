@@ -1,11 +1,13 @@
-//! The sections of a `.rule` file.
+//! Reading a whole `.rule` file: its name, its rule, and the names and colours of its states.
 
 use std::collections::BTreeMap;
 
-use super::{Definition, table, tree};
+use super::definition::Definition;
+use super::section::Section;
+use super::{table_section, tree};
 use crate::error::{Fault, Result};
 
-/// Over a thousand times the largest that Golly ships.
+/// The longest file that is read. It is over a thousand times the longest that Golly ships.
 const MAX_BYTES: usize = 64 << 20;
 
 /// The titles of the sections that give a rule.
@@ -18,31 +20,6 @@ pub(super) struct Legend {
     pub colours: BTreeMap<u8, [u8; 3]>,
 }
 
-/// The text from a line such as `@TABLE` up to the next of its kind.
-#[derive(Clone, Copy)]
-pub(super) struct Section<'a> {
-    file: &'a str,
-    /// The number of the heading's line.
-    pub line: usize,
-    /// From the heading to the end of the file.
-    text: &'a str,
-}
-
-impl<'a> Section<'a> {
-    /// The numbered lines after the heading, with no comments, outer blanks or empty ones.
-    pub fn lines(self) -> impl Iterator<Item = (usize, &'a str)> {
-        let lines =
-            (self.line..).zip(self.text.lines()).skip(1).take_while(|(_, line)| heading(line).is_none());
-        lines
-            .map(|(number, line)| (number, line.split('#').next().unwrap_or("").trim()))
-            .filter(|(_, line)| !line.is_empty())
-    }
-
-    pub fn error(self, line: usize, cause: impl Into<crate::error::Message>) -> Fault {
-        Fault::at_line(self.file, line, cause)
-    }
-}
-
 /// The name after `@RULE`, the rule, and its legend.
 pub(super) fn parse<'a>(
     file: &'a str,
@@ -50,53 +27,36 @@ pub(super) fn parse<'a>(
     text: &'a str,
 ) -> Result<(&'a str, Definition, Legend)> {
     if text.len() > MAX_BYTES {
-        return Err(Fault::input(format!("{file} is past the limit of {} MiB for a rule", MAX_BYTES >> 20)));
+        let cause = format!("it is past the limit of {} MiB for a rule", MAX_BYTES >> 20);
+        return Err(Fault::in_file(file, cause));
     }
-    let first = |titles: &[&str]| {
-        let mut rest = text;
-        (first_line..).zip(text.split_inclusive('\n')).find_map(|(line, content)| {
-            let section = Section { file, line, text: rest };
-            rest = &rest[content.len()..];
-            let (title, after) = heading(content)?;
-            titles.iter().any(|wanted| wanted.eq_ignore_ascii_case(title)).then_some((title, after, section))
-        })
-    };
+    let first =
+        |titles: &[&str]| Section::all(file, first_line, text).find(|section| section.is_titled(titles));
     let definition = match first(&DEFINITIONS) {
-        Some((title, _, section)) if title.eq_ignore_ascii_case("TREE") => {
-            Definition::Tree(tree::parse(section)?)
-        }
-        Some((_, _, section)) => Definition::Lines(table::parse(section)?),
-        None => return Err(Fault::input(format!("{file} has no @TABLE and no @TREE, so it gives no rule"))),
+        Some(section) if section.is_titled(&["TREE"]) => Definition::Tree(tree::parse(section)?),
+        Some(section) => Definition::Transitions(table_section::parse(section)?),
+        None => return Err(Fault::in_file(file, "it has no @TABLE and no @TREE, so it gives no rule")),
     };
     let legend = Legend {
-        names: first(&["NAMES"]).map(|(_, _, section)| names(section)).unwrap_or_default(),
-        colours: match first(&["COLORS", "COLOURS"]) {
-            Some((_, _, section)) => colours(section, definition.state_count()),
-            None => BTreeMap::new(),
-        },
+        names: first(&["NAMES"]).map(names).unwrap_or_default(),
+        colours: first(&["COLORS", "COLOURS"])
+            .map(|section| colours(section, definition.state_count()))
+            .unwrap_or_default(),
     };
-    let name = first(&["RULE"]).and_then(|(_, after, _)| after.split_whitespace().next());
+    let name = first(&["RULE"]).and_then(|section| section.argument.split_whitespace().next());
     Ok((name.unwrap_or("Unnamed"), definition, legend))
 }
 
 /// Whether a `.rule` file gives a rule, and not only colours or icons.
 pub(crate) fn defines_rule(text: &str) -> bool {
-    let mut titles = text.lines().filter_map(heading).map(|(title, _)| title);
-    titles.any(|title| DEFINITIONS.iter().any(|wanted| wanted.eq_ignore_ascii_case(title)))
+    Section::all("", 0, text).any(|section| section.is_titled(&DEFINITIONS))
 }
 
-/// The same file, but beginning with `@RULE name`, as it must after a pattern.
+/// The same file, but beginning with `@RULE name`, as it must when it follows a pattern.
 pub(crate) fn renamed(text: &str, name: &str) -> String {
-    let first = text.lines().enumerate().find_map(|(index, line)| Some((index, heading(line)?.0)));
-    let old = first.filter(|(_, title)| title.eq_ignore_ascii_case("RULE")).map(|(index, _)| index);
-    let kept = text.lines().enumerate().filter(|&(index, _)| Some(index) != old);
+    let old_heading = Section::all("", 0, text).next().filter(|section| section.is_titled(&["RULE"]));
+    let kept = text.lines().enumerate().filter(|&(index, _)| old_heading.is_none_or(|old| old.line != index));
     ["@RULE ", name, "\n"].into_iter().chain(kept.flat_map(|(_, line)| [line, "\n"])).collect()
-}
-
-/// A heading's title, and the rest of its line.
-fn heading(line: &str) -> Option<(&str, &str)> {
-    let line = line.trim_start().strip_prefix('@')?;
-    Some(line.split_at(line.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(line.len())))
 }
 
 fn names(section: Section) -> BTreeMap<u8, String> {
@@ -107,7 +67,8 @@ fn names(section: Section) -> BTreeMap<u8, String> {
     section.lines().filter_map(entry).collect()
 }
 
-/// Four numbers on a line colour a state, and six shade all live states. As in Golly, all else is commentary.
+/// A line of four numbers colours one state, and a line of six gives a gradient over all live states. Golly ignores
+/// every other line, and so do we.
 fn colours(section: Section, states: usize) -> BTreeMap<u8, [u8; 3]> {
     let mut single = BTreeMap::new();
     let mut gradient = None;

@@ -1,26 +1,30 @@
 //! Golly's rules: rulestrings, and `.rule` files that hold a table or a tree.
 
 mod compile;
+mod definition;
 mod file;
 mod hensel;
-mod lines;
 mod rulestring;
-mod table;
+mod section;
+mod table_section;
+#[cfg(test)]
+mod tests;
+mod transitions;
 mod tree;
 
 use std::sync::OnceLock;
 
+use definition::Definition;
 use file::Legend;
 pub(crate) use file::{defines_rule, renamed};
-use lines::Lines;
 use rulestring::Rulestring;
 pub(crate) use rulestring::unsupported_family;
-use tree::Tree;
 
+use super::Family;
 use super::table::{Neighbourhood, Table};
 use crate::error::{Fault, Result, quoted};
 
-/// A rule on a cell's state and its ring's, with no links.
+/// A rule in which a cell's next state depends only on its own state and on those of its eight neighbours.
 #[derive(Debug)]
 pub(crate) struct GollyRule {
     name: String,
@@ -29,13 +33,6 @@ pub(crate) struct GollyRule {
     definition: Definition,
     legend: Legend,
     table: OnceLock<Table>,
-}
-
-#[derive(Debug)]
-enum Definition {
-    Rulestring(Box<Rulestring>),
-    Lines(Lines),
-    Tree(Tree),
 }
 
 impl GollyRule {
@@ -52,8 +49,8 @@ impl GollyRule {
         })
     }
 
-    /// Reads a `.rule` file, or the part of a pattern from `@RULE` on. `name` takes the place of the one after
-    /// `@RULE`. Errors call the text `file`, and its first line `first_line`.
+    /// Reads a `.rule` file, or the part of a pattern from `@RULE` on. If `name` is given, it replaces the
+    /// name after `@RULE`. Faults call the text `file`, and number its lines from `first_line`.
     pub fn parse(name: Option<&str>, file: &str, first_line: usize, text: &str) -> Result<Self> {
         let (written_name, definition, legend) = file::parse(file, first_line, text)?;
         Ok(Self {
@@ -70,7 +67,7 @@ impl GollyRule {
         &self.name
     }
 
-    /// The `.rule` file's text. A rulestring has none: its name says all.
+    /// The `.rule` file's text. A rulestring has none, since its name defines it.
     pub fn text(&self) -> Option<&str> {
         self.text.as_deref()
     }
@@ -79,58 +76,53 @@ impl GollyRule {
         self.definition.state_count()
     }
 
-    pub fn state_name(&self, state: u8) -> String {
-        self.legend.names.get(&state).map_or_else(|| state.to_string(), |name| format!("{state} ({name})"))
-    }
-
     /// The file's `@COLORS` for a state.
     pub fn colour(&self, state: u8) -> Option<[u8; 3]> {
         self.legend.colours.get(&state).copied()
     }
 
-    /// The rule as written, with no compiled table: the reference.
+    /// A cell's next state, found from the rule as it is written. The compiled table is tested against this.
     pub fn next(&self, cells: &Neighbourhood) -> u8 {
-        match &self.definition {
-            Definition::Rulestring(rulestring) => rulestring.next(cells),
-            Definition::Lines(lines) => lines.next(cells),
-            Definition::Tree(tree) => tree.next(cells),
-        }
+        self.definition.next(cells)
     }
 
-    /// Which line or clause gives `next`, in words.
+    /// Says in words which transition or clause gives a cell its next state.
     pub fn explain(&self, cells: &Neighbourhood) -> String {
-        match &self.definition {
-            Definition::Rulestring(rulestring) => rulestring.explain(cells),
-            Definition::Lines(lines) => lines.explain(cells),
-            Definition::Tree(tree) => tree.explain(cells),
-        }
+        self.definition.explain(cells)
     }
 
+    /// The lookup table, compiled on first use.
     pub fn table(&self) -> &Table {
-        self.table.get_or_init(|| {
-            Table::Diagram(match &self.definition {
-                Definition::Rulestring(rulestring) => rulestring.diagram(),
-                Definition::Lines(lines) => compile::diagram(lines, compile::BUDGET),
-                Definition::Tree(tree) => tree.diagram(),
-            })
-        })
+        self.table.get_or_init(|| Table::Diagram(self.definition.diagram()))
     }
 }
 
-impl Definition {
+impl Family for GollyRule {
+    fn family_name(&self) -> &'static str {
+        "golly"
+    }
+
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn source(&self) -> &str {
+        self.text().unwrap_or(&self.name)
+    }
+
     fn state_count(&self) -> usize {
-        match self {
-            Self::Rulestring(rulestring) => rulestring.states,
-            Self::Lines(lines) => lines.states,
-            Self::Tree(tree) => tree.states,
-        }
+        self.definition.state_count()
+    }
+
+    fn state_name(&self, state: u8) -> String {
+        self.legend.names.get(&state).map_or_else(|| state.to_string(), |name| format!("{state} ({name})"))
+    }
+
+    fn colour(&self, state: u8) -> Option<[u8; 3]> {
+        self.legend.colours.get(&state).copied()
+    }
+
+    fn table(&self) -> Option<&Table> {
+        Some(GollyRule::table(self))
     }
 }
-
-fn state_count(text: &str) -> Result<usize, String> {
-    let count = text.parse().ok().filter(|count| (2..=256).contains(count));
-    count.ok_or_else(|| format!("the number of states is from 2 to 256, not {}", quoted(text)))
-}
-
-#[cfg(test)]
-mod tests;

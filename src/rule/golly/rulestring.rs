@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::hensel;
+use super::section::state_count;
 use crate::field::CENTRE;
 use crate::rule::table::{Answer, Branch, Diagram, DiagramBuilder, Neighbourhood};
 
@@ -70,7 +71,7 @@ impl Rulestring {
         };
         let [survival, birth, states] = parts(body)?;
         Ok(Self {
-            states: states.map_or(Ok(2), super::state_count)?,
+            states: states.map_or(Ok(2), state_count)?,
             neighbours,
             birth: clause(birth.unwrap_or(""), neighbours)?,
             survival: clause(survival.unwrap_or(""), neighbours)?,

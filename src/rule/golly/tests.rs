@@ -182,7 +182,7 @@ proptest! {
         let mut text = "var a={2,1}\nvar b={0,a}\nvar c={b}\nvar d={b}\nvar e={1,0}\nvar f={b}\n".to_owned();
         text.extend(lines.iter().map(|(inputs, copied)| format!("{inputs}{}\n", &inputs[*copied..][..1])));
         let rule = table(3, "Moore", &symmetry, &text);
-        let Definition::Lines(lines) = &rule.definition else { unreachable!() };
+        let Definition::Transitions(lines) = &rule.definition else { unreachable!() };
         let partial = compile::diagram(lines, budget);
         for cells in all_neighbourhoods(3).step_by(7) {
             let next = Answer::state(rule.next(&cells));

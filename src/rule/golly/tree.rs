@@ -1,6 +1,6 @@
 //! `@TREE`: a rule given as a decision tree with shared nodes.
 
-use super::file::Section;
+use super::section::{Section, state_count};
 use crate::error::{Result, quoted};
 use crate::rule::table::{Answer, Branch, Diagram, DiagramBuilder, Neighbourhood};
 
@@ -89,19 +89,19 @@ pub(super) fn parse(section: Section) -> Result<Tree> {
             Some((key, value)) => parser.setting(key.trim(), value.trim()),
             None => parser.node(line, text),
         }
-        .map_err(|cause| section.error(line, cause))?;
+        .map_err(|cause| section.fault(line, cause))?;
     }
     let Parser { states, neighbours, promised_nodes, nodes } = parser;
     let (Some(states), Some(neighbours), Some(root)) = (states, neighbours, nodes.last()) else {
-        return Err(section.error(section.line, "the tree has no nodes"));
+        return Err(section.fault(section.line, "the tree has no nodes"));
     };
     if let Some(promised) = promised_nodes.filter(|&promised| promised != nodes.len()) {
         return Err(
-            section.error(root.line, format!("num_nodes is {promised}, but the tree has {}", nodes.len()))
+            section.fault(root.line, format!("num_nodes is {promised}, but the tree has {}", nodes.len()))
         );
     }
     if root.depth != neighbours + 1 {
-        return Err(section.error(root.line, format!("the last node must have depth {}", neighbours + 1)));
+        return Err(section.fault(root.line, format!("the last node must have depth {}", neighbours + 1)));
     }
     Ok(Tree { states, nodes })
 }
@@ -112,7 +112,7 @@ impl Parser {
             return Err("settings come before the first node".into());
         }
         match (key.to_ascii_lowercase().as_str(), value.parse()) {
-            ("num_states", _) => self.states = Some(super::state_count(value)?),
+            ("num_states", _) => self.states = Some(state_count(value)?),
             ("num_neighbors", Ok(count @ (4 | 8))) => self.neighbours = Some(count),
             ("num_neighbors", _) => return Err(format!("num_neighbors is 4 or 8, not {}", quoted(value))),
             ("num_nodes", Ok(count)) if count <= MAX_ENTRIES / 2 => self.promised_nodes = Some(count),

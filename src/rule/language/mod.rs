@@ -5,6 +5,7 @@ mod built_in;
 mod check;
 mod compile;
 pub(crate) mod cursor;
+mod family;
 mod lower;
 mod parse;
 pub(crate) mod random;
@@ -59,10 +60,8 @@ impl RulesFile {
     /// `name` is the file's stem; `file` is what errors call it. The error holds all the file's errors, rendered.
     pub fn parse(name: &str, file: &str, text: &str) -> Result<Self> {
         if text.len() > MAX_FILE_BYTES {
-            return Err(Fault::input(format!(
-                "{file} is too long: the limit on a rules file is {} MiB",
-                MAX_FILE_BYTES >> 20
-            )));
+            let cause = format!("it is too long: the limit on a rules file is {} MiB", MAX_FILE_BYTES >> 20);
+            return Err(Fault::in_file(file, cause));
         }
         let (mut errors, mut warnings) = (Problems::default(), Problems::default());
         let (settings, mut clauses) = read_lines(text, &mut errors);

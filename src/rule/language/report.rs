@@ -76,18 +76,18 @@ impl Problems {
 
     /// Fails with all of them, if there are any.
     pub fn into_result(self, file: &str, text: &str) -> Result<(), Fault> {
-        if self.count == 0 { Ok(()) } else { Err(self.as_error(file, text)) }
+        if self.count == 0 { Ok(()) } else { Err(self.as_fault(file, text)) }
     }
 
     /// The error for a file that has this one problem.
     pub fn only(problem: Problem, file: &str, text: &str) -> Fault {
-        Self { first: vec![problem], count: 1 }.as_error(file, text)
+        Self { first: vec![problem], count: 1 }.as_fault(file, text)
     }
 
-    fn as_error(&self, file: &str, text: &str) -> Fault {
+    fn as_fault(&self, file: &str, text: &str) -> Fault {
         let start = self.first.first().map_or(0, |problem| problem.span.start);
         let line = 1 + lines(text).take_while(|line| line.end < start).count();
-        Fault::report(file, line, self.render(Level::ERROR, file, text).join("\n\n"))
+        Fault::report(file, line, self.render(Level::ERROR, file, text))
     }
 
     pub fn as_warnings(&self, file: &str, text: &str) -> Vec<String> {

@@ -16,11 +16,13 @@ use steps::{Defers, LocalRules};
 
 use super::{Answer, Neighbourhood};
 
-/// Declares constants for Rust and for the shader at once.
+/// Declares constants, and lists them by name in [`CONSTANTS`].
 macro_rules! shared_constants {
     ($($(#[$doc:meta])* $name:ident = $value:expr;)*) => {
         $($(#[$doc])* const $name: u32 = $value;)*
-        const SHARED: &[(&str, u32)] = &[$((stringify!($name), $name)),*];
+
+        /// The layout of a walk's words as names and values, for code in another language that reads them.
+        pub(crate) const CONSTANTS: &[(&str, u32)] = &[$((stringify!($name), $name)),*];
     };
 }
 
@@ -102,7 +104,7 @@ impl Walk {
     /// WGSL that defines `fn walk(cells: array<u32, 9>) -> u32`: states in, `Answer::to_word` out. It may use
     /// `table` and `Answer::CONSTANTS`, which the caller declares.
     pub fn shader(&self) -> String {
-        let constants = SHARED.iter().map(|(name, value)| format!("const {name}: u32 = {value}u;\n"));
+        let constants = CONSTANTS.iter().map(|(name, value)| format!("const {name}: u32 = {value}u;\n"));
         constants.chain([include_str!("../../../../shaders/step/walk.wgsl").into()]).collect()
     }
 

@@ -6,15 +6,15 @@ use crate::field::{CENTRE, StateSet};
 use crate::rule::table::Neighbourhood;
 
 #[derive(Debug)]
-pub(super) struct Lines {
+pub(super) struct Transitions {
     pub states: usize,
     /// The places that a line's inputs stand for: the centre, then the neighbours in turn around it.
     pub places: &'static [u8],
-    pub lines: Vec<Line>,
+    pub transitions: Vec<Transition>,
 }
 
 #[derive(Debug)]
-pub(super) struct Line {
+pub(super) struct Transition {
     pub number: usize,
     pub text: String,
     /// The states that each input allows. Those of a bound variable must also be equal.
@@ -42,9 +42,9 @@ pub(super) enum Output {
 /// The ways that a line's neighbours may be rearranged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Symmetry {
-    /// This many equal turns make a whole one. The mirror, if any, passes through the first neighbour.
-    Turns {
-        turns: usize,
+    /// This many equal rotations make a whole one. The mirror, if any, passes through the first neighbour.
+    Rotations {
+        rotations: usize,
         mirrored: bool,
     },
     Permute,
@@ -52,17 +52,17 @@ pub(super) enum Symmetry {
 
 /// For each way to turn and mirror a ring of neighbours, which of them comes to each position.
 pub(super) fn arrangements(
-    turns: usize,
+    rotations: usize,
     mirrored: bool,
     neighbours: usize,
 ) -> impl Iterator<Item = impl Fn(usize) -> usize> {
-    (0..turns << usize::from(mirrored)).map(move |way| {
-        let shift = way % turns * (neighbours / turns);
-        move |position| (shift + if way < turns { position } else { neighbours - position }) % neighbours
+    (0..rotations << usize::from(mirrored)).map(move |way| {
+        let shift = way % rotations * (neighbours / rotations);
+        move |position| (shift + if way < rotations { position } else { neighbours - position }) % neighbours
     })
 }
 
-impl Lines {
+impl Transitions {
     pub fn next(&self, cells: &Neighbourhood) -> u8 {
         self.first_match(cells).map_or(cells[CENTRE], |(_, next)| next)
     }
@@ -74,14 +74,14 @@ impl Lines {
         }
     }
 
-    fn first_match(&self, cells: &Neighbourhood) -> Option<(&Line, u8)> {
+    fn first_match(&self, cells: &Neighbourhood) -> Option<(&Transition, u8)> {
         let states: Vec<u8> = self.places.iter().map(|&place| cells[usize::from(place)]).collect();
-        let mut candidates = self.lines.iter().filter(|line| line.inputs[0].contains(states[0]));
+        let mut candidates = self.transitions.iter().filter(|line| line.inputs[0].contains(states[0]));
         candidates.find_map(|line| Some((line, line.try_values(&states, 0, &mut [None; 9])?)))
     }
 }
 
-impl Line {
+impl Transition {
     /// The output for the first values that match, of the bound variables from `variable` on. `chosen` has the
     /// value of each input that an earlier variable stands in.
     fn try_values(&self, states: &[u8], variable: usize, chosen: &mut [Option<u8>; 9]) -> Option<u8> {
@@ -113,7 +113,7 @@ impl Line {
         let fits = |input: usize, position: usize| allows(1 + input, ring[position]);
         allows(0, states[0])
             && match self.symmetry {
-                Symmetry::Turns { turns, mirrored } => arrangements(turns, mirrored, ring.len())
+                Symmetry::Rotations { rotations, mirrored } => arrangements(rotations, mirrored, ring.len())
                     .any(|input_at| (0..ring.len()).all(|position| fits(input_at(position), position))),
                 Symmetry::Permute => {
                     let seated = &mut [None; 8][..ring.len()];

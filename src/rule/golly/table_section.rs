@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::file::Section;
-use super::lines::{Bound, Line, Lines, Output, Symmetry};
+use super::section::{Section, state_count};
+use super::transitions::{Bound, Output, Symmetry, Transition, Transitions};
 use crate::error::{Result, quoted};
 use crate::field::StateSet;
 
@@ -15,7 +15,7 @@ const MAX_LINES: usize = 1 << 18;
 struct Shape {
     name: &'static str,
     places: &'static [u8],
-    /// Besides `none` and `permute`: each name, its number of turns, and whether it mirrors.
+    /// Besides `none` and `permute`: each name, its number of rotations, and whether it mirrors.
     symmetries: &'static [(&'static str, usize, bool)],
 }
 
@@ -61,7 +61,7 @@ impl Shape {
     fn symmetry(&self, name: &str) -> Result<Symmetry, String> {
         let own = self.symmetries.iter().chain(&[("none", 1, false)]);
         let mut all = own
-            .map(|&(name, turns, mirrored)| (name, Symmetry::Turns { turns, mirrored }))
+            .map(|&(name, rotations, mirrored)| (name, Symmetry::Rotations { rotations, mirrored }))
             .chain([("permute", Symmetry::Permute)]);
         let known: Vec<_> = all.clone().map(|(name, _)| name).collect();
         all.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, symmetry)| symmetry).ok_or_else(
@@ -84,15 +84,15 @@ struct Parser<'a> {
     /// The name and its line. It may come before the neighbourhood that gives it a meaning.
     symmetry: Option<(&'a str, usize)>,
     variables: HashMap<&'a str, Values>,
-    lines: Vec<Line>,
+    transitions: Vec<Transition>,
 }
 
-pub(super) fn parse(section: Section) -> Result<Lines> {
+pub(super) fn parse(section: Section) -> Result<Transitions> {
     let mut parser = Parser::default();
     let mut symmetry = None;
     for (count, (number, text)) in section.lines().enumerate() {
         if count == MAX_LINES {
-            return Err(section.error(number, format!("the table is past the limit of {MAX_LINES} lines")));
+            return Err(section.fault(number, format!("the table is past the limit of {MAX_LINES} lines")));
         }
         let first_word = text.split_once(char::is_whitespace);
         match (first_word.filter(|(word, _)| word.eq_ignore_ascii_case("var")), text.split_once([':', '='])) {
@@ -100,16 +100,18 @@ pub(super) fn parse(section: Section) -> Result<Lines> {
             (None, Some((key, value))) => parser.setting(number, key.trim(), value.trim()),
             (None, None) => parser.transition(number, text, symmetry),
         }
-        .map_err(|cause| section.error(number, cause))?;
+        .map_err(|cause| section.fault(number, cause))?;
         if let Some(shape) = parser.shape
             && let Some((name, line)) = parser.symmetry.take()
         {
-            symmetry = Some(shape.symmetry(name).map_err(|cause| section.error(line, cause))?);
+            symmetry = Some(shape.symmetry(name).map_err(|cause| section.fault(line, cause))?);
         }
     }
     match (parser.states, parser.shape) {
-        (Some(states), Some(shape)) => Ok(Lines { states, places: shape.places, lines: parser.lines }),
-        _ => Err(section.error(section.line, "a table needs n_states and neighborhood")),
+        (Some(states), Some(shape)) => {
+            Ok(Transitions { states, places: shape.places, transitions: parser.transitions })
+        }
+        _ => Err(section.fault(section.line, "a table needs n_states and neighborhood")),
     }
 }
 
@@ -117,7 +119,7 @@ impl<'a> Parser<'a> {
     fn setting(&mut self, line: usize, key: &str, value: &'a str) -> Result<(), String> {
         let changed = match key.to_ascii_lowercase().as_str() {
             "n_states" => {
-                let states = super::state_count(value)?;
+                let states = state_count(value)?;
                 *self.states.get_or_insert(states) != states
             }
             "neighborhood" | "neighbourhood" => {
@@ -194,7 +196,7 @@ impl<'a> Parser<'a> {
             }
         };
         let inputs = values[..count].iter().map(|values| values.set).collect();
-        self.lines.push(Line { number, text: text.to_owned(), inputs, bound, output, symmetry });
+        self.transitions.push(Transition { number, text: text.to_owned(), inputs, bound, output, symmetry });
         Ok(())
     }
 }
