@@ -79,4 +79,8 @@ pub use engine::Backend;
 pub use error::Error;
 pub use field::start::Start;
 pub use field::{Cell, Link, Patch, Place, Rect, Size, Vector};
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub use format::fuzz;
+pub use format::load::Edges;
 pub use run::Counts;

@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::field::digest::digest;
 use crate::field::{Cell, Link, Patch, Place, Rect, Size, world_size};
 use crate::format::load::Loaded;
-use crate::format::save::save_as_named;
+use crate::format::save::save;
 use crate::memory;
 use crate::run::{Counts, Edit};
 use crate::run::{Run, check};
@@ -27,8 +27,9 @@ impl Simulation {
         Builder::default()
     }
 
-    pub(super) fn new(Loaded { setup, rule_file, mut notes, .. }: Loaded, options: &Options) -> Result<Self> {
+    pub(super) fn new(Loaded { setup, rule_file, notes, .. }: Loaded, options: &Options) -> Result<Self> {
         let run = Run::new(&setup, options)?;
+        let mut notes: Vec<_> = notes.iter().map(ToString::to_string).collect();
         notes.extend(run.note().map(String::from));
         Ok(Self { run, rule_file, notes })
     }
@@ -163,7 +164,8 @@ impl Simulation {
     /// # Errors
     /// As for [`Self::save`], and if there is no such world.
     pub fn save_world(&self, path: impl AsRef<Path>, world: u32) -> Result<Vec<String>> {
-        Ok(save_as_named(path.as_ref(), self.run.run_state()?, world, self.rule_file.as_deref())?)
+        let saved = save(path.as_ref(), self.run.run_state()?, world, self.rule_file.as_deref())?;
+        Ok(saved.notes.iter().map(ToString::to_string).collect())
     }
 }
 

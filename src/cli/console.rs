@@ -3,13 +3,11 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::error::{Fault, Result};
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+use crate::error::{Fault, Message, Result};
+use crate::flags::spell;
 
 /// Prints a line of results. A reader that has stopped listening is no failure.
 pub(super) fn print(line: impl Display) -> Result<()> {
@@ -27,9 +25,14 @@ pub(super) fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
+/// Passes on notes from the layers below, with their settings spelled as flags.
+pub(super) fn notes(messages: &[Message]) {
+    messages.iter().for_each(|message| note(spell(message.clone())));
+}
+
 pub(super) fn report(error: &Fault) {
     let label = if error.is_report() { "" } else { "error: " };
-    note(format_args!("{label}{}", crate::flags::spell(error.message())));
+    note(format_args!("{label}{}", spell(error.message())));
 }
 
 /// A bar that shows only on a terminal. `unit` is what it counts, such as "steps".
@@ -37,18 +40,4 @@ pub(super) fn progress_bar(total: u64, unit: &str) -> ProgressBar {
     let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {unit}, {{per_sec:1}}, {{eta}} left");
     let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(total).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
-}
-
-/// From now on Ctrl-C only sets [`interrupted`], so that outputs can be finished. A second one exits at once.
-pub(super) fn catch_interrupts() {
-    // Without a handler Ctrl-C still stops the program, and no earlier file is harmed.
-    let _ = ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(130);
-        }
-    });
-}
-
-pub(super) fn interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
 }

@@ -9,6 +9,7 @@ mod list;
 mod options;
 mod record;
 mod run;
+mod signals;
 mod values;
 #[cfg(feature = "window")]
 mod view;
@@ -67,6 +68,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     crate::system::watch_memory();
+    signals::watch();
     Gpu::silence_panic_on_loss();
     let result = match cli.command {
         Some(command) => execute(command),
@@ -82,7 +84,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(match error.kind() {
         FaultKind::Run => 1,
         FaultKind::Input => 2,
-        FaultKind::Interrupted => 130,
+        FaultKind::Interrupted => signals::exit_status(),
     })
 }
 

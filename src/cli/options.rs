@@ -78,13 +78,14 @@ impl SimulationArgs {
             spin: self.spin,
             weights: self.weights,
             nova: self.nova,
+            ..Request::default()
         }
     }
 
     /// Loads the input, and tells the user what there is to know about it.
     pub fn load(&self) -> Result<Loaded> {
         let loaded = load::load(&self.request())?;
-        loaded.notes.iter().for_each(console::note);
+        console::notes(&loaded.notes);
         Ok(loaded)
     }
 

@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::console;
 use super::options::SimulationArgs;
+use super::{console, signals};
 use crate::colour::{Look, Palette};
 use crate::engine::{Backend, Options};
 use crate::error::{Fault, Result};
@@ -148,7 +148,7 @@ impl Args {
         let suited = Chroma::suited_to(&script, &sizes)?;
         let is_encoded = matches!(output, Output::Encoded(..));
         let chroma = self.chroma.unwrap_or(if is_encoded { suited } else { Chroma::Full });
-        console::catch_interrupts();
+        signals::defer();
         let sink = output.open(Video { size: self.resolution, rate: self.fps, chroma, crf: self.crf })?;
         if is_encoded && self.chroma.is_none() && chroma == Chroma::Full {
             console::note(
@@ -162,7 +162,8 @@ impl Args {
             written.store(frames, Ordering::Relaxed);
             bar.set_position(frames);
         };
-        let recorded = record_film(&mut run, &mut renderer, &script, sink, &progress, &console::interrupted);
+        let recorded =
+            record_film(&mut run, &mut renderer, &script, sink, &progress, &signals::stop_requested);
         drop(bar);
         if recorded.as_ref().err().is_none_or(Fault::is_interruption) {
             let frames = written.into_inner();
@@ -178,25 +179,25 @@ impl Args {
         if let (Some(world), None) = (script.world, setup.rule.wormhole_states()) {
             check_world(world, setup.worlds.len())?;
         }
-        console::catch_interrupts();
+        signals::defer();
         let file = PendingFile::create(path)?;
         let (mut run, mut renderer) = start(setup, options)?;
 
         let (first, bar) = (run.step(), console::progress_bar(self.steps, "steps"));
         let stepped = run.seek(first + self.steps, &mut |step| {
             bar.set_position(step - first);
-            if console::interrupted() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if signals::stop_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         drop(bar);
         // A Ctrl-C that cut the run short still gets its poster. One that comes while drawing gives it up.
-        let cut_short = console::interrupted();
+        let cut_short = signals::stop_requested();
         if cut_short {
             console::note(format!("stopping at step {}; a second Ctrl-C gives up the poster", run.step()));
         }
         let bar = console::progress_bar(self.resolution.height.into(), "rows");
         draw_poster(&run, &mut renderer, &script, file, |rows| {
             bar.set_position(rows.into());
-            if console::interrupted() && !cut_short { Err(Fault::interrupted()) } else { Ok(()) }
+            if signals::stop_requested() && !cut_short { Err(Fault::interrupted()) } else { Ok(()) }
         })?;
         drop(bar);
         self.report(&run, format!("step {} at {}", run.step(), self.resolution));

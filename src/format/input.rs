@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::paths::is_standard_stream;
 use super::{snapshot, text};
 use crate::error::{Fault, Result};
 use crate::memory::{ensure_room, free_bytes};
@@ -15,27 +16,13 @@ pub(super) enum Contents {
 
 /// What messages call an input.
 pub(super) fn label(path: &Path) -> String {
-    if is_standard_input(path) { "standard input".into() } else { path.display().to_string() }
-}
-
-pub(super) fn is_standard_input(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-/// The folder that a file is in.
-pub(super) fn folder(path: &Path) -> &Path {
-    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
-}
-
-/// A path's extension, in lower case.
-pub(crate) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+    if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
 }
 
 pub(super) fn read(path: &Path) -> Result<Contents> {
     let file = label(path);
     let unreadable = |cause: io::Error| Fault::input(format!("cannot read {file}: {cause}"));
-    let (mut reader, length): (Box<dyn Read>, u64) = if is_standard_input(path) {
+    let (mut reader, length): (Box<dyn Read>, u64) = if is_standard_stream(path) {
         (Box::new(io::stdin()), 0)
     } else {
         (Box::new(File::open(path).map_err(unreadable)?), path.metadata().map_err(unreadable)?.len())

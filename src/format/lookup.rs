@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::input::{self, Contents};
 use super::kind::{self, Kind};
-use crate::error::{Fault, Result, quoted};
+use super::paths;
+use crate::error::{Fault, Result, Setting, message, quoted};
 use crate::rule::Rule;
 use crate::rule::golly::{GollyRule, defines_rule, unsupported_family};
 use crate::rule::language::{BUILT_IN, BuiltIn, RulesFile};
@@ -23,7 +24,7 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// A rule as `--rule` or a project gives it. A path is relative to `base`.
+    /// A rule as the user or a project gives it. A path is relative to `base`.
     pub fn by_value(self, value: &str, base: &Path) -> Result<Found> {
         let path = if base == Path::new(".") { value.into() } else { base.join(value) };
         let from_file = || Ok((read_rule(&path)?, Some(path.clone())));
@@ -75,16 +76,16 @@ impl Search<'_> {
         if unlabelled.is_empty() || unlabelled.starts_with(|c: char| c.is_ascii_digit() || c == '/') {
             return Err(no_rulestring);
         }
-        Err(Fault::input(format!(
-            "there is no rule named {} beside the input, in --rule-path, among the built-in rules \
-             (see `pulsefield list`) or in Golly's rules folder",
-            quoted(name)
-        )))
+        Err(Fault::input(message![
+            format!("there is no rule named {} beside the input, in ", quoted(name)),
+            Setting::named("rule_path"),
+            ", among the built-in rules or in Golly's rules folder"
+        ]))
     }
 }
 
 pub(super) fn names_a_file(value: &str) -> bool {
-    matches!(input::extension(Path::new(value)).as_str(), "rule" | "rules")
+    matches!(paths::extension(Path::new(value)).as_str(), "rule" | "rules")
 }
 
 pub(super) fn built_in(name: &str) -> Option<&'static BuiltIn> {
@@ -112,7 +113,7 @@ pub(crate) fn read_rule(path: &Path) -> Result<Rule> {
     let file = input::label(path);
     match input::read(path)? {
         Contents::Text(text) if text.trim().is_empty() => parse_rule(path, Kind::Rules, &text),
-        Contents::Text(text) => parse_rule(path, kind::of(&file, &text, &input::extension(path))?, &text),
+        Contents::Text(text) => parse_rule(path, kind::of(&file, &text, &paths::extension(path))?, &text),
         Contents::Snapshot(_) => Err(Fault::input(format!("{file} is a snapshot, not a rule"))),
     }
 }
@@ -121,14 +122,14 @@ pub(crate) fn read_rule(path: &Path) -> Result<Rule> {
 pub(super) fn parse_rule(path: &Path, kind: Kind, text: &str) -> Result<Rule> {
     let file = input::label(path);
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let extension = input::extension(path);
+    let extension = paths::extension(path);
     match kind {
         Kind::GollyRule => {
             let name = (extension == "rule").then_some(&*stem);
             Ok(Rule::Golly(Arc::new(GollyRule::parse(name, &file, 1, text)?)))
         }
         _ if kind == Kind::Rules || extension == "rules" => {
-            let name = if input::is_standard_input(path) { "unnamed" } else { &stem };
+            let name = if paths::is_standard_stream(path) { "unnamed" } else { &stem };
             Ok(Rule::RulesFile(Arc::new(RulesFile::parse(name, &file, text)?)))
         }
         _ => Err(Fault::input(format!("{file} holds no rule: it looks like a pattern or a project"))),
@@ -136,7 +137,7 @@ pub(super) fn parse_rule(path: &Path, kind: Kind, text: &str) -> Result<Rule> {
 }
 
 fn only_decorates(path: &Path) -> bool {
-    input::extension(path) == "rule"
+    paths::extension(path) == "rule"
         && matches!(input::read(path), Ok(Contents::Text(text)) if !defines_rule(&text))
 }
 

@@ -1,18 +1,19 @@
 //! Reading and writing files.
 
+pub(crate) mod clipboard;
 #[cfg(any(test, fuzzing))]
-pub(crate) mod fuzz;
+pub mod fuzz;
 mod input;
 mod kind;
 pub(crate) mod load;
 pub(crate) mod lookup;
 pub(crate) mod output;
+pub(crate) mod paths;
 mod pattern;
 pub(crate) mod png;
 pub(crate) mod project;
-pub(crate) mod rle;
+mod rle_writer;
 pub(crate) mod save;
-mod scenes;
 mod snapshot;
 mod text;
 

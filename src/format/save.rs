@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
-pub(crate) use super::input::extension;
 use super::lookup::{self, Search};
 use super::output::PendingFile;
-use super::{input, project, rle, snapshot, text};
-use crate::error::{Fault, Result};
+use super::paths::{self, extension};
+use super::{png, project, rle_writer as rle, snapshot, text};
+use crate::error::{Fault, Message, Result};
 use crate::field::{StateSet, check_world};
 use crate::rule::Rule;
 use crate::rule::language::RulesFile;
@@ -44,26 +44,20 @@ pub(crate) fn check(path: &Path, setup: &Setup, world: u32, steps: u64) -> Resul
     rle::check_numbered(held.unwrap_or_default().union(written), &setup.rule)
 }
 
-/// Saves a picture or any other format, by the file's extension. Gives notes on what the format left out.
-pub(crate) fn save_as_named(
-    path: &Path,
-    run_state: RunState,
-    world: u32,
-    rule_file: Option<&Path>,
-) -> Result<Vec<String>> {
-    if extension(path) == "png" {
-        return super::png::save_cells_png(path, run_state, world).map(|()| Vec::new());
-    }
-    save(path, run_state, world, rule_file)
+/// What became of a save.
+pub(crate) struct Saved {
+    /// What the user should be told, such as what the format left out.
+    pub notes: Vec<Message>,
+    /// Whether opening the file would give back the whole run.
+    pub is_whole: bool,
 }
 
-/// Writes the file whole or not at all. Gives notes on what the format left out.
-pub(crate) fn save(
-    path: &Path,
-    run_state: RunState,
-    world: u32,
-    rule_file: Option<&Path>,
-) -> Result<Vec<String>> {
+/// Saves in the format that the extension names. A picture or a pattern holds only `world`.
+pub(crate) fn save(path: &Path, run_state: RunState, world: u32, rule_file: Option<&Path>) -> Result<Saved> {
+    if extension(path) == "png" {
+        png::save_cells_png(path, run_state, world)?;
+        return Ok(Saved { notes: Vec::new(), is_whole: false });
+    }
     let format = Format::of(path, run_state.rule)?;
     let mut file = PendingFile::create(path)?;
     let mut notes = Vec::new();
@@ -78,7 +72,8 @@ pub(crate) fn save(
     .map_err(|cause| file.failure(cause))?;
     file.commit()?;
     notes.extend(path.metadata().ok().and_then(|written| size_note(path, format, written.len())));
-    Ok(notes)
+    let is_whole = notes.is_empty() || !matches!(format, Format::Rle);
+    Ok(Saved { notes: notes.into_iter().map(Message::from).collect(), is_whole })
 }
 
 fn size_note(path: &Path, format: Format, bytes: u64) -> Option<String> {
@@ -89,7 +84,7 @@ fn size_note(path: &Path, format: Format, bytes: u64) -> Option<String> {
 /// Gives notes on what the file leaves out.
 fn write_rle(file: &mut PendingFile, path: &Path, run_state: RunState, world: u32) -> Result<Vec<String>> {
     let (name, rule, rule_name) = (path.display(), run_state.rule, rle::written_name(run_state.rule));
-    let found = Search { beside: input::folder(path), rule_paths: &[] }.by_name(&rule_name);
+    let found = Search { beside: paths::folder(path), rule_paths: &[] }.by_name(&rule_name);
     let is_found = found.is_ok_and(|(found, _)| lookup::same_source(&found, rule));
     let rule_text = match rule {
         Rule::Golly(golly) if !is_found => golly.text(),
@@ -120,7 +115,7 @@ fn rule_value(
     rule_file: Option<&Path>,
     notes: &mut Vec<String>,
 ) -> Result<String> {
-    let folder = input::folder(project);
+    let folder = paths::folder(project);
     let finds_rule = |value: &str| {
         let found = Search { beside: folder, rule_paths: &[] }.by_value(value, folder);
         found.is_ok_and(|(found, _)| lookup::same_source(&found, rule))
@@ -152,7 +147,7 @@ fn rule_value(
 
 /// The way from a folder to a file, with `/` between its parts on every system.
 fn relative_path(file: &Path, from: &Path) -> Option<String> {
-    let file = input::folder(file).canonicalize().ok()?.join(file.file_name()?);
+    let file = paths::folder(file).canonicalize().ok()?.join(file.file_name()?);
     let from = from.canonicalize().ok()?;
     let shared = file.components().zip(from.components()).take_while(|(one, other)| one == other).count();
     let up = from.components().skip(shared).map(|_| Component::ParentDir);

@@ -11,7 +11,7 @@ use super::{Rate, Script};
 use crate::error::{Fault, Result};
 use crate::field::Size;
 use crate::format::output::PendingFile;
-use crate::format::save::extension;
+use crate::format::paths::extension;
 use crate::memory::ensure_room;
 
 /// The longest side of a film's frame, which is the most that H.264's encoder takes.
@@ -123,7 +123,9 @@ impl Output {
         }
         Ok(match self {
             Self::Poster(_) => unreachable!("a poster is no film"),
-            Self::Encoded(path, codec) => Box::new(Ffmpeg::start(PendingFile::create(&path)?, codec, video)?),
+            Self::Encoded(path, codec) => {
+                Box::new(Ffmpeg::start(PendingFile::for_child_process(&path)?, codec, video)?)
+            }
             Self::Gif(path) => Box::new(Gif::start(&path, video)?),
             Self::Numbered(names) => Box::new(names.start(size)?),
             Self::Y4m(path) => Box::new(Y4mFile::new(PendingFile::create(&path)?, video)),

@@ -135,7 +135,7 @@ impl Open {
         let (worker, status) = Worker::start(gpu, loaded, options, rule_paths, wake)?;
         let adapter = Adapter { name: gpu.name(), is_software: gpu.is_software() };
         let mut workbench = Workbench::new(State::new(status, adapter, world), worker.jobs.clone());
-        notes.into_iter().for_each(|note| workbench.note(note));
+        notes.into_iter().for_each(|note| workbench.note(crate::flags::spell(note)));
 
         let system = System::new(window, proxy, gpu.device.limits().max_texture_dimension_2d);
         panels::install_theme(system.egui.egui_ctx());

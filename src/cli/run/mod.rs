@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use outputs::Outputs;
 use report::Stats;
 
-use super::console;
 use super::options::SimulationArgs;
+use super::{console, signals};
 use crate::engine::Options;
 use crate::error::{Fault, Result};
 use crate::format::MAX_STEP;
@@ -62,7 +62,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     run.note().into_iter().for_each(console::note);
     run.wait()?;
 
-    console::catch_interrupts();
+    signals::defer();
     let mut stats = args.stats.as_deref().map(|path| Stats::create(path, &run)).transpose()?;
     let mut stepping = Duration::ZERO;
     let stepped = args
@@ -77,7 +77,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     results.extend(outputs.write_all(&run));
     results.extend(stats.map(Stats::finish));
     results.push(if args.json { report::json(&run, stepping) } else { report::summary(&run, stepping) });
-    results.extend(console::interrupted().then_some(Err(Fault::interrupted())));
+    results.extend(signals::stop_requested().then_some(Err(Fault::interrupted())));
     let mut errors: Vec<Fault> = results.into_iter().filter_map(Result::err).collect();
     // A failure decides the exit status before an interruption does.
     errors.sort_by_key(|error| !error.is_interruption());
@@ -139,13 +139,13 @@ impl Args {
 
 /// Goes to a step unless Ctrl-C comes first, and adds the time until the device has finished to `stepping`.
 fn seek(run: &mut Run, step: u64, stepping: &mut Duration, progress: impl Fn(u64)) -> Result<()> {
-    if console::interrupted() {
+    if signals::stop_requested() {
         return Err(Fault::interrupted());
     }
     let began = Instant::now();
     let sought = run.seek(step, &mut |reached| {
         progress(reached);
-        if console::interrupted() && reached != step {
+        if signals::stop_requested() && reached != step {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())

@@ -8,7 +8,7 @@ use crate::error::{Fault, Result};
 use crate::field::check_world;
 use crate::format::load::Loaded;
 use crate::format::output::PendingFile;
-use crate::format::save::{self, extension};
+use crate::format::{paths::extension, save};
 use crate::run::Run;
 
 pub(super) struct Outputs<'a> {
@@ -63,9 +63,8 @@ impl<'a> Outputs<'a> {
     }
 
     fn write(&self, path: &Path, run: &Run) -> Result<()> {
-        let written =
-            crate::format::save::save_as_named(path, run.run_state()?, self.world, self.rule_file.as_deref())
-                .map(|notes| notes.iter().for_each(console::note));
+        let written = save::save(path, run.run_state()?, self.world, self.rule_file.as_deref())
+            .map(|saved| console::notes(&saved.notes));
         // By now it is a failure of the run, whatever its cause.
         written.map_err(Fault::while_running)
     }

@@ -3,7 +3,7 @@
 use super::{Cells, Pattern, Run, Topology, centred};
 use crate::error::{Fault, Result};
 use crate::field::{CellKinds, Patch, Rect, Size, Source, StateSet, World};
-use crate::format::rle::numbered_states;
+use crate::format::rle_writer::numbered_states;
 use crate::rule::Rule;
 use crate::rule::pulse::{COLOURS, State};
 

@@ -2,8 +2,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::field::{Patch, Rect};
+use crate::format::clipboard::{patch_from_text, patch_to_text};
 use crate::format::kind::{self, Kind};
-use crate::format::rle::{patch_from_text, patch_to_text};
 use crate::rule::language::RulesFile;
 use crate::rule::pulse::Pulse;
 

@@ -3,7 +3,7 @@
 use super::*;
 use crate::colour::space::from_light;
 use crate::field::Patch;
-use crate::format::png::save_cells_png;
+use crate::format::save::save;
 use crate::rule::golly::GollyRule;
 
 fn life() -> Rule {
@@ -35,7 +35,7 @@ fn a_pixel_a_cell_is_the_png_made_with_no_adapter() {
                 wormholes: run.field().wormholes(),
             };
             renderer.save_png(scene, &shot(&run, size, [0.0; 2], 1.0), &drawn).unwrap();
-            save_cells_png(&plain, run.run_state().unwrap(), 0).unwrap();
+            save(&plain, run.run_state().unwrap(), 0, None).unwrap();
             let pixels = |path| {
                 let mut reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(path).unwrap()))
                     .read_info()

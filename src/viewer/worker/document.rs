@@ -7,8 +7,9 @@ use super::{Change, Inspection, Opening, editing};
 use crate::engine::Options;
 use crate::error::{Fault, Result};
 use crate::field::{Patch, Place};
+use crate::flags::spell;
 use crate::format::load::{self, Loaded, Request};
-use crate::format::{lookup, rle, save};
+use crate::format::{clipboard, lookup, save};
 use crate::rule::{Rule, resolve};
 use crate::run::Edit;
 use crate::run::Run;
@@ -49,7 +50,7 @@ impl Document {
     pub fn open(opening: Opening, options: &Options, rule_paths: &[PathBuf]) -> Result<(Self, Vec<String>)> {
         let open = |request| {
             let mut loaded = load::load(&Request { rule_paths: rule_paths.into(), ..request })?;
-            let notes = std::mem::take(&mut loaded.notes);
+            let notes = loaded.notes.drain(..).map(spell).collect();
             Ok((Self::new(loaded, options)?, notes))
         };
         match opening {
@@ -66,8 +67,9 @@ impl Document {
 
     /// Gives notes on the file, and whether it holds all there is.
     pub fn save(&mut self, path: &Path, world: u32) -> Result<(Vec<String>, bool)> {
-        let mut notes = save::save(path, self.run.run_state()?, world, self.rule_file.as_deref())?;
-        let mut whole = notes.is_empty() || save::extension(path) != "rle";
+        let saved = save::save(path, self.run.run_state()?, world, self.rule_file.as_deref())?;
+        let mut notes: Vec<_> = saved.notes.into_iter().map(spell).collect();
+        let mut whole = saved.is_whole;
         if self.run.has_edits_ahead() {
             notes.push(format!("The edits made after step {} are not in it.", self.run.step()));
             // It may have replaced the file that held them.
@@ -108,7 +110,7 @@ impl Document {
 
     pub fn copy(&mut self, region: Region) -> Result<String> {
         let patch = editing::read(self.run.field(), region)?;
-        let text = rle::patch_to_text(&patch, self.run.rule())?;
+        let text = clipboard::patch_to_text(&patch, self.run.rule())?;
         self.copied = Some((text.clone(), Arc::new(patch)));
         Ok(text)
     }
@@ -116,7 +118,7 @@ impl Document {
     pub fn paste(&self, text: &str) -> Result<Arc<Patch>> {
         match &self.copied {
             Some((copied, patch)) if copied.lines().eq(text.lines()) => Ok(patch.clone()),
-            _ => rle::patch_from_text(text, self.run.rule()).map(Arc::new),
+            _ => clipboard::patch_from_text(text, self.run.rule()).map(Arc::new),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The built-in pulse scenes, each a set of options.
 
-use super::load::Request;
+use super::Request;
 use crate::field::Size;
 use crate::field::start::Start;
 

@@ -1,14 +1,17 @@
 //! From what the user asked for to a [`Setup`].
 
+mod scenes;
+
 use std::path::{Path, PathBuf};
+
+use scenes::PULSE_SCENES;
 
 use super::input::{self, Contents};
 use super::kind::{self, Kind};
 use super::lookup::{self, Found, Search};
 use super::pattern::{self, Pattern, Topology};
-use super::scenes::PULSE_SCENES;
-use super::{project, snapshot};
-use crate::error::{Fault, Result};
+use super::{paths, project, snapshot};
+use crate::error::{Fault, Message, Result};
 use crate::field::start::{DEFAULT_SEED, Generated, Start};
 use crate::field::{Size, World};
 use crate::rule::Rule;
@@ -21,6 +24,18 @@ const PULSE_SIZE: Size = Size::new(1024, 1024);
 const SOUP_SIZE: Size = Size::new(512, 512);
 const SOUP: Start = Start::Soup(0.35);
 
+/// What lies beyond the sides of a field. A rule's suffix can ask for Golly's other topologies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Edges {
+    /// Each side is joined to the opposite one.
+    Torus,
+    /// There is only background beyond the sides.
+    Dead,
+    /// There are no sides: the field grows as the pattern does.
+    Open,
+}
+
 /// An input, and the options that override it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Request {
@@ -29,12 +44,15 @@ pub(crate) struct Request {
     pub rule: Option<String>,
     pub rule_paths: Vec<PathBuf>,
     pub size: Option<Size>,
+    pub edges: Option<Edges>,
     pub start: Option<Start>,
     pub seed: Option<u64>,
     pub colours: Option<u8>,
     pub spin: Option<f64>,
     pub weights: Option<[u8; 8]>,
     pub nova: Option<u64>,
+    /// Whether a pattern under a B0 rule is read as Golly reads it, even if it looks like one of release 0.1.0.
+    pub golly_b0: bool,
 }
 
 pub(crate) struct Loaded {
@@ -44,7 +62,7 @@ pub(crate) struct Loaded {
     /// The file that the rule came from.
     pub rule_file: Option<PathBuf>,
     /// What the user should be told: a size chosen, a warning.
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
 }
 
 pub(crate) fn load(request: &Request) -> Result<Loaded> {
@@ -52,7 +70,7 @@ pub(crate) fn load(request: &Request) -> Result<Loaded> {
         return Err(Fault::input(format!("--rule-path {} is not a folder", missing.display())));
     }
     let mut loaded = match &request.input {
-        Some(path) if input::is_standard_input(path) || (path.exists() && !path.is_dir()) => {
+        Some(path) if paths::is_standard_stream(path) || (path.exists() && !path.is_dir()) => {
             from_file(request, path)
         }
         Some(name) => from_scene(request, name),
@@ -60,7 +78,7 @@ pub(crate) fn load(request: &Request) -> Result<Loaded> {
         None => generate(request, (Rule::Pulse(Pulse::default()), None)),
     }?;
     if let Rule::RulesFile(rules_file) = &loaded.setup.rule {
-        loaded.notes.extend(rules_file.warnings());
+        loaded.notes.extend(rules_file.warnings().into_iter().map(Message::from));
     }
     Ok(loaded)
 }
@@ -81,16 +99,16 @@ fn from_file(request: &Request, path: &Path) -> Result<Loaded> {
     let file = input::label(path);
     let loaded = match input::read(path)? {
         Contents::Snapshot(bytes) => from_snapshot(request, &file, bytes)?,
-        Contents::Text(text) => match kind::of(&file, &text, &input::extension(path))? {
+        Contents::Text(text) => match kind::of(&file, &text, &paths::extension(path))? {
             Kind::Pattern(format) => from_pattern(request, &file, pattern::read(&file, &text, format)?)?,
             Kind::Project => from_project(request, &file, &text, |value| {
-                request.search().by_value(value, input::folder(path))
+                request.search().by_value(value, paths::folder(path))
             })?,
             Kind::Rules | Kind::GollyRule if request.rule.is_some() => {
                 return Err(Fault::input(format!("{file} is itself a rule, so it does not go with --rule")));
             }
             kind => {
-                let rule_file = (!input::is_standard_input(path)).then(|| path.to_owned());
+                let rule_file = (!paths::is_standard_stream(path)).then(|| path.to_owned());
                 generate(request, (lookup::parse_rule(path, kind, &text)?, rule_file))?
             }
         },
@@ -146,7 +164,7 @@ fn generate(request: &Request, default_rule: Found) -> Result<Loaded> {
     let source = Generated::new(start, size, request.seed.unwrap_or(DEFAULT_SEED), seeds)?;
     let notes = request.start.is_none().then(|| format!("starting with --start {start} --size {size}"));
     Ok(Loaded {
-        notes: notes.into_iter().collect(),
+        notes: notes.into_iter().map(Message::from).collect(),
         ..Loaded::new(Setup::new(rule, World::new(size, source)), rule_file)
     })
 }
@@ -171,6 +189,7 @@ fn from_pattern(request: &Request, file: &str, pattern: Pattern) -> Result<Loade
     };
     let (step, rule) = (pattern.step, request.adjust(rule)?);
     let (world, notes) = pattern.place(file, &rule, size)?;
+    let notes = notes.into_iter().map(Message::from).collect();
     Ok(Loaded { notes, ..Loaded::new(Setup { step, ..Setup::new(rule, world) }, rule_file) })
 }
 
@@ -222,7 +241,7 @@ impl Loaded {
 impl Request {
     fn search(&self) -> Search<'_> {
         Search {
-            beside: self.input.as_deref().map_or(Path::new("."), input::folder),
+            beside: self.input.as_deref().map_or(Path::new("."), paths::folder),
             rule_paths: &self.rule_paths,
         }
     }

@@ -2,8 +2,6 @@
 
 use std::io::{self, Write};
 
-use super::kind::{self, Kind};
-use super::{pattern, text};
 use crate::error::{Fault, Result};
 use crate::field::{Link, Patch, Rect, Size, StateSet};
 use crate::rule::pulse::Pulse;
@@ -11,24 +9,6 @@ use crate::rule::{Rule, golly};
 use crate::setup::RunState;
 
 const LINE_LENGTH: usize = 70;
-
-/// For the clipboard: a pattern of any text format, in `rule`'s states.
-pub(crate) fn patch_from_text(text: &str, rule: &Rule) -> Result<Patch> {
-    let file = "the pasted text";
-    let text = text::decode(file, text.into())?;
-    match kind::of(file, &text, "")? {
-        Kind::Pattern(format) => pattern::read(file, &text, format)?.into_patch(file, rule),
-        _ => Err(Fault::input(format!("{file} is no pattern"))),
-    }
-}
-
-/// For the clipboard.
-pub(crate) fn patch_to_text(patch: &Patch, rule: &Rule) -> Result<String> {
-    check_numbered(patch.cell_kinds().states, rule)?;
-    let mut encoder = Encoder::new(rule, header(patch.size(), &written_name(rule)));
-    encoder.rows(patch);
-    Ok(String::from_utf8_lossy(&encoder.finish()).into_owned())
-}
 
 /// The state that each number stands for in a pattern of this rule.
 pub(super) fn numbered_states(rule: &Rule) -> Vec<u8> {
@@ -106,11 +86,11 @@ pub(super) fn written_name(rule: &Rule) -> String {
     }
 }
 
-fn header(size: Size, name: &str) -> String {
+pub(super) fn header(size: Size, name: &str) -> String {
     format!("x = {}, y = {}, rule = {name}", size.width, size.height)
 }
 
-struct Encoder {
+pub(super) struct Encoder {
     /// What has not been taken yet.
     text: Vec<u8>,
     /// The letters for each state.
@@ -122,7 +102,7 @@ struct Encoder {
 }
 
 impl Encoder {
-    fn new(rule: &Rule, header: String) -> Self {
+    pub fn new(rule: &Rule, header: String) -> Self {
         let states = numbered_states(rule);
         let mut symbols = vec![Vec::new(); 256];
         for (number, &state) in states.iter().enumerate().rev() {
@@ -143,7 +123,7 @@ impl Encoder {
         }
     }
 
-    fn rows(&mut self, patch: &Patch) {
+    pub fn rows(&mut self, patch: &Patch) {
         let symbols = std::mem::take(&mut self.symbols);
         for row in patch.states().chunks(patch.size().width as usize) {
             if let Some(last) = row.iter().rposition(|&state| state != self.background) {
@@ -172,7 +152,7 @@ impl Encoder {
         self.column += length;
     }
 
-    fn finish(mut self) -> Vec<u8> {
+    pub fn finish(mut self) -> Vec<u8> {
         self.run(1, b"!");
         self.text.push(b'\n');
         self.text

@@ -1,0 +1,26 @@
+//! Patterns on their way to and from the clipboard.
+
+use super::kind::{self, Kind};
+use super::rle_writer::{self, Encoder};
+use super::{pattern, text};
+use crate::error::{Fault, Result};
+use crate::field::Patch;
+use crate::rule::Rule;
+
+/// Reads a pattern of any text format, in `rule`'s states.
+pub(crate) fn patch_from_text(text: &str, rule: &Rule) -> Result<Patch> {
+    let file = "the pasted text";
+    let text = text::decode(file, text.into())?;
+    match kind::of(file, &text, "")? {
+        Kind::Pattern(format) => pattern::read(file, &text, format)?.into_patch(file, rule),
+        _ => Err(Fault::input(format!("{file} is no pattern"))),
+    }
+}
+
+/// Writes a patch as RLE.
+pub(crate) fn patch_to_text(patch: &Patch, rule: &Rule) -> Result<String> {
+    rle_writer::check_numbered(patch.cell_kinds().states, rule)?;
+    let mut encoder = Encoder::new(rule, rle_writer::header(patch.size(), &rle_writer::written_name(rule)));
+    encoder.rows(patch);
+    Ok(String::from_utf8_lossy(&encoder.finish()).into_owned())
+}
