@@ -19,7 +19,7 @@ use std::any::Any;
 use std::ops::ControlFlow;
 
 use crate::error::{Fault, Result};
-use crate::field::{Cell, Field, Place, Wormholes};
+use crate::field::{Cell, CellRun, Field, Place, Point, Wormholes};
 use crate::rule::{Rule, Tally};
 
 /// Worlds, and the means to step them. Callers check what they pass in.
@@ -46,11 +46,33 @@ pub(crate) trait Engine: Field + Send {
     /// Replaces these cells, the later of two in one place winning, and all the wormholes.
     fn write(&mut self, cells: &[(Place, Cell)], wormholes: Wormholes) -> Result<()>;
 
+    /// Replaces runs of cells that do not overlap, and leaves the wormholes as they are. The runs lie within the
+    /// world, which they always do along an open axis.
+    fn paint(&mut self, world: u32, runs: &[CellRun]) -> Result<()> {
+        /// The most cells that are listed one by one at a time.
+        const BATCH: usize = 1 << 16;
+        let mut cells = runs.iter().flat_map(|run| {
+            (run.x..run.end()).map(move |x| (Place::new(world, x as u32, run.y as u32), run.cell))
+        });
+        loop {
+            let batch: Vec<_> = cells.by_ref().take(BATCH).collect();
+            if batch.is_empty() {
+                return Ok(());
+            }
+            self.write(&batch, self.wormholes().clone())?;
+        }
+    }
+
     /// Goes on under another rule of the same family. Cells in no link state of that rule lose their links.
     fn set_rule(&mut self, rule: Rule) -> Result<()>;
 
     /// The value of each of the rule's counters.
     fn tally(&self) -> Result<Tally>;
+
+    /// The first of those counters, which the tally caps at `u64::MAX`.
+    fn population(&self) -> Result<u128> {
+        Ok(self.tally()?.population().into())
+    }
 
     /// A copy of the rule, step, tally, worlds and wormholes, kept wherever the engine keeps its field.
     fn checkpoint(&self) -> Result<Checkpoint>;
@@ -58,8 +80,18 @@ pub(crate) trait Engine: Field + Send {
     /// The memory that [`Self::checkpoint`] would take now.
     fn checkpoint_bytes(&self) -> u64;
 
-    /// Returns to a frame that this engine captured.
-    fn restore(&mut self, frame: &Checkpoint) -> Result<()>;
+    /// How much more memory is free where the checkpoints are kept, if that is known.
+    fn checkpoint_room(&self) -> Option<u64> {
+        crate::memory::free_bytes()
+    }
+
+    /// Where a run should stop for checkpoints.
+    fn spacing(&self) -> Spacing {
+        Spacing::Even
+    }
+
+    /// Returns to a checkpoint of any engine that has the same kind, device and topology as this one.
+    fn restore(&mut self, checkpoint: &Checkpoint) -> Result<()>;
 
     /// Whether the field is known to repeat every two steps for ever, so that any later step costs nothing.
     fn is_settled(&self) -> bool {
@@ -90,6 +122,20 @@ pub(crate) trait Engine: Field + Send {
     fn planes(&self) -> Option<Planes<'_>> {
         None
     }
+
+    /// Where the top left cell of those planes lies. Along an open axis it is a multiple of 64.
+    fn planes_corner(&self) -> Point {
+        Point::default()
+    }
+}
+
+/// How an engine's checkpoints are best spaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Spacing {
+    /// Every step costs about the same, so a replay costs as much as its length.
+    Even,
+    /// A leap of `2^k` steps can cost as little as one step, and every other length is made of such leaps.
+    PowersOfTwo,
 }
 
 /// Is told the step that a run has reached, and may stop it there.

@@ -1,25 +1,33 @@
 //! Sizes, the torus, cells, links, worlds and starts: plain data, with no rule and no GPU.
 
+mod access;
+mod area;
+pub(crate) mod bands;
+mod bounds;
 mod cell;
 pub(crate) mod digest;
 mod encoding;
 mod geometry;
 pub(crate) mod layout;
+mod overview;
 pub(crate) mod packing;
 mod patch;
+mod runs;
 mod source;
 pub(crate) mod start;
 mod topology;
 mod wormholes;
 
+pub(crate) use access::Field;
+pub use area::{Area, Point};
 pub use cell::{Cell, Link};
 pub(crate) use cell::{CellKinds, StateSet};
 pub(crate) use encoding::Encoding;
 pub(crate) use geometry::{CENTRE, RING, check_world, world_size};
 pub use geometry::{Place, Rect, Size, Vector};
+pub(crate) use overview::{Overview, StateValues};
 pub use patch::Patch;
-#[cfg(test)]
-pub(crate) use source::Blank;
-pub(crate) use source::{Field, Source, World};
+pub(crate) use runs::CellRun;
+pub(crate) use source::{Blank, Source, World};
 pub(crate) use topology::Topology;
 pub(crate) use wormholes::Wormholes;

@@ -1,4 +1,4 @@
-//! A rectangle of cells on the host, a byte a state.
+//! A rectangle of cells on the host, with one byte for each state.
 
 use super::{Cell, CellKinds, Link, Rect, Size, StateSet};
 
@@ -97,6 +97,50 @@ impl Patch {
             wells: crop(&self.wells, width, rect),
             links: crop(&self.links, width, rect),
         }
+    }
+
+    /// Replaces the cells under `other`, which lies within this patch with its top left at `(x, y)`.
+    pub(crate) fn paste(&mut self, x: u32, y: u32, other: &Self) {
+        fn paste<T: Copy + Default>(values: &mut Vec<T>, size: Size, pasted: &[T], rect: Rect) {
+            if !pasted.is_empty() {
+                values.resize(size.cells() as usize, T::default());
+            }
+            let width = rect.size.width as usize;
+            let rows = values.chunks_mut(size.width as usize).skip(rect.y as usize);
+            for (y, row) in rows.take(rect.size.height as usize).enumerate() {
+                let row = &mut row[rect.x as usize..][..width];
+                match pasted.get(y * width..(y + 1) * width) {
+                    Some(pasted) => row.copy_from_slice(pasted),
+                    None => row.fill(T::default()),
+                }
+            }
+        }
+        let rect = Rect::new(x, y, other.size);
+        paste(&mut self.states, self.size, &other.states, rect);
+        paste(&mut self.wells, self.size, &other.wells, rect);
+        paste(&mut self.links, self.size, &other.links, rect);
+    }
+
+    /// The smallest rectangle that holds every cell with a well or with a state other than `background`.
+    pub(crate) fn bounds(&self, background: u8) -> Option<Rect> {
+        fn bounds<T: Copy + PartialEq>(values: &[T], width: usize, empty: T) -> Option<[usize; 4]> {
+            // Comparing whole rows is far quicker than looking at each value.
+            let empty_row = vec![empty; width];
+            let rows = values.chunks(width.max(1)).enumerate().filter(|(_, row)| *row != empty_row);
+            let ends = rows.filter_map(|(y, row)| {
+                let is_set = |&value: &T| value != empty;
+                Some([row.iter().position(is_set)?, y, row.iter().rposition(is_set)?, y])
+            });
+            ends.reduce(union)
+        }
+        fn union(a: [usize; 4], b: [usize; 4]) -> [usize; 4] {
+            [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]
+        }
+        let width = self.size.width as usize;
+        let both =
+            bounds(&self.states, width, background).into_iter().chain(bounds(&self.wells, width, false));
+        let [left, top, right, bottom] = both.reduce(union)?.map(|at| at as u32);
+        Some(Rect::new(left, top, Size::new(right + 1 - left, bottom + 1 - top)))
     }
 
     /// Adds rows of the same width below.

@@ -1,9 +1,9 @@
-//! How cells get into an engine and out of it, a band at a time, so that a huge field is never a byte a
-//! cell on the host.
+//! How cells get into an engine: one band of rows at a time, so that the host never holds a huge field at one
+//! byte per cell.
 
 use std::sync::Arc;
 
-use super::{Cell, CellKinds, Patch, Place, Rect, Size, Topology, Wormholes};
+use super::{CellKinds, Patch, Rect, Size};
 use crate::error::Result;
 
 /// The cells that a world starts with.
@@ -16,10 +16,8 @@ pub(crate) trait Source: Send + Sync {
 }
 
 /// Nothing but background.
-#[cfg(test)]
 pub(crate) struct Blank;
 
-#[cfg(test)]
 impl Source for Blank {
     fn cell_kinds(&self) -> CellKinds {
         CellKinds::default()
@@ -57,30 +55,5 @@ impl World {
 impl From<Patch> for World {
     fn from(patch: Patch) -> Self {
         Self::new(patch.size(), patch)
-    }
-}
-
-/// Worlds as they stand now, wherever they are kept.
-pub(crate) trait Field {
-    fn sizes(&self) -> &[Size];
-
-    fn wormholes(&self) -> &Wormholes;
-
-    /// It is the same for all worlds. Only tori can have more than one world, or links.
-    fn topology(&self) -> Topology {
-        Topology::TORUS
-    }
-
-    /// The cells of a rectangle that lies within the world.
-    fn read(&self, world: u32, rect: Rect) -> Result<Patch>;
-
-    /// Rectangles of a world, outside of which every cell is background with no well and no link. They do not
-    /// overlap, and are sorted by their top row. Callers use them to pass over empty space.
-    fn occupied(&self, world: u32) -> Result<Vec<Rect>> {
-        Ok(vec![Rect::whole(self.sizes()[world as usize])])
-    }
-
-    fn cell(&self, place: Place) -> Result<Cell> {
-        Ok(self.read(place.world, Rect::new(place.x, place.y, Size::new(1, 1)))?.get(0, 0))
     }
 }

@@ -5,6 +5,7 @@
 //! and its colours. A family that has no [`table`] also needs kernels, which `engine::packed::program` picks.
 
 pub(crate) mod circuit;
+pub(crate) mod edges;
 mod family;
 pub(crate) mod golly;
 pub(crate) mod language;

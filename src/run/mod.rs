@@ -18,7 +18,7 @@ use history::{History, SPACING, Time};
 
 use crate::engine::{Backend, Engine, Options, Planes, Progress, Selected, Traffic, select};
 use crate::error::{Fault, Result, Setting, message};
-use crate::field::Field;
+use crate::field::{Field, Point};
 use crate::format::MAX_STEP;
 #[cfg(feature = "gpu")]
 use crate::gpu::Gpu;
@@ -116,6 +116,16 @@ impl Run {
     /// The field's own memory, if the engine stores it as bit planes.
     pub fn planes(&self) -> Option<Planes<'_>> {
         self.engine.planes()
+    }
+
+    /// Where the top left cell of [`Self::planes`] lies.
+    pub fn planes_corner(&self) -> Point {
+        self.engine.planes_corner()
+    }
+
+    /// The number of live cells, which on the open plane can pass what [`Counts`] holds.
+    pub fn population(&self) -> Result<u128> {
+        self.engine.population()
     }
 
     /// Counts again the tiles that have changed since the last call, and waits for the device.

@@ -207,6 +207,10 @@ impl<M: Machine> Field for Packed<M> {
         &self.wormholes
     }
 
+    fn background(&self) -> u8 {
+        self.rule().background()
+    }
+
     fn read(&self, world: u32, rect: Rect) -> Result<Patch> {
         self.store.read(world, rect)
     }

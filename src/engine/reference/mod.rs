@@ -88,6 +88,10 @@ impl Field for Reference {
         &self.wormholes
     }
 
+    fn background(&self) -> u8 {
+        self.rule.background()
+    }
+
     fn read(&self, world: u32, rect: Rect) -> Result<Patch> {
         Ok(self.worlds[world as usize].crop(rect))
     }

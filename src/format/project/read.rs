@@ -114,6 +114,7 @@ pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Resul
         topology: crate::field::Topology::TORUS,
         worlds,
         wormholes,
+        plane: None,
     })
 }
 

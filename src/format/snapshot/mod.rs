@@ -84,7 +84,7 @@ pub(super) fn read(
         return Err(damaged("it goes on after its last world".into()));
     }
     let (step, tally) = header.counts().map_err(damaged)?;
-    Ok(Setup { rule, step, tally, worlds, topology: crate::field::Topology::TORUS, wormholes })
+    Ok(Setup { rule, step, tally, worlds, topology: crate::field::Topology::TORUS, wormholes, plane: None })
 }
 
 /// Checks the version and the checksum, and gives what lies between them.

@@ -96,6 +96,7 @@ pub(crate) fn setup(rules_file: RulesFile, sizes: &[Size], sparseness: usize, di
         worlds,
         topology: crate::field::Topology::TORUS,
         wormholes,
+        plane: None,
     }
 }
 
