@@ -39,7 +39,7 @@ pub(super) fn one_cell_shader(gpu: &Gpu, start: &Patch, expected: &Patch, runs: 
             kernel.run(
                 gpu,
                 &mut encoder,
-                &[&sides[step % 2], &sides[1 - step % 2]],
+                &[("old_cells", &sides[step % 2]), ("new_cells", &sides[1 - step % 2])],
                 [size.width.div_ceil(GROUP), size.height],
             );
         }

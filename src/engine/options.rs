@@ -68,6 +68,10 @@ pub(crate) struct Tuning {
     pub buffer_words: Option<u32>,
     /// Steps in a fused pass: an odd number.
     pub fused_steps: Option<u32>,
+    /// The shape of the GPU's bit-sliced kernel. `tile_rows` and `fused_steps` can only lower what it allows.
+    pub geometry: Option<super::packed::geometry::Geometry>,
+    /// Plan for a software adapter as for a hardware GPU.
+    pub as_hardware: bool,
     /// Look every cell up in the table, even if the rule could run as a circuit.
     pub no_circuits: bool,
     /// Narrower SIMD than the processor has.

@@ -13,6 +13,11 @@ pub(crate) trait Source: Send + Sync {
 
     /// The cells of `band`, one of the world's [`Rect::bands`]; `None` if all are the background.
     fn band(&self, band: Rect) -> Result<Option<Patch>>;
+
+    /// The same cells as a formula, if there is one that an engine can evaluate where it keeps the field.
+    fn recipe(&self) -> Option<super::start::Recipe<'_>> {
+        None
+    }
 }
 
 /// Nothing but background.

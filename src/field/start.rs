@@ -76,6 +76,22 @@ pub(crate) struct Seeds {
     pub soup: Vec<u8>,
 }
 
+/// A start in a form that costs the host little, however large the world.
+pub(crate) enum Recipe<'a> {
+    /// Cell number `n`, in row order, is live if the high half of output `n` of SplitMix64 is below the threshold.
+    /// The low half, scaled to their number, picks one of the states.
+    Soup { seed: u64, threshold: u64, states: &'a [u8] },
+    /// The cells within a radius of the centre, cut into upright stripes of equal width.
+    Disc { radius: u32, stripes: &'a [u8] },
+    /// The number and state of each live cell, in row order.
+    Sparks(&'a [(u64, u8)]),
+}
+
+/// How far a disc reaches to each side of the world's centre in row `y`, if it has cells there.
+pub(crate) fn disc_reach(size: Size, radius: u32, y: u32) -> Option<i64> {
+    (i64::from(radius).pow(2) - (i64::from(y) - i64::from(size.height / 2)).pow(2)).checked_isqrt()
+}
+
 /// A start on a world of some size.
 pub(crate) struct Generated {
     start: Start,
@@ -109,8 +125,22 @@ impl Generated {
         Ok(Self { start, size, seed, seeds, sparks })
     }
 
-    fn soup(&self, density: f64, first_cell: u64, band: Rect) -> Patch {
-        let threshold = (density * (1u64 << 32) as f64) as u64;
+    fn formula(&self) -> Recipe<'_> {
+        match self.start {
+            Start::Soup(density) => Recipe::Soup {
+                seed: self.seed,
+                threshold: (density * (1u64 << 32) as f64) as u64,
+                states: &self.seeds.soup,
+            },
+            // No cell is further from the centre than the longest side.
+            Start::Disc(radius) => {
+                Recipe::Disc { radius: radius.min(Size::MAX_SIDE), stripes: &self.seeds.solid }
+            }
+            Start::Empty | Start::One | Start::Sparks(_) => Recipe::Sparks(&self.sparks),
+        }
+    }
+
+    fn soup(&self, threshold: u64, first_cell: u64, band: Rect) -> Patch {
         let Seeds { background, soup, .. } = &self.seeds;
         let state = |cell: u64| {
             let hash = hash(self.seed, cell);
@@ -121,14 +151,12 @@ impl Generated {
     }
 
     fn disc(&self, radius: u32, band: Rect) -> Option<Patch> {
-        // No cell is further than this from the centre.
-        let radius = i64::from(radius.min(Size::MAX_SIDE));
-        let (centre_x, centre_y) = (i64::from(self.size.width / 2), i64::from(self.size.height / 2));
+        let centre_x = i64::from(self.size.width / 2);
         let stripes = &self.seeds.solid;
         let mut patch = None;
         for row in 0..band.size.height {
-            let dy = i64::from(band.y + row) - centre_y;
-            let Some(half) = (radius * radius - dy * dy).checked_isqrt() else { continue };
+            let Some(half) = disc_reach(self.size, radius, band.y + row) else { continue };
+            let radius = i64::from(radius);
             let patch = patch.get_or_insert_with(|| Patch::filled(band.size, self.seeds.background));
             let cells = &mut patch.states_mut()[row as usize * band.size.width as usize..];
             for x in (centre_x - half).max(0)..=(centre_x + half).min(i64::from(self.size.width) - 1) {
@@ -158,11 +186,15 @@ impl Source for Generated {
 
     fn band(&self, band: Rect) -> Result<Option<Patch>> {
         let first_cell = u64::from(band.y) * u64::from(self.size.width);
-        Ok(match self.start {
-            Start::Soup(density) => Some(self.soup(density, first_cell, band)),
-            Start::Disc(radius) => self.disc(radius, band),
-            Start::Empty | Start::One | Start::Sparks(_) => self.sparks(first_cell, band),
+        Ok(match self.formula() {
+            Recipe::Soup { threshold, .. } => Some(self.soup(threshold, first_cell, band)),
+            Recipe::Disc { radius, .. } => self.disc(radius, band),
+            Recipe::Sparks(_) => self.sparks(first_cell, band),
         })
+    }
+
+    fn recipe(&self) -> Option<Recipe<'_>> {
+        Some(self.formula())
     }
 }
 

@@ -19,8 +19,8 @@ pub(crate) struct Gpu {
     pub queue: wgpu::Queue,
     /// The first thing that went wrong. wgpu reports these by callback.
     failure: Arc<OnceLock<String>>,
-    /// The buffer that the last readback went through.
-    pub(super) staging: Arc<Mutex<Option<Buffer>>>,
+    /// Buffers that earlier readbacks went through, the smallest first.
+    pub(super) staging: Arc<Mutex<Vec<Buffer>>>,
     /// Compiled kernels, by their source.
     pub(super) kernels: Arc<Mutex<HashMap<String, Kernel>>>,
 }

@@ -1,61 +1,66 @@
 //! Compute shaders, ready to dispatch.
 
-use std::sync::PoisonError;
+use std::sync::{Arc, PoisonError};
 
-use wgpu::{BindGroup, Buffer, BufferBindingType, ComputePass};
+use wgpu::{BindGroup, Buffer, BufferBindingType, BufferSize, ComputePass};
 
 use super::Gpu;
+use super::reflect::{Binding, BindingKind};
 use super::shader::Shader;
 use crate::error::Result;
 
-/// Kept kernels are dropped when there are this many.
-const MAX_KEPT: usize = 512;
+/// The cache of compiled kernels is emptied when it holds this many.
+const MAX_CACHED: usize = 512;
 
-/// A compute shader whose entry point is `main`, and whose bindings are the buffers of group 0 in order.
+/// A compiled compute shader. Its resources are buffers, of which at most one is a uniform.
 #[derive(Clone, Debug)]
 pub(crate) struct Kernel {
     pipeline: wgpu::ComputePipeline,
     layout: wgpu::BindGroupLayout,
+    bindings: Arc<[Binding]>,
 }
+
+/// Buffers, each with the name that shaders declare it under.
+pub(crate) type NamedBuffers<'a> = [(&'static str, &'a Buffer)];
 
 impl Gpu {
     /// Compiles a shader, unless this device has compiled the same text before.
     pub fn kernel(&self, shader: &Shader) -> Result<Kernel> {
-        let kept = || self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(kernel) = kept().get(shader.source()) {
+        let cache = || self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(kernel) = cache().get(shader.source()) {
             return Ok(kernel.clone());
         }
-        let kernel = Kernel::new(self, shader);
+        let kernel = Kernel::new(self, shader)?;
         self.check()?;
-        let mut kept = kept();
-        if kept.len() >= MAX_KEPT {
-            kept.clear();
+        let mut cache = cache();
+        if cache.len() >= MAX_CACHED {
+            cache.clear();
         }
-        kept.insert(shader.source().into(), kernel.clone());
+        cache.insert(shader.source().into(), kernel.clone());
         Ok(kernel)
     }
 }
 
 impl Kernel {
-    fn new(gpu: &Gpu, shader: &Shader) -> Self {
-        // A layout that wgpu derives would lack the bindings that this variant happens not to use.
-        let declarations = shader.source().lines().filter(|line| line.starts_with("@group(0)"));
-        let entry = |(binding, declaration): (u32, &str)| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::COMPUTE,
-            ty: wgpu::BindingType::Buffer {
-                ty: if declaration.contains("var<uniform>") {
-                    BufferBindingType::Uniform
-                } else {
-                    BufferBindingType::Storage { read_only: !declaration.contains("read_write") }
-                },
-                has_dynamic_offset: false,
-                min_binding_size: None,
-            },
-            count: None,
+    fn new(gpu: &Gpu, shader: &Shader) -> Result<Self> {
+        let bindings = shader.bindings()?;
+        // wgpu can derive a layout too, but not one with a dynamic offset.
+        let entry = |binding: &Binding| {
+            let ty = match binding.kind {
+                BindingKind::Uniform { .. } => BufferBindingType::Uniform,
+                BindingKind::Storage { read_only } => BufferBindingType::Storage { read_only },
+                BindingKind::Handle => unreachable!("a kernel binds only buffers"),
+            };
+            let has_dynamic_offset = ty == BufferBindingType::Uniform;
+            wgpu::BindGroupLayoutEntry {
+                binding: binding.number,
+                visibility: wgpu::ShaderStages::COMPUTE,
+                ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None },
+                count: None,
+            }
         };
         let label = Some(shader.label());
-        let entries: Vec<_> = (0..).zip(declarations).map(entry).collect();
+        let entries: Vec<_> = bindings.iter().map(entry).collect();
         let layout = gpu
             .device
             .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
@@ -65,18 +70,30 @@ impl Kernel {
             label,
             layout: Some(&gpu.device.create_pipeline_layout(&pipeline_layout)),
             module: &shader.compile(gpu),
-            entry_point: Some("main"),
-            compilation_options: Default::default(),
+            entry_point: None,
+            compilation_options: wgpu::PipelineCompilationOptions {
+                // Our kernels write workgroup memory before they read it, and clearing it would cost a barrier.
+                zero_initialize_workgroup_memory: false,
+                ..Default::default()
+            },
             cache: None,
         });
-        Self { pipeline, layout }
+        Ok(Self { pipeline, layout, bindings: bindings.into() })
     }
 
-    pub fn bind(&self, gpu: &Gpu, buffers: &[&Buffer]) -> BindGroup {
-        let entries: Vec<_> = (0..)
-            .zip(buffers)
-            .map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() })
-            .collect();
+    /// Binds each resource to the buffer of its name. Buffers that the shader does not declare are passed over.
+    pub fn bind(&self, gpu: &Gpu, buffers: &NamedBuffers) -> BindGroup {
+        let entry = |Binding { name, number, kind }: &Binding| {
+            let found = buffers.iter().find(|(offered, _)| offered == name);
+            let (_, buffer) = found.unwrap_or_else(|| panic!("no buffer is named {name}"));
+            let size = match *kind {
+                BindingKind::Uniform { bytes } => BufferSize::new(bytes.next_multiple_of(16).into()),
+                _ => None,
+            };
+            let resource = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size });
+            wgpu::BindGroupEntry { binding: *number, resource }
+        };
+        let entries: Vec<_> = self.bindings.iter().map(entry).collect();
         gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &self.layout,
@@ -84,24 +101,25 @@ impl Kernel {
         })
     }
 
-    pub fn dispatch(&self, pass: &mut ComputePass, bindings: &BindGroup, [x, y]: [u32; 2]) {
-        self.select(pass, bindings);
-        pass.dispatch_workgroups(x, y, 1);
-    }
-
-    /// Dispatches as many workgroups as the first three words of `groups` say.
-    pub fn dispatch_indirect(&self, pass: &mut ComputePass, bindings: &BindGroup, groups: &Buffer) {
-        self.select(pass, bindings);
-        pass.dispatch_workgroups_indirect(groups, 0);
+    /// Makes this the kernel that `pass` dispatches. Its uniform, if it has one, begins `uniform_offset` bytes into
+    /// its buffer, so one buffer can hold the arguments of many dispatches.
+    pub fn select(&self, pass: &mut ComputePass, bound: &BindGroup, uniform_offset: u32) {
+        let has_uniform =
+            self.bindings.iter().any(|binding| matches!(binding.kind, BindingKind::Uniform { .. }));
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, bound, &[uniform_offset][..has_uniform.into()]);
     }
 
     /// Records a compute pass of one dispatch.
-    pub fn run(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, buffers: &[&Buffer], groups: [u32; 2]) {
-        self.dispatch(&mut encoder.begin_compute_pass(&Default::default()), &self.bind(gpu, buffers), groups);
-    }
-
-    fn select(&self, pass: &mut ComputePass, bindings: &BindGroup) {
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, bindings, &[]);
+    pub fn run(
+        &self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        buffers: &NamedBuffers,
+        [x, y]: [u32; 2],
+    ) {
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        self.select(&mut pass, &self.bind(gpu, buffers), 0);
+        pass.dispatch_workgroups(x, y, 1);
     }
 }

@@ -4,8 +4,10 @@ pub(crate) mod adapter;
 mod device;
 mod kernel;
 mod readback;
+pub(crate) mod reflect;
 pub(crate) mod shader;
 pub(crate) mod texture;
 
 pub(crate) use device::Gpu;
-pub(crate) use kernel::Kernel;
+pub(crate) use kernel::{Kernel, NamedBuffers};
+pub(crate) use readback::Readback;

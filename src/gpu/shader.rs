@@ -104,8 +104,7 @@ impl Shader {
         use naga::back::{hlsl, msl, spv};
         use naga::valid::{Capabilities, ValidationFlags, Validator};
         let source = &self.source;
-        let module = naga::front::wgsl::parse_str(source)
-            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+        let module = self.parse().unwrap_or_else(|fault| panic!("{fault}"));
         let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
             .validate(&module)
             .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));

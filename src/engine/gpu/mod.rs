@@ -77,7 +77,14 @@ impl GpuMachine {
         let (kernel, mut encoder) = (self.gpu.kernel(shader)?, self.gpu.encoder());
         let Buffers { parts, slabs, tile_slabs, .. } = &self.buffers;
         for (part, buffer) in parts.iter().zip(&self.layout.buffers) {
-            let bindings = [slabs, tile_slabs, &part.work, &part.sides[side], output(part)];
+            let bindings = [
+                ("slabs", slabs),
+                ("tile_slabs", tile_slabs),
+                ("work", &part.work),
+                ("field", &part.sides[side]),
+                ("marks", output(part)),
+                ("counters", output(part)),
+            ];
             kernel.run(&self.gpu, &mut encoder, &bindings, groups(buffer.tiles.len() as u32));
         }
         Ok(encoder)

@@ -7,7 +7,6 @@ use super::buffers::WORK_HEAD_WORDS;
 use super::tuning::{GROUP, WORK_IN_SUBMISSION};
 use super::{GpuMachine, shaders};
 use crate::engine::packed::machine::Pass;
-use crate::engine::packed::program::Algorithm;
 use crate::error::Result;
 use crate::gpu::Kernel;
 
@@ -92,7 +91,8 @@ impl GpuMachine {
         let Some(Bound { kernel, groups }) = &self.bindings.schedule else { return };
         let mut pass = encoder.begin_compute_pass(&Default::default());
         for (groups, buffer) in groups.iter().zip(&self.layout.buffers) {
-            kernel.dispatch(&mut pass, &groups[self.front], [(buffer.tiles.len() as u32).div_ceil(GROUP), 1]);
+            kernel.select(&mut pass, &groups[self.front], 0);
+            pass.dispatch_workgroups((buffer.tiles.len() as u32).div_ceil(GROUP), 1, 1);
         }
     }
 
@@ -103,7 +103,8 @@ impl GpuMachine {
             return;
         };
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        kernel.dispatch_indirect(&mut pass, &groups[part][self.front], &self.buffers.parts[part].work);
+        kernel.select(&mut pass, &groups[part][self.front], 0);
+        pass.dispatch_workgroups_indirect(&self.buffers.parts[part].work, 0);
     }
 
     /// Refreshes the front's repeated cells: the sides first, since the rows copied include them.
@@ -111,7 +112,8 @@ impl GpuMachine {
         let Some(Bound { kernel, groups }) = &self.bindings.wrap else { return };
         let mut pass = encoder.begin_compute_pass(&Default::default());
         for (groups, part) in groups.iter().zip(&self.buffers.parts) {
-            kernel.dispatch(&mut pass, &groups[self.front], [part.band_count, 1]);
+            kernel.select(&mut pass, &groups[self.front], 0);
+            pass.dispatch_workgroups(part.band_count, 1, 1);
         }
         drop(pass);
         for (from, to) in self.layout.ghost_row_copies() {
@@ -129,66 +131,43 @@ impl GpuMachine {
 
     pub(super) fn bind_wrap(&mut self) -> Result<()> {
         if self.bindings.wrap.is_none() {
-            let buffers = &self.buffers;
-            let kernel = self.gpu.kernel(&shaders::wrap(&self.plan))?;
-            let bound =
-                self.bound(kernel, |part, front| vec![&buffers.slabs, &part.bands, &part.sides[front]]);
-            self.bindings.wrap = Some(bound);
+            self.bindings.wrap = Some(self.bound(self.gpu.kernel(&shaders::wrap(&self.plan))?));
         }
         Ok(())
     }
 
     fn bind_step(&mut self, steps: u32) -> Result<()> {
-        let super::buffers::Buffers { slabs, tile_slabs, flags, stamps, .. } = &self.buffers;
         if self.bindings.schedule.is_none() {
-            let kernel = self.gpu.kernel(&shaders::schedule(&self.plan))?;
-            let bound = self.bound(kernel, |part, front| {
-                vec![
-                    &self.this_pass,
-                    slabs,
-                    tile_slabs,
-                    &flags[front],
-                    &flags[front ^ 1],
-                    stamps,
-                    &part.work,
-                    &self.counters,
-                ]
-            });
-            self.bindings.schedule = Some(bound);
+            self.bindings.schedule = Some(self.bound(self.gpu.kernel(&shaders::schedule(&self.plan))?));
         }
         if self.bindings.steps.iter().all(|(bound, _)| *bound != steps) {
-            let kernel = self.gpu.kernel(&shaders::step(&self.plan, steps))?;
-            let bound = self.bound(kernel, |part, front| {
-                let back = front ^ 1;
-                let mut buffers = vec![
-                    &self.this_pass,
-                    slabs,
-                    &part.work,
-                    &part.sides[front],
-                    &part.sides[back],
-                    &flags[back],
-                ];
-                match self.plan.program.algorithm {
-                    Algorithm::Logic(_) => buffers.push(&self.counters),
-                    Algorithm::Lookup(_) => buffers.extend([&part.marks, &self.table]),
-                }
-                buffers
-            });
+            let bound = self.bound(self.gpu.kernel(&shaders::step(&self.plan, steps))?);
             self.bindings.steps.push((steps, bound));
         }
         Ok(())
     }
 
-    fn bound<'a>(
-        &'a self,
-        kernel: Kernel,
-        buffers: impl Fn(&'a super::buffers::Part, usize) -> Vec<&'a wgpu::Buffer>,
-    ) -> Bound {
-        let groups = self
-            .buffers
-            .parts
-            .iter()
-            .map(|part| [0, 1].map(|front| kernel.bind(&self.gpu, &buffers(part, front))));
-        Bound { groups: groups.collect(), kernel }
+    fn bound(&self, kernel: Kernel) -> Bound {
+        let super::buffers::Buffers { slabs, tile_slabs, flags, stamps, parts } = &self.buffers;
+        let bind = |part: &super::buffers::Part, front: usize| {
+            let buffers = [
+                ("this_pass", &self.this_pass),
+                ("slabs", slabs),
+                ("tile_slabs", tile_slabs),
+                ("old_flags", &flags[front]),
+                ("flags", &flags[front ^ 1]),
+                ("stamps", stamps),
+                ("work", &part.work),
+                ("counters", &self.counters),
+                ("bands", &part.bands),
+                ("field", &part.sides[front]),
+                ("front", &part.sides[front]),
+                ("back", &part.sides[front ^ 1]),
+                ("marks", &part.marks),
+                ("table", &self.table),
+            ];
+            kernel.bind(&self.gpu, &buffers)
+        };
+        Bound { groups: parts.iter().map(|part| [0, 1].map(|front| bind(part, front))).collect(), kernel }
     }
 }

@@ -48,7 +48,12 @@ impl GpuMachine {
             let ((list, groups), gathered) =
                 (self.list(blocks)?, self.gpu.storage("gathered cells", length.into())?);
             let mut encoder = self.gpu.encoder();
-            kernel.run(&self.gpu, &mut encoder, &[&list, field, &gathered], groups);
+            kernel.run(
+                &self.gpu,
+                &mut encoder,
+                &[("blocks", &list), ("field", field), ("gathered", &gathered)],
+                groups,
+            );
             words.extend(self.download(encoder, &[(&gathered, 0..length)])?);
         }
         Ok(words)
@@ -62,7 +67,12 @@ impl GpuMachine {
     ) -> Result<()> {
         for writes in writes.chunks(ENTRIES_IN_DISPATCH) {
             let (list, groups) = self.list(writes)?;
-            self.gpu.kernel(&shaders::scatter())?.run(&self.gpu, encoder, &[&list, target], groups);
+            self.gpu.kernel(&shaders::scatter())?.run(
+                &self.gpu,
+                encoder,
+                &[("writes", &list), ("words", target)],
+                groups,
+            );
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The engine behind both `gpu` and `cpu`: bit planes in tiles, stepped by a [`Machine`].
 
 mod fallback;
+pub(crate) mod geometry;
 pub(super) mod machine;
 pub(super) mod program;
 mod store;

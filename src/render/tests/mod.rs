@@ -26,6 +26,8 @@ const SPLIT: Tuning = Tuning {
     tile_rows: Some(16),
     buffer_words: Some(1 << 13),
     fused_steps: None,
+    geometry: None,
+    as_hardware: false,
     no_circuits: false,
     simd: None,
 };

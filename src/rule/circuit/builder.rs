@@ -87,6 +87,16 @@ impl Builder {
         }
     }
 
+    /// The low bit of the sum of three.
+    pub fn parity(&mut self, bits: [Wire; 3]) -> Wire {
+        self.gate(Op::Xor3, &bits)
+    }
+
+    /// A bit as it is one cell to the west, and one cell to the east.
+    pub fn beside(&mut self, bit: Wire) -> [Wire; 2] {
+        [Op::West, Op::East].map(|side| self.gate(side, &[bit]))
+    }
+
     /// A bit as it is in each place of the ring, given it in the rows above, at and below the cell.
     pub fn ring(&mut self, [above, here, below]: [Wire; 3]) -> [Wire; 8] {
         let [ne, e, se] = [above, here, below].map(|wire| self.gate(Op::East, &[wire]));

@@ -3,11 +3,13 @@
 mod builder;
 mod counting;
 mod derive;
+mod pulse;
 mod synthesis;
 
 use builder::Builder;
 pub(crate) use counting::{Counting, Transition};
 pub(crate) use derive::from_diagram;
+pub(crate) use pulse::pulse_step;
 
 use super::pulse::{Packing, Pulse};
 

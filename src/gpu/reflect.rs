@@ -1,0 +1,93 @@
+//! What a shader declares, as naga parses it. The host binds resources by these names, and checks its own
+//! structs against these layouts.
+
+use naga::{AddressSpace, StorageAccess};
+
+use super::shader::Shader;
+use crate::error::{Fault, Result};
+
+/// One resource of a shader's bind group 0.
+#[derive(Clone, Debug)]
+pub(crate) struct Binding {
+    /// The name of its variable in the shader.
+    pub name: String,
+    pub number: u32,
+    pub kind: BindingKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BindingKind {
+    Uniform {
+        bytes: u32,
+    },
+    Storage {
+        read_only: bool,
+    },
+    /// A texture or a sampler.
+    Handle,
+}
+
+impl Shader {
+    pub(super) fn parse(&self) -> Result<naga::Module> {
+        naga::front::wgsl::parse_str(self.source()).map_err(|cause| {
+            Fault::run(format!(
+                "the {} shader is invalid: {}",
+                self.label(),
+                cause.emit_to_string(self.source())
+            ))
+        })
+    }
+
+    /// Every resource that the shader declares, whether or not this variant uses it.
+    pub fn bindings(&self) -> Result<Vec<Binding>> {
+        let module = self.parse()?;
+        let binding = |variable: &naga::GlobalVariable| {
+            let kind = match variable.space {
+                AddressSpace::Uniform => {
+                    BindingKind::Uniform { bytes: module.types[variable.ty].inner.size(module.to_ctx()) }
+                }
+                AddressSpace::Storage { access } => {
+                    BindingKind::Storage { read_only: !access.contains(StorageAccess::STORE) }
+                }
+                _ => BindingKind::Handle,
+            };
+            Some(Binding { name: variable.name.clone()?, number: variable.binding.as_ref()?.binding, kind })
+        };
+        Ok(module.global_variables.iter().filter_map(|(_, variable)| binding(variable)).collect())
+    }
+
+    /// The name and offset of each member of a struct, and its size in bytes. A final array of no fixed length is
+    /// left out, so the size is then where that array begins.
+    #[cfg(test)]
+    pub fn struct_layout(&self, name: &str) -> (Vec<(String, usize)>, usize) {
+        use naga::{ArraySize, TypeInner};
+        let module = self.parse().unwrap();
+        let found = module.types.iter().find(|(_, declared)| declared.name.as_deref() == Some(name));
+        let Some(TypeInner::Struct { members, span }) = found.map(|(_, declared)| &declared.inner) else {
+            panic!("the {} shader has no struct {name}", self.label());
+        };
+        let (open, fixed): (Vec<_>, Vec<_>) = members.iter().partition(|member| {
+            matches!(module.types[member.ty].inner, TypeInner::Array { size: ArraySize::Dynamic, .. })
+        });
+        let offsets = fixed.iter().map(|member| (member.name.clone().unwrap(), member.offset as usize));
+        (offsets.collect(), open.first().map_or(*span, |array| array.offset) as usize)
+    }
+}
+
+/// Asserts that a Rust struct has the members, offsets and size of the shader's struct of the same name:
+/// `assert_same_layout!(shader, Job { tile, slab })`. Padding that only Rust spells out is not listed.
+#[cfg(test)]
+macro_rules! assert_same_layout {
+    ($shader:expr, $name:ident { $($member:ident),+ $(,)? }) => {
+        assert_eq!(
+            $shader.struct_layout(stringify!($name)),
+            (
+                vec![$((stringify!($member).to_owned(), std::mem::offset_of!($name, $member))),+],
+                size_of::<$name>()
+            ),
+            stringify!($name)
+        )
+    };
+}
+#[cfg(test)]
+pub(crate) use assert_same_layout;
