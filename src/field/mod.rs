@@ -12,6 +12,7 @@ pub(crate) mod layout;
 mod overview;
 pub(crate) mod packing;
 mod patch;
+pub(crate) mod quadtree;
 mod runs;
 mod source;
 pub(crate) mod start;
