@@ -78,7 +78,7 @@ pub use cli::main;
 pub use engine::Backend;
 pub use error::Error;
 pub use field::start::Start;
-pub use field::{Cell, Link, Patch, Place, Rect, Size, Vector};
+pub use field::{Area, Cell, Link, Patch, Place, Point, Rect, Size, Vector};
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub use format::fuzz;

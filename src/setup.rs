@@ -1,6 +1,13 @@
 //! A run as plain data: what it starts from, and how it stands. Files are read into one and written from the other.
 
-use crate::field::{CellKinds, Field, Point, Topology, World, Wormholes};
+use std::sync::Arc;
+
+use crate::error::{Fault, Result};
+use crate::field::quadtree::Quadtree;
+use crate::field::{
+    Area, Blank, Cell, CellKinds, CompactCells, Field, Link, Patch, Place, Point, Size, Topology, World,
+    Wormholes,
+};
 use crate::rule::{Rule, Tally};
 
 /// A rule, and the worlds that it is to run on.
@@ -26,13 +33,16 @@ pub(crate) struct PlaneStart {
     pub cells: PlaneCells,
 }
 
-/// The cells of an open world, at positions that count from the top left of its first field.
+/// The cells of an open world. Positions count from the top left of its first field, except in a quadtree.
 #[derive(Clone)]
 pub(crate) enum PlaneCells {
     /// Those of world 0.
     FirstField,
     /// Rectangles that do not overlap, each with the position of its top left.
     Pieces(Vec<(Point, World)>),
+    Compact(Arc<CompactCells>),
+    /// Its positions are Golly's, as in a macrocell file.
+    Tree(Quadtree),
 }
 
 impl Setup {
@@ -51,12 +61,39 @@ impl Setup {
 
     pub fn cell_kinds(&self) -> CellKinds {
         let kinds = |all: CellKinds, world: &World| all.union(world.source.cell_kinds());
-        match self.plane.as_ref().map(|plane| &plane.cells) {
-            None | Some(PlaneCells::FirstField) => self.worlds.iter().fold(CellKinds::default(), kinds),
-            Some(PlaneCells::Pieces(pieces)) => {
+        match self.plane_cells() {
+            PlaneCells::FirstField => self.worlds.iter().fold(CellKinds::default(), kinds),
+            PlaneCells::Pieces(pieces) => {
                 pieces.iter().map(|(_, world)| world).fold(CellKinds::default(), kinds)
             }
+            PlaneCells::Compact(cells) => cells.cell_kinds(),
+            PlaneCells::Tree(cells) => CellKinds { states: cells.tree().states(), ..CellKinds::default() },
         }
+    }
+
+    /// Golly's position for the top left of world 0.
+    pub fn origin(&self) -> Point {
+        self.plane.as_ref().map_or(Point::centring(self.worlds[0].size), |plane| plane.origin)
+    }
+
+    pub fn plane_cells(&self) -> &PlaneCells {
+        self.plane.as_ref().map_or(&PlaneCells::FirstField, |plane| &plane.cells)
+    }
+
+    /// The cells of world 0, wherever they lie. This unpacks a quadtree, so first see that its bounds are not huge.
+    pub fn compact_cells(&self) -> Result<Arc<CompactCells>> {
+        let (background, origin) = (self.rule.background(), self.origin());
+        Ok(Arc::new(match self.plane_cells() {
+            PlaneCells::Compact(cells) => return Ok(cells.clone()),
+            PlaneCells::FirstField => {
+                CompactCells::of_worlds(background, &[(Point::default(), self.worlds[0].clone())])?
+            }
+            PlaneCells::Pieces(pieces) => CompactCells::of_worlds(background, pieces)?,
+            PlaneCells::Tree(cells) => {
+                let tree = cells.tree().moved(-origin.x, -origin.y);
+                CompactCells::read(background, &tree.areas(), |at, size| Ok(tree.read(at.x, at.y, size)))?
+            }
+        }))
     }
 }
 
@@ -67,4 +104,72 @@ pub(crate) struct RunState<'a> {
     pub step: u64,
     pub tally: Tally,
     pub field: &'a dyn Field,
+}
+
+impl RunState<'_> {
+    /// A start for another run, whose world has this size and topology. The old world's centre becomes its centre,
+    /// and cells that fall outside it are lost. An open world gets `size` as its first field.
+    pub fn reshaped(self, size: Size, topology: Topology) -> Result<Setup> {
+        let Self { rule, step, tally, field } = self;
+        let &[old_size] = field.sizes() else {
+            return Err(Fault::input(
+                "a field of several worlds cannot be given another size or other edges",
+            ));
+        };
+        let (old, new) = (Point::centring(old_size), Point::centring(size));
+        // Where the new world's top left lies in the old one.
+        let corner = Point::new(new.x - old.x, new.y - old.y);
+        let origin = Point::new(field.origin().x + corner.x, field.origin().y + corner.y);
+        let mut setup = Setup { step, tally, topology, ..Setup::new(rule.clone(), World::new(size, Blank)) };
+        if topology == Topology::PLANE && field.well_tree().is_some_and(|wells| wells.is_empty()) {
+            setup.plane = Some(PlaneStart { origin, cells: PlaneCells::Tree(field.quadtree(0)?) });
+            return Ok(setup);
+        }
+
+        // Under B0 a torus holds true cells, and any other field holds those of a file.
+        let is_true = |topology| topology == Topology::TORUS;
+        let differ = is_true(topology) != is_true(field.topology())
+            && rule.complement().is_some_and(|complement| complement.at(step));
+        let inverts_old = differ && is_true(field.topology());
+        let kept = topology.extent(size).moved(corner);
+        let areas = if inverts_old { vec![old_size.into()] } else { field.areas(0)? };
+        let areas: Vec<Area> = (areas.iter().filter_map(|area| area.intersection(kept)))
+            .map(|area| area.moved(Point::new(-corner.x, -corner.y)))
+            .collect();
+        let cells = Arc::new(CompactCells::read(rule.background(), &areas, |at, part| {
+            let mut patch = field.read_at(0, Point::new(at.x + corner.x, at.y + corner.y), part)?;
+            if inverts_old {
+                patch.states_mut().iter_mut().for_each(|state| *state ^= 1);
+            }
+            Ok(with_links_reduced(patch, size))
+        })?);
+        if topology.is_open() {
+            setup.plane = Some(PlaneStart { origin, cells: PlaneCells::Compact(cells) });
+            return Ok(setup);
+        }
+        let world = cells.world(Point::default(), size);
+        setup.worlds[0] = if differ && !inverts_old { world.with_two_states([1, 0]) } else { world };
+        let moved = |end: Place| {
+            let (x, y) = (i64::from(end.x) - corner.x, i64::from(end.y) - corner.y);
+            let end = Place::new(0, x.try_into().ok()?, y.try_into().ok()?);
+            end.check(&[size]).is_ok().then_some(end)
+        };
+        for (one, other) in field.wormholes().pairs().filter_map(|[one, other]| moved(one).zip(moved(other)))
+        {
+            setup.wormholes.join(one, other);
+        }
+        Ok(setup)
+    }
+}
+
+/// A link's first vector must be the shortest that its world allows.
+fn with_links_reduced(mut patch: Patch, world: Size) -> Patch {
+    let width = patch.size().width;
+    for index in 0..patch.links().len() as u32 {
+        let (x, y) = (index % width, index / width);
+        let cell = patch.get(x, y);
+        let first = world.reduce(cell.link.first.dx.into(), cell.link.first.dy.into());
+        patch.set(x, y, Cell { link: Link { first, ..cell.link }, ..cell });
+    }
+    patch
 }

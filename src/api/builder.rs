@@ -6,7 +6,7 @@ use super::{Result, Simulation};
 use crate::engine::{Backend, Options};
 use crate::field::Size;
 use crate::field::start::Start;
-use crate::format::load::{Request, load};
+use crate::format::load::{Edges, Request, load};
 
 /// The settings of a [`Simulation`]. Each is the command-line option of the same name, and has its default.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +38,19 @@ impl Builder {
     /// The size of the field.
     pub fn size(mut self, size: Size) -> Self {
         self.request.size = Some(size);
+        self
+    }
+
+    /// What lies beyond the field's sides. It overrides a rule's suffix. With [`Edges::Open`], the size is only where
+    /// the start lies.
+    pub fn edges(mut self, edges: Edges) -> Self {
+        self.request.edges = Some(edges);
+        self
+    }
+
+    /// Reads a pattern under a B0 rule as Golly does, even if it looks like one that release 0.1.0 saved.
+    pub fn golly_b0(mut self, as_golly: bool) -> Self {
+        self.request.golly_b0 = as_golly;
         self
     }
 
@@ -95,7 +108,8 @@ impl Builder {
         self
     }
 
-    /// The memory for [`Simulation::back`] and [`Simulation::undo`]. 0 turns both off.
+    /// The memory for [`Simulation::back`] and [`Simulation::undo`]. 0 turns both off. Edits may take half of it;
+    /// past that, the oldest part of the run is forgotten.
     pub fn history(mut self, bytes: u64) -> Self {
         self.options.history = Some(bytes);
         self

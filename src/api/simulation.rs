@@ -7,7 +7,7 @@ use super::{Builder, Result};
 use crate::engine::{Backend, Options};
 use crate::error::Error;
 use crate::field::digest::digest;
-use crate::field::{Cell, Link, Patch, Place, Rect, Size, world_size};
+use crate::field::{Area, Cell, CellRun, Link, Patch, Place, Point, Rect, Size, world_size};
 use crate::format::load::Loaded;
 use crate::format::save::save;
 use crate::memory;
@@ -39,7 +39,7 @@ impl Simulation {
         &self.notes
     }
 
-    /// What computes the steps. It is never [`Backend::Auto`].
+    /// What computes the steps. It is never [`Backend::Auto`], but on the open plane that may change it during a run.
     pub fn backend(&self) -> Backend {
         self.run.backend()
     }
@@ -52,7 +52,8 @@ impl Simulation {
     /// Takes steps, and waits until they are done. After going back, edits are made again as they are reached.
     ///
     /// # Errors
-    /// If the device fails, or a step would pass the limit on worlds or memory. The steps before it stand.
+    /// If the device fails, or a step would pass the limit on worlds, memory or the size of an open field. The steps
+    /// before it stand.
     pub fn advance(&mut self, steps: u64) -> Result<()> {
         self.run.advance(steps)?;
         Ok(self.run.wait()?)
@@ -67,7 +68,8 @@ impl Simulation {
         Ok(self.run.wait()?)
     }
 
-    /// The size of each world.
+    /// The size of each world. For the open plane it is that of the *first field*, from whose top left all positions
+    /// count. [`Self::bounds`] tells where its cells are now.
     pub fn worlds(&self) -> &[Size] {
         self.run.field().sizes()
     }
@@ -77,13 +79,34 @@ impl Simulation {
         self.run.field().wormholes().pairs().collect()
     }
 
+    /// The smallest rectangle that holds every cell of a world that is not background, if there is such a cell.
+    ///
+    /// # Errors
+    /// If there is no such world, or the device fails.
+    pub fn bounds(&self, world: u32) -> Result<Option<Area>> {
+        world_size(self.worlds(), world)?;
+        Ok(self.run.field().bounds(world)?)
+    }
+
+    /// The position that Golly and saved files give to the cell at 0,0 of world 0.
+    pub fn origin(&self) -> Point {
+        self.run.field().origin()
+    }
+
     /// One cell.
     ///
     /// # Errors
     /// If there is no such place.
     pub fn cell(&self, place: Place) -> Result<Cell> {
-        place.check(self.worlds())?;
-        Ok(self.run.field().cell(place)?)
+        self.cell_at(place.world, place.into())
+    }
+
+    /// As [`Self::cell`], at a position that on the open plane may be negative.
+    ///
+    /// # Errors
+    /// If there is no such cell.
+    pub fn cell_at(&self, world: u32, point: Point) -> Result<Cell> {
+        Ok(self.read_at(world, point, Size::new(1, 1))?.get(0, 0))
     }
 
     /// A rectangle of one world's cells.
@@ -91,17 +114,19 @@ impl Simulation {
     /// # Errors
     /// If it does not lie within the world, or does not fit in memory.
     pub fn read(&self, world: u32, rect: Rect) -> Result<Patch> {
-        let size = world_size(self.worlds(), world)?;
-        if !rect.fits(size) {
-            let Rect { x, y, size: asked } = rect;
-            return Err(Error::Input(format!(
-                "{asked} cells from ({x}, {y}) do not lie within world {world}, which is {size}"
-            )));
-        }
+        self.read_at(world, Area::from(rect).corner(), rect.size)
+    }
+
+    /// As [`Self::read`], from a corner that on the open plane may be anywhere.
+    ///
+    /// # Errors
+    /// As for [`Self::read`].
+    pub fn read_at(&self, world: u32, corner: Point, size: Size) -> Result<Patch> {
+        check::area(self.run.field(), world, Area::at(corner, size))?;
         // A state and a well or a link, twice over while the patch grows.
         let rest = if self.run.rule().link_states().is_empty() { 1 } else { size_of::<Link>() as u64 };
-        memory::ensure_room(rect.size.cells() * 2 * (1 + rest), format_args!("a patch of {}", rect.size))?;
-        Ok(self.run.field().read(world, rect)?)
+        memory::ensure_room(size.cells().saturating_mul(2 * (1 + rest)), format_args!("a patch of {size}"))?;
+        Ok(self.run.field().read_at(world, corner, size)?)
     }
 
     /// The name of a state as the rule's users write it, if the rule has that state.
@@ -118,6 +143,16 @@ impl Simulation {
         Ok(self.run.edit(Edit::Cells(cells.into_iter().collect()))?)
     }
 
+    /// As [`Self::set_cells`], at positions that on the open plane may be anywhere.
+    ///
+    /// # Errors
+    /// If there is no such cell or state, or the field cannot grow that far. Then nothing is changed.
+    pub fn set_cells_at(&mut self, world: u32, cells: impl IntoIterator<Item = (Point, Cell)>) -> Result<()> {
+        let runs = CellRun::of_cells(cells);
+        runs.iter().try_for_each(|run| check::area(self.run.field(), world, run.area()))?;
+        Ok(self.run.edit(Edit::Paint { world, runs })?)
+    }
+
     /// Makes two cells the ends of an open wormhole, as one edit.
     ///
     /// # Errors
@@ -126,7 +161,7 @@ impl Simulation {
         Ok(self.run.edit(Edit::Wormhole(ends))?)
     }
 
-    /// Returns to just before the last edit, and forgets it. False if there is none.
+    /// Returns to just before the last edit, and takes it out of the run. False if there is none.
     ///
     /// # Errors
     /// If the device fails.
@@ -134,12 +169,33 @@ impl Simulation {
         Ok(self.run.undo()?)
     }
 
-    /// Counts the field. It costs about a step in which every cell is computed.
+    /// Goes to the step of the last edit that was undone, and makes it again. False if there is none, or if another
+    /// edit has been made since.
     ///
     /// # Errors
     /// If the device fails.
+    pub fn redo(&mut self) -> Result<bool> {
+        Ok(self.run.redo()?)
+    }
+
+    /// Counts the field. It costs at most about a step in which every cell is computed.
+    ///
+    /// # Errors
+    /// If the device fails, or the population does not fit 64 bits: see [`Self::population`].
     pub fn counts(&self) -> Result<Counts> {
-        Ok(self.run.counts()?)
+        let counts = self.run.counts()?;
+        if counts.population == u64::MAX && self.population()? > u64::MAX.into() {
+            return Err(Error::Run("the population does not fit 64 bits; `population` gives it".into()));
+        }
+        Ok(counts)
+    }
+
+    /// The number of live cells. It is exact even where [`Counts`] cannot hold it.
+    ///
+    /// # Errors
+    /// If the device fails.
+    pub fn population(&self) -> Result<u128> {
+        Ok(self.run.population()?)
     }
 
     /// A hash of all cells, links and wormholes: the same on every back end and in every release.

@@ -1,25 +1,33 @@
-//! What steps a field: one trait, three back ends, and the one place that picks among them.
+//! What steps a field: one trait, its back ends, and the one place that picks among them.
+//!
+//! The engines in `plane` and `complemented` wrap others. A new method of [`Engine`] or [`Field`] that has a default
+//! must be forwarded there too.
 
+mod bounded;
+mod complemented;
 mod cpu;
+mod forward;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod options;
 mod packed;
+mod plane;
 mod planes;
 mod reference;
 mod select;
 
+pub(crate) use bounded::Selected;
 pub(crate) use cpu::simd_name;
 pub use options::Backend;
 pub(crate) use options::{Options, Tuning};
 pub(crate) use planes::{PlaneMemory, Planes};
-pub(crate) use select::{Selected, select};
+pub(crate) use select::select;
 
 use std::any::Any;
 use std::ops::ControlFlow;
 
 use crate::error::{Fault, Result};
-use crate::field::{Cell, CellRun, Field, Place, Point, Wormholes};
+use crate::field::{Cell, CellKinds, CellRun, Field, Place, Point, Wormholes};
 use crate::rule::{Rule, Tally};
 
 /// Worlds, and the means to step them. Callers check what they pass in.
@@ -46,12 +54,21 @@ pub(crate) trait Engine: Field + Send {
     /// Replaces these cells, the later of two in one place winning, and all the wormholes.
     fn write(&mut self, cells: &[(Place, Cell)], wormholes: Wormholes) -> Result<()>;
 
-    /// Replaces runs of cells that do not overlap, and leaves the wormholes as they are. The runs lie within the
-    /// world, which they always do along an open axis.
+    /// Replaces runs of cells, the later of two winning, and leaves the wormholes as they are. The runs lie within
+    /// the world, which they always do along an open axis.
     fn paint(&mut self, world: u32, runs: &[CellRun]) -> Result<()> {
         /// The most cells that are listed one by one at a time.
         const BATCH: usize = 1 << 16;
-        let mut cells = runs.iter().flat_map(|run| {
+        // A new kind of cell may need a wider encoding, and so fail. One of each kind goes first, so that such a
+        // failure comes before any change.
+        let mut kinds = CellKinds::default();
+        let firsts = runs.iter().filter(|run| {
+            let before = kinds;
+            kinds.include(run.cell);
+            kinds != before
+        });
+        let firsts = firsts.map(|&run| CellRun { length: 1, ..run });
+        let mut cells = firsts.chain(runs.iter().copied()).flat_map(|run| {
             (run.x..run.end()).map(move |x| (Place::new(world, x as u32, run.y as u32), run.cell))
         });
         loop {
@@ -105,6 +122,11 @@ pub(crate) trait Engine: Field + Send {
 
     fn traffic(&self) -> Traffic {
         Traffic::default()
+    }
+
+    /// The back end that computes the steps now, for an engine that can change it during a run.
+    fn current_backend(&self) -> Option<Backend> {
+        None
     }
 
     /// How steps are computed, in words.

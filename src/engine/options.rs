@@ -43,6 +43,8 @@ pub(crate) struct Options {
     /// Bytes for Back. 0 turns it off; `None` is enough for the field.
     pub history: Option<u64>,
     pub max_worlds: u32,
+    /// The least empty space around the cells of an open world. Tests make it thin, so that the field often grows.
+    pub plane_margin: Option<u64>,
     pub tuning: Tuning,
 }
 
@@ -56,6 +58,7 @@ impl Default for Options {
             skip: true,
             history: None,
             max_worlds: 1024,
+            plane_margin: None,
             tuning: Tuning::default(),
         }
     }

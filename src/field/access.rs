@@ -1,6 +1,6 @@
 //! How cells get out of an engine.
 
-use super::overview::{Overview, StateValues};
+use super::quadtree::{Canvas, Quadtree, Tree};
 use super::{Area, Cell, Patch, Place, Point, Rect, Size, Topology, Wormholes, bounds};
 use crate::error::Result;
 
@@ -63,23 +63,32 @@ pub(crate) trait Field {
 
     /// The smallest rectangle that holds every cell that is not plain background, if there is such a cell.
     fn bounds(&self, world: u32) -> Result<Option<Area>> {
+        if let Some((states, wells)) = self.tree().zip(self.well_tree()) {
+            return Ok(states.bounds().into_iter().chain(wells.bounds()).reduce(Area::union));
+        }
         bounds::find(self.areas(world)?, self.background(), |corner, size| self.read_at(world, corner, size))
     }
 
-    /// Whether the cells are kept as a quadtree, so that they may be far too many to read one by one.
-    fn is_quadtree(&self) -> bool {
-        false
+    /// The states, if the engine keeps them as a quadtree. They may then be far too many to read one by one.
+    fn tree(&self) -> Option<Tree<'_>> {
+        None
     }
 
-    /// The mean of `values` in squares of `2^level` cells a side that cover `area`. The field chooses their grid.
-    fn overview(&self, world: u32, area: Area, level: u32, values: &StateValues) -> Result<Overview> {
-        let background = self.background();
-        let mut overview = Overview::filled(area, level, Point::default(), values[usize::from(background)])?;
-        let covered = overview.area();
-        let parts = self.areas(world)?.into_iter().filter_map(|part| part.intersection(covered));
-        for (corner, size) in parts.flat_map(Area::readable_pieces) {
-            overview.add(corner, &self.read_at(world, corner, size)?, background, values);
+    /// Given along with [`Self::tree`]. It has state 1 wherever a cell is a well.
+    fn well_tree(&self) -> Option<Tree<'_>> {
+        None
+    }
+
+    /// A copy of all of a world's states, at Golly's positions.
+    fn quadtree(&self, world: u32) -> Result<Quadtree> {
+        if let Some(tree) = self.tree() {
+            return Ok(tree.to_quadtree());
         }
-        Ok(overview)
+        let origin = if world == 0 { self.origin() } else { Point::centring(self.sizes()[world as usize]) };
+        let mut canvas = Canvas::new(self.background());
+        for (corner, size) in self.areas(world)?.into_iter().flat_map(Area::readable_pieces) {
+            canvas.patch(corner.x + origin.x, corner.y + origin.y, &self.read_at(world, corner, size)?)?;
+        }
+        Ok(canvas.finish())
     }
 }

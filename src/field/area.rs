@@ -111,7 +111,10 @@ impl Area {
     }
 
     pub(crate) fn contains(self, other: Self) -> bool {
-        self.union(other) == self
+        let holds = |start: i64, length: u64, inner: i64, inner_length: u64| {
+            inner >= start && u128::from(inner.abs_diff(start)) + u128::from(inner_length) <= length.into()
+        };
+        holds(self.x, self.width, other.x, other.width) && holds(self.y, self.height, other.y, other.height)
     }
 
     /// The same cells, counted from the corner of `outer`, which holds them and has sides that fit 32 bits.

@@ -1,31 +1,49 @@
-//! A hash of a whole field that does not depend on how it is stored.
+//! A hash of a whole field that does not depend on how it is stored. Users keep these values, so what is hashed may
+//! never change.
 
+use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{Field, Link, Rect};
+use super::bands::{Band, read_bands};
+use super::quadtree::PartialDigest;
+use super::{Area, Field, Link, Patch};
 use crate::error::Result;
 
-/// Hashes all cells, links and wormholes. Users keep these values, so what is hashed may never change.
+/// Hashes all cells, links and wormholes. An open world is hashed as its first field while that holds all its cells.
 pub(crate) fn digest(field: &(impl Field + ?Sized)) -> Result<u64> {
+    let first_field = Area::from(field.sizes()[0]);
+    if field.topology().is_open() && field.bounds(0)?.is_some_and(|bounds| !first_field.contains(bounds)) {
+        return of_live_cells(field);
+    }
+    of_whole_worlds(field)
+}
+
+fn of_whole_worlds(field: &(impl Field + ?Sized)) -> Result<u64> {
     // Separate streams keep the result independent of where the bands are cut.
     let [mut shape, mut states, mut wells, mut links] = std::array::from_fn(|_| Xxh3::new());
+    // Empty space is not read, but it must still be hashed. This much of it stays in the fastest cache.
+    let empty = [field.background(); 1 << 14];
     let mut first_cell = 0;
     for (world, &size) in (0..).zip(field.sizes()) {
         hash_words(&mut shape, &[size.width, size.height]);
-        for band in Rect::bands(size) {
-            let patch = field.read(world, band)?;
-            states.update(patch.states());
-            for (index, _) in (first_cell..).zip(patch.wells()).filter(|&(_, &well)| well) {
-                wells.update(&u64::to_le_bytes(index));
+        let find_marks = |band: Band| {
+            let first = first_cell + band.area.y as u64 * band.area.width;
+            Ok((band.patch.as_ref().map(|patch| marks(patch, first)).unwrap_or_default(), band))
+        };
+        read_bands(field, world, size.into(), find_marks, |([well_bytes, link_bytes], band)| {
+            match band.patch {
+                Some(patch) => states.update(patch.states()),
+                None => {
+                    let cells = band.area.cells() as usize;
+                    (0..cells / empty.len()).for_each(|_| states.update(&empty));
+                    states.update(&empty[..cells % empty.len()]);
+                }
             }
-            for (index, link) in
-                (first_cell..).zip(patch.links()).filter(|&(_, &link)| link != Link::default())
-            {
-                links.update(&u64::to_le_bytes(index));
-                hash_words(&mut links, &link.to_words());
-            }
-            first_cell += band.size.cells();
-        }
+            wells.update(&well_bytes);
+            links.update(&link_bytes);
+            Ok(())
+        })?;
+        first_cell += size.cells();
     }
     for end in field.wormholes().pairs().flatten() {
         hash_words(&mut shape, &[end.world, end.x, end.y]);
@@ -34,6 +52,44 @@ pub(crate) fn digest(field: &(impl Field + ?Sized)) -> Result<u64> {
         shape.update(&stream.digest().to_le_bytes());
     }
     Ok(shape.digest())
+}
+
+/// The bytes to hash for a patch's wells, and for its links. Its cells are numbered from `first_cell`.
+fn marks(patch: &Patch, first_cell: u64) -> [Vec<u8>; 2] {
+    let wells = (first_cell..).zip(patch.wells()).filter(|&(_, &well)| well);
+    let links = (first_cell..).zip(patch.links()).filter(|&(_, &link)| link != Link::default());
+    let link_bytes = |(index, link): (u64, &Link)| {
+        index.to_le_bytes().into_iter().chain(link.to_words().into_iter().flat_map(u32::to_le_bytes))
+    };
+    [wells.flat_map(|(index, _)| index.to_le_bytes()).collect(), links.flat_map(link_bytes).collect()]
+}
+
+/// Hashes the states and the wells of an open world, with Golly's positions for them.
+fn of_live_cells(field: &(impl Field + ?Sized)) -> Result<u64> {
+    let (origin, background) = (field.origin(), field.background());
+    let digests = if let Some(trees) = field.tree().zip(field.well_tree()) {
+        <[_; 2]>::from(trees).map(|tree| tree.moved(origin.x, origin.y).digest())
+    } else {
+        let mut digests = [PartialDigest::default(); 2];
+        for (corner, size) in field.areas(0)?.into_iter().flat_map(Area::readable_pieces) {
+            let patch = field.read_at(0, corner, size)?;
+            let wells: Vec<u8> = patch.wells().iter().map(|&well| well.into()).collect();
+            let (area, width) = (Area::at(corner, size).moved(origin), size.width as usize);
+            for (digest, (states, background)) in
+                digests.iter_mut().zip([(patch.states(), background), (&wells, 0)])
+            {
+                let rows = (1usize << 16).div_ceil(width);
+                let parts = states.par_chunks(rows * width).enumerate().map(|(index, states)| {
+                    PartialDigest::of_rows(area.x, area.y + (index * rows) as i64, states, width, background)
+                });
+                *digest = digest.with(parts.reduce(PartialDigest::default, PartialDigest::with));
+            }
+        }
+        digests.map(PartialDigest::finish)
+    };
+    let mut hasher = Xxh3::new();
+    digests.iter().for_each(|digest| hasher.update(&digest.to_le_bytes()));
+    Ok(hasher.digest())
 }
 
 fn hash_words(hasher: &mut Xxh3, words: &[u32]) {

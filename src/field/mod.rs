@@ -1,15 +1,16 @@
-//! Sizes, the torus, cells, links, worlds and starts: plain data, with no rule and no GPU.
+//! Sizes, topologies, cells, links, worlds and starts: plain data, with no rule and no GPU.
 
 mod access;
 mod area;
 pub(crate) mod bands;
 mod bounds;
 mod cell;
+mod compact;
 pub(crate) mod digest;
 mod encoding;
 mod geometry;
 pub(crate) mod layout;
-mod overview;
+mod open;
 pub(crate) mod packing;
 mod patch;
 pub(crate) mod quadtree;
@@ -23,12 +24,12 @@ pub(crate) use access::Field;
 pub use area::{Area, Point};
 pub use cell::{Cell, Link};
 pub(crate) use cell::{CellKinds, StateSet};
+pub(crate) use compact::CompactCells;
 pub(crate) use encoding::Encoding;
 pub(crate) use geometry::{CENTRE, RING, check_world, world_size};
 pub use geometry::{Place, Rect, Size, Vector};
-pub(crate) use overview::{Overview, StateValues};
 pub use patch::Patch;
 pub(crate) use runs::CellRun;
 pub(crate) use source::{Blank, Source, World};
-pub(crate) use topology::Topology;
+pub(crate) use topology::{Seam, Topology};
 pub(crate) use wormholes::Wormholes;

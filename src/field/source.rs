@@ -55,6 +55,31 @@ impl World {
     pub fn new(size: Size, source: impl Source + 'static) -> Self {
         Self { size, source: Arc::new(source) }
     }
+
+    /// A world of states 0 and 1, with these two in their place.
+    pub fn with_two_states(&self, states: [u8; 2]) -> Self {
+        Self::new(self.size, TwoStates { source: self.source.clone(), states })
+    }
+}
+
+struct TwoStates {
+    source: Arc<dyn Source>,
+    states: [u8; 2],
+}
+
+impl Source for TwoStates {
+    fn cell_kinds(&self) -> CellKinds {
+        CellKinds::of_states(self.states)
+    }
+
+    fn band(&self, band: Rect) -> Result<Option<Patch>> {
+        let [zero, one] = self.states;
+        let Some(mut patch) = self.source.band(band)? else {
+            return Ok((zero != 0).then(|| Patch::filled(band.size, zero)));
+        };
+        patch.states_mut().iter_mut().for_each(|state| *state = if *state == 0 { zero } else { one });
+        Ok(Some(patch))
+    }
 }
 
 impl From<Patch> for World {

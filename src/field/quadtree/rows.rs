@@ -65,6 +65,21 @@ impl Tree<'_> {
         blocks
     }
 
+    /// Rectangles that hold all live cells and do not overlap, sorted by their top row. They fit as closely as they
+    /// can without being too many to list.
+    pub fn areas(self) -> Vec<Area> {
+        const FINEST_LEVEL: u32 = 6;
+        const MANY: usize = 1 << 14;
+        let Some(bounds) = self.bounds() else { return Vec::new() };
+        let (mut blocks, mut level) = (vec![bounds], self.root.level);
+        while level > FINEST_LEVEL && blocks.len() < MANY {
+            level -= 1;
+            blocks = self.occupied(bounds, level);
+        }
+        let neighbours = blocks.chunk_by(|a, b| (a.right(), a.y) == (b.x, b.y));
+        neighbours.map(|blocks| blocks[0].union(blocks[blocks.len() - 1])).collect()
+    }
+
     /// Halves a strip until it is one of leaves, and visits each such strip that meets the window, with its top row.
     fn for_each_strip(
         self,

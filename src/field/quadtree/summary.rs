@@ -52,20 +52,59 @@ impl Tree<'_> {
     ///
     /// It is a hash of the bounds and of a [`Polynomial`], neither of which depends on where nodes begin.
     pub fn digest(self) -> u64 {
-        let mut hasher = Xxh3::new();
-        if let Some(Area { x, y, width, height }) = self.bounds() {
-            let (left, top) = self.corner();
-            let sum = self.summarise_root(&Polynomial::new(self.background));
-            let placed = multiply(sum, multiply(power(BASES[0], left), power(BASES[1], top)));
-            for word in [x as u64, y as u64, width, height, placed] {
-                hasher.update(&word.to_le_bytes());
-            }
-        }
-        hasher.digest()
+        let sum = self.summarise_root(&Polynomial::new(self.background));
+        PartialDigest { bounds: self.bounds(), sum: placed(sum, self.corner()) }.finish()
     }
 
     fn summarise_root<S: Summary>(self, summary: &S) -> S::Value {
         self.summarise(summary, &mut FxHashMap::default(), self.root.node, self.root.level)
+    }
+}
+
+/// What [`Tree::digest`] hashes, for some of a field's cells. The parts add up, so a dense field needs no tree.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct PartialDigest {
+    bounds: Option<Area>,
+    sum: u64,
+}
+
+impl PartialDigest {
+    /// Rows of `width` states each, with their top left at `(x, y)`.
+    pub fn of_rows(x: i64, y: i64, states: &[u8], width: usize, background: u8) -> Self {
+        let of_state = state_terms(background);
+        let mut digest = Self::default();
+        let empty = vec![background; width];
+        let mut of_column = Vec::new();
+        for (y, row) in (y..).zip(states.chunks(width)).filter(|(_, row)| *row != empty) {
+            if of_column.is_empty() {
+                of_column.extend(
+                    std::iter::successors(Some(1), |&term| Some(multiply(term, BASES[0]))).take(width),
+                );
+            }
+            let ends =
+                [row.iter().position(|&s| s != background), row.iter().rposition(|&s| s != background)];
+            let [left, right] = ends.map(|end| x + end.unwrap_or(0) as i64);
+            let sum = sum_of_products(row.iter().map(|&state| of_state[usize::from(state)]).zip(&of_column));
+            let bounds = Some(Area::between(left, y, right + 1, y + 1));
+            digest = digest.with(Self { bounds, sum: placed(sum, (x.into(), y.into())) });
+        }
+        digest
+    }
+
+    /// The cells of both, which do not overlap.
+    pub fn with(self, other: Self) -> Self {
+        let bounds = self.bounds.into_iter().chain(other.bounds).reduce(Area::union);
+        Self { bounds, sum: reduce(u128::from(self.sum) + u128::from(other.sum)) }
+    }
+
+    pub fn finish(self) -> u64 {
+        let mut hasher = Xxh3::new();
+        if let Some(Area { x, y, width, height }) = self.bounds {
+            for word in [x as u64, y as u64, width, height, self.sum] {
+                hasher.update(&word.to_le_bytes());
+            }
+        }
+        hasher.digest()
     }
 }
 
@@ -113,8 +152,7 @@ struct Polynomial {
 
 impl Polynomial {
     fn new(background: u8) -> Self {
-        let mut of_state = std::array::from_fn(|state| xxh3_64(&[state as u8]) % PRIME);
-        of_state[usize::from(background)] = 0;
+        let of_state = state_terms(background);
         let of_cell = std::array::from_fn(|index| {
             let (x, y) = (index % (1 << MAX_LEAF_LEVEL), index >> MAX_LEAF_LEVEL);
             multiply(power(BASES[0], x as i128), power(BASES[1], y as i128))
@@ -135,12 +173,7 @@ impl Summary for Polynomial {
     fn of_leaf(&self, states: &[u8], level: u32) -> u64 {
         let rows = states.chunks(1 << level).zip(self.of_cell.chunks(1 << MAX_LEAF_LEVEL));
         let terms = rows.flat_map(|(states, places)| states.iter().zip(places));
-        let products =
-            terms.map(|(&state, &place)| u128::from(self.of_state[usize::from(state)]) * u128::from(place));
-        // Modulo the prime, 2^64 is small. Folding each product in this way leaves room to add them all.
-        let fold =
-            |product: u128| (product >> 64) * u128::from(PRIME.wrapping_neg()) + u128::from(product as u64);
-        reduce(products.map(fold).sum())
+        sum_of_products(terms.map(|(&state, place)| (self.of_state[usize::from(state)], place)))
     }
 
     fn of_quarters(&self, [nw, ne, sw, se]: [u64; 4], level: u32) -> u64 {
@@ -150,6 +183,23 @@ impl Summary for Polynomial {
         };
         pair(pair(nw, ne, across), pair(sw, se, across), down)
     }
+}
+
+/// `hash(state)` for each state. The background adds nothing.
+fn state_terms(background: u8) -> [u64; 256] {
+    std::array::from_fn(|state| if state as u8 == background { 0 } else { xxh3_64(&[state as u8]) % PRIME })
+}
+
+/// The sum of a square that has its top left at this corner.
+fn placed(sum: u64, (left, top): (i128, i128)) -> u64 {
+    multiply(sum, multiply(power(BASES[0], left), power(BASES[1], top)))
+}
+
+fn sum_of_products<'a>(pairs: impl Iterator<Item = (u64, &'a u64)>) -> u64 {
+    // Modulo the prime, 2^64 is small. Folding each product in this way leaves room to add them all.
+    let fold =
+        |product: u128| (product >> 64) * u128::from(PRIME.wrapping_neg()) + u128::from(product as u64);
+    reduce(pairs.map(|(a, &b)| fold(u128::from(a) * u128::from(b))).sum())
 }
 
 fn reduce(value: u128) -> u64 {

@@ -1,0 +1,255 @@
+//! An open world on a bounded engine, which is replaced by another before any cell can reach its sides.
+//!
+//! Nothing travels faster than one cell per step. So with `n` empty cells between the pattern and every side, the next
+//! `n` steps on a torus are those of the plane. After them the margin is looked at again. When it has worn thin, the
+//! cells move to a new engine that is fitted around them, so the stored rectangle grows, shrinks or follows a ship.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::first_field::FirstField;
+use super::margin::{self, Margins};
+use crate::engine::bounded::{Bounded, Selected};
+use crate::engine::forward::forward;
+use crate::engine::{Backend, Checkpoint, Engine, Progress};
+use crate::error::{Fault, Result, message};
+use crate::field::{
+    Area, Blank, Cell, CellRun, CompactCells, Field, Patch, Place, Point, Rect, Size, Topology, World,
+    Wormholes,
+};
+use crate::memory::ensure_room;
+use crate::rule::Rule;
+use crate::setup::{PlaneCells, Setup};
+
+/// Up to this many cells within its bounds, a pattern runs on the CPU under `auto`, and no GPU is opened for it.
+const SMALL_PLANE_CELLS: u128 = 1 << 22;
+
+pub(super) struct Growing {
+    bounded: Arc<Bounded>,
+    first_field: FirstField,
+    inner: Box<dyn Engine>,
+    store: Store,
+    /// No step up to this one can be changed by the sides.
+    safe_until: u64,
+    moves: u32,
+}
+
+/// Where and how the inner engine holds its cells.
+#[derive(Clone, Copy)]
+struct Store {
+    area: Area,
+    backend: Backend,
+    margins: Margins,
+}
+
+impl Growing {
+    /// Also gives the note on why `auto` took the CPU.
+    pub fn new(bounded: Arc<Bounded>, setup: &Setup) -> Result<(Self, Option<String>)> {
+        let first_field = FirstField::of(setup);
+        if let PlaneCells::Tree(cells) = setup.plane_cells()
+            && let Some(bounds) = cells.tree().bounds()
+        {
+            check_fit(&bounded, first_field, bounds)?;
+        }
+        let cells = setup.compact_cells()?;
+        let (Selected { engine, note, .. }, store) = build(&bounded, first_field, setup, &cells, None, 0)?;
+        Ok((Self { bounded, first_field, inner: engine, store, safe_until: 0, moves: 0 }, note))
+    }
+
+    /// Moves the cells to a new inner engine, which also holds `more`. A failure changes nothing.
+    fn move_cells(&mut self, more: Option<Area>) -> Result<()> {
+        let read = |corner, size| self.read_at(0, corner, size);
+        let cells = Arc::new(CompactCells::read(self.background(), &self.areas(0)?, read)?);
+        let setup = Setup { step: self.step(), tally: self.tally()?, ..self.blank_setup() };
+        let (selected, store) = build(&self.bounded, self.first_field, &setup, &cells, more, self.moves + 1)?;
+        (self.inner, self.store, self.moves) = (selected.engine, store, self.moves + 1);
+        self.safe_until = self.safe_for(cells.bounds());
+        Ok(())
+    }
+
+    fn blank_setup(&self) -> Setup {
+        let world = World::new(self.first_field.size, Blank);
+        Setup { topology: self.topology().closed(), ..Setup::new(self.rule().clone(), world) }
+    }
+
+    /// The last step that is safe if all cells lie within `bounds`.
+    fn safe_for(&self, bounds: Option<Area>) -> u64 {
+        let clearance = |bounds| margin::clearance(bounds, self.store.area, self.topology());
+        self.step().saturating_add(bounds.map_or(u64::MAX, clearance))
+    }
+
+    /// Makes at least one more step safe.
+    fn make_room(&mut self) -> Result<()> {
+        let (areas, alarm) = (self.areas(0)?, self.store.margins.alarm(self.store.area, self.topology()));
+        self.safe_until = self.safe_for(areas.iter().copied().reduce(Area::union));
+        if self.safe_until - self.step() >= alarm {
+            return Ok(());
+        }
+        // Occupied tiles reach into the rim, but their cells may not.
+        let rim = margin::rim(self.store.area, alarm, self.topology());
+        let reached =
+            |strip: &Area| areas.iter().filter_map(|area| area.intersection(*strip)).reduce(Area::union);
+        for (corner, size) in rim.iter().filter_map(reached).flat_map(Area::readable_pieces) {
+            if self.read_at(0, corner, size)?.bounds(self.background()).is_some() {
+                return self.move_cells(None).map_err(|cause| {
+                    Fault::run(message![
+                        format!("the field cannot grow beyond step {}: ", self.step()),
+                        cause
+                    ])
+                });
+            }
+        }
+        self.safe_until = self.step() + alarm;
+        Ok(())
+    }
+}
+
+/// Fails if cells with these bounds could not be stored. It costs nothing, however large they are.
+pub(super) fn check_fit(bounded: &Bounded, first_field: FirstField, bounds: Area) -> Result<()> {
+    let margins = Margins::new(&bounded.options, Backend::Cpu, 0).thinnest();
+    let (_, size) = margins.around(bounds, first_field.size, first_field.topology)?;
+    ensure_room(size.cells() / 8, format_args!("a field of {size}"))
+}
+
+/// An inner engine that holds `cells` and has room for `more`. All else comes from `setup`.
+fn build(
+    bounded: &Bounded,
+    first_field: FirstField,
+    setup: &Setup,
+    cells: &Arc<CompactCells>,
+    more: Option<Area>,
+    moves: u32,
+) -> Result<(Selected, Store)> {
+    let FirstField { size, topology, .. } = first_field;
+    let centre = Area::from(Rect::new(size.width / 2, size.height / 2, Size::new(1, 1)));
+    let bounds = cells.bounds().into_iter().chain(more).reduce(Area::union).unwrap_or(centre);
+    let backend = match bounded.wanted() {
+        Backend::Auto if bounds.cells() <= SMALL_PLANE_CELLS => Backend::Cpu,
+        backend => backend,
+    };
+    let with = |margins: Margins| {
+        let (corner, size) = margins.around(bounds, size, topology)?;
+        let inner = Setup {
+            step: setup.step,
+            tally: setup.tally,
+            topology: topology.closed(),
+            ..Setup::new(setup.rule.clone(), cells.world(corner, size))
+        };
+        let selected = bounded.select(&inner, backend)?;
+        let store = Store { area: Area::at(corner, size), backend: selected.backend, margins };
+        Ok((selected, store))
+    };
+    let margins = Margins::new(&bounded.options, backend, moves);
+    with(margins).or_else(|_: Fault| with(margins.thinnest()))
+}
+
+impl Field for Growing {
+    forward!(inner: wormholes, background);
+
+    fn sizes(&self) -> &[Size] {
+        std::slice::from_ref(&self.first_field.size)
+    }
+
+    fn topology(&self) -> Topology {
+        self.first_field.topology
+    }
+
+    fn origin(&self) -> Point {
+        self.first_field.origin
+    }
+
+    fn read(&self, world: u32, rect: Rect) -> Result<Patch> {
+        self.read_at(world, Area::from(rect).corner(), rect.size)
+    }
+
+    fn occupied(&self, world: u32) -> Result<Vec<Rect>> {
+        Ok(self.first_field.clip(self.areas(world)?))
+    }
+
+    fn read_at(&self, world: u32, corner: Point, size: Size) -> Result<Patch> {
+        let Area { x, y, .. } = self.store.area;
+        self.inner.read_at(world, Point::new(corner.x.saturating_sub(x), corner.y.saturating_sub(y)), size)
+    }
+
+    fn areas(&self, world: u32) -> Result<Vec<Area>> {
+        Ok(self.inner.areas(world)?.into_iter().map(|area| area.moved(self.store.area.corner())).collect())
+    }
+}
+
+impl Engine for Growing {
+    forward!(inner: rule, step, tally, checkpoint_bytes, checkpoint_room, is_settled, wait, traffic, kernel);
+    forward!(inner: gpu, planes);
+
+    fn advance(&mut self, steps: u64) -> Result<()> {
+        self.advance_watched(steps, &mut |_| ControlFlow::Continue(()))
+    }
+
+    fn advance_watched(&mut self, steps: u64, progress: Progress) -> Result<()> {
+        let (end, mut stopped) = (self.step() + steps, false);
+        while self.step() < end {
+            if stopped {
+                return Err(Fault::interrupted());
+            }
+            if !self.is_settled() && self.step() >= self.safe_until {
+                self.make_room()?;
+            }
+            let stop = if self.is_settled() { end } else { end.min(self.safe_until) };
+            self.inner.advance_watched(stop - self.step(), &mut |step| {
+                let flow = progress(step);
+                stopped |= flow.is_break();
+                flow
+            })?;
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, cells: &[(Place, Cell)], _: Wormholes) -> Result<()> {
+        self.paint(0, &CellRun::of_places(cells))
+    }
+
+    fn paint(&mut self, world: u32, runs: &[CellRun]) -> Result<()> {
+        let empty = Cell::new(self.background());
+        let painted = runs.iter().filter(|run| run.cell != empty).map(|run| run.area()).reduce(Area::union);
+        if let Some(painted) = painted.filter(|&painted| !self.store.area.contains(painted)) {
+            self.move_cells(Some(painted))?;
+        }
+        self.safe_until = self.safe_until.min(self.safe_for(painted));
+        let stored = self.store.area;
+        let within = runs.iter().filter(|run| (stored.y..stored.bottom()).contains(&run.y));
+        let within = within.filter_map(|run| run.clipped(stored.x, stored.right()));
+        let moved: Vec<_> =
+            within.map(|run| CellRun { x: run.x - stored.x, y: run.y - stored.y, ..run }).collect();
+        self.inner.paint(world, &moved)
+    }
+
+    fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        self.inner.set_rule(rule)
+    }
+
+    fn checkpoint(&self) -> Result<Checkpoint> {
+        Ok(Box::new((self.store, self.inner.checkpoint()?)))
+    }
+
+    fn restore(&mut self, checkpoint: &Checkpoint) -> Result<()> {
+        let (store, inner): &(Store, Checkpoint) =
+            checkpoint.downcast_ref().expect("a checkpoint returns to the kind of engine that took it");
+        if store.backend == self.store.backend {
+            self.inner.restore(inner)?;
+        } else {
+            let setup = Setup { worlds: vec![World::new(Size::new(1, 1), Blank)], ..self.blank_setup() };
+            let mut engine = self.bounded.select(&setup, store.backend)?.engine;
+            engine.restore(inner)?;
+            self.inner = engine;
+        }
+        (self.store, self.safe_until) = (*store, 0);
+        Ok(())
+    }
+
+    fn current_backend(&self) -> Option<Backend> {
+        Some(self.store.backend)
+    }
+
+    fn planes_corner(&self) -> Point {
+        self.store.area.corner()
+    }
+}

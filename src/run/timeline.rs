@@ -1,0 +1,230 @@
+//! Moving through a run's steps and edits: forward, Back, Undo and Redo.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use super::history::{SPACING, Time};
+use super::{Edit, Run};
+use crate::engine::{Progress, Spacing};
+use crate::error::{Fault, Result, Setting, message};
+use crate::format::MAX_STEP;
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
+
+impl Run {
+    /// May return before the device has finished. After an error the run stands at its last whole step.
+    pub fn advance(&mut self, steps: u64) -> Result<()> {
+        self.seek(self.step().saturating_add(steps), &mut |_| ControlFlow::Continue(()))
+    }
+
+    pub fn back(&mut self, steps: u64) -> Result<()> {
+        let Some(goal) = self.step().checked_sub(steps) else { return Err(self.too_far_back()) };
+        self.seek(goal, &mut |_| ControlFlow::Continue(()))
+    }
+
+    /// Goes forward or back to a step, replaying edits. `progress` gets the step reached now and then; if it
+    /// breaks, the run stays there and the result is [`Fault::interrupted`].
+    pub fn seek(&mut self, step: u64, progress: Progress) -> Result<()> {
+        if step > MAX_STEP {
+            return Err(Fault::input(format!("a run cannot go past the limit of step {MAX_STEP}")));
+        }
+        let mut told = Instant::now();
+        self.travel(Time { step, edits: self.log.after_step(step) }, &mut |step| {
+            if told.elapsed() < PROGRESS_INTERVAL {
+                return ControlFlow::Continue(());
+            }
+            told = Instant::now();
+            progress(step)
+        })
+    }
+
+    /// Applies and logs an edit, and forgets any future. A refused edit changes nothing.
+    ///
+    /// The log may take half of the history's budget. Past that, the oldest part of the run is forgotten, so that Back
+    /// and Undo reach less far and [`Self::first_step`] rises.
+    pub fn edit(&mut self, edit: Edit) -> Result<()> {
+        self.make_edit(edit, false)
+    }
+
+    /// As [`Self::edit`], but undone together with the edit before it: the rest of a brush stroke.
+    pub fn continue_edit(&mut self, edit: Edit) -> Result<()> {
+        self.make_edit(edit, true)
+    }
+
+    /// Returns to just before the last edit made so far, and takes it out of the run. False if there is none.
+    pub fn undo(&mut self) -> Result<bool> {
+        if !self.can_undo() {
+            return Ok(false);
+        }
+        self.go_before(self.log.stroke_start(self.edits))?;
+        self.log.set_end(self.edits);
+        Ok(true)
+    }
+
+    /// Goes to the step of the last edit that was undone, and makes it again. False if there is none.
+    pub fn redo(&mut self) -> Result<bool> {
+        let Some(stroke) = self.log.next_undone() else { return Ok(false) };
+        self.go_before(stroke.start)?;
+        self.log.set_end(stroke.end);
+        let after = Time { step: self.log.entry(stroke.end - 1).step, edits: stroke.end };
+        self.travel(after, &mut |_| ControlFlow::Continue(())).map(|()| true)
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.edits > self.log.first()
+    }
+
+    /// Any new edit ends the chance to redo.
+    pub fn can_redo(&self) -> bool {
+        self.log.next_undone().is_some()
+    }
+
+    /// Whether Back has passed edits, which the field as it stands therefore lacks.
+    pub fn has_edits_ahead(&self) -> bool {
+        self.edits < self.log.end()
+    }
+
+    fn now(&self) -> Time {
+        Time { step: self.step(), edits: self.edits }
+    }
+
+    /// What a replay from the start of the run to the present would cost, in steps.
+    fn effort(&self) -> u64 {
+        self.step() + self.log.effort_before(self.edits)
+    }
+
+    fn make_edit(&mut self, edit: Edit, continues: bool) -> Result<()> {
+        let change = edit.into_change(&*self.engine)?;
+        self.keep_checkpoint_among_edits();
+        change.apply(&mut *self.engine)?;
+        self.log.truncate(self.edits);
+        self.forget_later_steps();
+        if !self.history.is_on() || (continues && change.is_nothing()) {
+            return Ok(());
+        }
+        // A checkpoint after the last entry would miss what is merged into it. And a wormhole's end that is changed
+        // and changed back must still be dissolved in a replay.
+        let may_merge = continues
+            && self.history.latest(self.now()).is_some_and(|kept| kept.time.edits < self.edits)
+            && self.rule().wormhole_states().is_none();
+        if !(may_merge && self.log.merge(self.step(), &change)) {
+            self.log.push(self.step(), change, continues);
+            self.edits += 1;
+        }
+        self.keep_log_within_budget();
+        Ok(())
+    }
+
+    fn keep_log_within_budget(&mut self) {
+        let allowance = self.history.log_allowance();
+        if self.log.bytes() > allowance {
+            let leaves_room = |time: &Time| self.log.bytes_from(time.edits) <= allowance - allowance / 4;
+            let new_start = self.history.times().find(leaves_room);
+            match new_start {
+                Some(time) => self.history.forget_before(time),
+                // If no checkpoint can be taken, the old start stays, and the next edit tries again.
+                None => drop(self.history.restart(&*self.engine, self.now(), self.effort())),
+            }
+            self.log.forget_before(self.history.first().map_or(self.edits, |first| first.edits));
+        }
+        self.history.thin(self.log.bytes(), self.step(), self.effort());
+    }
+
+    fn keep_checkpoint(&mut self) {
+        self.history.keep(&*self.engine, self.now(), self.effort(), self.log.bytes());
+    }
+
+    /// Takes a checkpoint if the edits since the last one would be slow to replay.
+    fn keep_checkpoint_among_edits(&mut self) {
+        let Some(kept) = self.history.latest(self.now()) else { return };
+        if self.log.effort_before(self.edits) - self.log.effort_before(kept.time.edits) >= SPACING {
+            self.keep_checkpoint();
+        }
+    }
+
+    /// Goes to the moment before an entry of the log, and forgets what came of the steps after it.
+    fn go_before(&mut self, entry: usize) -> Result<()> {
+        let before = Time { step: self.log.entry(entry).step, edits: entry };
+        self.travel(before, &mut |_| ControlFlow::Continue(()))?;
+        self.forget_later_steps();
+        Ok(())
+    }
+
+    fn forget_later_steps(&mut self) {
+        self.history.forget_after(self.now());
+        self.last_step = self.step();
+    }
+
+    fn travel(&mut self, goal: Time, progress: Progress) -> Result<()> {
+        let (now, effort) = (self.now(), self.effort());
+        match self.history.latest(goal) {
+            // Restoring wakes every tile, so going forward it pays only if it saves much work.
+            Some(kept) if goal < now || kept.effort.saturating_sub(effort) > SPACING => {
+                self.engine.restore(&kept.checkpoint)?;
+                self.edits = kept.time.edits;
+            }
+            None if goal < now => return Err(self.too_far_back()),
+            _ => {}
+        }
+        let mut flow = Ok(());
+        loop {
+            // Even a run that stops early makes the edits of the step at which it stands.
+            while self.edits < goal.edits && self.log.entry(self.edits).step == self.step() {
+                self.keep_checkpoint_among_edits();
+                let change = &self.log.entry(self.edits).change;
+                change.apply(&mut *self.engine)?;
+                self.edits += 1;
+                #[cfg(test)]
+                {
+                    self.edit_effort_replayed += change.effort();
+                }
+            }
+            if self.step() == goal.step || flow.is_err() {
+                return flow;
+            }
+            flow = self.advance_to_next_stop(goal, progress);
+        }
+    }
+
+    /// Steps toward `goal`, as far as the next edit or checkpoint.
+    fn advance_to_next_stop(&mut self, goal: Time, progress: Progress) -> Result<()> {
+        let step = self.step();
+        let next_edit = if self.edits < goal.edits { self.log.entry(self.edits).step } else { goal.step };
+        let (spacing, is_settled) = (self.engine.spacing(), self.engine.is_settled());
+        let from = if is_settled { step.max(next_edit.saturating_sub(4 * SPACING)) } else { step };
+        let stop = self.history.next_stop(from, goal.step, spacing).filter(|&stop| stop <= next_edit);
+        let mut stopped = false;
+        let flow = self.engine.advance_watched(stop.unwrap_or(next_edit) - step, &mut |step| {
+            let flow = progress(step);
+            stopped |= flow.is_break();
+            flow
+        });
+        self.last_step = self.last_step.max(self.step());
+        #[cfg(test)]
+        {
+            self.steps_taken += self.step() - step;
+        }
+        let gap = self.history.latest(self.now()).map_or(0, |kept| self.step() - kept.time.step);
+        if stop == Some(self.step())
+            && self.history.is_due(spacing)
+            && (spacing == Spacing::Even || gap >= SPACING)
+        {
+            self.keep_checkpoint();
+        }
+        if stopped && self.step() < goal.step { flow.and(Err(Fault::interrupted())) } else { flow }
+    }
+
+    fn too_far_back(&self) -> Fault {
+        if !self.history.is_on() {
+            return Fault::input(message!["Back is off, since ", Setting::named("history"), " is 0"]);
+        }
+        let (first, steps) = (self.first_step(), self.step() - self.first_step());
+        Fault::input(if first == self.began_at {
+            format!("the run began at step {first}, so it can go back at most {steps} steps")
+        } else {
+            format!(
+                "edits have filled the history, so it starts at step {first} and goes back at most {steps} steps"
+            )
+        })
+    }
+}
