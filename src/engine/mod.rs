@@ -9,6 +9,7 @@ mod cpu;
 mod forward;
 #[cfg(feature = "gpu")]
 mod gpu;
+pub(crate) mod hash;
 mod options;
 mod packed;
 mod plane;

@@ -1,0 +1,157 @@
+//! Cuts a run into jumps, and a jump into spells, between which it looks at the clock and the memory.
+
+use std::time::{Duration, Instant};
+
+use super::collect::collect;
+use super::engine::{Derived, HashLife, WideTally};
+use super::jump::Spell;
+use super::leaves::Layer;
+use crate::engine::Progress;
+use crate::error::{Fault, Result};
+use crate::field::quadtree::{MAX_LEVEL, NodeId, NodeStore, Root, Tree};
+use crate::memory::Bytes;
+use crate::rule::pulse::{BORN, FLIPS, FOLDED, VOID};
+
+/// How often `progress` is told the step.
+const REPORT_INTERVAL: Duration = Duration::from_millis(2);
+
+/// Longer jumps share more work, but one that is stopped leaves the run where it began. So the stride grows fast
+/// while jumps are `QUICK`, doubles while they are not `SLOW`, and halves if they are much slower than that.
+const QUICK: Duration = Duration::from_millis(20);
+const SLOW: Duration = Duration::from_secs(2);
+
+/// A jump of this many steps needs a node of level 65, the largest whose steps can be counted in 64 bits.
+const MAX_STRIDE: u64 = 1 << 62;
+
+/// Why a jump was not made. The run stands where it stood.
+enum Stop {
+    Interrupted,
+    OutOfMemory,
+    TooFar,
+}
+
+/// Tells a caller's `progress` now and then.
+struct Watch<'a> {
+    progress: Progress<'a>,
+    last_report: Instant,
+}
+
+impl Watch<'_> {
+    fn look(&mut self, step: u64) -> Result<(), Stop> {
+        if self.last_report.elapsed() >= REPORT_INTERVAL {
+            if (self.progress)(step).is_break() {
+                return Err(Stop::Interrupted);
+            }
+            self.last_report = Instant::now();
+        }
+        Ok(())
+    }
+}
+
+impl HashLife {
+    /// Takes any number of steps. `progress` is told the step after each jump, and every few milliseconds within
+    /// one. If it breaks, or a limit is met, the run stands at the end of the last whole jump, and keeps all
+    /// the results that it has found.
+    pub fn advance(&mut self, steps: u64, progress: Progress) -> Result<()> {
+        let goal = self.step.saturating_add(steps);
+        let mut watch = Watch { progress, last_report: Instant::now() };
+        // After a jump has met a limit, shorter ones close in on the last step that is within it.
+        let mut ceiling = MAX_STRIDE;
+        while self.step < goal {
+            let stage = self.rule.stage_after(self.step);
+            if stage.number != self.stage {
+                self.restore(&self.universe()).map_err(Fault::while_running)?;
+            }
+            let (left, stride) = (goal.min(stage.last_step) - self.step, self.stride.min(ceiling));
+            // Jumps that end on multiples of the stride meet the same nodes when a stretch is run again.
+            let length = if left <= stride { left } else { stride - self.step % stride };
+            let began = Instant::now();
+            match self.jump(length, &mut watch) {
+                Ok(()) => self.stride = next_stride(stride, length, began.elapsed()),
+                Err(Stop::Interrupted) => return Err(Fault::interrupted()),
+                Err(_) if length > 1 => ceiling = length.next_power_of_two() / 2,
+                Err(Stop::TooFar) => {
+                    return Err(self.stopped("the pattern would pass the limit of positions, 2^62"));
+                }
+                Err(Stop::OutOfMemory) => {
+                    return Err(
+                        self.stopped(&format!("the pattern outgrew its {} of memory", Bytes(self.budget)))
+                    );
+                }
+            }
+            if (watch.progress)(self.step).is_break() && self.step < goal {
+                return Err(Fault::interrupted());
+            }
+        }
+        Ok(())
+    }
+
+    fn stopped(&self, reason: &str) -> Fault {
+        Fault::run(format!("HashLife stopped at step {}: {reason}", self.step))
+    }
+
+    fn jump(&mut self, steps: u64, watch: &mut Watch) -> Result<(), Stop> {
+        if self.rule.as_pulse().is_some() {
+            (self.root, self.events) = self.jump_counting_events(steps, watch)?;
+        } else {
+            self.root = self.future(self.root, steps, watch)?;
+        }
+        self.step += steps;
+        self.derived = Derived::default();
+        Ok(())
+    }
+
+    /// The pulse rule counts the events of the last step, so that step is taken by itself.
+    fn jump_counting_events(&mut self, steps: u64, watch: &mut Watch) -> Result<(Root, WideTally), Stop> {
+        let unfolded =
+            |engine: &Self, root| Tree::new(&engine.store.layer(Layer::Unfolded), root, 0).population();
+        let unfolded_at_start = unfolded(self, self.root);
+        let before = if steps > 1 { self.future(self.root, steps - 1, watch)? } else { self.root };
+        let ([pulsers_before, _], unfolded_before) = (self.count_cells(before), unfolded(self, before));
+        let after = self.future(before, 1, watch)?;
+        let ([pulsers, _], unfolded_after) = (self.count_cells(after), unfolded(self, after));
+
+        let mut events = self.events;
+        events[FOLDED] = unfolded_before - unfolded_after;
+        events[BORN] = pulsers + events[FOLDED] - pulsers_before;
+        events[FLIPS] = pulsers;
+        events[VOID] += unfolded_at_start - unfolded_after;
+        Ok((after, events))
+    }
+
+    /// The cells under a root after some steps. It may renumber every node, and then keeps only `self.root` valid.
+    fn future(&mut self, root: Root, steps: u64, watch: &mut Watch) -> Result<Root, Stop> {
+        // The result is the central half. The cells must lie in the central quarter, and have an eighth to grow in.
+        let level = (root.level + 2).max(steps.next_power_of_two().ilog2() + 3);
+        let mut node = (root.level..level).fold(root, |root, _| self.store.expand(root)).node;
+        let mut unfinished = Vec::<NodeId>::new();
+        let result = loop {
+            if self.store.len > self.store.limit {
+                let roots = [&mut self.root.node, &mut node].into_iter().chain(&mut unfinished);
+                collect(&mut self.store, &mut Vec::from_iter(roots));
+                // With less room than this, nearly all the time would go to collecting.
+                if self.store.len > self.store.limit / 8 * 7 {
+                    return Err(Stop::OutOfMemory);
+                }
+            }
+            if let Some(result) = Spell::new(&mut self.store, &mut unfinished).result(node, level, steps) {
+                break result;
+            }
+            watch.look(self.step)?;
+        };
+        let future = self.store.trim(Root { node: result, level: level - 1 });
+        if future.level > MAX_LEVEL { Err(Stop::TooFar) } else { Ok(future) }
+    }
+}
+
+/// The stride after a jump of `length` steps that took this long.
+fn next_stride(stride: u64, length: u64, time: Duration) -> u64 {
+    let factor = match time {
+        _ if time < QUICK => 16,
+        _ if time < SLOW => 2,
+        _ if time < 4 * SLOW => 1,
+        _ => return (stride / 2).max(1),
+    };
+    // A short jump says nothing of what a long one would cost.
+    stride.max(length.next_power_of_two().saturating_mul(factor)).min(MAX_STRIDE)
+}
