@@ -1,4 +1,4 @@
-//! One bit of as many cells as a vector register holds, and the gates that kernels are made of.
+//! Bit-sliced values, and the gates that the kernels are made of.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
@@ -6,7 +6,8 @@ use fearless_simd::prelude::*;
 
 use crate::rule::circuit::COUNT_BITS;
 
-/// Cells side by side. It is one register wide: with more, a kernel's values would not all stay in registers.
+/// One bit from each of a run of cells. It is exactly one register wide, because wider values would not all stay in
+/// registers.
 #[derive(Clone, Copy)]
 pub(super) struct Bits<S: Simd>(pub S::u32s);
 
@@ -41,21 +42,41 @@ impl<S: Simd> Bits<S> {
         Self(S::u32s::splat(simd, word))
     }
 
-    /// Each cell's bit replaced by that of its west neighbour. `before` begins a word earlier.
+    /// The bit of each cell's west neighbour. `before` is the register that begins one word earlier.
     #[inline(always)]
     pub fn west(self, before: Self) -> Self {
         Self(self.0 << 1 | before.0 >> 31)
     }
 
-    /// The same from the east. `after` begins a word later.
+    /// The bit of each cell's east neighbour. `after` is the register that begins one word later.
     #[inline(always)]
     pub fn east(self, after: Self) -> Self {
         Self(self.0 >> 1 | after.0 << 31)
     }
 }
 
-/// `plain`, which must be the function of three inputs whose truth table is `TABLE`. AVX-512 has one instruction
-/// for any such function, but the compiler rearranges the logic so that it often takes two.
+/// Evaluates an expression in a function of its own, which is compiled for the instructions that `$simd` names.
+/// Inlined into one large function, the kernels would compete for registers, and would take longer to compile.
+macro_rules! out_of_line {
+    ($simd:expr, $body:expr) => {
+        super::bits::call_out_of_line(
+            $simd,
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
+pub(super) use out_of_line;
+
+#[inline(never)]
+pub(super) fn call_out_of_line<S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
+    simd.vectorize(body)
+}
+
+/// The function of three inputs whose truth table is `TABLE`. `plain` must be its value, computed with ordinary gates.
+///
+/// AVX-512 has one instruction for any such function. We ask for it by name, because the compiler rearranges plain
+/// logic so that it often takes two.
 #[inline(always)]
 fn ternary<S: Simd, const TABLE: i32>([a, b, c]: [Bits<S>; 3], plain: Bits<S>) -> Bits<S> {
     #[cfg(target_arch = "x86_64")]
@@ -77,6 +98,7 @@ fn ternary<S: Simd, const TABLE: i32>([a, b, c]: [Bits<S>; 3], plain: Bits<S>) -
     plain
 }
 
+/// `set` where `test` is set, and `clear` elsewhere.
 #[inline(always)]
 pub(super) fn choose<S: Simd>(test: Bits<S>, set: Bits<S>, clear: Bits<S>) -> Bits<S> {
     ternary::<S, 0xca>([test, set, clear], clear ^ (test & (set ^ clear)))
@@ -92,12 +114,6 @@ pub(super) fn add<S: Simd>(a: Bits<S>, b: Bits<S>, c: Bits<S>) -> (Bits<S>, Bits
 #[inline(always)]
 pub(super) fn flip<S: Simd>(bits: Bits<S>, one: Bits<S>, other: Bits<S>) -> Bits<S> {
     ternary::<S, 0x78>([bits, one, other], bits ^ (one & other))
-}
-
-/// Where three bits are not all the same.
-#[inline(always)]
-pub(super) fn mixed<S: Simd>([a, b, c]: [Bits<S>; 3]) -> Bits<S> {
-    ternary::<S, 0x7e>([a, b, c], (a ^ b) | (a ^ c))
 }
 
 /// The bits of a sum of three counts of up to 3, given their low bits and their high bits.

@@ -1,144 +1,127 @@
-//! Runs a circuit a gate at a time over a chunk of rows, which makes choosing the gate cost little.
+//! An interpreter for circuits. It applies one gate at a time to a whole chunk, so that choosing the gate costs little.
 
 use fearless_simd::prelude::*;
 
 use super::bits::{Bits, add, choose, total};
-use super::strip::ROW;
-use super::window::{CHUNK, FIRST_ROW, Scratch, Window, places, spare_rows};
+use super::chunk::{Chunk, Region};
+use super::scratch::{Buffer, Workspace, spare_origin};
 use crate::rule::circuit::{COUNT_BITS, Circuit, Op, Wire};
 
-/// Where a chunk of values lies among the scratch's rows.
-#[derive(Clone, Copy, PartialEq)]
-struct Operand {
-    line: usize,
-    /// All ones for a plane, whose chunk moves down the tile; zero for a temporary.
-    moves: usize,
-}
+/// The spare chunks that [`count_ring`] uses. Those after them hold wires.
+const COUNT_SPARES: usize = 2;
 
-impl Default for Operand {
-    /// For an input or an output that a gate does not have.
-    fn default() -> Self {
-        Self { line: FIRST_ROW, moves: 0 }
-    }
+/// The chunk that holds a wire's values.
+#[derive(Clone, Copy, PartialEq)]
+enum Operand {
+    /// A plane, from one of the first three rows of its chunk on.
+    Plane {
+        plane: usize,
+        row: usize,
+    },
+    Spare(usize),
 }
 
 impl Operand {
+    /// Stands for an input or an output that a gate does not have.
+    const UNUSED: Self = Self::Spare(0);
+
     #[inline(always)]
-    fn at(self, row: usize) -> usize {
-        self.line + (row & self.moves)
+    fn chunk<'a, S: Simd>(self, workspace: &Workspace<'a, S>) -> Chunk<'a, S> {
+        workspace.chunk_at(match self {
+            Self::Plane { plane, row } => {
+                Buffer::Plane(plane).origin() + row * workspace.stride() - workspace.lag()
+            }
+            Self::Spare(index) => spare_origin(index),
+        })
     }
 }
 
 struct Instruction {
+    /// [`Op::Cell`] copies its input.
     op: Op,
     inputs: [Operand; 3],
     /// Only a count has more than one.
     outputs: [Operand; COUNT_BITS],
 }
 
-/// A circuit with a place for each wire. In the scratch, two spare windows come first, then the
-/// temporaries, then the planes.
-pub(super) struct Routine {
+/// A circuit as a list of instructions, with a chunk assigned to each wire.
+pub(super) struct Interpreter {
     instructions: Vec<Instruction>,
-    /// The rows before the planes.
-    pub lines: usize,
+    /// The spare chunks that it uses.
+    pub spares: usize,
 }
 
-impl Routine {
-    /// `plane_lines` is the distance from a plane to the next.
-    pub fn new(circuit: &Circuit, plane_lines: usize) -> Self {
+impl Interpreter {
+    /// A spare chunk is reused once the last gate that reads its wire has run.
+    pub fn new(circuit: &Circuit) -> Self {
         let gates = &circuit.gates;
-        let in_plane =
-            |plane: usize, row: usize| Operand { line: plane * plane_lines + row, moves: usize::MAX };
         let mut last_use = vec![0; gates.len()];
         for (wire, gate) in gates.iter().enumerate() {
             gate.inputs.iter().for_each(|&input| last_use[input] = wire);
         }
         circuit.outputs.iter().for_each(|&wire| last_use[wire] = usize::MAX);
 
-        let mut routine = Self { instructions: Vec::new(), lines: spare_rows(2) };
-        let mut operands = vec![None::<Operand>; gates.len()];
+        let mut interpreter = Self { instructions: Vec::new(), spares: COUNT_SPARES };
+        let mut operands = vec![Operand::UNUSED; gates.len()];
         let mut free = Vec::new();
         for (wire, gate) in gates.iter().enumerate() {
-            let mut inputs = [Operand::default(); 3];
-            inputs
-                .iter_mut()
-                .zip(&gate.inputs)
-                .for_each(|(operand, &input)| *operand = operands[input].unwrap_or_default());
-            match gate.op {
-                _ if operands[wire].is_some() => {}
-                Op::Cell { row, plane } if last_use[wire] != usize::MAX => {
-                    operands[wire] = Some(in_plane(plane.into(), row.into()))
-                }
-                op => {
-                    // A plane that is an output is copied, since planes are overwritten while outputs are read.
-                    if let Op::Cell { row, plane } = op {
-                        inputs[0] = in_plane(plane.into(), row.into());
-                    }
-                    let mut outputs = [Operand::default(); COUNT_BITS];
-                    let results = results_of(circuit, wire);
-                    for (output, &result) in outputs.iter_mut().zip(&results) {
-                        *output = free.pop().unwrap_or_else(|| routine.new_temporary());
-                        result.inspect(|&result| operands[result] = Some(*output));
-                    }
-                    free.extend(
-                        outputs
-                            .iter()
-                            .zip(results)
-                            .filter(|(_, result)| result.is_none())
-                            .map(|(&unused, _)| unused),
-                    );
-                    routine.instructions.push(Instruction { op, inputs, outputs });
+            let mut inputs = [Operand::UNUSED; 3];
+            inputs.iter_mut().zip(&gate.inputs).for_each(|(operand, &input)| *operand = operands[input]);
+            if let Op::Cell { row, plane } = gate.op {
+                inputs[0] = Operand::Plane { plane: plane.into(), row: row.into() };
+                // A plane is read where it lies, unless it is an output: those are read while planes are overwritten.
+                if last_use[wire] != usize::MAX {
+                    operands[wire] = inputs[0];
                 }
             }
+            if operands[wire] == Operand::UNUSED {
+                let mut outputs = [Operand::UNUSED; COUNT_BITS];
+                let mut unread = Vec::new();
+                for (output, result) in outputs.iter_mut().zip(results_of(circuit, wire)) {
+                    *output = free.pop().unwrap_or_else(|| interpreter.new_spare());
+                    match result {
+                        Some(result) => operands[result] = *output,
+                        None => unread.push(*output),
+                    }
+                }
+                free.extend(unread);
+                interpreter.instructions.push(Instruction { op: gate.op, inputs, outputs });
+            }
             for (operand, &input) in inputs.iter().zip(&gate.inputs) {
-                if last_use[input] == wire && operand.moves == 0 && !free.contains(operand) {
+                if last_use[input] == wire && matches!(operand, Operand::Spare(_)) && !free.contains(operand)
+                {
                     free.push(*operand);
                 }
             }
         }
-        routine.write_planes(
-            circuit
-                .outputs
-                .iter()
-                .enumerate()
-                .map(|(plane, &wire)| (operands[wire].unwrap_or_default(), in_plane(plane, 0))),
-        );
-        let operands =
-            routine.instructions.iter_mut().flat_map(|each| each.inputs.iter_mut().chain(&mut each.outputs));
-        operands.for_each(|operand| operand.line += routine.lines & operand.moves);
-        routine
+        for (plane, &wire) in circuit.outputs.iter().enumerate() {
+            interpreter.instructions.push(Instruction {
+                op: Op::Cell { row: 0, plane: 0 },
+                inputs: [operands[wire]; 3],
+                outputs: [Operand::Plane { plane, row: 0 }; COUNT_BITS],
+            });
+        }
+        interpreter
     }
 
-    fn new_temporary(&mut self) -> Operand {
-        self.lines += CHUNK;
-        Operand { line: self.lines - CHUNK, moves: 0 }
+    fn new_spare(&mut self) -> Operand {
+        self.spares += 1;
+        Operand::Spare(self.spares - 1)
     }
 
-    /// Ends the routine by copying each output over its plane's row above.
-    fn write_planes(&mut self, copies: impl Iterator<Item = (Operand, Operand)>) {
-        let copy = |(from, to)| Instruction {
-            op: Op::Cell { row: 0, plane: 0 },
-            inputs: [from; 3],
-            outputs: [to; COUNT_BITS],
-        };
-        self.instructions.extend(copies.map(copy));
-    }
-
-    /// Steps the chunk whose row above is `row`.
     #[inline(always)]
-    pub fn run<S: Simd>(&self, simd: S, scratch: &Scratch, row: usize) {
+    pub fn step<S: Simd>(&self, workspace: Workspace<S>) {
+        let Workspace { simd, region, .. } = workspace;
         for Instruction { op, inputs, outputs } in &self.instructions {
-            let chunk = |operand: &Operand| Window::new(simd, scratch, operand.at(row));
-            let (a, b, c, output) =
-                (chunk(&inputs[0]), chunk(&inputs[1]), chunk(&inputs[2]), chunk(&outputs[0]));
+            let (a, b, c) =
+                (inputs[0].chunk(&workspace), inputs[1].chunk(&workspace), inputs[2].chunk(&workspace));
+            let output = outputs[0].chunk(&workspace);
             macro_rules! fill {
                 (|$at:pat_param| $value:expr) => {
-                    // A row at a time, so that the loop costs little beside one gate.
-                    for row in 0..CHUNK {
-                        for at in places::<S>(1) {
-                            let $at = row * ROW + at;
-                            output.set(row * ROW + at, $value);
+                    for group in region.outputs::<S>() {
+                        for at in group {
+                            let $at = at;
+                            output.set(at, $value);
                         }
                     }
                 };
@@ -157,36 +140,47 @@ impl Routine {
                 Op::Majority => fill!(|at| add(a.get(at), b.get(at), c.get(at)).1),
                 Op::Choose => fill!(|at| choose(a.get(at), b.get(at), c.get(at))),
                 Op::Count { .. } => {
-                    let outputs = [output, chunk(&outputs[1]), chunk(&outputs[2]), chunk(&outputs[3])];
-                    count_ring([a, b, c], Window::spares(simd, scratch), outputs);
+                    let [twos, fours, eights] = [
+                        outputs[1].chunk(&workspace),
+                        outputs[2].chunk(&workspace),
+                        outputs[3].chunk(&workspace),
+                    ];
+                    let spares = [workspace.spares().get(0), workspace.spares().get(1)];
+                    count_ring(region, [a, b, c], spares, [output, twos, fours, eights]);
                 }
             }
         }
     }
 }
 
-/// Finds the bits of the number of neighbours in which a value is set.
+/// Finds the bits of the number of neighbours in which a value is set. It sums each column first.
 #[inline(always)]
 fn count_ring<S: Simd>(
-    [above, here, below]: [Window<S>; 3],
-    [ones, twos]: [Window<S>; 2],
-    outputs: [Window<S>; COUNT_BITS],
+    region: Region,
+    [above, here, below]: [Chunk<S>; 3],
+    [ones, twos]: [Chunk<S>; COUNT_SPARES],
+    outputs: [Chunk<S>; COUNT_BITS],
 ) {
-    for at in places::<S>(CHUNK) {
-        let (low, high) = add(above.get(at), here.get(at), below.get(at));
-        ones.set(at, low);
-        twos.set(at, high);
+    for group in region.outputs::<S>() {
+        for at in group {
+            let (low, high) = add(above.get(at), here.get(at), below.get(at));
+            ones.set(at, low);
+            twos.set(at, high);
+        }
     }
-    for at in places::<S>(CHUNK) {
-        let (north, south, ones, twos) = (above.get(at), below.get(at), ones.across(at), twos.across(at));
-        let count = total([ones[0], ones[2], north ^ south], [twos[0], twos[2], north & south]);
-        for bit in 0..COUNT_BITS {
-            outputs[bit].set(at, count[bit]);
+    for group in region.outputs::<S>() {
+        for at in group {
+            let (north, south, ones, twos) = (above.get(at), below.get(at), ones.across(at), twos.across(at));
+            let count = total([ones[0], ones[2], north ^ south], [twos[0], twos[2], north & south]);
+            for bit in 0..COUNT_BITS {
+                outputs[bit].set(at, count[bit]);
+            }
         }
     }
 }
 
-/// The wires that the instruction for this one computes. A count gives all its bits, used or not.
+/// The wires that the instruction for this wire computes. A count computes all of its bits, and `None` stands for a
+/// bit that no gate reads.
 fn results_of(circuit: &Circuit, wire: Wire) -> Vec<Option<Wire>> {
     let gate = &circuit.gates[wire];
     let bit_of_count = |bit| {

@@ -1,60 +1,63 @@
 //! The colour that a newborn pulser takes: that of its first lit neighbour, clockwise from north.
+//!
+//! That order is north, down the east column, south, and up the west column. So for each column of three cells we
+//! first find the colour of its first lit cell, going down and going up. A cell then has only four colours to choose
+//! from, and only two of them must be shifted sideways.
 
 use fearless_simd::prelude::*;
 
-use super::adder::MAX_BITS;
 use super::bits::{Bits, choose};
-use super::window::Window;
+use super::chunk::{Chunk, Cursor};
+use super::scratch::{Planes, Spares};
 
-/// One, and two for each bit of a colour.
-pub(super) const SPARE_WINDOWS: usize = 1 + 2 * (MAX_BITS - 1);
-
-/// The colour planes, and what each column of three cells offers to the cells beside it.
-pub(super) struct Colours<'a, 'b, S: Simd> {
-    planes: &'b [Window<'a, S>],
-    any_lit: Window<'a, S>,
-    /// For each plane: the bit of a column's first lit cell going down, and going up.
-    firsts: &'b [[Window<'a, S>; 2]],
+/// The planes of the colour, and the summaries of their columns.
+pub(super) struct Colours<'a, S: Simd> {
+    planes: Planes<'a, S>,
+    bits: usize,
+    /// Whether any cell of a column is lit.
+    any_lit: Chunk<'a, S>,
+    /// Two chunks for each plane: the bit of a column's first lit cell going down, and going up.
+    firsts: Spares<'a, S>,
 }
 
-impl<'a, 'b, S: Simd> Colours<'a, 'b, S> {
+impl<'a, S: Simd> Colours<'a, S> {
     #[inline(always)]
-    pub fn new(planes: &'b [Window<'a, S>], spares: &'b [Window<'a, S>; SPARE_WINDOWS]) -> Self {
-        Self { planes, any_lit: spares[0], firsts: spares[1..].as_chunks().0 }
+    pub fn new(planes: Planes<'a, S>, bits: usize, spares: Spares<'a, S>) -> Self {
+        Self { planes, bits, any_lit: spares.get(0), firsts: spares.skip(1) }
     }
 
-    /// Takes note of the columns that go down from `at`, of whose cells `lights` are lit.
+    /// Summarises the columns that go down from `at`, given which of their three cells are lit.
     #[inline(always)]
-    pub fn note_columns(&self, at: usize, lights: [Bits<S>; 3]) {
-        self.any_lit.set(at, lights[0] | lights[1] | lights[2]);
-        for (plane, [downward, upward]) in self.planes.iter().zip(self.firsts) {
-            let [above, here, below] = plane.down(at);
-            downward.set(at, choose(lights[0], above, choose(lights[1], here, below)));
-            upward.set(at, choose(lights[2], below, choose(lights[1], here, above)));
+    pub fn summarise_columns(&self, at: Cursor, lit: [Bits<S>; 3]) {
+        self.any_lit.set(at, lit[0] | lit[1] | lit[2]);
+        for bit in 0..self.bits {
+            let [above, here, below] = self.planes.get(bit).down(at);
+            self.firsts.get(2 * bit).set(at, choose(lit[0], above, choose(lit[1], here, below)));
+            self.firsts.get(2 * bit + 1).set(at, choose(lit[2], below, choose(lit[1], here, above)));
         }
     }
 
-    /// Writes the next planes of the cells a row below `at`, once all columns are noted. A cell that is still
-    /// null keeps its `exposure` there.
+    /// Writes the colour planes of the cells one row below `at`, once all columns have been summarised. A cell that
+    /// is still null keeps its `exposure` in these planes instead.
     #[inline(always)]
     pub fn write(
         &self,
-        at: usize,
+        at: Cursor,
         [north, _, south]: [Bits<S>; 3],
         [flipped, born, still_null]: [Bits<S>; 3],
         exposure: &[Bits<S>],
     ) {
-        // The ring's order: north, down the east column, south, up the west column.
         let [_, _, east] = self.any_lit.across(at);
         let (from_north, later) = (born & north, born & !north);
         let (from_east, later) = (later & east, later & !east);
         let (from_south, from_west) = (later & south, later & !south);
-        for ((plane, [downward, upward]), &exposure) in self.planes.iter().zip(self.firsts).zip(exposure) {
+        for (bit, &exposure) in exposure[..self.bits].iter().enumerate() {
+            let plane = self.planes.get(bit);
             let [above, here, below] = plane.down(at);
             let inherited = (from_north & above)
-                | (from_east & downward.across(at)[2])
+                | (from_east & self.firsts.get(2 * bit).across(at)[2])
                 | (from_south & below)
-                | (from_west & upward.across(at)[0]);
+                | (from_west & self.firsts.get(2 * bit + 1).across(at)[0]);
             plane.set(at, inherited | (flipped & here) | (still_null & exposure));
         }
     }

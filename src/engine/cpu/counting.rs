@@ -1,19 +1,20 @@
-//! Steps a [`Counting`] rule with all its values in registers, where the interpreter would store each.
+//! One step of a [`Counting`] rule, such as Life.
+//!
+//! The interpreter could run these rules too, but it stores the result of every gate. This kernel has a fixed shape,
+//! so its values stay in registers, and the rule is given to it as masks: words that are all ones or all zeros.
 
 use fearless_simd::prelude::*;
 
 use super::bits::{Bits, add, flip, total};
-use super::strip::ROW;
-use super::window::{CHUNK, Scratch, WINDOW_ROWS, Window, places};
+use super::chunk::{Chunk, Cursor, Region};
+use super::scratch::Workspace;
 use crate::rule::circuit::{COUNT_BITS, Counting, Transition};
 
-pub(super) const SPARE_WINDOWS: usize = 3;
-
-/// A function of two bits: its value for neither, and what the low one, the high one and both flip in it.
+/// Any function of two bits, as `a ^ (b & low) ^ (c & high) ^ (d & low & high)` for four masks.
 #[derive(Clone, Copy)]
-struct OfTwo([u32; 4]);
+struct FunctionOfTwo([u32; 4]);
 
-impl OfTwo {
+impl FunctionOfTwo {
     fn new([zero, one, two, three]: [bool; 4]) -> Self {
         Self([zero, zero ^ one, zero ^ two, zero ^ one ^ two ^ three].map(|bit| u32::MAX * u32::from(bit)))
     }
@@ -26,19 +27,22 @@ impl OfTwo {
     }
 }
 
-/// A bit for each count.
+/// Any function of a count of neighbours.
 #[derive(Clone, Copy)]
-struct ByCount {
-    below_four: OfTwo,
-    /// Whether four more change it.
-    by_four: OfTwo,
-    /// Whether the bit for 8 differs from that for 0, which has the same low bits.
+struct FunctionOfCount {
+    /// Its value for the counts 0 to 3.
+    below_four: FunctionOfTwo,
+    /// Whether adding 4 to such a count changes the value.
+    by_four: FunctionOfTwo,
+    /// Whether the value for 8 differs from the value for 0, which has the same low three bits.
     by_eight: bool,
 }
 
-impl ByCount {
+impl FunctionOfCount {
+    /// Bit `n` of `counts` is the value for a count of `n`.
     fn new(counts: u16) -> Self {
-        let lowest_four = |counts: u16| OfTwo::new([0, 1, 2, 3].map(|count| counts >> count & 1 == 1));
+        let lowest_four =
+            |counts: u16| FunctionOfTwo::new([0, 1, 2, 3].map(|count| counts >> count & 1 == 1));
         Self {
             below_four: lowest_four(counts),
             by_four: lowest_four(counts ^ counts >> 4),
@@ -53,13 +57,13 @@ impl ByCount {
     }
 }
 
-/// A bit for each count, in each of two cases: the first, and whether the second differs.
+/// A choice between two functions of a count. It is kept as the first function, and the XOR of the two.
 #[derive(Clone, Copy)]
-struct ByCase([ByCount; 2]);
+struct TwoFunctions([FunctionOfCount; 2]);
 
-impl ByCase {
+impl TwoFunctions {
     fn new([first, second]: [u16; 2]) -> Self {
-        Self([first, first ^ second].map(ByCount::new))
+        Self([first, first ^ second].map(FunctionOfCount::new))
     }
 
     #[inline(always)]
@@ -68,51 +72,54 @@ impl ByCase {
     }
 }
 
-/// For each cell, the two bits of the number counted among it and its two neighbours in the row.
+/// For each cell, the low and the high bit of the number of counted cells among it and its west and east neighbours.
 struct RowSums<'a, S: Simd> {
-    counted: Window<'a, S>,
-    ones: Window<'a, S>,
-    twos: Window<'a, S>,
+    counted: Chunk<'a, S>,
+    ones: Chunk<'a, S>,
+    twos: Chunk<'a, S>,
 }
 
 impl<'a, S: Simd> RowSums<'a, S> {
     #[inline(always)]
-    fn new(counted: Window<'a, S>, [ones, twos]: [Window<'a, S>; 2]) -> Self {
-        for at in places::<S>(WINDOW_ROWS) {
-            let [west, here, east] = counted.across(at);
-            let (low, high) = add(west, east, here);
-            ones.set(at, low);
-            twos.set(at, high);
+    fn new(region: Region, counted: Chunk<'a, S>, [ones, twos]: [Chunk<'a, S>; 2]) -> Self {
+        for group in region.inputs::<S>() {
+            for at in group {
+                let [west, here, east] = counted.across(at);
+                let (low, high) = add(west, east, here);
+                ones.set(at, low);
+                twos.set(at, high);
+            }
         }
         Self { counted, ones, twos }
     }
 
-    /// The count around the cells a row below `at`.
+    /// The number of counted neighbours of the cells one row below `at`.
     #[inline(always)]
-    fn ring(&self, at: usize) -> [Bits<S>; COUNT_BITS] {
+    fn ring(&self, at: Cursor) -> [Bits<S>; COUNT_BITS] {
         let (mut ones, mut twos) = (self.ones.down(at), self.twos.down(at));
         // A cell does not count itself.
-        ones[1] = ones[1] ^ self.counted.get(at + ROW);
+        ones[1] = ones[1] ^ self.counted.below(at);
         twos[1] = twos[1] & !ones[1];
         total(ones, twos)
     }
 }
 
-/// A rule's masks.
+/// A rule as masks. Each [`FunctionOfTwo`] here is a function of a cell's code.
 #[derive(Clone, Copy)]
-pub(super) struct Masks {
-    is_counted: OfTwo,
-    takes_second_test: OfTwo,
-    tests: ByCase,
+pub(super) struct CountingKernel {
+    planes: usize,
+    is_counted: FunctionOfTwo,
+    takes_second_test: FunctionOfTwo,
+    tests: TwoFunctions,
     /// For each plane, its next bit if the test fails, and whether passing flips that.
-    next: [[OfTwo; 2]; 2],
-    /// If there are only two codes, the next for each.
-    next_of_two: ByCase,
+    next: [[FunctionOfTwo; 2]; 2],
+    /// For a rule with only two codes, the next code of each.
+    next_of_two: TwoFunctions,
 }
 
-impl Masks {
-    pub fn new(counting: &Counting) -> Self {
-        let by_code = |bit: &dyn Fn(Transition) -> bool| OfTwo::new(counting.codes.map(bit));
+impl CountingKernel {
+    pub fn new(counting: &Counting, planes: usize) -> Self {
+        let by_code = |bit: &dyn Fn(Transition) -> bool| FunctionOfTwo::new(counting.codes.map(bit));
         let next = [0, 1].map(|plane| {
             [
                 by_code(&|transition| transition.next[0] >> plane & 1 == 1),
@@ -121,34 +128,50 @@ impl Masks {
         });
         let if_failed = |code: usize| u16::MAX * u16::from(counting.codes[code].next[0] == 1);
         Self {
+            planes,
             is_counted: by_code(&|transition| transition.is_counted),
             takes_second_test: by_code(&|transition| transition.takes_second_test),
-            tests: ByCase::new(counting.tests),
+            tests: TwoFunctions::new(counting.tests),
             next,
-            next_of_two: ByCase::new([0, 1].map(|code| counting.tests[code] ^ if_failed(code))),
+            next_of_two: TwoFunctions::new([0, 1].map(|code| counting.tests[code] ^ if_failed(code))),
         }
     }
 
     #[inline(always)]
-    pub fn step_one_plane<S: Simd>(self, simd: S, scratch: &Scratch, plane: Window<S>) {
-        let sums = RowSums::new(plane, Window::spares(simd, scratch));
-        for at in places::<S>(CHUNK) {
-            plane.set(at, self.next_of_two.of(simd, plane.get(at + ROW), sums.ring(at)));
+    pub fn step<S: Simd>(self, workspace: Workspace<S>) {
+        if self.planes == 1 { self.step_one_plane(workspace) } else { self.step_two_planes(workspace) }
+    }
+
+    #[inline(always)]
+    fn step_one_plane<S: Simd>(self, workspace: Workspace<S>) {
+        let Workspace { simd, region, .. } = workspace;
+        let (plane, spares) = (workspace.planes().get(0), workspace.spares());
+        let sums = RowSums::new(region, plane, [spares.get(0), spares.get(1)]);
+        for group in region.outputs::<S>() {
+            for at in group {
+                plane.set(at, self.next_of_two.of(simd, plane.below(at), sums.ring(at)));
+            }
         }
     }
 
     #[inline(always)]
-    pub fn step_two_planes<S: Simd>(self, simd: S, scratch: &Scratch, planes: [Window<S>; 2]) {
-        let [ones, twos, counted] = Window::spares::<SPARE_WINDOWS>(simd, scratch);
-        for at in places::<S>(WINDOW_ROWS) {
-            counted.set(at, self.is_counted.of(simd, [planes[0].get(at), planes[1].get(at)]));
+    fn step_two_planes<S: Simd>(self, workspace: Workspace<S>) {
+        let Workspace { simd, region, .. } = workspace;
+        let (planes, spares) = (workspace.planes(), workspace.spares());
+        let (planes, counted) = ([planes.get(0), planes.get(1)], spares.get(2));
+        for group in region.inputs::<S>() {
+            for at in group {
+                counted.set(at, self.is_counted.of(simd, [planes[0].get(at), planes[1].get(at)]));
+            }
         }
-        let sums = RowSums::new(counted, [ones, twos]);
-        for at in places::<S>(CHUNK) {
-            let code = [planes[0].get(at + ROW), planes[1].get(at + ROW)];
-            let passed = self.tests.of(simd, self.takes_second_test.of(simd, code), sums.ring(at));
-            for (plane, [failed, flips]) in planes.iter().zip(&self.next) {
-                plane.set(at, flip(failed.of(simd, code), passed, flips.of(simd, code)));
+        let sums = RowSums::new(region, counted, [spares.get(0), spares.get(1)]);
+        for group in region.outputs::<S>() {
+            for at in group {
+                let code = [planes[0].below(at), planes[1].below(at)];
+                let passed = self.tests.of(simd, self.takes_second_test.of(simd, code), sums.ring(at));
+                for (plane, [failed, flips]) in planes.iter().zip(&self.next) {
+                    plane.set(at, flip(failed.of(simd, code), passed, flips.of(simd, code)));
+                }
             }
         }
     }

@@ -2,16 +2,20 @@
 
 mod adder;
 mod bits;
+mod chunk;
 mod circuit;
 mod colour;
 mod counting;
+mod kernel;
 mod lookup;
 mod pass;
 mod pulse;
+mod scratch;
 mod strip;
 mod sweep;
 mod tile;
-mod window;
+mod transfer;
+mod walls;
 
 use std::sync::Arc;
 

@@ -1,6 +1,7 @@
-//! A row of one plane of a tile, on its way between the field and the scratch.
+//! A *strip* is one row of one plane of a tile, with ghost cells on both sides.
 //!
-//! In the scratch a row is one cache line: the 16 cells west of the tile, its own words, and the 16 cells east.
+//! It holds the 16 cells west of the tile, then the tile's own cells, then the 16 cells east of it. So it is one
+//! word longer than the tile is wide, and a full one fills a cache line.
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
@@ -8,54 +9,63 @@ use fearless_simd::u32x16;
 
 use crate::field::layout::GHOST_WIDTH;
 
-/// Words in a row of the scratch.
-pub(super) const ROW: usize = 16;
-/// Words of the field in a tile's row.
-pub(super) const OWN_WORDS: usize = ROW - 1;
+/// Words in the strip of a tile of full width.
+pub(super) const STRIP_WORDS: usize = 16;
+/// Words of the field in one row of such a tile.
+pub(super) const OWN_WORDS: usize = STRIP_WORDS - 1;
 
 pub(super) type Strip<S> = u32x16<S>;
 
-/// A row of the scratch.
+/// One cache line. The scratch is made of these, so that each strip of full width is aligned.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Line(pub [u32; ROW]);
+pub(super) struct Line([u32; STRIP_WORDS]);
 
-impl Line {
-    #[inline(always)]
-    pub fn get<S: Simd>(&self, simd: S) -> Strip<S> {
-        Strip::load_array(simd, self.0)
-    }
-}
-
-/// The strip whose own cells begin with `words`, and have `west_word` before them.
+/// Makes a strip from the field's words: the tile's own begin at `words[0]`, and `west_word` lies before them.
 #[inline(always)]
 pub(super) fn load<S: Simd>(simd: S, words: &[u32], west_word: u32) -> Strip<S> {
-    let words = Strip::from_slice(simd, &words[..ROW]);
+    let words = Strip::from_slice(simd, &words[..STRIP_WORDS]);
     words << GHOST_WIDTH | Strip::splat(simd, west_word).slide::<OWN_WORDS>(words) >> (32 - GHOST_WIDTH)
 }
 
-/// Stores a strip's own cells at the start of `words`, in the bits that are set in `own`. Gives those that changed.
+/// Writes a strip's own cells to the field at `words[0]`, but only the bits that are set in `mask`. Returns the bits
+/// that this changed.
 #[inline(always)]
-pub(super) fn store<S: Simd>(words: &mut [u32], strip: Strip<S>, own: Strip<S>) -> Strip<S> {
+pub(super) fn store<S: Simd>(words: &mut [u32], strip: Strip<S>, mask: Strip<S>) -> Strip<S> {
     #[inline(always)]
-    fn merge<S: Simd>(words: &mut [u32; ROW], new: Strip<S>, own: Strip<S>) -> Strip<S> {
+    fn merge<S: Simd>(words: &mut [u32; STRIP_WORDS], new: Strip<S>, mask: Strip<S>) -> Strip<S> {
         let old = Strip::load_array(new.simd, *words);
-        let changed = (old ^ new) & own;
+        let changed = (old ^ new) & mask;
         *words = (old ^ changed).into();
         changed
     }
-    let new = strip >> GHOST_WIDTH | strip.slide::<1>(strip) << (32 - GHOST_WIDTH);
+    let new = without_ghosts(strip);
     if let Some(words) = words.first_chunk_mut() {
-        return merge(words, new, own);
+        return merge(words, new, mask);
     }
-    let mut padded = [0; ROW];
+    let mut padded = [0; STRIP_WORDS];
     padded[..words.len()].copy_from_slice(words);
-    let changed = merge(&mut padded, new, own);
+    let changed = merge(&mut padded, new, mask);
     words.copy_from_slice(&padded[..words.len()]);
     changed
 }
 
-/// Asks for a word to be brought into the cache. A tile's rows lie too far apart for the processor to guess.
+/// The same as [`store`] for a tile of full width. It does not read the words, and so need not wait for them.
+#[inline(always)]
+pub(super) fn overwrite<S: Simd>(words: &mut [u32], strip: Strip<S>) {
+    // Two stores of eight words, which overlap by one.
+    let (new, words) = (without_ghosts(strip), &mut words[..OWN_WORDS]);
+    new.split().0.store_slice(&mut words[..8]);
+    new.slide::<7>(new).split().0.store_slice(&mut words[7..]);
+}
+
+/// A strip's own cells, as the field's words hold them.
+#[inline(always)]
+fn without_ghosts<S: Simd>(strip: Strip<S>) -> Strip<S> {
+    strip >> GHOST_WIDTH | strip.slide::<1>(strip) << (32 - GHOST_WIDTH)
+}
+
+/// Asks for a word to be brought into the cache. A tile's rows lie too far apart for the processor to predict them.
 #[inline(always)]
 pub(super) fn prefetch(words: &[u32], index: usize) {
     let address = words.as_ptr().wrapping_add(index);

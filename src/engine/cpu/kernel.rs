@@ -1,0 +1,46 @@
+//! The kernels that take one step of bit-sliced logic in one chunk of rows, and the choice among them.
+
+use fearless_simd::prelude::*;
+
+use super::bits::out_of_line;
+use super::circuit::Interpreter;
+use super::counting::CountingKernel;
+use super::pulse::PulseKernel;
+use super::scratch::Workspace;
+use crate::engine::packed::program::Logic;
+use crate::rule::circuit::Circuit;
+
+pub(super) enum LogicKernel {
+    Circuit(Interpreter),
+    Counting(Box<CountingKernel>),
+    Pulse(Box<PulseKernel>),
+}
+
+impl LogicKernel {
+    pub fn new(logic: &Logic) -> Self {
+        match logic {
+            Logic::Circuit(Circuit { counting: Some(counting), outputs, .. }) => {
+                Self::Counting(Box::new(CountingKernel::new(counting, outputs.len())))
+            }
+            Logic::Circuit(circuit) => Self::Circuit(Interpreter::new(circuit)),
+            Logic::Pulse { pulse, packing } => Self::Pulse(Box::new(PulseKernel::new(pulse, *packing))),
+        }
+    }
+
+    /// The spare chunks that it needs, if that can be more than the scratch always has.
+    pub fn spares(&self) -> usize {
+        match self {
+            Self::Circuit(interpreter) => interpreter.spares,
+            Self::Counting(_) | Self::Pulse(_) => 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn step<S: Simd>(&self, workspace: Workspace<S>, is_last_step: bool) {
+        match self {
+            Self::Circuit(interpreter) => out_of_line!(workspace.simd, interpreter.step(workspace)),
+            Self::Counting(kernel) => out_of_line!(workspace.simd, kernel.step(workspace)),
+            Self::Pulse(kernel) => kernel.step(workspace, is_last_step),
+        }
+    }
+}

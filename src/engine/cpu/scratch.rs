@@ -1,0 +1,183 @@
+//! The memory in which one thread steps a tile, and where everything lies in it.
+//!
+//! It holds a buffer of rows for each plane, and after those the *spare* chunks, in which a kernel keeps its
+//! intermediate values. Each step leaves its rows two rows higher in a buffer than the step before it, as
+//! [`sweep`](super::sweep) explains, so a buffer has room above its row 0.
+
+use std::cell::Cell;
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::chunk::{CHUNK_WORDS, Chunk, Region, VIEW_WORDS};
+use super::strip::{Line, STRIP_WORDS};
+use crate::field::layout::GHOST_WIDTH;
+
+/// The most planes that a kernel works on: a field's eight, and one that the pulse kernel adds.
+pub(super) const MAX_PLANES: usize = 9;
+/// The spare chunks that are always there. A circuit may ask for more.
+const SPARES: usize = 16;
+
+/// The words of a buffer that come before its row 0.
+const HEADROOM: usize = 2 * GHOST_WIDTH as usize * STRIP_WORDS;
+/// After the chunk there is room for the chunk of folds to begin a row lower, and for a strip to overrun a row.
+const BUFFER_WORDS: usize = HEADROOM + CHUNK_WORDS + 2 * STRIP_WORDS;
+const BUFFERS: usize = 3 + 2 * MAX_PLANES;
+
+/// What a buffer of rows holds.
+#[derive(Clone, Copy)]
+pub(super) enum Buffer {
+    /// The cells that were born in the last step of the pass.
+    Born,
+    /// The cells that folded in the last step of the pass.
+    Folded,
+    /// The cells that folded in any step of the pass.
+    Folds,
+    Plane(usize),
+    /// A plane as it was two steps before the end of the pass. If it ends the same, the tile is stable.
+    Earlier(usize),
+}
+
+impl Buffer {
+    /// The word of the scratch at which row 0 begins.
+    #[inline(always)]
+    pub const fn origin(self) -> usize {
+        let index = match self {
+            Self::Born => 0,
+            Self::Folded => 1,
+            Self::Folds => 2,
+            Self::Plane(plane) => 3 + plane,
+            Self::Earlier(plane) => 3 + MAX_PLANES + plane,
+        };
+        index * BUFFER_WORDS + HEADROOM
+    }
+}
+
+/// The word of the scratch at which a spare chunk begins.
+#[inline(always)]
+pub(super) const fn spare_origin(index: usize) -> usize {
+    BUFFERS * BUFFER_WORDS + index * CHUNK_WORDS
+}
+
+/// The scratch as rows of words. Row numbers can be negative.
+pub(super) struct Buffers<'a> {
+    pub words: &'a mut [u32],
+    /// Words from one row to the next.
+    pub stride: usize,
+}
+
+impl<'a> Buffers<'a> {
+    /// Makes room in `memory` for at least so many spare chunks. What it held before does not matter.
+    pub fn new(memory: &'a mut Vec<Line>, spares: usize, stride: usize) -> Self {
+        memory.resize((spare_origin(spares.max(SPARES)) + VIEW_WORDS) / STRIP_WORDS, Line::default());
+        Self { words: bytemuck::cast_slice_mut(memory), stride }
+    }
+
+    /// The word at which a row begins.
+    #[inline(always)]
+    pub fn start(&self, buffer: Buffer, row: isize) -> usize {
+        buffer.origin().wrapping_add_signed(row * self.stride as isize)
+    }
+
+    /// The words that some rows take.
+    #[inline(always)]
+    pub fn span(&self, buffer: Buffer, rows: &Range<isize>) -> Range<usize> {
+        self.start(buffer, rows.start)..self.start(buffer, rows.end)
+    }
+
+    #[inline(always)]
+    pub fn rows_mut(&mut self, buffer: Buffer, rows: &Range<isize>) -> &mut [u32] {
+        let span = self.span(buffer, rows);
+        &mut self.words[span]
+    }
+
+    /// All the words from the start of a row on.
+    #[inline(always)]
+    pub fn rows_from(&mut self, buffer: Buffer, row: isize) -> &mut [u32] {
+        let start = self.start(buffer, row);
+        &mut self.words[start..]
+    }
+
+    /// What a kernel works on in one of the steps of a pass, counted from 0.
+    #[inline(always)]
+    pub fn workspace<S: Simd>(&mut self, simd: S, step: usize, rows: Range<usize>) -> Workspace<'_, S> {
+        let words = Cell::from_mut(&mut *self.words).as_slice_of_cells();
+        Workspace { simd, words, stride: self.stride, step, region: Region::new(rows, self.stride) }
+    }
+}
+
+/// The chunks that a kernel has for one step, and the region of them that it is to compute.
+#[derive(Clone, Copy)]
+pub(super) struct Workspace<'a, S: Simd> {
+    pub simd: S,
+    pub region: Region,
+    words: &'a [Cell<u32>],
+    stride: usize,
+    step: usize,
+}
+
+impl<'a, S: Simd> Workspace<'a, S> {
+    /// The chunk that begins at a word of the scratch.
+    #[inline(always)]
+    pub fn chunk_at(&self, word: usize) -> Chunk<'a, S> {
+        Chunk::new(self.simd, &self.words[word - 1..])
+    }
+
+    /// How far before a buffer's origin this step's chunk begins, in words.
+    #[inline(always)]
+    pub fn lag(&self) -> usize {
+        2 * self.step * self.stride
+    }
+
+    #[inline(always)]
+    pub fn stride(&self) -> usize {
+        self.stride
+    }
+
+    /// This step's chunk of a buffer.
+    #[inline(always)]
+    pub fn chunk(&self, buffer: Buffer) -> Chunk<'a, S> {
+        match buffer {
+            // All steps add to the folds, so a row of them must stay where it is while the planes' rows move up.
+            Buffer::Folds => self.chunk_at(buffer.origin() + self.stride - self.step * self.stride),
+            _ => self.chunk_at(buffer.origin() - self.lag()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn planes(&self) -> Chunks<'a, S, BUFFER_WORDS> {
+        let first = Buffer::Plane(0).origin() - self.lag();
+        Chunks { simd: self.simd, words: &self.words[first - 1..][..MAX_PLANES * BUFFER_WORDS] }
+    }
+
+    #[inline(always)]
+    pub fn spares(&self) -> Chunks<'a, S, CHUNK_WORDS> {
+        Chunks {
+            simd: self.simd,
+            words: &self.words[spare_origin(0) - 1..][..(SPARES - 1) * CHUNK_WORDS + VIEW_WORDS],
+        }
+    }
+}
+
+/// Chunks that lie `PITCH` words apart. A kernel reaches them all from one pointer, which leaves it more registers.
+#[derive(Clone, Copy)]
+pub(super) struct Chunks<'a, S: Simd, const PITCH: usize> {
+    simd: S,
+    words: &'a [Cell<u32>],
+}
+
+pub(super) type Planes<'a, S> = Chunks<'a, S, BUFFER_WORDS>;
+pub(super) type Spares<'a, S> = Chunks<'a, S, CHUNK_WORDS>;
+
+impl<'a, S: Simd, const PITCH: usize> Chunks<'a, S, PITCH> {
+    #[inline(always)]
+    pub fn get(self, index: usize) -> Chunk<'a, S> {
+        Chunk::new(self.simd, &self.words[index * PITCH..])
+    }
+
+    /// All but the first few.
+    #[inline(always)]
+    pub fn skip(self, count: usize) -> Self {
+        Self { words: &self.words[count * PITCH..], ..self }
+    }
+}

@@ -1,0 +1,156 @@
+//! Moving a tile's rows between the field and the scratch, and reading the results off them on the way back.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+
+use super::bits::out_of_line;
+use super::scratch::{Buffer, Buffers};
+use super::strip::{self, OWN_WORDS, STRIP_WORDS, Strip};
+use super::tile::Tile;
+use crate::rule::Tally;
+use crate::rule::pulse::{BORN, FOLDED, VOID};
+
+/// Rows are always moved as strips of full width. In a narrower tile the extra words are overwritten by the next
+/// row on the way in, and masked on the way out.
+pub(super) struct Transfer<'a, 'b, S: Simd> {
+    simd: S,
+    tile: &'a mut Tile<'b>,
+    /// The planes of the scratch that the field's state planes go to.
+    planes: Range<usize>,
+    /// A mask of the tile's own cells, as they lie in the field's words.
+    own_in_field: Strip<S>,
+    /// The same mask, as they lie in a strip.
+    own_in_strip: Strip<S>,
+}
+
+impl<'a, 'b, S: Simd> Transfer<'a, 'b, S> {
+    #[inline(always)]
+    pub fn new(simd: S, tile: &'a mut Tile<'b>, planes: Range<usize>) -> Self {
+        let own: [u32; STRIP_WORDS] = std::array::from_fn(|word| {
+            if word < OWN_WORDS { tile.slab.own_bits((tile.first_word + word) as u32) } else { 0 }
+        });
+        let (own_in_field, own_in_strip) = (Strip::load_array(simd, own), strip::load(simd, &own, 0));
+        Self { simd, tile, planes, own_in_field, own_in_strip }
+    }
+
+    /// Prefetches one row to be loaded, given where it begins in the front, and one of the tile's rows to be stored.
+    #[inline(always)]
+    pub fn prefetch(&self, source: usize, row: usize) {
+        let Tile { slab, first_word, front, ref back, .. } = *self.tile;
+        let (pitch, destination) = (slab.pitch as usize, row * slab.stride as usize + first_word);
+        for plane in (0..self.planes.len()).map(|plane| plane * pitch) {
+            // The words straddle two cache lines. In the first tile of a row, the west word lies in a third.
+            for word in [first_word.saturating_sub(1), first_word + OWN_WORDS] {
+                strip::prefetch(front, source + plane + word);
+            }
+            if first_word == 0 {
+                strip::prefetch(front, source + plane + pitch - 1);
+            }
+            strip::prefetch(back, destination + plane);
+            strip::prefetch(back, destination + plane + OWN_WORDS - 1);
+        }
+    }
+
+    /// Loads the rows that begin at `sources` in the front, from `first_row` of the buffers on.
+    #[inline(always)]
+    pub fn load(&self, buffers: &mut Buffers, first_row: isize, sources: &[usize]) {
+        let (simd, pitch, x) = (self.simd, self.tile.slab.pitch as usize, self.tile.first_word);
+        let west_word = if x == 0 { pitch - 1 } else { x - 1 };
+        for (index, plane) in self.planes.clone().enumerate() {
+            let (front, stride) = (&self.tile.front[index * pitch..], buffers.stride);
+            let strips = buffers.rows_from(Buffer::Plane(plane), first_row);
+            out_of_line!(simd, {
+                for (row, &source) in sources.iter().enumerate() {
+                    let strip = strip::load(simd, &front[source + x..], front[source + west_word]);
+                    strip.store_slice(&mut strips[row * stride..][..STRIP_WORDS]);
+                }
+            });
+        }
+    }
+
+    /// Stores some of the tile's rows, from `first_row` of the buffers on. Returns whether that changed the back, or
+    /// `false` unless `compare` is set.
+    #[inline(always)]
+    pub fn store(&mut self, buffers: &Buffers, first_row: isize, rows: Range<usize>, compare: bool) -> bool {
+        let (simd, mask, count) = (self.simd, self.own_in_field, rows.len());
+        let (stride, back_stride) = (buffers.stride, self.tile.slab.stride as usize);
+        let overwrites = !compare && mask[OWN_WORDS - 1] == u32::MAX;
+        let mut any_changed = false;
+        for (index, plane) in self.planes.clone().enumerate() {
+            let at = self.offset(rows.start, index);
+            let back = &mut self.tile.back[at..];
+            let strips = &buffers.words[buffers.start(Buffer::Plane(plane), first_row)..];
+            any_changed |= out_of_line!(simd, {
+                let mut changed = Strip::splat(simd, 0);
+                for row in 0..count {
+                    let strip = Strip::from_slice(simd, &strips[row * stride..][..STRIP_WORDS]);
+                    if overwrites {
+                        strip::overwrite(&mut back[row * back_stride..], strip);
+                    } else {
+                        changed |= strip::store(&mut back[row * back_stride..], strip, mask);
+                    }
+                }
+                changed.reduce_max() != 0
+            });
+        }
+        compare && any_changed
+    }
+
+    /// Carries some rows of wells over to the back. If `first_folds` names a row of [`Buffer::Folds`], the folds from
+    /// that row on become wells too.
+    #[inline(always)]
+    pub fn store_wells(&mut self, buffers: &Buffers, first_folds: Option<isize>, rows: Range<usize>) {
+        for (index, row) in (0..).zip(rows) {
+            let at = self.offset(row, self.planes.len());
+            let mut wells = strip::load(self.simd, &self.tile.front[self.tile.first_row + at..], 0);
+            if let Some(first) = first_folds {
+                wells |= self.strip(buffers, Buffer::Folds, first + index);
+            }
+            strip::store(&mut self.tile.back[at..], wells, self.own_in_field);
+        }
+    }
+
+    /// Whether any of the tile's own cells in these finished rows is not as it was two steps before.
+    #[inline(always)]
+    pub fn differs_from_earlier(&self, buffers: &Buffers, planes: usize, rows: &Range<isize>) -> bool {
+        let mut changed = Strip::splat(self.simd, 0);
+        for plane in 0..planes {
+            for row in rows.clone() {
+                // Each of the two steps since has moved the row up by one.
+                changed |= self.strip(buffers, Buffer::Plane(plane), row)
+                    ^ self.strip(buffers, Buffer::Earlier(plane), row + 2);
+            }
+        }
+        (changed & self.own_in_strip).reduce_max() != 0
+    }
+
+    /// Adds the pulse rule's events in these finished rows to a tally.
+    #[inline(always)]
+    pub fn count_events(&self, buffers: &Buffers, rows: &Range<isize>, steps: usize, events: &mut Tally) {
+        // No cell folds twice between edits, so the cells that folded are as many as the folds. Their rows have not
+        // moved up with each step, as the others have.
+        let counted =
+            [(VOID, Buffer::Folds, steps as isize), (FOLDED, Buffer::Folded, 0), (BORN, Buffer::Born, 0)];
+        for (counter, buffer, rows_lower) in counted {
+            let mut counts = Strip::splat(self.simd, 0);
+            for row in rows.clone() {
+                counts += (self.strip(buffers, buffer, row + rows_lower) & self.own_in_strip).count_ones();
+            }
+            events[counter] += u64::from(counts.as_slice().iter().sum::<u32>());
+        }
+    }
+
+    #[inline(always)]
+    fn strip(&self, buffers: &Buffers, buffer: Buffer, row: isize) -> Strip<S> {
+        let at = buffers.start(buffer, row);
+        Strip::from_slice(self.simd, &buffers.words[at..at + STRIP_WORDS])
+    }
+
+    /// Where a plane of one of the tile's rows begins in the back.
+    #[inline(always)]
+    fn offset(&self, row: usize, plane: usize) -> usize {
+        let slab = self.tile.slab;
+        row * slab.stride as usize + plane * slab.pitch as usize + self.tile.first_word
+    }
+}
