@@ -1,13 +1,29 @@
-// Fills a sheet from the field: a workgroup a stale tile, and an invocation a word of blocks.
+// Fills a sheet from the field. Each workgroup takes a stale tile, and each invocation the blocks across one word.
 //
 // Cells are not decoded one by one. The bits of GROUP neighbours, from all planes, index a table of their mean
 // light. If SHADES is 1, blocks are single cells, and the table and the sheet hold their shades instead.
-// Needs: GROUP, GROUPS_IN_BLOCK, BLOCKS_IN_WORD, SHADES, TABLE_WIDTH.
+// Needs: GROUP, GROUPS_IN_BLOCK, BLOCKS_IN_WORD, SHADES, TABLE_WIDTH, and STRADDLES, which is 1 if the rows of some
+// block lie in two slabs.
 
 @group(0) @binding(3) var<storage> stale: array<u32>;
 @group(0) @binding(4) var sheet: texture_storage_2d<r32uint, write>;
 @group(0) @binding(5) var<storage> cells: array<u32>;
 @group(0) @binding(6) var means: texture_2d<u32>;
+@group(0) @binding(7) var<storage> cells_above: array<u32>;
+@group(0) @binding(8) var<storage> cells_below: array<u32>;
+
+// One word of one plane. The row may belong to the slab before or after this one, since ghost rows may be stale.
+fn plane_word(slab: Slab, index: u32, y: u32, plane: u32, word: u32) -> u32 {
+    if STRADDLES == 1u && y - slab.top >= slab.rows {
+        let neighbour = slabs[select(index + 1u, index - 1u, y < slab.top)];
+        let at = row_offset(neighbour, y) + plane * neighbour.pitch + word;
+        if y < slab.top {
+            return cells_above[at];
+        }
+        return cells_below[at];
+    }
+    return cells[row_offset(slab, y) + plane * slab.pitch + word];
+}
 
 fn mean_of(index: u32) -> vec3u {
     return textureLoad(means, vec2u(index % TABLE_WIDTH, index / TABLE_WIDTH), 0).rgb;
@@ -33,9 +49,10 @@ fn texel_of(sum: vec3u, background: vec3f, columns: u32, rows: u32) -> u32 {
 @compute @workgroup_size(LANES)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let tile = stale[group.x];
-    let slab = slabs[tile_slabs[tile]];
-    let window = windows[slab.world];
-    let texels = footing(slab, tile);
+    let slab_index = tile_slabs[tile];
+    let slab = slabs[slab_index];
+    let cutout = cutouts[slab.world];
+    let texels = texels_of_tile(slab, tile);
     let words = (texels.count.x + BLOCKS_IN_WORD - 1u) / BLOCKS_IN_WORD;
     let background = vec3f(mean_of(0u));
     let items = words * texels.count.y;
@@ -49,18 +66,20 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         let first = texels.first + vec2u(item % words * BLOCKS_IN_WORD, item / words);
         let word = first.x / BLOCKS_IN_WORD;
         let own = own_bits(slab, word);
-        let top = max(first.y * BLOCK, slab.top);
-        let bottom = min((first.y + 1u) * BLOCK, slab.top + slab.rows);
+        let top = first.y * BLOCK;
+        let bottom = min((first.y + 1u) * BLOCK, slab.height);
 
         var sums: array<vec3u, BLOCKS_IN_WORD>;
         #for b in BLOCKS_IN_WORD
         sums[$b] = vec3u();
         #end
+        var occupied = 0u;
         var y = top;
         loop {
             var planes: array<u32, PLANES>;
             #for p in PLANES
-            planes[$p] = cells[row_offset(slab, y) + $pu * slab.pitch + word] & own;
+            planes[$p] = plane_word(slab, slab_index, y, $pu, word) & own;
+            occupied |= planes[$p];
             #end
             #for b in BLOCKS_IN_WORD
             #for g in GROUPS_IN_BLOCK
@@ -76,10 +95,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         #for b in BLOCKS_IN_WORD
         {
             let left = (first.x + $bu) * BLOCK;
-            let local = within(window, first + vec2u($bu, 0u), slab);
-            if left < slab.width && all(local < window.size) {
+            let local = within(cutout, first + vec2u($bu, 0u), slab);
+            if left < slab.width && all(local < cutout.size) {
                 let texel = texel_of(sums[$b], background, min(BLOCK, slab.width - left), bottom - top);
-                textureStore(sheet, sheet_position(address(window, local)), vec4u(texel));
+                let flagged = SHADES == 0u && (occupied >> ($bu * BLOCK)) << (32u - BLOCK) != 0u;
+                textureStore(sheet, sheet_position(address(cutout, local)), vec4u(texel | select(0u, OCCUPIED, flagged)));
             }
         }
         #end

@@ -13,7 +13,7 @@ fn style_of(shade: u32) -> vec4u {
 
 // How much of a pixel lies within a shape whose edge is `depth` cells away.
 fn coverage(depth: f32) -> f32 {
-    return saturate(depth / frame.step.x + 0.5);
+    return saturate(depth / sampling.step.x + 0.5);
 }
 
 fn stripes(inside: vec2f) -> f32 {
@@ -29,16 +29,16 @@ fn letter(state: u32, inside: vec2f) -> f32 {
     let square = vec2f(vec2u(state % LABELS_ACROSS, state / LABELS_ACROSS));
     let ink = textureSampleLevel(labels, smooth_sampler, (square + inside) / f32(LABELS_ACROSS), 0.0).r;
     // A letter that is magnified gets its sharp edge back.
-    let magnification = f32(LABELS_ACROSS) / (f32(textureDimensions(labels).x) * frame.step.x);
+    let magnification = f32(LABELS_ACROSS) / (f32(textureDimensions(labels).x) * sampling.step.x);
     return saturate((ink - 0.5) * max(magnification, 1.0) + 0.5);
 }
 
 // Lines lie along each cell's right and bottom, and are stronger at the world's wrapped edges.
 fn with_grid(light: vec3f, inside: vec2f, at_edge: vec2<bool>) -> vec3f {
-    let lines = saturate(1.5 - (1.0 - inside) / frame.step) * select(vec2f(0.3), vec2f(0.85), at_edge);
+    let lines = saturate(1.5 - (1.0 - inside) / sampling.step) * select(vec2f(0.3), vec2f(0.85), at_edge);
     let brightness = dot(light, vec3f(0.2126, 0.7152, 0.0722));
     let line = select(light * 0.25, light + select(0.025, 0.09, max(lines.x, lines.y) > 0.3), brightness < 0.03);
-    return mix(light, line, max(lines.x, lines.y) * frame.grid);
+    return mix(light, line, max(lines.x, lines.y) * sampling.grid);
 }
 
 @fragment
@@ -55,17 +55,17 @@ fn fragment(pixel: Pixel) -> @location(0) vec4f {
     // Only the cell with the most of the pixel is decorated.
     let share = max(taps.shares[0], 1.0 - taps.shares[0]);
     let cell = select(taps.texels[0], taps.texels[1], taps.shares[0] < vec2f(0.5));
-    let inside = saturate(taps.start + 0.5 * frame.footprint - taps.texels[0] - step(taps.shares[0], vec2f(0.4999)));
+    let inside = saturate(taps.start + 0.5 * sampling.footprint - taps.texels[0] - step(taps.shares[0], vec2f(0.4999)));
     let shade = texel_at(pixel, cell.x, cell.y);
     let style = style_of(shade);
     let pattern = select(stripes(inside), well_mark(inside), shade >= STATES);
     let patterned = mix(unpack_light(style.y), unpack_light(style.z), pattern);
-    light += (patterned - unpack_light(style.x)) * frame.patterns * share.x * share.y;
+    light += (patterned - unpack_light(style.x)) * sampling.patterns * share.x * share.y;
 
     light = with_grid(light, inside, cell == pixel.seam);
     if LETTERS == 1u {
-        // Mixed as roots, as text is meant to be: thin strokes of light on dark would otherwise swell.
-        let ink = letter(shade % STATES, inside) * frame.letters;
+        // Text is mixed as square roots of light, or thin strokes of light on dark would look too thick.
+        let ink = letter(shade % STATES, inside) * sampling.letters;
         let roots = mix(sqrt(max(light, vec3f())), sqrt(unpack_light(style.w)), ink);
         light = roots * roots;
     }

@@ -1,4 +1,4 @@
-// A stroke over the field, in pixels. src/render/marks.rs has its twin.
+// A stroke over the field, in pixels.
 // Needs: LINE, ARROW, RING.
 
 struct Mark {

@@ -1,12 +1,12 @@
 // Draws marks. All outlines are drawn before all cores, so that the order of the marks does not matter.
 // Needs: OUTLINE (0 or 1).
 
-struct Frame {
+struct MarkStyle {
     outline: vec3f,
     target_size: vec2f,
 }
 
-@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(0) var<uniform> style: MarkStyle;
 @group(0) @binding(1) var<storage> marks: array<Mark>;
 
 struct Pixel {
@@ -34,9 +34,9 @@ fn vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance:
     let reach = mark.size * select(BARB, 1.0, mark.kind == RING) + 2.0 * (half_width + rim(half_width)) + 1.0;
     let local = mix(vec2f(-reach), vec2f(span + reach, reach), square_corner(vertex));
     let pixel = mark.start + local.x * direction + local.y * vec2f(-direction.y, direction.x);
-    let outline = vec4f(shown(frame.outline), 0.75 * mark.opacity);
+    let outline = vec4f(shown(style.outline), 0.75 * mark.opacity);
     return Pixel(
-        clip_position(pixel, frame.target_size),
+        clip_position(pixel, style.target_size),
         vec4f(mark.start, direction),
         vec3f(span, half_width, mark.size),
         select(vec4f(shown(mark.light), mark.opacity), outline, OUTLINE == 1u),

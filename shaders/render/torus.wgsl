@@ -1,6 +1,6 @@
 // A ring with a world for its skin, found by marching a ray from each pixel. src/render/orbit.rs describes it.
 
-struct Torus {
+struct Ring {
     eye: vec3f,
     tube: f32,
     right: vec3f,
@@ -14,7 +14,7 @@ struct Torus {
     slide: vec2f,
 }
 
-@group(0) @binding(0) var<uniform> torus: Torus;
+@group(0) @binding(0) var<uniform> torus: Ring;
 @group(0) @binding(1) var skin: texture_2d<f32>;
 @group(0) @binding(2) var skin_sampler: sampler;
 
@@ -42,8 +42,8 @@ struct Hit {
 }
 
 fn march(ray: vec3f, pixel_width: f32) -> Hit {
-    // Each stride passes the safe distance by a chord that cuts less than a pixel into the tube, or a grazing
-    // ray would take hundreds.
+    // Each stride goes a little further than is safe, by a chord that cuts less than a pixel into the tube.
+    // Otherwise a ray that grazes the ring would take hundreds of strides.
     let chord = sqrt(pixel_width * torus.tube);
     let nearest = -dot(torus.eye, ray);
     let half_span = sqrt(max(nearest * nearest - dot(torus.eye, torus.eye) + 1.03, 0.0));

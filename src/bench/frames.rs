@@ -7,8 +7,7 @@ use crate::error::Result;
 use crate::field::start::{Generated, Start};
 use crate::field::{Size, World};
 use crate::gpu::Gpu;
-use crate::record::with_scene;
-use crate::render::{Arrangement, Renderer, Shot};
+use crate::render::{Arrangement, Renderer, Scene, Shot};
 use crate::rule::Rule;
 use crate::rule::pulse::Pulse;
 use crate::run::Run;
@@ -32,9 +31,8 @@ pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
     for frame in 0..=frames {
         for (run, renderer, shot, times) in &mut windows {
             shot.drag([7.0, 3.0]);
-            let time = seconds(|| {
-                with_scene(run, |scene| renderer.draw(scene, shot, &target, FORMAT)).and_then(|()| gpu.wait())
-            })?;
+            let time =
+                seconds(|| renderer.draw(&Scene::of(run), shot, &target, FORMAT).and_then(|()| gpu.wait()))?;
             times.extend((frame > 0).then_some(time));
         }
     }

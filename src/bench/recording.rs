@@ -5,30 +5,35 @@ use std::path::Path;
 use super::frames::colonies;
 use super::timing::{Figure, Timing, seconds};
 use crate::error::{Fault, Result};
-use crate::field::Size;
+use crate::field::{Size, Topology};
 use crate::gpu::Gpu;
-use crate::record::{Chroma, Output, Script, Sink, Video, record_film, with_scene};
-use crate::render::Renderer;
+use crate::record::{Chroma, Output, Script, Sink, Video, record_film};
+use crate::render::{Capturer, Scene};
 
 pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
     let (size, steps) = if quick { (Size::new(128, 72), 4) } else { (Size::new(3840, 2160), 92) };
     let script = Script { every: 4, ..Script::new(size, steps) };
     let folder = tempfile::tempdir()
         .map_err(|cause| Fault::run(format!("cannot make a temporary folder: {cause}")))?;
-    let video = Video { size, rate: script.rate, chroma: Chroma::suited_to(&script, &[size])?, crf: None };
-    let mut renderer = Renderer::new(gpu);
+    let video = Video {
+        size,
+        rate: script.rate,
+        chroma: Chroma::suited_to(&script, &[size], Topology::TORUS)?,
+        crf: None,
+    };
+    let mut capturer = Capturer::new(gpu);
 
     // One stage at a time. The frames are kept, for the encoder to have the machine to itself.
     let mut run = colonies(gpu, size)?;
-    let shot = script.shot(0, &[size])?;
-    with_scene(&run, |scene| renderer.capture(scene, &shot, 0..size.height))?.read(&mut Vec::new())?;
+    let shot = script.shot_of(0, run.field(), &mut None)?;
+    capturer.capture(&Scene::of(&run), &shot, 0..size.height)?.read(&mut Vec::new())?;
     let [mut stepping, mut drawing, mut reading] = [0.0; 3];
     let (mut frames, mut pixels) = (Vec::new(), Vec::new());
     for frame in 0..script.frames() {
         let mut capture = None;
         stepping += seconds(|| run.advance(script.every * u64::from(frame > 0)).and_then(|()| run.wait()))?;
         drawing += seconds(|| {
-            capture = Some(with_scene(&run, |scene| renderer.capture(scene, &shot, 0..size.height))?);
+            capture = Some(capturer.capture(&Scene::of(&run), &shot, 0..size.height)?);
             gpu.wait()
         })?;
         reading += seconds(|| capture.map_or(Ok(()), |capture| capture.read(&mut pixels)))?;
@@ -40,12 +45,12 @@ pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
     drop(frames);
 
     let (mut run, (_, sink)) = (colonies(gpu, size)?, open(folder.path(), video)?);
-    let whole = seconds(|| record_film(&mut run, &mut renderer, &script, sink, &|_| {}, &|| false))?;
+    let whole = seconds(|| record_film(&mut run, &mut capturer, &script, sink, &|_| {}, &|| false))?;
 
     let figure = |stage: &str, total: f64| Figure {
         spread: None,
         ..Figure::time(
-            format!("{size} {format}, a frame: {stage}"),
+            format!("{size} {format}, per frame: {stage}"),
             Timing::from_samples(vec![total / script.frames() as f64]),
         )
     };

@@ -7,15 +7,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use super::options::SimulationArgs;
 use super::{console, signals};
 use crate::colour::{Look, Palette};
-use crate::engine::{Backend, Options};
+use crate::engine::Options;
 use crate::error::{Fault, Result};
 use crate::field::Size;
-use crate::field::check_world;
 use crate::format::MAX_STEP;
 use crate::format::output::PendingFile;
 use crate::gpu::Gpu;
 use crate::record::{Chroma, Output, Rate, Script, Video, draw_poster, record_film};
-use crate::render::{Area, Orbit, Renderer};
+use crate::render::{Capturer, Orbit, Rectangle, View};
 use crate::run::Run;
 use crate::setup::Setup;
 
@@ -24,6 +23,7 @@ Examples:
   pulsefield record --steps 900 --out film.mp4
   pulsefield record --steps 1200 --every 4 --to-view 480,490,64,36 --counter --out dive.webm
   pulsefield record spark --steps 600 --every 10 --resolution 512 --out spark.gif
+  pulsefield record gun.rle --steps 1000000000 --double-every 16 --counter --out gun.mp4
   pulsefield record mosaic --steps 400 --resolution 16384 --out poster.png
   pulsefield record --steps 900 --torus --out - | mpv -";
 
@@ -40,11 +40,15 @@ pub(super) struct Args {
     #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = resolution)]
     resolution: Size,
 
-    /// Steps from a frame to the next
+    /// Steps from one frame to the next
     #[arg(long, value_name = "K", default_value_t = 1, help_heading = "Film")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..))]
     every: u64,
-    /// Frames a second
+    /// Speed up, so that the number of steps taken doubles in every N frames
+    #[arg(long, value_name = "N", help_heading = "Film")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    double_every: Option<u64>,
+    /// Frames per second
     #[arg(long, value_name = "F", default_value = "30", help_heading = "Film")]
     fps: Rate,
     /// How finely a video keeps colour [default: 444 where 420 would mix cells' colours]
@@ -54,12 +58,12 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", help_heading = "Film")]
     crf: Option<u8>,
 
-    /// The cells to show: left, top, width and height [default: the whole world]
+    /// The cells to show: left, top, width and height [default: the whole world, or a plane's live cells]
     #[arg(long, value_name = "X,Y,W,H", value_parser = view, allow_hyphen_values = true, help_heading = "Camera")]
-    view: Option<Area>,
+    view: Option<View>,
     /// Pan and zoom smoothly, to end on these cells
     #[arg(long, value_name = "X,Y,W,H", value_parser = view, allow_hyphen_values = true, help_heading = "Camera")]
-    to_view: Option<Area>,
+    to_view: Option<View>,
     /// Show all worlds side by side
     #[arg(long, conflicts_with_all = ["world", "torus"], help_heading = "Camera")]
     all_worlds: bool,
@@ -99,7 +103,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: Args) -> Result<()> {
-    let options = args.options()?;
+    let options = Options { history: Some(0), ..args.simulation.options() };
     let output = Output::named(&args.out)?;
     output.check_size(args.resolution)?;
     let setup = args.simulation.load()?.setup;
@@ -113,24 +117,11 @@ pub(super) fn execute(args: Args) -> Result<()> {
 }
 
 impl Args {
-    fn options(&self) -> Result<Options> {
-        let options = self.simulation.options();
-        match options.backend {
-            Backend::Auto | Backend::Gpu => {
-                Ok(Options { backend: Backend::Gpu, history: Some(0), ..options })
-            }
-            other => Err(Fault::input(format!(
-                "record draws from the gpu back end, so it cannot use --backend {}; \
-                 `run --out FILE.png` makes a picture on any",
-                other.name()
-            ))),
-        }
-    }
-
     fn script(&self) -> Script {
         let Self { palette, blink, grid, letters, torus, counter, .. } = *self;
         Script {
             every: self.every,
+            double_every: self.double_every,
             rate: self.fps,
             world: (!self.all_worlds).then(|| self.simulation.world.unwrap_or(0)),
             view: self.view,
@@ -144,8 +135,7 @@ impl Args {
 
     fn film(&self, setup: Setup, options: &Options, output: Output) -> Result<()> {
         let script = self.script();
-        let sizes: Vec<_> = setup.worlds.iter().map(|world| world.size).collect();
-        let suited = Chroma::suited_to(&script, &sizes)?;
+        let suited = Chroma::suited_to(&script, &sizes(&setup), setup.topology)?;
         let is_encoded = matches!(output, Output::Encoded(..));
         let chroma = self.chroma.unwrap_or(if is_encoded { suited } else { Chroma::Full });
         signals::defer();
@@ -155,7 +145,7 @@ impl Args {
                 "this film keeps a colour for each pixel (4:4:4); if a player refuses it, use --chroma 420",
             );
         }
-        let (mut run, mut renderer) = start(setup, options)?;
+        let (mut run, mut capturer) = start(setup, options)?;
 
         let (bar, written) = (console::progress_bar(script.frames(), "frames"), AtomicU64::new(0));
         let progress = |frames| {
@@ -163,7 +153,7 @@ impl Args {
             bar.set_position(frames);
         };
         let recorded =
-            record_film(&mut run, &mut renderer, &script, sink, &progress, &signals::stop_requested);
+            record_film(&mut run, &mut capturer, &script, sink, &progress, &signals::stop_requested);
         drop(bar);
         if recorded.as_ref().err().is_none_or(Fault::is_interruption) {
             let frames = written.into_inner();
@@ -175,13 +165,12 @@ impl Args {
 
     fn poster(&self, setup: Setup, options: &Options, path: &Path) -> Result<()> {
         let script = self.script();
-        // Under a rule with wormholes, the world may yet be made.
-        if let (Some(world), None) = (script.world, setup.rule.wormhole_states()) {
-            check_world(world, setup.worlds.len())?;
-        }
+        // Under a rule with wormholes, the world may yet be made, so the first stands in for it.
+        let world = script.world.filter(|_| setup.rule.wormhole_states().is_none());
+        Script { world, ..script.clone() }.arrangement(&sizes(&setup), setup.topology)?;
         signals::defer();
         let file = PendingFile::create(path)?;
-        let (mut run, mut renderer) = start(setup, options)?;
+        let (mut run, mut capturer) = start(setup, options)?;
 
         let (first, bar) = (run.step(), console::progress_bar(self.steps, "steps"));
         let stepped = run.seek(first + self.steps, &mut |step| {
@@ -195,7 +184,7 @@ impl Args {
             console::note(format!("stopping at step {}; a second Ctrl-C gives up the poster", run.step()));
         }
         let bar = console::progress_bar(self.resolution.height.into(), "rows");
-        draw_poster(&run, &mut renderer, &script, file, |rows| {
+        draw_poster(&run, &mut capturer, &script, file, |rows| {
             bar.set_position(rows.into());
             if signals::stop_requested() && !cut_short { Err(Fault::interrupted()) } else { Ok(()) }
         })?;
@@ -215,32 +204,40 @@ impl Args {
     }
 }
 
+fn sizes(setup: &Setup) -> Vec<Size> {
+    setup.worlds.iter().map(|world| world.size).collect()
+}
+
 /// Takes the setup, since its cells may be as large as the field.
-fn start(setup: Setup, options: &Options) -> Result<(Run, Renderer)> {
+fn start(setup: Setup, options: &Options) -> Result<(Run, Capturer)> {
     let gpu = Gpu::open(options.adapter.as_deref())?;
     if gpu.is_software() {
         console::note(format!("drawing on a software adapter, {}", gpu.name()));
     }
-    let renderer = Renderer::new(&gpu);
-    Ok((Run::new(&setup, &Options { gpu: Some(gpu), ..options.clone() })?, renderer))
+    let capturer = Capturer::new(&gpu);
+    Ok((Run::new(&setup, &Options { gpu: Some(gpu), ..options.clone() })?, capturer))
 }
 
 fn resolution(text: &str) -> Result<Size, &'static str> {
     text.parse().map_err(|_| "give pixels as 1920x1080, or 512 for a square")
 }
 
-fn view(text: &str) -> Result<Area, String> {
-    // Any larger, and a cell's position would be lost to rounding.
-    const LIMIT: f64 = (4 * Size::MAX_SIDE) as f64;
-    let number = |part: &str| part.trim().parse().ok().filter(|number: &f64| number.abs() <= LIMIT);
-    match text.split(',').map(number).collect::<Option<Vec<_>>>().as_deref() {
-        Some(&[x, y, width, height]) if width >= 1.0 && height >= 1.0 => {
-            Ok(Area { corner: [x, y], size: [width, height] })
-        }
-        _ => Err(format!(
-            "give left, top, width and height in cells, such as 0,0,640,360: sides of 1 or more, and none past {LIMIT}"
-        )),
-    }
+fn view(text: &str) -> Result<View, &'static str> {
+    let number = |part: &str| part.parse().ok().filter(|number: &f64| number.abs() <= 2f64.powi(63));
+    // A whole number is read exactly, since a float would round a place that is far out on the plane.
+    let start = |part: &str| match part.parse::<i64>() {
+        Ok(cell) => Some((cell, 0.0)),
+        Err(_) => number(part).map(|at| (at.floor() as i64, at - at.floor())),
+    };
+    let side = |part: &str| number(part).filter(|&side| side >= 1.0);
+    let parse = || {
+        let [x, y, width, height] = text.split(',').map(str::trim).collect::<Vec<_>>().try_into().ok()?;
+        let ((x, across), (y, down)) = (start(x)?, start(y)?);
+        let View { anchor, area } = View::at([x, y], [side(width)?, side(height)?]);
+        let corner = [area.corner[0] + across, area.corner[1] + down];
+        Some(View { anchor, area: Rectangle { corner, ..area } })
+    };
+    parse().ok_or("give left, top, width and height in cells, such as 0,0,640,360, with sides of 1 or more")
 }
 
 fn degrees(text: &str) -> Result<f64, &'static str> {

@@ -4,7 +4,7 @@ use super::space::{Rgb, Tone, mix};
 use crate::rule::Rule;
 use crate::rule::pulse::{State, THRESHOLD};
 
-/// A family of colours. Only the default gives way to the colours that a rule's file sets.
+/// A family of colours. Only the default uses the colours that a rule's own file sets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Palette {
     /// Clear hues on a night sky, or the colours that the rule's file sets
@@ -23,7 +23,7 @@ pub(crate) enum Palette {
 }
 
 const LETTERS: u8 = 26;
-/// Steps of this share of a turn never come back to where they began, and stay well apart.
+/// The golden angle, as a share of a turn. Hues that are this far apart never repeat, and stay well spread.
 const GOLDEN_SHARE: f32 = 0.381_966;
 
 impl Palette {
@@ -57,7 +57,7 @@ impl Palette {
 
     /// The two colours that a primed state of a rules file is striped with.
     pub fn stripes(self, rule: &Rule, state: u8) -> Option<[Rgb; 2]> {
-        let primed = matches!(rule, Rule::RulesFile(_)) && state >= 2 * LETTERS;
+        let primed = rule.as_rules_file().is_some() && state >= 2 * LETTERS;
         (primed && state != rule.background() && self.set_by_file(rule, state).is_none()).then(|| {
             let tone = self.letter(state);
             [tone.rgb(), self.faded(tone, 0.4).rgb()]
@@ -86,11 +86,7 @@ impl Palette {
     }
 
     fn set_by_file(self, rule: &Rule, state: u8) -> Option<Rgb> {
-        match (self, rule) {
-            (Self::Aurora, Rule::RulesFile(rules_file)) => rules_file.colour(state),
-            (Self::Aurora, Rule::Golly(golly)) => golly.colour(state),
-            _ => None,
-        }
+        rule.colour(state).filter(|_| self == Self::Aurora)
     }
 
     /// An empty cell.
@@ -116,7 +112,7 @@ impl Palette {
             (0.77, 48.0),
             (0.78, 340.0),
         ];
-        // Two sequences that fill a square evenly.
+        // These two sequences spread the tones evenly along a ramp and to either side of it.
         let along = (index % 4096) as f32 * GOLDEN_SHARE % 1.0;
         let aside = ((index % 4096) as f32 * 0.414_214 + 0.5) % 1.0 - 0.5;
         let ramp = |from: Tone, to: Tone| {

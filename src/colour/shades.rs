@@ -1,8 +1,6 @@
 //! How each kind of cell looks in one picture. A *shade* is a state's number, plus [`STATES`] for a well.
 
-use std::sync::Arc;
-
-use super::space::{Rgb, ink_on, mix, packed, to_light};
+use super::space::{Light, Rgb, ink_on, mix, pack_light, to_light};
 use super::{Look, Palette};
 use crate::field::Encoding;
 use crate::rule::Rule;
@@ -15,8 +13,10 @@ pub(crate) struct Shades {
     rule: Rule,
     palette: Palette,
     swaps_phases: bool,
-    /// For each shade: its plain colour, then the two colours of its pattern from close by.
+    /// For each shade: its plain colour, then the two colours of the pattern that it shows when it is large.
     colours: Vec<[Rgb; 3]>,
+    /// For each shade, the light of its plain colour in 65535ths.
+    lights: Vec<[u16; 3]>,
 }
 
 impl Shades {
@@ -35,27 +35,26 @@ impl Shades {
         let states: Vec<_> = (0..=u8::MAX).map(of_state).collect();
         let well = palette.well();
         let wells = states.iter().map(|&[plain, ..]| [mix(plain, well, 0.5), plain, well]);
+        let colours: Vec<_> = states.iter().copied().chain(wells).collect();
+        let light = |&[plain, ..]: &[Rgb; 3]| to_light(plain).map(|part| (part * 65535.0).round() as u16);
         Self {
             rule: rule.clone(),
             palette,
             swaps_phases,
-            colours: states.iter().copied().chain(wells).collect(),
+            lights: colours.iter().map(light).collect(),
+            colours,
         }
     }
 
     /// Whether [`Self::new`] would give the same.
     pub fn suit(&self, rule: &Rule, step: u64, look: Look) -> bool {
-        let same_rule = match (&self.rule, rule) {
-            (Rule::Pulse(_), Rule::Pulse(_)) => true,
-            (Rule::RulesFile(one), Rule::RulesFile(other)) => Arc::ptr_eq(one, other),
-            (Rule::Golly(one), Rule::Golly(other)) => Arc::ptr_eq(one, other),
-            _ => false,
-        };
-        same_rule && self.palette == look.palette && self.swaps_phases == swaps_phases(rule, step, look)
+        self.rule.same_source(rule)
+            && self.palette == look.palette
+            && self.swaps_phases == swaps_phases(rule, step, look)
     }
 
     pub fn colour(&self, state: u8, well: bool) -> Rgb {
-        self.colours[usize::from(state) + usize::from(well) * STATES as usize][0]
+        self.colours[usize::from(shade(state, well))][0]
     }
 
     pub fn ground(&self) -> Rgb {
@@ -64,28 +63,43 @@ impl Shades {
 
     /// What `shaders/render/close.wgsl` needs of each shade.
     pub fn styles(&self) -> Vec<[u32; 4]> {
-        let style = |&[plain, one, other]: &[Rgb; 3]| [plain, one, other, ink_on(one)].map(packed);
+        let style =
+            |&[plain, one, other]: &[Rgb; 3]| [plain, one, other, ink_on(one)].map(to_light).map(pack_light);
         self.colours.iter().map(style).collect()
     }
 
-    /// The text on a close cell of each state. Where colour says it all, there is none.
+    /// The text on a close cell of each state. It is empty where the colour already tells the state.
     pub fn labels(&self) -> Vec<String> {
         let label = |state: u8| match (&self.rule, State::from_number(state)) {
             (rule, _) if state == rule.background() || rule.state_count() == 2 => String::new(),
             (Rule::Pulse(_), State::Pulser { .. }) => String::new(),
             (Rule::RulesFile(_), _) => self.rule.state_name(state),
-            _ => state.to_string(),
+            (Rule::Pulse(_) | Rule::Golly(_), _) => state.to_string(),
         };
         (0..self.rule.state_count()).map(|state| label(state as u8)).collect()
     }
 
-    /// For each pattern of a cell's bits in the planes, its light in 65535ths.
-    pub fn light_by_code(&self, encoding: &Encoding) -> Vec<[u16; 3]> {
-        let light = |shade: u16| {
-            to_light(self.colours[usize::from(shade)][0]).map(|part| (part * 65535.0).round() as u16)
-        };
-        shade_by_code(encoding).map(light).collect()
+    /// The shade of an empty cell.
+    pub fn background(&self) -> u16 {
+        shade(self.rule.background(), false)
     }
+
+    /// A shade's light, in 65535ths.
+    pub fn light(&self, shade: u16) -> [u16; 3] {
+        self.lights[usize::from(shade)]
+    }
+
+    /// The mean light of the states that are not background. It stands for cells that are too few to see.
+    pub fn live_light(&self) -> Light {
+        let live = self.rule.numbered_states().split_off(1);
+        let sum =
+            |part: usize| live.iter().map(|&state| f32::from(self.light(state.into())[part])).sum::<f32>();
+        [0, 1, 2].map(|part| sum(part) / (65535.0 * live.len().max(1) as f32))
+    }
+}
+
+pub(crate) fn shade(state: u8, well: bool) -> u16 {
+    u16::from(state) + u16::from(well) * STATES as u16
 }
 
 /// For each pattern of a cell's bits in the planes, its shade.
@@ -93,11 +107,11 @@ pub(crate) fn shade_by_code(encoding: &Encoding) -> impl Iterator<Item = u16> {
     let codes = 1 << encoding.state_planes();
     (0..1usize << encoding.planes()).map(move |bits| {
         let state = encoding.states.get(bits % codes).unwrap_or(&encoding.states[0]);
-        u16::from(*state) + (bits / codes) as u16 * STATES as u16
+        shade(*state, bits >= codes)
     })
 }
 
-/// The steady picture shows each pulser in the other phase at odd steps.
+/// Pulsers change phase at every step. To keep the picture from strobing, odd steps show each in its other phase.
 fn swaps_phases(rule: &Rule, step: u64, look: Look) -> bool {
-    matches!(rule, Rule::Pulse(_)) && !look.blink && step % 2 == 1
+    rule.as_pulse().is_some() && !look.blink && step % 2 == 1
 }

@@ -1,4 +1,4 @@
-//! Colours as screens take them, as light adds them, and as eyes compare them.
+//! Three forms of colour: sRGB for screens, linear light for averaging, and Oklch for choosing colours by eye.
 
 /// Red, green and blue in sRGB.
 pub(crate) type Rgb = [u8; 3];
@@ -20,10 +20,15 @@ pub(crate) fn from_light(light: Light) -> Rgb {
     })
 }
 
-/// A colour as `shaders/common/colour.wgsl` packs it.
-pub(crate) fn packed(colour: Rgb) -> u32 {
-    let [red, green, blue] = to_light(colour).map(|part| (part.sqrt() * 1023.0).round() as u32);
+/// Light in 30 bits, as `shaders/common/colour.wgsl` packs it.
+pub(crate) fn pack_light(light: Light) -> u32 {
+    let [red, green, blue] = light.map(|part| (part.clamp(0.0, 1.0).sqrt() * 1023.0 + 0.5) as u32);
     red | green << 10 | blue << 20
+}
+
+/// The two highest bits are ignored.
+pub(crate) fn unpack_light(word: u32) -> Light {
+    [0, 10, 20].map(|shift| ((word >> shift & 1023) as f32 / 1023.0).powi(2))
 }
 
 /// A colour for text on `ground`, in its hue.

@@ -2,11 +2,12 @@
 
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdin, Command, Stdio};
 use std::thread::{self, JoinHandle};
 
-use super::y4m::{Matrix, Y4m};
-use super::{Chroma, Sink, Video};
+use super::sink::{Chroma, Sink, Video};
+use super::y4m::Y4m;
+use super::yuv::Matrix;
 use crate::error::{Fault, Result};
 use crate::format::output::PendingFile;
 
@@ -83,19 +84,25 @@ impl Ffmpeg {
             Encoder::spawn(command().args(arguments.split_whitespace()).arg(path)).map_err(cannot_start)?;
         Ok(Self { y4m: Y4m::new(video, Matrix::BT709), encoder, file })
     }
-}
 
-impl Sink for Ffmpeg {
-    fn write(&mut self, pixels: &[[u8; 4]]) -> Result<()> {
+    /// Writes to ffmpeg. If that fails, ffmpeg's own words are the better account of why.
+    fn send(&mut self, write: impl FnOnce(&mut Y4m, &mut ChildStdin) -> io::Result<()>) -> Result<()> {
         let stdin =
             self.encoder.child.stdin.as_mut().ok_or_else(|| self.file.failure("ffmpeg has stopped"))?;
-        self.y4m.write(pixels, stdin).map_err(|cause| {
+        write(&mut self.y4m, stdin).map_err(|cause| {
             let why = self.encoder.wait().err();
             self.file.failure(why.unwrap_or_else(|| format!("ffmpeg stopped taking frames: {cause}")))
         })
     }
+}
+
+impl Sink for Ffmpeg {
+    fn write(&mut self, pixels: &[[u8; 4]]) -> Result<()> {
+        self.send(|y4m, stdin| y4m.write(pixels, stdin))
+    }
 
     fn finish(mut self: Box<Self>) -> Result<()> {
+        self.send(Y4m::write_last)?;
         self.encoder.wait().map_err(|why| self.file.failure(why))?;
         self.file.commit()
     }
@@ -163,7 +170,7 @@ fn check_installed(codec: Codec) -> Result<()> {
     let listing =
         command().args(["-hide_banner", "-encoders"]).stdin(Stdio::null()).output().map_err(cannot_start)?;
     let encoders = String::from_utf8_lossy(&listing.stdout);
-    // If it lists nothing at all, starting it in earnest will bring out the cause.
+    // If it lists nothing at all, the real start will fail and give the cause.
     if encoders.contains("Encoders:") && !encoders.split_whitespace().any(|name| name == codec.encoder()) {
         return Err(Fault::input(format!(
             "this ffmpeg was built without {}. {WITHOUT_FFMPEG}",

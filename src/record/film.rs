@@ -7,9 +7,10 @@ use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::thread;
 
-use super::{Script, Sink, with_scene};
+use super::script::Script;
+use super::sink::Sink;
 use crate::error::{Fault, Result};
-use crate::render::{Capture, Renderer};
+use crate::render::{Capture, Capturer, Scene};
 use crate::run::Run;
 
 type Pixels = Vec<[u8; 4]>;
@@ -22,7 +23,7 @@ const HOST_FRAMES: usize = 2;
 /// If `stop` comes true, or the run fails, the frames so far still make a whole film, and the error follows.
 pub(crate) fn record_film(
     run: &mut Run,
-    renderer: &mut Renderer,
+    capturer: &mut Capturer,
     script: &Script,
     mut sink: Box<dyn Sink>,
     progress: &(dyn Fn(u64) + Sync),
@@ -33,7 +34,7 @@ pub(crate) fn record_film(
     let (back_to_reader, spare) = mpsc::channel();
     (0..HOST_FRAMES).for_each(|_| drop(back_to_reader.send(Pixels::new())));
 
-    // A stage that fails hangs up, which ends its neighbours with no error of their own.
+    // A stage that fails closes its queues, which makes its neighbours stop with no error of their own.
     thread::scope(|scope| {
         let reader = scope.spawn(move || read_back(captures, spare, to_encoder));
         let encoder = scope.spawn(move || {
@@ -46,7 +47,7 @@ pub(crate) fn record_film(
             }
             if written > 0 { sink.finish() } else { Ok(()) }
         });
-        let drawn = step_and_draw(run, renderer, script, to_reader, &|| stop() || encoder.is_finished());
+        let drawn = step_and_draw(run, capturer, script, to_reader, &|| stop() || encoder.is_finished());
         let [encoded, read] = [encoder, reader]
             .map(|stage| stage.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         encoded.and(read).and(drawn)
@@ -55,12 +56,12 @@ pub(crate) fn record_film(
 
 fn step_and_draw(
     run: &mut Run,
-    renderer: &mut Renderer,
+    capturer: &mut Capturer,
     script: &Script,
     to_reader: SyncSender<Capture>,
     stop: &dyn Fn() -> bool,
 ) -> Result<()> {
-    let first_step = run.step();
+    let (first_step, mut whole) = (run.step(), None);
     for frame in 0..script.frames() {
         if frame > 0 && stop() {
             return Err(Fault::interrupted());
@@ -68,8 +69,8 @@ fn step_and_draw(
         let mut go_on =
             |_| if frame > 0 && stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
         run.seek(first_step + script.steps_before(frame), &mut go_on)?;
-        let shot = script.shot(frame, run.field().sizes())?;
-        let capture = with_scene(run, |scene| renderer.capture(scene, &shot, 0..script.resolution.height))?;
+        let shot = script.shot_of(frame, run.field(), &mut whole)?;
+        let capture = capturer.capture(&Scene::of(run), &shot, 0..script.resolution.height)?;
         if to_reader.send(capture).is_err() {
             break;
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use gif::{Encoder, Frame, Repeat};
 use rustc_hash::FxHashMap;
 
-use super::{Sink, Video};
+use super::sink::{Sink, Video};
 use crate::error::{Fault, Result};
 use crate::format::output::{self, PendingFile};
 
@@ -69,7 +69,7 @@ fn indexed(pixels: &[[u8; 4]]) -> (Option<Vec<u8>>, Vec<u8>) {
             colours.len() - 1
         });
     }
-    // An odd stride does not fall in with stripes.
+    // The stride is odd, so that the sample does not pick the same colour out of every stripe.
     colours.extend(pixels.iter().step_by((pixels.len() / SAMPLES) | 1));
     colours.resize(colours.len().next_multiple_of(ROW), pixels[0]);
     let quantised =

@@ -9,21 +9,15 @@ mod gif;
 mod numbered;
 mod output;
 mod poster;
+mod rate;
 mod script;
+mod sink;
 mod y4m;
+mod yuv;
 
 pub(crate) use film::record_film;
-pub(crate) use output::{Chroma, Output, Sink, Video};
+pub(crate) use output::Output;
 pub(crate) use poster::draw_poster;
-pub(crate) use script::{Rate, Script};
-
-use crate::error::{Fault, Result};
-use crate::render::Scene;
-use crate::run::Run;
-
-/// Lends `draw` the run as it stands.
-pub(crate) fn with_scene<T>(run: &Run, draw: impl FnOnce(Scene) -> Result<T>) -> Result<T> {
-    let field = crate::render::FieldView::of(run)
-        .ok_or_else(|| Fault::run("only a run on the gpu back end can be drawn"))?;
-    draw(Scene { field: &field, rule: run.rule(), wormholes: run.field().wormholes() })
-}
+pub(crate) use rate::Rate;
+pub(crate) use script::Script;
+pub(crate) use sink::{Chroma, Sink, Video};

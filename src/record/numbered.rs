@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Sink;
+use super::sink::Sink;
 use crate::error::{Fault, Result};
 use crate::field::Size;
 use crate::format::output::PendingFile;

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use super::ffmpeg::{Codec, Ffmpeg};
 use super::gif::Gif;
 use super::numbered::Numbered;
+use super::sink::{Chroma, Sink, Video, is_odd};
 use super::y4m::{Y4mFile, Y4mStream};
-use super::{Rate, Script};
 use crate::error::{Fault, Result};
 use crate::field::Size;
 use crate::format::output::PendingFile;
@@ -20,50 +20,6 @@ const MAX_FILM_SIDE: u32 = 16_384;
 const MAX_POSTER_SIDE: u32 = 65_536;
 /// About how many bytes the stages of a film hold for each pixel of a frame.
 const FILM_BYTES_PER_PIXEL: u64 = 32;
-
-/// Where a film's frames go.
-pub(crate) trait Sink: Send {
-    /// Takes a frame of opaque RGBA pixels.
-    fn write(&mut self, pixels: &[[u8; 4]]) -> Result<()>;
-
-    /// Completes the output. A sink that is dropped instead leaves any earlier file as it was.
-    fn finish(self: Box<Self>) -> Result<()>;
-}
-
-/// How finely a video keeps colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Chroma {
-    /// For each two by two pixels, which every player takes
-    #[value(name = "420")]
-    Half,
-    /// For each pixel
-    #[value(name = "444")]
-    Full,
-}
-
-impl Chroma {
-    /// Half, unless the size rules it out, or cells are so small that it would mix the colours of neighbours.
-    pub fn suited_to(script: &Script, sizes: &[Size]) -> Result<Self> {
-        let [first, last] =
-            [0, script.frames() - 1].map(|frame| script.shot(frame, sizes).map(|shot| shot.camera));
-        let (first, last) = (first?, last?);
-        let small_cells = first.scale.max(last.scale) > 0.5 && first.scale.min(last.scale) < 8.0;
-        let in_whole_blocks = first == last
-            && first.to_pixel([0.0; 2]).into_iter().chain([first.scale]).all(|at| at % 2.0 == 0.0);
-        let mixes_cells = small_cells && !in_whole_blocks && !script.look.torus;
-        Ok(if mixes_cells || is_odd(script.resolution) { Self::Full } else { Self::Half })
-    }
-}
-
-/// What a sink must know of a film.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Video {
-    pub size: Size,
-    pub rate: Rate,
-    pub chroma: Chroma,
-    /// The encoder's constant rate factor, in place of the default.
-    pub crf: Option<u8>,
-}
 
 /// What `--out` names.
 #[derive(Debug)]
@@ -103,7 +59,7 @@ impl Output {
             if let Self::Poster(_) = self { ("poster", MAX_POSTER_SIDE) } else { ("film", MAX_FILM_SIDE) };
         if size.width.max(size.height) > limit {
             return Err(Fault::input(format!(
-                "a {kind} of {size} is past the limit of {limit} pixels a side"
+                "a {kind} of {size} is past the limit of {limit} pixels on a side"
             )));
         }
         Ok(())
@@ -135,8 +91,4 @@ impl Output {
             Self::Piped => Box::new(Y4mStream::new(video)),
         })
     }
-}
-
-fn is_odd(size: Size) -> bool {
-    (size.width | size.height) % 2 == 1
 }

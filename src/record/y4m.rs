@@ -1,46 +1,21 @@
-//! Frames as planes of luma and chroma, in the YUV4MPEG2 stream that encoders and players read.
+//! The YUV4MPEG2 stream that encoders and players read.
 
 use std::io::{self, Write};
 
-use rayon::prelude::*;
-
-use super::{Chroma, Sink, Video};
+use super::sink::{Chroma, Sink, Video};
+use super::yuv::{self, Matrix};
 use crate::error::{Fault, Result};
 use crate::format::output::PendingFile;
 
-/// The shares of red and of blue in luma.
-#[derive(Clone, Copy)]
-pub(super) struct Matrix([f64; 2]);
-
-impl Matrix {
-    /// What readers assume of a stream that cannot name its matrix, as Y4M cannot.
-    pub const BT601: Self = Self([0.299, 0.114]);
-    /// What players expect of a modern video.
-    pub const BT709: Self = Self([0.2126, 0.0722]);
-
-    /// For Y, U and V in video's limited range: the weights of red, green and blue, and the offset, in 65536ths.
-    fn rows(self) -> [[i32; 4]; 3] {
-        let [red, blue] = self.0;
-        let green = 1.0 - red - blue;
-        let row = |weights: [f64; 3], range: f64, offset: f64| {
-            let [red, green, blue] = weights.map(|weight| weight * range / 255.0);
-            [red, green, blue, offset + 0.5].map(|part| (part * 65536.0).round() as i32)
-        };
-        [
-            row([red, green, blue], 219.0, 16.0),
-            row([-red, -green, 1.0 - blue], 112.0 / (1.0 - blue), 128.0),
-            row([1.0 - red, -green, -blue], 112.0 / (1.0 - red), 128.0),
-        ]
-    }
-}
-
-/// Turns frames into a Y4M stream.
+/// Turns frames into a Y4M stream. Each frame is written while the next is being converted.
 pub(super) struct Y4m {
     video: Video,
-    rows: [[i32; 4]; 3],
+    matrix: Matrix,
     /// The stream's header, until it is written.
     header: String,
-    planes: Vec<u8>,
+    /// The frame that has been converted and not yet written. It is empty if there is none.
+    unwritten: Vec<u8>,
+    spare: Vec<u8>,
 }
 
 impl Y4m {
@@ -51,56 +26,26 @@ impl Y4m {
             "YUV4MPEG2 W{} H{} F{}:{} Ip A1:1 C{layout} XCOLORRANGE=LIMITED\n",
             size.width, size.height, rate.frames, rate.seconds
         );
-        Self { video, rows: matrix.rows(), header, planes: Vec::new() }
+        Self { video, matrix, header, unwritten: Vec::new(), spare: Vec::new() }
     }
 
     pub fn write(&mut self, pixels: &[[u8; 4]], stream: &mut impl Write) -> io::Result<()> {
-        self.convert(pixels);
+        let (video, matrix, mut converted) = (self.video, self.matrix, std::mem::take(&mut self.spare));
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| yuv::convert(pixels, video, matrix, &mut converted));
+            self.write_last(stream)
+        })?;
+        self.spare = std::mem::replace(&mut self.unwritten, converted);
+        Ok(())
+    }
+
+    /// Writes the frame that was given last. It must be called once more after the film's last frame.
+    pub fn write_last(&mut self, stream: &mut impl Write) -> io::Result<()> {
+        if self.unwritten.is_empty() {
+            return Ok(());
+        }
         stream.write_all((std::mem::take(&mut self.header) + "FRAME\n").as_bytes())?;
-        stream.write_all(&self.planes)
-    }
-
-    fn convert(&mut self, pixels: &[[u8; 4]]) {
-        let width = self.video.size.width as usize;
-        let block = if self.video.chroma == Chroma::Full { 1 } else { 2 };
-        let samples = pixels.len() / (block * block);
-        self.planes.resize(pixels.len() + 2 * samples, 0);
-        let (luma, chroma) = self.planes.split_at_mut(pixels.len());
-        let (blue, red) = chroma.split_at_mut(samples);
-        let [for_luma, for_blue, for_red] = self.rows;
-
-        let bands = pixels.par_chunks(block * width).zip(luma.par_chunks_mut(block * width));
-        let chroma_rows = blue.par_chunks_mut(width / block).zip(red.par_chunks_mut(width / block));
-        bands.zip(chroma_rows).with_min_len(16).for_each(|((pixels, luma), (blue, red))| {
-            weigh_each(pixels, for_luma, luma);
-            let weigh = if block == 1 { weigh_each } else { weigh_blocks };
-            weigh(pixels, for_blue, blue);
-            weigh(pixels, for_red, red);
-        });
-    }
-}
-
-/// Pixels are taken apart as words, which compilers turn into vector code.
-fn weigh_each(pixels: &[[u8; 4]], [red, green, blue, offset]: [i32; 4], samples: &mut [u8]) {
-    for (sample, &pixel) in samples.iter_mut().zip(pixels) {
-        let word = i32::from_le_bytes(pixel);
-        *sample = ((red * (word & 255) + green * (word >> 8 & 255) + blue * (word >> 16 & 255) + offset)
-            >> 16) as u8;
-    }
-}
-
-/// A sample for each two by two pixels of two rows.
-fn weigh_blocks(rows: &[[u8; 4]], [red, green, blue, offset]: [i32; 4], samples: &mut [u8]) {
-    let (upper, lower) = rows.as_chunks::<2>().0.split_at(samples.len());
-    for (sample, (&[a, b], &[c, d])) in samples.iter_mut().zip(upper.iter().zip(lower)) {
-        let sum = |mask: i32| {
-            let part = |pixel| i32::from_le_bytes(pixel) & mask;
-            part(a) + part(b) + part(c) + part(d)
-        };
-        let (reds_and_blues, greens) = (sum(0x00ff_00ff), sum(0xff00) >> 8);
-        *sample =
-            ((red * (reds_and_blues & 0xffff) + green * greens + blue * (reds_and_blues >> 16) + 4 * offset)
-                >> 18) as u8;
+        stream.write_all(&self.unwritten)
     }
 }
 
@@ -120,7 +65,9 @@ impl Sink for Y4mFile {
     }
 
     fn finish(self: Box<Self>) -> Result<()> {
-        self.1.commit()
+        let Self(mut y4m, mut file) = *self;
+        y4m.write_last(&mut file).map_err(|cause| file.failure(cause))?;
+        file.commit()
     }
 }
 
@@ -135,35 +82,16 @@ impl Y4mStream {
 
 impl Sink for Y4mStream {
     fn write(&mut self, pixels: &[[u8; 4]]) -> Result<()> {
-        let mut stream = io::stdout().lock();
-        let written = self.0.write(pixels, &mut stream).and_then(|()| stream.flush());
-        written.map_err(|cause| Fault::run(format!("cannot write to standard output: {cause}")))
+        to_standard_output(|stream| self.0.write(pixels, stream))
     }
 
-    fn finish(self: Box<Self>) -> Result<()> {
-        Ok(())
+    fn finish(mut self: Box<Self>) -> Result<()> {
+        to_standard_output(|stream| self.0.write_last(stream))
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::field::Size;
-    use crate::record::Rate;
-
-    #[test]
-    fn primaries_get_their_standard_codes() {
-        let video = |chroma| Video { size: Size::new(2, 2), rate: Rate::whole(30), chroma, crf: None };
-        let planes = |chroma, matrix, pixels: [[u8; 4]; 4]| {
-            let mut y4m = Y4m::new(video(chroma), matrix);
-            y4m.convert(&pixels);
-            y4m.planes
-        };
-        let [red, blue, white, black] = [[255, 0, 0, 255], [0, 0, 255, 255], [255; 4], [0, 0, 0, 255]];
-        assert_eq!(
-            planes(Chroma::Full, Matrix::BT709, [red, blue, white, black]),
-            [63, 32, 235, 16, 102, 240, 128, 128, 240, 118, 128, 128]
-        );
-        assert_eq!(planes(Chroma::Half, Matrix::BT601, [red, red, black, black]), [81, 81, 16, 16, 109, 184]);
-    }
+fn to_standard_output(write: impl FnOnce(&mut io::StdoutLock) -> io::Result<()>) -> Result<()> {
+    let mut stream = io::stdout().lock();
+    let written = write(&mut stream).and_then(|()| stream.flush());
+    written.map_err(|cause| Fault::run(format!("cannot write to standard output: {cause}")))
 }

@@ -1,80 +1,57 @@
-//! Where worlds lie on the plane that the camera looks at. The plane is measured in cells.
+//! Where worlds lie on the *map*: the flat surface that the camera looks at, measured in cells.
 
 use std::sync::Arc;
 
-use crate::field::{Place, Size};
+use super::geometry::{Position, Rectangle};
+use crate::colour::Look;
+use crate::error::{Fault, Result};
+use crate::field::{Place, Size, Topology};
 
-/// A position on the plane, in cells, or in a picture, in pixels. Both have `y` downward, and whole numbers
-/// at the corners.
-pub(crate) type Point = [f64; 2];
-
-/// A rectangle of the plane or of a picture.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Area {
-    /// The top left.
-    pub corner: Point,
-    pub size: [f64; 2],
-}
-
-impl Area {
-    pub fn new(corner: Point, size: Size) -> Self {
-        Self { corner, size: [size.width.into(), size.height.into()] }
-    }
-
-    /// The bottom right.
-    pub fn end(self) -> Point {
-        [0, 1].map(|axis| self.corner[axis] + self.size[axis])
-    }
-
-    pub fn centre(self) -> Point {
-        [0, 1].map(|axis| self.corner[axis] + self.size[axis] / 2.0)
-    }
-
-    pub fn contains(self, point: Point) -> bool {
-        (0..2).all(|axis| (self.corner[axis]..self.end()[axis]).contains(&point[axis]))
-    }
-
-    pub fn grown(self, margin: f64) -> Self {
-        Self { corner: self.corner.map(|at| at - margin), size: self.size.map(|side| side + 2.0 * margin) }
-    }
-
-    pub fn intersection(self, other: Self) -> Option<Self> {
-        let corner = [0, 1].map(|axis| self.corner[axis].max(other.corner[axis]));
-        let size = [0, 1].map(|axis| self.end()[axis].min(other.end()[axis]) - corner[axis]);
-        size.iter().all(|&side| side > 0.0).then_some(Self { corner, size })
-    }
-}
-
-/// A world and its place on the plane.
+/// A world and its place on the map.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Plot {
     pub world: u32,
+    /// Along an open axis the world has no size, and this is 1.
     pub size: Size,
-    pub corner: Point,
+    pub corner: Position,
 }
 
 impl Plot {
-    pub fn area(&self) -> Area {
-        Area::new(self.corner, self.size)
+    pub fn area(&self) -> Rectangle {
+        Rectangle::new(self.corner, self.size)
     }
 }
 
-/// One world that repeats across its wrapped edges, or all worlds side by side. It is cheap to clone.
+/// One world, or several tori side by side. It is cheap to clone.
+///
+/// It stays the same while an open world grows, so a picture that was asked for earlier can still be drawn.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Arrangement {
     /// At least one, in order of world.
     plots: Arc<[Plot]>,
-    bounds: Area,
+    bounds: Rectangle,
+    topology: Topology,
 }
 
 impl Arrangement {
-    /// One world, which fills the plane with copies of itself.
-    pub fn one(world: u32, size: Size) -> Self {
-        let plot = Plot { world, size, corner: [0.0; 2] };
-        Self { plots: [plot].into(), bounds: plot.area() }
+    /// The chosen world alone, which must exist, or else all of them.
+    pub fn new(sizes: &[Size], topology: Topology, chosen: Option<u32>) -> Self {
+        match chosen {
+            None if topology == Topology::TORUS => Self::all(sizes),
+            _ => {
+                let world = chosen.unwrap_or(0);
+                Self { topology, ..Self::one(world, bounded_part(sizes[world as usize], topology)) }
+            }
+        }
     }
 
-    /// All worlds in rows, with the first one's corner at the origin. A lone world repeats.
+    /// One torus, which fills the map with copies of itself.
+    pub fn one(world: u32, size: Size) -> Self {
+        let plot = Plot { world, size, corner: [0.0; 2] };
+        Self { plots: [plot].into(), bounds: plot.area(), topology: Topology::TORUS }
+    }
+
+    /// Tori in rows, with the first one's corner at the origin. A lone torus repeats.
     pub fn all(sizes: &[Size]) -> Self {
         if let [size] = sizes {
             return Self::one(0, *size);
@@ -84,7 +61,8 @@ impl Arrangement {
         let gap = f64::from((sides[sides.len() / 2] / 8).max(2));
         let spaced = |size: &Size| [size.width, size.height].map(|side| f64::from(side) + gap);
         let total: f64 = sizes.iter().map(|size| spaced(size).iter().product::<f64>()).sum();
-        // About as wide as a screen. It grows in leaps, so that a new world seldom moves the others.
+        // The rows get about the shape of a screen. Their width grows in leaps, so that a new world seldom moves
+        // the others.
         let leap: f64 = 1.25;
         let row_width = leap.powf((total * 2.2).sqrt().log(leap).ceil());
 
@@ -99,12 +77,45 @@ impl Arrangement {
             plot
         };
         let plots = (0..).zip(sizes).map(place).collect();
-        Self { plots, bounds: Area { corner: [0.0; 2], size: extent }.grown(gap) }
+        Self {
+            plots,
+            bounds: Rectangle { corner: [0.0; 2], size: extent }.grown(gap),
+            topology: Topology::TORUS,
+        }
     }
 
-    /// The world that fills the plane, if only one is shown.
+    /// Whether it was made for worlds like these.
+    pub fn suits(&self, sizes: &[Size], topology: Topology) -> bool {
+        let size_of = |plot: &Plot| sizes.get(plot.world as usize).map(|&size| bounded_part(size, topology));
+        self.topology == topology && self.plots.iter().all(|plot| size_of(plot) == Some(plot.size))
+    }
+
+    pub fn check_look(&self, look: Look) -> Result<()> {
+        if look.torus && !self.wraps() {
+            return Err(Fault::input(
+                "only a field whose edges wrap as a plain torus can be shown as a 3D torus",
+            ));
+        }
+        Ok(())
+    }
+
+    pub fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    /// Whether the worlds are plain tori, whose opposite sides are drawn as joined.
+    pub fn wraps(&self) -> bool {
+        self.topology == Topology::TORUS
+    }
+
+    /// Whether the world goes on without end across, and down.
+    pub fn open_axes(&self) -> [bool; 2] {
+        self.topology.open_axes()
+    }
+
+    /// The torus that fills the map, if only one is shown.
     pub fn repeating(&self) -> Option<&Plot> {
-        self.plots.first().filter(|_| self.plots.len() == 1)
+        self.plots.first().filter(|_| self.plots.len() == 1 && self.wraps())
     }
 
     /// The worlds shown, in order.
@@ -116,28 +127,42 @@ impl Arrangement {
         self.plots.get(world.checked_sub(self.plots[0].world)? as usize)
     }
 
+    /// Whether a world or its copies cover the whole map across, and down.
+    pub fn endless_axes(&self) -> [bool; 2] {
+        self.open_axes().map(|open| open || self.repeating().is_some())
+    }
+
+    /// An area of the map, with its extent along each endless axis replaced by that of `endless`.
+    pub fn extended(&self, area: Rectangle, endless: Rectangle) -> Rectangle {
+        let pick = [0, 1].map(|axis| if self.endless_axes()[axis] { endless } else { area });
+        Rectangle { corner: [pick[0].corner[0], pick[1].corner[1]], size: [pick[0].size[0], pick[1].size[1]] }
+    }
+
     /// Each world that lies in an area, with the part of the area that it fills.
-    pub fn within(&self, area: Area) -> impl Iterator<Item = (&Plot, Area)> {
-        let filled =
-            move |plot: &Plot| self.repeating().map_or(plot.area().intersection(area), |_| Some(area));
+    pub fn within(&self, area: Rectangle) -> impl Iterator<Item = (&Plot, Rectangle)> {
+        let filled = move |plot: &Plot| match self.endless_axes() {
+            [true, true] => Some(area),
+            _ => self.extended(plot.area(), area).intersection(area),
+        };
         self.plots.iter().filter_map(move |plot| Some((plot, filled(plot)?)))
     }
 
-    /// What a fitted camera shows.
-    pub fn bounds(&self) -> Area {
+    /// What a fitted camera shows, along each axis that is not open.
+    pub fn bounds(&self) -> Rectangle {
         self.bounds
     }
 
-    /// The cell at a point, unless that lies between worlds.
-    pub fn place_at(&self, point: Point) -> Option<Place> {
-        let plot = self.repeating().or_else(|| self.plots.iter().find(|plot| plot.area().contains(point)))?;
-        let [x, y] = [0, 1].map(|axis| (point[axis] - plot.corner[axis]).floor() as i64);
-        let (x, y) = plot.size.wrap(x, y);
-        Some(Place::new(plot.world, x, y))
+    /// The world at a point, unless that lies between worlds or beyond a side.
+    pub fn plot_at(&self, point: Position) -> Option<&Plot> {
+        let endless = self.endless_axes();
+        self.plots.iter().find(|plot| {
+            let (corner, end) = (plot.corner, plot.area().end());
+            (0..2).all(|axis| endless[axis] || (corner[axis]..end[axis]).contains(&point[axis]))
+        })
     }
 
-    /// The middle of a cell, if its world is shown. Of a repeating world's copies, the one closest to `near`.
-    pub fn point_of(&self, place: Place, near: Point) -> Option<Point> {
+    /// The middle of a cell of a torus, if its world is shown. If that repeats, the copy closest to `near` is taken.
+    pub fn point_of(&self, place: Place, near: Position) -> Option<Position> {
         let area = self.plot(place.world)?.area();
         Some([0, 1].map(|axis| {
             let at = area.corner[axis] + f64::from([place.x, place.y][axis]) + 0.5;
@@ -147,9 +172,21 @@ impl Arrangement {
     }
 }
 
+fn bounded_part(size: Size, topology: Topology) -> Size {
+    let [across, down] = topology.open_axes();
+    Size::new(if across { 1 } else { size.width }, if down { 1 } else { size.height })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn place_at(arrangement: &Arrangement, position: Position) -> Option<Place> {
+        let plot = arrangement.plot_at(position)?;
+        let [x, y] = [0, 1].map(|axis| (position[axis] - plot.corner[axis]).floor() as i64);
+        let (x, y) = plot.size.wrap(x, y);
+        Some(Place::new(plot.world, x, y))
+    }
 
     #[test]
     fn a_thousand_worlds_lie_apart_in_about_the_shape_of_a_screen() {
@@ -161,17 +198,17 @@ mod tests {
                 all.plots()[..index].iter().all(|other| other.area().intersection(plot.area()).is_none())
             );
             let place = Place::new(plot.world, 7, 3);
-            assert_eq!(all.place_at(all.point_of(place, [0.0; 2]).unwrap()), Some(place));
+            assert_eq!(place_at(&all, all.point_of(place, [0.0; 2]).unwrap()), Some(place));
         }
         let [width, height] = all.bounds().size;
         assert!((1.0..3.0).contains(&(width / height)), "{width} by {height}");
-        assert_eq!(all.place_at([-1.0, 0.0]), None);
+        assert_eq!(place_at(&all, [-1.0, 0.0]), None);
     }
 
     #[test]
     fn one_world_repeats() {
         let one = Arrangement::one(3, Size::new(10, 6));
-        assert_eq!(one.place_at([-0.5, 13.0]), Some(Place::new(3, 9, 1)));
+        assert_eq!(place_at(&one, [-0.5, 13.0]), Some(Place::new(3, 9, 1)));
         assert_eq!(one.point_of(Place::new(3, 9, 1), [0.0, 12.0]), Some([-0.5, 13.5]));
         assert_eq!(one.point_of(Place::new(2, 0, 0), [0.0; 2]), None);
     }

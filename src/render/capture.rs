@@ -1,13 +1,17 @@
-//! Pictures of any size, drawn a tile at a time and brought back to the host.
+//! Pictures of any size, drawn in pieces and brought back to the host.
 
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use rayon::prelude::*;
 use wgpu::{Buffer, BufferUsages, TextureFormat, TextureUsages};
 
+use super::geometry::Rectangle;
+use super::renderer::Renderer;
+use super::scene::Scene;
+use super::shot::Shot;
 use super::toolkit::Target;
-use super::{Area, Renderer, Scene, Shot};
 use crate::error::Result;
 use crate::field::{Rect, Size};
 use crate::format::output::PendingFile;
@@ -17,16 +21,18 @@ use crate::gpu::texture::extent;
 
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
-/// A 4K frame is one tile.
-const LARGEST_TILE: Size = Size::new(4096, 2304);
+/// The most that is drawn at once. A 4K frame is one piece.
+const LARGEST_PIECE: Size = Size::new(4096, 2304);
 
-/// About how many pixels of a still are drawn at a time.
-const BAND_PIXELS: u32 = 1 << 23;
+/// About how many pixels of a PNG are held on the host at a time.
+const STRIP_PIXELS: u32 = 1 << 23;
 
-/// What captures reuse: the texture that tiles are drawn on, and buffers that have been read.
-#[derive(Default)]
-pub(super) struct Darkroom {
+/// A renderer for pictures that go to the host, with what it reuses for them.
+pub(crate) struct Capturer {
+    pub renderer: Renderer,
+    /// What pieces are drawn on.
     texture: Option<wgpu::TextureView>,
+    /// Buffers that have been read.
     spare: Arc<Mutex<Vec<Buffer>>>,
 }
 
@@ -34,73 +40,82 @@ pub(super) struct Darkroom {
 pub(crate) struct Capture {
     gpu: Gpu,
     size: Size,
-    /// Each tile's place in these rows, its pixels, and the work that they wait for.
-    tiles: Vec<(Rect, Buffer, wgpu::SubmissionIndex)>,
+    /// Each piece's place in these rows, its pixels, and the work that they wait for.
+    pieces: Vec<(Rect, Buffer, wgpu::SubmissionIndex)>,
     spare: Arc<Mutex<Vec<Buffer>>>,
 }
 
-impl Renderer {
+impl Capturer {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self { renderer: Renderer::new(gpu), texture: None, spare: Arc::default() }
+    }
+
     /// Starts drawing some rows of a picture. The field may be stepped as soon as this returns.
-    pub fn capture(&mut self, scene: Scene, shot: &Shot, rows: Range<u32>) -> Result<Capture> {
-        let gpu = self.kit.gpu.clone();
+    pub fn capture(&mut self, scene: &Scene, shot: &Shot, rows: Range<u32>) -> Result<Capture> {
+        let gpu = self.renderer.kit.gpu.clone();
         let size = Size::new(shot.camera.viewport.width, rows.len() as u32);
-        // Tiles are all of one size, so that one texture serves.
+        // Pieces are all of one size, so that one texture serves.
         let even_share = |side: u32, most: u32| side.div_ceil(side.div_ceil(most));
-        let tile = Size::new(
-            even_share(size.width, LARGEST_TILE.width),
-            even_share(size.height, LARGEST_TILE.height),
+        let piece = Size::new(
+            even_share(size.width, LARGEST_PIECE.width),
+            even_share(size.height, LARGEST_PIECE.height),
         );
-        let view = match self.darkroom.texture.take().filter(|view| view.texture().size() == extent(tile)) {
+        let view = match self.texture.take().filter(|view| view.texture().size() == extent(piece)) {
             Some(view) => view,
-            None => self.kit.gpu.texture(
+            None => gpu.texture(
                 "a picture",
-                tile,
+                piece,
                 1,
                 FORMAT,
                 TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC,
             )?,
         };
-        let mut capture = Capture { gpu, size, tiles: Vec::new(), spare: self.darkroom.spare.clone() };
-        for y in (0..size.height).step_by(tile.height as usize) {
-            for x in (0..size.width).step_by(tile.width as usize) {
-                let kept = Size::new(tile.width.min(size.width - x), tile.height.min(size.height - y));
+        let mut capture = Capture { gpu, size, pieces: Vec::new(), spare: self.spare.clone() };
+        for y in (0..size.height).step_by(piece.height as usize) {
+            for x in (0..size.width).step_by(piece.width as usize) {
+                let kept = Size::new(piece.width.min(size.width - x), piece.height.min(size.height - y));
                 let buffer = capture.buffer(u64::from(row_bytes(kept)) * u64::from(kept.height))?;
-                let part = Area::new([x.into(), (rows.start + y).into()], tile);
-                let mut encoder = self.encode(scene, shot, Target { view: &view, format: FORMAT, part })?;
+                let part = Rectangle::new([x.into(), (rows.start + y).into()], piece);
+                self.renderer.encode(scene, shot, Target { view: &view, format: FORMAT, part })?;
                 let layout = wgpu::TexelCopyBufferLayout {
                     bytes_per_row: Some(row_bytes(kept)),
                     ..Default::default()
                 };
                 let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
-                encoder.copy_texture_to_buffer(view.texture().as_image_copy(), destination, extent(kept));
-                capture.tiles.push((Rect::new(x, y, kept), buffer, capture.gpu.submit(encoder)));
+                let kit = &mut self.renderer.kit;
+                kit.encoder().copy_texture_to_buffer(
+                    view.texture().as_image_copy(),
+                    destination,
+                    extent(kept),
+                );
+                capture.pieces.push((Rect::new(x, y, kept), buffer, kit.submit()));
             }
         }
-        self.darkroom.texture = Some(view);
+        self.texture = Some(view);
         Ok(capture)
     }
 
     /// Writes a shot as a PNG, whole or not at all.
-    pub fn save_png(&mut self, scene: Scene, shot: &Shot, path: &Path) -> Result<()> {
+    pub fn save_png(&mut self, scene: &Scene, shot: &Shot, path: &Path) -> Result<()> {
         self.stream_png(scene, shot, PendingFile::create(path)?, |_| Ok(()))
     }
 
-    /// Writes a shot of any size, compressing each band of rows while the next is drawn. `progress` is told how
+    /// Writes a shot of any size, compressing each strip of rows while the next is drawn. `progress` is told how
     /// many rows are done, and may stop the work.
     pub fn stream_png(
         &mut self,
-        scene: Scene,
+        scene: &Scene,
         shot: &Shot,
         file: PendingFile,
         mut progress: impl FnMut(u32) -> Result<()>,
     ) -> Result<()> {
         let size = shot.camera.viewport;
-        let band = (BAND_PIXELS / size.width).max(1);
+        let strip = (STRIP_PIXELS / size.width).max(1);
         write_png(file, size, |png| {
-            let mut bands =
-                (0..size.height).step_by(band as usize).map(|top| top..size.height.min(top + band));
+            let mut strips =
+                (0..size.height).step_by(strip as usize).map(|top| top..size.height.min(top + strip));
             let mut begin =
-                || bands.next().map(|rows| Ok((rows.end, self.capture(scene, shot, rows)?))).transpose();
+                || strips.next().map(|rows| Ok((rows.end, self.capture(scene, shot, rows)?))).transpose();
             let (mut drawing, mut pixels) = (begin()?, Vec::new());
             while let Some((done, capture)) = drawing {
                 capture.read(&mut pixels)?;
@@ -118,13 +133,14 @@ impl Capture {
     pub fn read(self, pixels: &mut Vec<[u8; 4]>) -> Result<()> {
         let width = self.size.width as usize;
         pixels.resize(self.size.cells() as usize, [0; 4]);
-        for (rect, buffer, submission) in self.tiles {
+        for (rect, buffer, submission) in self.pieces {
             self.gpu.with_mapped(&buffer, buffer.size(), submission, |bytes| {
-                let rows = pixels.chunks_exact_mut(width).skip(rect.y as usize);
-                for (row, drawn) in rows.zip(bytes.chunks_exact(row_bytes(rect.size) as usize)) {
+                let rows = pixels.par_chunks_exact_mut(width).skip(rect.y as usize);
+                let drawn = bytes.par_chunks_exact(row_bytes(rect.size) as usize);
+                rows.zip(drawn).with_min_len(64).for_each(|(row, drawn)| {
                     let row = row[rect.x as usize..][..rect.size.width as usize].as_flattened_mut();
                     row.copy_from_slice(&drawn[..row.len()]);
-                }
+                });
             })?;
             self.spare.lock().unwrap_or_else(PoisonError::into_inner).push(buffer);
         }
@@ -144,6 +160,6 @@ impl Capture {
     }
 }
 
-fn row_bytes(tile: Size) -> u32 {
-    (tile.width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+fn row_bytes(piece: Size) -> u32 {
+    (piece.width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
 }

@@ -1,33 +1,38 @@
-//! Pictures of a field, drawn straight from the engine's buffers.
+//! Pictures of a field, whichever engine holds it.
 //!
-//! A [`Shot`] says what to show and how, and maps pixels to cells and back. A [`Renderer`] draws a [`Scene`]
-//! as a shot says, in two stages. First `pyramid` brings a `sheet` of block averages up to date, for the tiles
-//! that have changed. Then `plane` resamples that sheet, so a frame costs the same whatever the field's size.
-//! `torus` wraps such a picture on a ring, and `marks` and `counter` draw over either.
+//! A [`Shot`] says what to show and how, and maps pixels to cells and back. A [`Renderer`] draws a [`Scene`] as a
+//! shot says, in two stages. First `sheet` brings a texture of the field up to date, at about one texel per pixel.
+//! Then `flat` resamples that texture. `torus` wraps such a picture around a ring, and `sides`, `wormholes`,
+//! `arrows` and `counter` draw over it.
 
 mod arrangement;
 mod arrows;
 mod camera;
 mod capture;
+mod context;
 mod counter;
-mod field_view;
+mod flat;
+mod geometry;
 mod marks;
 mod orbit;
-mod plane;
-mod pyramid;
+mod projection;
 mod renderer;
+mod scene;
 mod sheet;
 mod shot;
+mod sides;
 #[cfg(test)]
 mod tests;
 mod text;
 mod toolkit;
 mod torus;
+mod wormholes;
 
-pub(crate) use arrangement::{Area, Arrangement, Point};
+pub(crate) use arrangement::Arrangement;
 pub(crate) use camera::Camera;
-pub(crate) use capture::Capture;
-pub(crate) use field_view::FieldView;
+pub(crate) use capture::{Capture, Capturer};
+pub(crate) use geometry::{Anchor, Position, Rectangle, View};
 pub(crate) use orbit::Orbit;
-pub(crate) use renderer::{Renderer, Scene};
+pub(crate) use renderer::Renderer;
+pub(crate) use scene::Scene;
 pub(crate) use shot::Shot;

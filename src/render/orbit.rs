@@ -3,7 +3,8 @@
 
 use std::f64::consts::TAU;
 
-use super::{Camera, Point};
+use super::camera::Camera;
+use super::geometry::Position;
 use crate::field::Size;
 
 type Vector = [f64; 3];
@@ -51,9 +52,9 @@ pub(super) struct Torus {
     pub eye: Vector,
     /// The eye's right, down and forward.
     pub axes: [Vector; 3],
-    /// Pixels for a slope of 1 from straight ahead.
+    /// How many pixels from the middle a ray lands that is 45 degrees from straight ahead.
     pub focal_length: f64,
-    pub middle: Point,
+    pub middle: Position,
     /// How far round the ring and round the tube, in turns, the world's origin is moved.
     pub slide: [f64; 2],
     world: Size,
@@ -87,7 +88,7 @@ impl Torus {
     }
 
     /// The point of the world that a pixel shows.
-    pub fn trace(&self, pixel: Point) -> Option<Point> {
+    pub fn trace(&self, pixel: Position) -> Option<Position> {
         let [right, down, forward] = self.axes;
         let [x, y] = [0, 1].map(|axis| (pixel[axis] - self.middle[axis]) / self.focal_length);
         let ray = [0, 1, 2].map(|i| (forward[i] + x * right[i] + y * down[i]) / x.hypot(y).hypot(1.0));

@@ -1,54 +1,34 @@
 //! Drawing a scene as a shot says: the passes, in order.
 
-use super::FieldView;
 use super::arrows::Arrows;
-use super::capture::Darkroom;
-use super::plane::{Plane, Projection};
+use super::context::Context;
+use super::flat::Flat;
+use super::projection::Projection;
+use super::scene::Scene;
+use super::shot::Shot;
 use super::toolkit::{Target, Toolkit};
 use super::torus::Skin;
-use super::{Shot, counter, marks};
-use crate::colour::Look;
+use super::{counter, sides, wormholes};
 use crate::colour::shades::Shades;
 use crate::error::{Fault, Result};
-use crate::field::Wormholes;
 use crate::gpu::Gpu;
-use crate::rule::Rule;
 
-/// A field as it stands, with what it takes to draw it.
-#[derive(Clone, Copy)]
-pub(crate) struct Scene<'a> {
-    pub field: &'a FieldView,
-    pub rule: &'a Rule,
-    pub wormholes: &'a Wormholes,
-}
-
-/// Draws any scene that lies on its device, and keeps what the next picture can reuse.
+/// Draws scenes, and keeps what the next picture can reuse. A run on the `gpu` back end must use the same device.
 pub(crate) struct Renderer {
     pub(super) kit: Toolkit,
-    pub(super) darkroom: Darkroom,
     /// For even steps and for odd ones.
     shades: [Option<Shades>; 2],
-    plane: Plane,
+    flat: Flat,
     skin: Skin,
     arrows: Arrows,
-}
-
-/// What every pass of one picture works with.
-pub(super) struct Job<'a> {
-    pub kit: &'a mut Toolkit,
-    pub encoder: &'a mut wgpu::CommandEncoder,
-    pub field: &'a FieldView,
-    pub shades: &'a Shades,
-    pub look: Look,
 }
 
 impl Renderer {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             kit: Toolkit::new(gpu),
-            darkroom: Darkroom::default(),
             shades: [None, None],
-            plane: Plane::default(),
+            flat: Flat::default(),
             skin: Skin::default(),
             arrows: Arrows::default(),
         }
@@ -58,71 +38,58 @@ impl Renderer {
     /// Whether or not the format is an sRGB one, the texture ends up holding sRGB values.
     pub fn draw(
         &mut self,
-        scene: Scene,
+        scene: &Scene,
         shot: &Shot,
         view: &wgpu::TextureView,
         format: wgpu::TextureFormat,
     ) -> Result<()> {
-        let encoder = self.encode(scene, shot, Target { view, format, part: shot.camera.picture() })?;
-        self.kit.gpu.submit(encoder);
+        self.encode(scene, shot, Target { view, format, part: shot.camera.picture() })?;
+        self.kit.submit();
         self.kit.gpu.check()
     }
 
-    /// The commands that draw a part of a picture. They must be submitted: later pictures build on them.
-    pub(super) fn encode(
-        &mut self,
-        scene: Scene,
-        shot: &Shot,
-        target: Target,
-    ) -> Result<wgpu::CommandEncoder> {
-        let sizes = &scene.field.layout.sizes;
-        if shot.arrangement.plots().iter().any(|plot| sizes.get(plot.world as usize) != Some(&plot.size)) {
+    /// Records the commands that draw a part of a picture. The caller must submit them before the run goes on.
+    pub(super) fn encode(&mut self, scene: &Scene, shot: &Shot, target: Target) -> Result<()> {
+        if !shot.arrangement.suits(scene.field.sizes(), scene.field.topology()) {
             return Err(Fault::run("the picture is arranged for other worlds than the field has"));
         }
-        let mut encoder = self.kit.gpu.encoder();
-        if let Err(error) = self.passes(&mut encoder, scene, shot, target) {
-            // What was to be filled never will be.
+        shot.arrangement.check_look(shot.look)?;
+        let encoded = self.passes(scene, shot, target);
+        if encoded.is_err() {
+            // Some sheets count as filled by commands that will now never run.
+            self.kit.discard();
             self.forget();
-            return Err(error);
         }
-        self.plane.tidy();
-        Ok(encoder)
+        self.flat.sheets.tidy();
+        encoded
     }
 
     /// Drops all that was drawn from the field so far.
-    pub(super) fn forget(&mut self) {
-        (self.plane, self.skin) = Default::default();
+    pub fn forget(&mut self) {
+        (self.flat, self.skin) = Default::default();
     }
 
-    fn passes(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        scene: Scene,
-        shot: &Shot,
-        target: Target,
-    ) -> Result<()> {
-        let Scene { field, rule, wormholes } = scene;
+    fn passes(&mut self, scene: &Scene, shot: &Shot, target: Target) -> Result<()> {
         let Shot { arrangement, camera, look, .. } = shot;
-        let shades = &mut self.shades[(field.step % 2) as usize];
-        shades.take_if(|shades| !shades.suit(rule, field.step, *look));
-        let shades = shades.get_or_insert_with(|| Shades::new(rule, field.step, *look));
-        let job = &mut Job { kit: &mut self.kit, encoder, field, shades, look: *look };
+        let shades = &mut self.shades[(scene.step % 2) as usize];
+        shades.take_if(|shades| !shades.suit(scene.rule, scene.step, *look));
+        let shades = shades.get_or_insert_with(|| Shades::new(scene.rule, scene.step, *look));
+        let context = &mut Context { kit: &mut self.kit, scene, shades, look: *look };
 
         if look.torus {
-            self.skin.draw_torus(job, &mut self.plane, shot, target)?;
+            self.skin.draw_torus(context, &mut self.flat, shot, target)?;
         } else {
             self.skin = Skin::default();
-            let (seen, crisp) = (camera.under(camera.picture()), camera.scale.fract() == 0.0);
-            self.plane.draw(
-                job,
-                Projection { arrangement, seen, scale: [camera.scale; 2], crisp },
-                target,
-            )?;
+            let (seen, crisp) = (camera.view().area, camera.scale.fract() == 0.0);
+            let projection =
+                Projection { arrangement, anchor: camera.anchor, seen, scale: [camera.scale; 2], crisp };
+            self.flat.draw(context, projection, target)?;
+            sides::draw(context, shot, target)?;
             if look.links {
-                marks::draw_wormholes(job, wormholes, shot, target)?;
-                self.arrows.draw(job, wormholes, shot, target)?;
+                wormholes::draw(context, shot, target)?;
+                self.arrows.draw(context, shot, target)?;
             }
         }
-        if look.counter { counter::draw(job, camera.viewport, target) } else { Ok(()) }
+        if look.counter { counter::draw(context, camera.viewport, target) } else { Ok(()) }
     }
 }

@@ -1,10 +1,11 @@
-//! All that decides a picture but the field, and the way from its pixels to cells and back.
+//! All that decides a picture apart from the field, and the way from its pixels to cells and back.
 
-use super::arrangement::Plot;
-use super::orbit::Torus;
-use super::{Area, Arrangement, Camera, Orbit, Point};
+use super::arrangement::{Arrangement, Plot};
+use super::camera::Camera;
+use super::geometry::{Position, Rectangle, View};
+use super::orbit::{Orbit, Torus};
 use crate::colour::Look;
-use crate::field::{Place, Size};
+use crate::field::{Point, Size};
 
 /// What a picture shows, and how. Two equal shots of one field are the same picture.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,32 +13,39 @@ pub(crate) struct Shot {
     /// It must be made anew when the field's worlds change.
     pub arrangement: Arrangement,
     pub camera: Camera,
-    /// Counts only if the look is the torus.
+    /// It matters only if the look is the torus.
     pub orbit: Orbit,
     pub look: Look,
 }
 
 impl Shot {
-    /// All of an arrangement.
+    /// All of an arrangement of bounded worlds.
     pub fn fitted(viewport: Size, arrangement: Arrangement, look: Look) -> Self {
-        Self { camera: Camera::fitted(viewport, &arrangement), arrangement, orbit: Orbit::default(), look }
+        Self {
+            camera: Camera::fitted(viewport, &arrangement, None),
+            arrangement,
+            orbit: Orbit::default(),
+            look,
+        }
     }
 
-    pub fn fit(&mut self) {
-        *self = Self::fitted(self.camera.viewport, self.arrangement.clone(), self.look);
+    /// Shows everything again. In an open world, that means the `live` cells.
+    pub fn fit(&mut self, live: Option<View>) {
+        self.camera = Camera::fitted(self.camera.viewport, &self.arrangement, live);
     }
 
-    /// Follows the pointer for this many pixels: pans the plane, or turns the torus.
+    /// Follows the pointer for this many pixels: pans the map, or turns the torus.
     pub fn drag(&mut self, pixels: [f64; 2]) {
         if self.look.torus {
             self.orbit.drag(pixels, self.camera.viewport);
         } else {
             self.camera.pan(pixels);
+            self.camera = self.camera.anchored(&self.arrangement);
         }
     }
 
-    /// Magnifies the plane at a pixel, or the torus.
-    pub fn zoom(&mut self, factor: f64, pixel: Point) {
+    /// Magnifies the map at a pixel, or the torus.
+    pub fn zoom(&mut self, factor: f64, pixel: Position) {
         if self.look.torus {
             self.orbit.magnify(factor);
         } else {
@@ -45,19 +53,28 @@ impl Shot {
         }
     }
 
-    /// The cell under a pixel, on the torus too.
-    pub fn pick(&self, pixel: Point) -> Option<Place> {
-        if !self.look.torus {
-            return self.arrangement.place_at(self.camera.to_plane(pixel));
+    /// The world and the cell under a pixel, on the torus too.
+    pub fn pick(&self, pixel: Position) -> Option<(u32, Point)> {
+        let (plot, position) = if self.look.torus {
+            (&self.arrangement.plots()[0], self.torus().trace(pixel)?)
+        } else {
+            let position = self.camera.to_map(pixel);
+            let plot = self.arrangement.plot_at(position)?;
+            (plot, [0, 1].map(|axis| position[axis] - plot.corner[axis]))
+        };
+        let (&Plot { world, size, .. }, [x, y]) = (plot, self.camera.anchor.cell_at(position));
+        if !self.arrangement.wraps() {
+            return Some((world, Point::new(x, y))).filter(|(_, point)| point.is_within_limit());
         }
-        let Plot { world, size, .. } = self.arrangement.plots()[0];
-        Arrangement::one(world, size).place_at(self.torus().trace(pixel)?)
+        let (x, y) = size.wrap(x, y);
+        Some((world, Point::new(x.into(), y.into())))
     }
 
-    /// Each world that is shown flat and in sight, with its rectangle in pixels. Of a repeating world's copies
-    /// it gives the one in the middle of the picture.
-    pub fn worlds_in_sight(&self) -> impl Iterator<Item = (u32, Area)> {
-        self.arrangement.plots().iter().filter(|_| !self.look.torus).filter_map(|plot| {
+    /// Each bounded world that is shown flat and in sight, with its rectangle in pixels. Of a repeating world's
+    /// copies, it gives the one in the middle of the picture.
+    pub fn worlds_in_sight(&self) -> impl Iterator<Item = (u32, Rectangle)> {
+        let has_rectangles = !self.look.torus && !self.arrangement.topology().is_open();
+        self.arrangement.plots().iter().filter(move |_| has_rectangles).filter_map(|plot| {
             let mut area = plot.area();
             if self.arrangement.repeating().is_some() {
                 area.corner =

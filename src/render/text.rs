@@ -10,7 +10,7 @@ use crate::field::Size;
 /// The labels of 256 states lie in a square.
 pub(super) const LABELS_ACROSS: u32 = 16;
 
-/// A character's advance, for each pixel of a font's size.
+/// The width of a character, as a share of the font's size.
 pub(super) const ADVANCE: f32 = 0.52;
 
 /// How much ink lies on each texel of a rectangle.

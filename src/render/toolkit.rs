@@ -1,16 +1,27 @@
-//! What every pass of the renderer needs from the device: pipelines and bindings.
+//! What every pass of the renderer needs from the device: pipelines, bindings and a command encoder.
+
+use std::collections::hash_map::Entry;
+use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 use wgpu::{BindingResource, TextureFormat};
 
-use super::Area;
+use super::geometry::Rectangle;
 use crate::colour::space::{Rgb, to_light};
 use crate::error::Result;
 use crate::gpu::Gpu;
+use crate::gpu::reflect::Binding;
 use crate::gpu::shader::{Shader, wgsl};
 
 /// Invocations in each of the renderer's workgroups.
 pub(super) const LANES: u32 = 64;
+
+/// The limit on workgroups along one axis of a dispatch.
+pub(super) const MAX_GROUPS: u32 = 65_535;
+
+/// Passes are submitted once this many have been recorded. Metal allows 4,096 unsubmitted command buffers, and
+/// wgpu makes a few for each pass.
+pub(super) const MAX_PASSES: u32 = 128;
 
 /// A texture that is being drawn on, and the part of the whole picture that it holds.
 #[derive(Clone, Copy)]
@@ -18,7 +29,7 @@ pub(super) struct Target<'a> {
     pub view: &'a wgpu::TextureView,
     pub format: TextureFormat,
     /// In pixels.
-    pub part: Area,
+    pub part: Rectangle,
 }
 
 impl Target<'_> {
@@ -26,7 +37,7 @@ impl Target<'_> {
         self.part.size.map(|side| side as f32)
     }
 
-    /// A pixel of the whole picture, from this part's corner.
+    /// A pixel of the whole picture, counted from this part's corner.
     pub fn local(&self, pixel: [f64; 2]) -> [f32; 2] {
         [0, 1].map(|axis| (pixel[axis] - self.part.corner[axis]) as f32)
     }
@@ -46,27 +57,83 @@ pub(super) enum Under {
     Keep,
 }
 
-/// A device, and the pipelines built so far. Shaders are specialised by constants, so each is known by its text.
+/// Resources, each with the name that shaders declare it under. Those that a shader does not declare are passed over.
+pub(super) type Resources<'a> = [(&'static str, BindingResource<'a>)];
+
+/// A device, the pipelines built so far, and the commands that have yet to be submitted. Shaders are specialised
+/// by constants, so a pipeline is looked up by its shader's text.
 pub(super) struct Toolkit {
     pub gpu: Gpu,
-    compute: FxHashMap<String, wgpu::ComputePipeline>,
-    render: FxHashMap<(String, TextureFormat), wgpu::RenderPipeline>,
+    compute: FxHashMap<String, (wgpu::ComputePipeline, Vec<Binding>)>,
+    render: FxHashMap<(String, TextureFormat), (wgpu::RenderPipeline, Vec<Binding>)>,
+    pending: Pending,
+}
+
+#[derive(Default)]
+struct Pending {
+    encoder: Option<wgpu::CommandEncoder>,
+    passes: u32,
+    /// The most passes that were ever submitted at once.
+    #[cfg(test)]
+    most_passes: u32,
+}
+
+impl Pending {
+    fn encoder(&mut self, gpu: &Gpu) -> &mut wgpu::CommandEncoder {
+        self.encoder.get_or_insert_with(|| gpu.encoder())
+    }
+
+    fn encoder_for_a_pass(&mut self, gpu: &Gpu) -> &mut wgpu::CommandEncoder {
+        if self.passes == MAX_PASSES {
+            self.submit(gpu);
+        }
+        self.passes += 1;
+        self.encoder(gpu)
+    }
+
+    fn submit(&mut self, gpu: &Gpu) -> wgpu::SubmissionIndex {
+        #[cfg(test)]
+        {
+            self.most_passes = self.most_passes.max(self.passes);
+        }
+        self.passes = 0;
+        gpu.submit(self.encoder.take().unwrap_or_else(|| gpu.encoder()))
+    }
 }
 
 impl Toolkit {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), compute: FxHashMap::default(), render: FxHashMap::default() }
+        Self {
+            gpu: gpu.clone(),
+            compute: FxHashMap::default(),
+            render: FxHashMap::default(),
+            pending: Pending::default(),
+        }
     }
 
-    /// A pass that is ready to dispatch `shader`, with the resources bound in order.
-    pub fn compute<'a>(
-        &mut self,
-        encoder: &'a mut wgpu::CommandEncoder,
-        shader: &Shader,
-        resources: &[BindingResource],
-    ) -> wgpu::ComputePass<'a> {
+    /// For commands that are not passes.
+    pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
+        self.pending.encoder(&self.gpu)
+    }
+
+    pub fn submit(&mut self) -> wgpu::SubmissionIndex {
+        self.pending.submit(&self.gpu)
+    }
+
+    /// Drops the commands that have not been submitted.
+    pub fn discard(&mut self) {
+        self.pending = Pending::default();
+    }
+
+    #[cfg(test)]
+    pub fn most_passes_submitted(&self) -> u32 {
+        self.pending.most_passes
+    }
+
+    /// A pass that is ready to dispatch `shader`.
+    pub fn compute(&mut self, shader: &Shader, resources: &Resources) -> Result<wgpu::ComputePass<'_>> {
         let gpu = &self.gpu;
-        let pipeline = self.compute.entry(shader.source().to_owned()).or_insert_with(|| {
+        let (pipeline, bindings) = built(&mut self.compute, shader.source().to_owned(), shader, || {
             gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(shader.label()),
                 layout: None,
@@ -75,54 +142,54 @@ impl Toolkit {
                 compilation_options: Default::default(),
                 cache: None,
             })
-        });
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+        })?;
+        let mut pass = self.pending.encoder_for_a_pass(gpu).begin_compute_pass(&Default::default());
         pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &bind(gpu, &pipeline.get_bind_group_layout(0), resources), &[]);
-        pass
+        pass.set_bind_group(0, &bind(gpu, &pipeline.get_bind_group_layout(0), bindings, resources), &[]);
+        Ok(pass)
     }
 
-    /// A pass that is ready to draw strips of four vertices with `shader`, with the resources bound in order.
-    pub fn render<'a>(
+    /// A pass that is ready to draw strips of four vertices with `shader`.
+    pub fn render(
         &mut self,
-        encoder: &'a mut wgpu::CommandEncoder,
         shader: &Shader,
-        resources: &[BindingResource],
+        resources: &Resources,
         target: Target,
         under: Under,
-    ) -> wgpu::RenderPass<'a> {
+    ) -> Result<wgpu::RenderPass<'_>> {
         let (gpu, format) = (&self.gpu, target.format);
         let (load, blend) = match under {
             Under::Clear(colour) => (wgpu::LoadOp::Clear(clear_colour(colour, format)), None),
             Under::Keep => (wgpu::LoadOp::Load, Some(wgpu::BlendState::ALPHA_BLENDING)),
         };
-        let pipeline = self.render.entry((shader.source().to_owned(), format)).or_insert_with(|| {
-            let module = &compile(gpu, shader);
-            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(shader.label()),
-                layout: None,
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: None,
-                    compilation_options: Default::default(),
-                    buffers: &[],
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: None,
-                    compilation_options: Default::default(),
-                    targets: &[Some(wgpu::ColorTargetState { blend, ..format.into() })],
-                }),
-                primitive: wgpu::PrimitiveState {
-                    topology: wgpu::PrimitiveTopology::TriangleStrip,
-                    ..Default::default()
-                },
-                depth_stencil: None,
-                multisample: Default::default(),
-                multiview_mask: None,
-                cache: None,
-            })
-        });
+        let (pipeline, bindings) =
+            built(&mut self.render, (shader.source().to_owned(), format), shader, || {
+                let module = &compile(gpu, shader);
+                gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                    label: Some(shader.label()),
+                    layout: None,
+                    vertex: wgpu::VertexState {
+                        module,
+                        entry_point: None,
+                        compilation_options: Default::default(),
+                        buffers: &[],
+                    },
+                    fragment: Some(wgpu::FragmentState {
+                        module,
+                        entry_point: None,
+                        compilation_options: Default::default(),
+                        targets: &[Some(wgpu::ColorTargetState { blend, ..format.into() })],
+                    }),
+                    primitive: wgpu::PrimitiveState {
+                        topology: wgpu::PrimitiveTopology::TriangleStrip,
+                        ..Default::default()
+                    },
+                    depth_stencil: None,
+                    multisample: Default::default(),
+                    multiview_mask: None,
+                    cache: None,
+                })
+            })?;
         let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
         let attachment = wgpu::RenderPassColorAttachment {
             view: target.view,
@@ -132,10 +199,10 @@ impl Toolkit {
         };
         let descriptor =
             wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
-        let mut pass = encoder.begin_render_pass(&descriptor);
+        let mut pass = self.pending.encoder_for_a_pass(gpu).begin_render_pass(&descriptor);
         pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &bind(gpu, &pipeline.get_bind_group_layout(0), resources), &[]);
-        pass
+        pass.set_bind_group(0, &bind(gpu, &pipeline.get_bind_group_layout(0), bindings, resources), &[]);
+        Ok(pass)
     }
 
     /// The arguments of an indirect dispatch or draw, which a shader is to count up.
@@ -154,9 +221,31 @@ fn compile(gpu: &Gpu, shader: &Shader) -> wgpu::ShaderModule {
     shader.compile(gpu)
 }
 
-fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, resources: &[BindingResource]) -> wgpu::BindGroup {
-    let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
-    let entries: Vec<_> = (0..).zip(resources.iter().cloned()).map(entry).collect();
+/// A pipeline from the cache, or else a new one, with the bindings that its shader declares.
+fn built<'a, K: Eq + Hash, P>(
+    cache: &'a mut FxHashMap<K, (P, Vec<Binding>)>,
+    key: K,
+    shader: &Shader,
+    build: impl FnOnce() -> P,
+) -> Result<&'a (P, Vec<Binding>)> {
+    Ok(match cache.entry(key) {
+        Entry::Occupied(entry) => entry.into_mut(),
+        Entry::Vacant(entry) => entry.insert((build(), shader.bindings()?)),
+    })
+}
+
+fn bind(
+    gpu: &Gpu,
+    layout: &wgpu::BindGroupLayout,
+    bindings: &[Binding],
+    resources: &Resources,
+) -> wgpu::BindGroup {
+    let entry = |Binding { name, number, .. }: &Binding| {
+        let found = resources.iter().find(|(offered, _)| offered == name);
+        let (_, resource) = found.unwrap_or_else(|| panic!("no resource is named {name}"));
+        wgpu::BindGroupEntry { binding: *number, resource: resource.clone() }
+    };
+    let entries: Vec<_> = bindings.iter().map(entry).collect();
     gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
@@ -164,4 +253,11 @@ fn clear_colour(colour: Rgb, format: TextureFormat) -> wgpu::Color {
     let parts = if format.is_srgb() { to_light(colour) } else { colour.map(|part| f32::from(part) / 255.0) };
     let [r, g, b] = parts.map(f64::from);
     wgpu::Color { r, g, b, a: 1.0 }
+}
+
+/// Names whole buffers as resources.
+pub(super) fn buffers<'a, const N: usize>(
+    named: [(&'static str, &'a wgpu::Buffer); N],
+) -> Vec<(&'static str, BindingResource<'a>)> {
+    named.into_iter().map(|(name, buffer)| (name, buffer.as_entire_binding())).collect()
 }

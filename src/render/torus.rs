@@ -1,14 +1,17 @@
-//! Drawing a world on a ring: a flat picture of it, the *skin*, and a pass that wraps that round.
+//! Drawing a world on a ring: a flat picture of it, the *skin*, is drawn first and then wrapped around the ring.
 
+use bytemuck::{Pod, Zeroable};
 use wgpu::{BindingResource, TextureFormat, TextureUsages};
 
-use super::arrangement::Plot;
-use super::plane::{Plane, Projection};
-use super::renderer::Job;
+use super::arrangement::{Arrangement, Plot};
+use super::context::Context;
+use super::flat::Flat;
+use super::geometry::{Anchor, Rectangle};
+use super::projection::Projection;
+use super::shot::Shot;
 use super::toolkit::{Target, Under};
-use super::{Area, Arrangement, Shot};
 use crate::colour::Look;
-use crate::colour::space::{Rgb, ink_on, mix, to_light};
+use crate::colour::space::{Light, ink_on, mix, to_light};
 use crate::error::Result;
 use crate::field::Size;
 use crate::gpu::shader::wgsl;
@@ -18,11 +21,30 @@ const MAX_SKIN_SIDE: u32 = 4096;
 const MAX_SKIN_SCALE: f64 = 128.0;
 const FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
+/// `shaders/render/torus.wgsl` describes it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Ring {
+    eye: [f32; 3],
+    tube: f32,
+    right: [f32; 3],
+    focal_length: f32,
+    down: [f32; 3],
+    upright: f32,
+    forward: [f32; 3],
+    after_forward: u32,
+    backdrop: Light,
+    after_backdrop: u32,
+    rim: Light,
+    after_rim: u32,
+    middle: [f32; 2],
+    slide: [f32; 2],
+}
+
 /// All that a skin shows. While it stays the same, turning the torus draws no skin.
 #[derive(PartialEq)]
 struct Subject {
-    epoch: u64,
-    clock: u32,
+    version: (u64, u32),
     step: u64,
     world: u32,
     look: Look,
@@ -39,28 +61,32 @@ pub(super) struct Skin {
 impl Skin {
     pub fn draw_torus(
         &mut self,
-        job: &mut Job,
-        plane: &mut Plane,
+        context: &mut Context,
+        flat: &mut Flat,
         shot: &Shot,
         target: Target,
     ) -> Result<()> {
         let torus = shot.torus();
-        let skin = self.refresh(job, plane, shot.arrangement.plots()[0], 1.1 * torus.focal_length)?;
-        let backdrop = job.look.palette.backdrop();
-        let row = |[x, y, z]: [f64; 3], last: f64| [x, y, z, last].map(|part| part as f32);
-        let light = |colour: Rgb| row(to_light(colour).map(f64::from), 0.0);
-        let [right, down, forward] = torus.axes;
-        let uniforms = [
-            row(torus.eye, torus.tube),
-            row(right, torus.focal_length),
-            row(down, u8::from(torus.upright).into()),
-            row(forward, 0.0),
-            light(backdrop),
-            light(mix(backdrop, ink_on(backdrop), 0.1)),
-            bytemuck::cast([target.local(torus.middle), torus.slide.map(|turns| turns as f32)]),
-        ];
-        let gpu = &job.kit.gpu;
-        let uniforms = gpu.uniform_with("the torus", &uniforms)?;
+        let skin = self.refresh(context, flat, shot.arrangement.plots()[0], 1.1 * torus.focal_length)?;
+        let backdrop = context.look.palette.backdrop();
+        let floats = |vector: [f64; 3]| vector.map(|part| part as f32);
+        let [right, down, forward] = torus.axes.map(floats);
+        let ring = Ring {
+            eye: floats(torus.eye),
+            tube: torus.tube as f32,
+            right,
+            focal_length: torus.focal_length as f32,
+            down,
+            upright: torus.upright.into(),
+            forward,
+            backdrop: to_light(backdrop),
+            rim: to_light(mix(backdrop, ink_on(backdrop), 0.1)),
+            middle: target.local(torus.middle),
+            slide: torus.slide.map(|turns| turns as f32),
+            ..Ring::zeroed()
+        };
+        let gpu = &context.kit.gpu;
+        let ring = gpu.uniform_with("the torus", &ring)?;
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: wgpu::AddressMode::Repeat,
             address_mode_v: wgpu::AddressMode::Repeat,
@@ -73,19 +99,19 @@ impl Skin {
         });
         let shader = target.shader("torus").include(wgsl!("render/torus.wgsl"));
         let resources = [
-            uniforms.as_entire_binding(),
-            BindingResource::TextureView(&skin),
-            BindingResource::Sampler(&sampler),
+            ("torus", ring.as_entire_binding()),
+            ("skin", BindingResource::TextureView(&skin)),
+            ("skin_sampler", BindingResource::Sampler(&sampler)),
         ];
-        job.kit.render(job.encoder, &shader, &resources, target, Under::Clear(backdrop)).draw(0..4, 0..1);
+        context.kit.render(&shader, &resources, target, Under::Clear(backdrop))?.draw(0..4, 0..1);
         Ok(())
     }
 
-    /// A skin at least about `wanted` texels long. Each of its mip levels is drawn from the cells' true averages.
+    /// A skin that is at least `wanted` texels long, within limits. Each of its mip levels is drawn from the cells' true averages.
     fn refresh(
         &mut self,
-        job: &mut Job,
-        plane: &mut Plane,
+        context: &mut Context,
+        flat: &mut Flat,
         plot: Plot,
         wanted: f64,
     ) -> Result<wgpu::TextureView> {
@@ -103,7 +129,7 @@ impl Skin {
             Some(skin) => skin,
             None => {
                 self.subject = None;
-                job.kit.gpu.texture(
+                context.kit.gpu.texture(
                     "a skin",
                     Size::new(width, height),
                     levels,
@@ -112,19 +138,14 @@ impl Skin {
                 )?
             }
         };
-        let (field, look) = (job.field, job.look);
-        let subject = Some(Subject {
-            epoch: field.epoch,
-            clock: field.clock,
-            step: field.step,
-            world: plot.world,
-            look,
-            styles: job.shades.styles(),
-        });
-        if self.subject != subject {
+        let (step, look, styles) = (context.scene.step, context.look, context.shades.styles());
+        let subject =
+            context.scene.version().map(|version| Subject { version, step, world: plot.world, look, styles });
+        if subject.is_none() || self.subject != subject {
             let arrangement = &Arrangement::one(plot.world, plot.size);
             for level in 0..levels {
-                let part = Area::new([0.0; 2], Size::new((width >> level).max(1), (height >> level).max(1)));
+                let part =
+                    Rectangle::new([0.0; 2], Size::new((width >> level).max(1), (height >> level).max(1)));
                 let scale = [0, 1].map(|axis| part.size[axis] / world[axis]);
                 let crisp = scale.iter().all(|&scale| scale >= 2.0 && scale.fract() == 0.0);
                 let one_level = wgpu::TextureViewDescriptor {
@@ -133,14 +154,36 @@ impl Skin {
                     ..Default::default()
                 };
                 let target = Target { view: &skin.texture().create_view(&one_level), format: FORMAT, part };
-                plane.draw(
-                    job,
-                    Projection { arrangement, seen: arrangement.bounds(), scale, crisp },
+                flat.draw(
+                    context,
+                    Projection {
+                        arrangement,
+                        anchor: Anchor::default(),
+                        seen: arrangement.bounds(),
+                        scale,
+                        crisp,
+                    },
                     target,
                 )?;
             }
             self.subject = subject;
         }
         Ok(self.texture.insert(skin).clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::reflect::assert_same_layout;
+
+    #[test]
+    fn structs_are_laid_out_as_in_the_shader() {
+        let shader =
+            crate::render::tests::drawing_shader(|shader| shader).include(wgsl!("render/torus.wgsl"));
+        assert_same_layout!(
+            shader,
+            Ring { eye, tube, right, focal_length, down, upright, forward, backdrop, rim, middle, slide }
+        );
     }
 }

@@ -74,6 +74,11 @@ impl Run {
         self.edits > self.log.first()
     }
 
+    /// Whether edits have left the history's budget. They are in the field, and can no longer be undone.
+    pub fn has_forgotten_edits(&self) -> bool {
+        self.log.first() > 0
+    }
+
     /// Any new edit ends the chance to redo.
     pub fn can_redo(&self) -> bool {
         self.log.next_undone().is_some()

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use egui::{Pos2, Rect, Vec2};
 
-use super::dialog::{NewField, Purpose};
+use super::forms::{NewField, Purpose};
 use super::shapes::Turn;
 use super::speed::Speed;
-use super::state::{Brush, Tool};
+use super::tool::{Brush, Tool};
 use crate::colour::Look;
-use crate::field::Place;
+use crate::field::{Place, Size, Topology};
 use crate::rule::pulse::Pulse;
 
 /// One action, whether it came from a key, a menu, a button or the pointer. Positions are in points.
@@ -26,6 +26,10 @@ pub(super) enum Command {
     Faster,
     Slower,
     SetSpeed(Speed),
+    /// Doubles or halves the steps that are taken at a time.
+    ResizeStride(Direction),
+    /// Lets the stride grow with the run, or stops that.
+    ToggleAcceleration,
 
     SetTool(Tool),
     SetBrush(Brush),
@@ -40,6 +44,8 @@ pub(super) enum Command {
     Pin(Pos2),
     Unpin,
     Undo,
+    Redo,
+    Reshape(Size, Topology),
     SelectAll,
     Copy,
     Cut,
@@ -53,15 +59,18 @@ pub(super) enum Command {
     /// Goes on under a rule named as for `--rule`.
     UseRule(String),
     ReloadRule,
+    /// Reads the rule's file again, and the cells' file if that has changed.
+    Reload,
 
-    /// The field has this part of the window, at this many pixels a point.
-    Frame(Rect, f32),
+    /// The field has this part of the window, at this many pixels per point.
+    SetViewport(Rect, f32),
     Pan(Vec2),
     /// Magnifies at this position.
     Zoom(f32, Pos2),
     /// Doubles or halves, at the pointer.
     ZoomBy(Direction),
     Fit,
+    ToggleFollow,
     /// Brings a cell to the middle, in whichever world it is.
     Visit(Place),
     ShowWorld(Option<u32>),
@@ -89,6 +98,18 @@ pub(super) enum Command {
     DiscardAndLeave(Departure),
 }
 
+impl Command {
+    /// What is done with a file that has been chosen for a purpose.
+    pub fn for_file(purpose: Purpose, path: PathBuf) -> Self {
+        match purpose {
+            Purpose::Open => Self::Leave(Departure::Open(Source::Input(path))),
+            Purpose::Rule => Self::UseRule(path.to_string_lossy().into_owned()),
+            Purpose::Save => Self::SaveAs(path),
+            Purpose::Screenshot => Self::Screenshot(path),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Direction {
     Up,
@@ -101,6 +122,7 @@ pub(super) enum Question {
     Help,
     Scenes,
     NewField,
+    Reshape,
     GoTo,
     File(Purpose),
 }
@@ -120,4 +142,6 @@ pub(super) enum Source {
     Scene(&'static str),
     New(NewField),
     Clipboard,
+    /// The input of the field that is open.
+    Again,
 }

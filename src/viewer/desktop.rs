@@ -7,7 +7,7 @@ use std::thread;
 use winit::event_loop::EventLoopProxy;
 use winit::window::{Fullscreen, Window};
 
-use super::dialog::Purpose;
+use super::forms::Purpose;
 use super::workbench::Desktop;
 
 /// Why another thread wakes the window.

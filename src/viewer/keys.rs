@@ -3,9 +3,9 @@
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, vec2};
 
 use super::command::{Command, Departure, Direction, Question, Source};
-use super::dialog::Purpose;
+use super::forms::Purpose;
 use super::shapes::Turn;
-use super::state::Tool;
+use super::tool::Tool;
 
 /// Points that an arrow key pans by.
 const PAN: f32 = 80.0;
@@ -38,11 +38,14 @@ pub(super) static RUN: &[Binding] = &[
     plain(Key::Backspace, Command::Back, "Back"),
     plain(Key::Plus, Command::Faster, "Faster"),
     plain(Key::Minus, Command::Slower, "Slower"),
+    plain(Key::K, Command::ResizeStride(Direction::Up), "Double the stride"),
+    plain(Key::J, Command::ResizeStride(Direction::Down), "Halve the stride"),
+    plain(Key::U, Command::ToggleAcceleration, "Accelerate"),
     plain(Key::G, Command::Ask(Question::GoTo), "Go to step…"),
     plain(Key::Home, Command::GoTo(0), "To the start"),
     ctrl(Key::R, Command::Reset, "Reset"),
     plain(Key::C, Command::LastChange, "Find last change"),
-    plain(Key::F5, Command::ReloadRule, "Reload the rule"),
+    plain(Key::F5, Command::Reload, "Reload the files"),
 ];
 
 pub(super) static FILE: &[Binding] = &[
@@ -58,11 +61,13 @@ pub(super) static FILE: &[Binding] = &[
 
 pub(super) static EDIT: &[Binding] = &[
     ctrl(Key::Z, Command::Undo, "Undo"),
+    ctrl_shift(Key::Z, Command::Redo, "Redo"),
     ctrl(Key::X, Command::Cut, "Cut"),
     ctrl(Key::C, Command::Copy, "Copy"),
     ctrl(Key::V, Command::Paste, "Paste"),
     plain(Key::Delete, Command::Clear, "Clear"),
     ctrl(Key::A, Command::SelectAll, "Select all"),
+    ctrl(Key::E, Command::Ask(Question::Reshape), "Size and edges…"),
     plain(Key::X, Command::TurnPaste(Turn::LeftRight), "Mirror the paste"),
     plain(Key::Y, Command::TurnPaste(Turn::TopBottom), "Flip the paste"),
     plain(Key::R, Command::TurnPaste(Turn::Clockwise), "Turn the paste"),
@@ -73,6 +78,7 @@ pub(super) static VIEW: &[Binding] = &[
     plain(Key::CloseBracket, Command::ZoomBy(Direction::Up), "Zoom in"),
     plain(Key::OpenBracket, Command::ZoomBy(Direction::Down), "Zoom out"),
     plain(Key::F, Command::Fit, "Fit"),
+    plain(Key::V, Command::ToggleFollow, "Follow the cells"),
     plain(Key::PageDown, Command::NextWorld(Direction::Up), "Next world"),
     plain(Key::PageUp, Command::NextWorld(Direction::Down), "Previous world"),
     plain(Key::A, Command::ShowWorld(None), "All worlds"),
@@ -94,9 +100,10 @@ pub(super) static TOOLS: &[Binding] = &[
     plain(Key::Comma, Command::ResizeBrush(Direction::Down), "Smaller brush"),
 ];
 
-/// Keys that the help has no line each for.
+/// Keys that have no line of their own in the help.
 static UNLISTED: &[Binding] = &[
     plain(Key::Equals, Command::Faster, "Faster"),
+    ctrl(Key::Y, Command::Redo, "Redo"),
     plain(Key::F1, Command::Ask(Question::Help), "Help"),
     plain(Key::ArrowLeft, Command::Pan(vec2(PAN, 0.0)), "Left"),
     plain(Key::ArrowRight, Command::Pan(vec2(-PAN, 0.0)), "Right"),
@@ -125,7 +132,8 @@ impl Binding {
         }
     }
 
-    /// Layouts need Shift or AltGr, which comes as Ctrl and Alt, for signs such as `+` and `[`.
+    /// Some keyboards need Shift or AltGr for signs such as `+` and `[`, so those are ignored. AltGr is reported as
+    /// Ctrl together with Alt.
     fn matches(&self, key: Key, held: Modifiers) -> bool {
         let KeyboardShortcut { modifiers, logical_key } = self.shortcut;
         key == logical_key
@@ -167,9 +175,9 @@ pub(super) fn take(context: &Context, in_dialog: bool, keeping_up: bool) -> Vec<
 
 fn repeats(command: &Command, keeping_up: bool) -> bool {
     match command {
-        Command::Step | Command::Back | Command::Undo => keeping_up,
+        Command::Step | Command::Back | Command::Undo | Command::Redo => keeping_up,
         Command::Faster | Command::Slower | Command::Pan(_) | Command::ResizeBrush(_) => true,
-        Command::ZoomBy(_) | Command::NextWorld(_) => true,
+        Command::ResizeStride(_) | Command::ZoomBy(_) | Command::NextWorld(_) => true,
         _ => false,
     }
 }
@@ -190,6 +198,8 @@ mod tests {
     #[test]
     fn the_manual_names_every_key() {
         let (manual, context) = (include_str!("../../docs/viewer.md"), Context::default());
+        // The manual gives the keys of Linux and Windows, and says once that macOS has Cmd for Ctrl.
+        context.set_os(egui::os::OperatingSystem::Nix);
         for binding in [RUN, FILE, EDIT, VIEW, TOOLS].into_iter().flatten() {
             let keys = binding.keys(&context).replace('−', "-");
             assert!(manual.contains(&format!("`{keys}`")), "{keys}: {}", binding.label);

@@ -1,11 +1,12 @@
 //! The part of the window that shows the field, and the way from its points to cells and back.
 
-use egui::{Pos2, Rect, Vec2, pos2, vec2};
+use egui::{Pos2, Rect, Vec2, pos2};
 
 use super::shapes::{Region, Spot};
+use super::worlds::Worlds;
 use crate::colour::Look;
-use crate::field::{Place, Size};
-use crate::render::{Area, Arrangement, Point, Shot};
+use crate::field::{Area, Place, Point, Size};
+use crate::render::{Position, Rectangle, Shot, View};
 
 pub(super) struct Lens {
     pub shot: Shot,
@@ -14,16 +15,24 @@ pub(super) struct Lens {
     pixels_per_point: f64,
     /// The one world to show, once it exists.
     chosen: Option<u32>,
-    sizes: Vec<Size>,
+    worlds: Worlds,
+    /// Where the live cells of an open world were when it was last fitted.
+    live: Option<View>,
     /// Whether everything is kept in sight as the window is resized and worlds appear.
     fitted: bool,
 }
 
 impl Lens {
-    pub fn new(sizes: &[Size], chosen: Option<u32>, look: Look) -> Self {
-        let shot = Shot::fitted(Size::new(1, 1), Arrangement::all(sizes), look);
-        let mut lens =
-            Self { shot, rect: Rect::ZERO, pixels_per_point: 1.0, chosen, sizes: sizes.into(), fitted: true };
+    pub fn new(worlds: &Worlds, live: Option<Area>, chosen: Option<u32>, look: Look) -> Self {
+        let mut lens = Self {
+            shot: Shot::fitted(Size::new(1, 1), worlds.arranged(None), look),
+            rect: Rect::ZERO,
+            pixels_per_point: 1.0,
+            chosen,
+            worlds: worlds.clone(),
+            live: live.map(View::from),
+            fitted: true,
+        };
         lens.arrange();
         lens
     }
@@ -32,27 +41,29 @@ impl Lens {
         self.rect
     }
 
-    pub fn is_framed(&self, rect: Rect, pixels_per_point: f32) -> bool {
+    pub fn has_viewport(&self, rect: Rect, pixels_per_point: f32) -> bool {
         (self.rect, self.pixels_per_point) == (rect, pixels_per_point.into())
     }
 
-    pub fn frame(&mut self, rect: Rect, pixels_per_point: f32) {
+    pub fn set_viewport(&mut self, rect: Rect, pixels_per_point: f32) {
         let [width, height] = [rect.width(), rect.height()].map(|side| (side * pixels_per_point).round());
         self.shot.camera.viewport = Size::new((width as u32).max(1), (height as u32).max(1));
         (self.rect, self.pixels_per_point) = (rect, pixels_per_point.into());
         self.arrange();
     }
 
-    pub fn set_worlds(&mut self, sizes: &[Size]) {
-        if self.sizes != sizes {
-            self.sizes = sizes.into();
+    pub fn set_worlds(&mut self, worlds: &Worlds) {
+        if self.worlds != *worlds {
+            // The camera of one topology may be far outside a world of another.
+            self.fitted |= self.worlds.topology != worlds.topology;
+            self.worlds = worlds.clone();
             self.arrange();
         }
     }
 
     /// The world that is shown alone, unless all are shown.
     pub fn world(&self) -> Option<u32> {
-        self.chosen.filter(|&world| (world as usize) < self.sizes.len())
+        self.chosen.filter(|&world| (world as usize) < self.worlds.sizes.len())
     }
 
     pub fn show_world(&mut self, world: Option<u32>) {
@@ -60,9 +71,16 @@ impl Lens {
         self.arrange();
     }
 
-    pub fn fit(&mut self) {
-        self.fitted = true;
-        self.shot.fit();
+    /// Shows everything. In an open world, that means the `live` cells.
+    pub fn fit(&mut self, live: Option<Area>) {
+        (self.live, self.fitted, self.shot.orbit) = (live.map(View::from), true, Default::default());
+        self.arrange();
+    }
+
+    /// Moves no more than it takes to keep the `live` cells of an open world in sight.
+    pub fn follow(&mut self, live: Option<Area>) {
+        self.live = live.map(View::from);
+        self.shot.camera = self.shot.camera.following(&self.shot.arrangement, self.live);
     }
 
     pub fn pan(&mut self, points: Vec2) {
@@ -86,14 +104,10 @@ impl Lens {
     }
 
     fn arrange(&mut self) {
-        self.shot.arrangement = match self.world() {
-            Some(world) => Arrangement::one(world, self.sizes[world as usize]),
-            None => Arrangement::all(&self.sizes),
-        };
+        self.shot.arrangement = self.worlds.arranged(self.world());
+        self.shot.look.torus &= self.shot.arrangement.wraps();
         if self.fitted {
-            let orbit = self.shot.orbit;
-            self.shot.fit();
-            self.shot.orbit = orbit;
+            self.shot.fit(self.live);
         }
     }
 
@@ -102,35 +116,39 @@ impl Lens {
         (self.shot.camera.scale / self.pixels_per_point) as f32
     }
 
-    pub fn place(&self, at: Pos2) -> Option<Place> {
-        self.shot.pick(self.pixel(at))
+    /// The cell at a position. On a torus it is the same for every copy of the world.
+    pub fn cell(&self, at: Pos2) -> Option<Spot> {
+        self.shot.pick(self.pixel(at)).map(|(world, Point { x, y })| Spot { world, x, y })
     }
 
     /// The cell at a position, in the copy of its world that is shown there.
     pub fn spot(&self, at: Pos2) -> Option<Spot> {
-        self.spot_in(self.place(at)?.world, at)
+        self.spot_in(self.cell(at)?.world, at)
     }
 
     /// The cell of this world that is closest to a position.
     pub fn spot_in(&self, world: u32, at: Pos2) -> Option<Spot> {
-        if self.shot.look.torus {
-            return self.place(at).map(Spot::from);
+        let Shot { arrangement, camera, look, .. } = &self.shot;
+        if look.torus {
+            return self.cell(at);
         }
-        let area = self.shot.arrangement.plot(world)?.area();
-        let point = self.shot.camera.to_plane(self.pixel(at));
-        let [x, y] = [0, 1].map(|axis| {
-            let at = (point[axis] - area.corner[axis]).floor();
-            (if self.repeats() { at } else { at.clamp(0.0, area.size[axis] - 1.0) }) as i64
+        let (area, position) = (arrangement.plot(world)?.area(), camera.to_map(self.pixel(at)));
+        let closest = [0, 1].map(|axis| {
+            let at = position[axis] - area.corner[axis];
+            if arrangement.endless_axes()[axis] { at } else { at.clamp(0.0, area.size[axis] - 1.0) }
         });
+        let [x, y] = camera.anchor.cell_at(closest).map(|at| at.clamp(-Point::LIMIT, Point::LIMIT));
         Some(Spot { world, x, y })
     }
 
     /// Where a region lies, in the copy of its world that its corner names.
-    pub fn outline(&self, region: Region) -> Option<Rect> {
-        let origin =
-            self.shot.arrangement.plot(region.corner.world).filter(|_| !self.shot.look.torus)?.corner;
-        let corner = [origin[0] + region.corner.x as f64, origin[1] + region.corner.y as f64];
-        Some(self.to_points(self.shot.camera.to_picture(Area::new(corner, region.size))))
+    pub fn outline(&self, Region { corner, size }: Region) -> Option<Rect> {
+        let Shot { arrangement, camera, look, .. } = &self.shot;
+        let plot = arrangement.plot(corner.world).filter(|_| !look.torus)?;
+        let [x, y] = camera.anchor.position_of([corner.x, corner.y]);
+        Some(
+            self.to_points(camera.to_picture(Rectangle::new([plot.corner[0] + x, plot.corner[1] + y], size))),
+        )
     }
 
     /// Each copy of a region that is in sight.
@@ -163,39 +181,46 @@ impl Lens {
         if then == now || self.shot.look.torus || earlier.arrangement != self.shot.arrangement {
             return self.rect;
         }
-        let size = then.picture().size.map(|side| side / then.scale);
-        self.to_points(now.to_picture(Area { corner: then.to_plane([0.0; 2]), size }))
+        self.to_points(now.to_picture(then.view().area_from(now.anchor)))
     }
 
-    fn repeats(&self) -> bool {
-        self.shot.arrangement.repeating().is_some()
-    }
-
-    fn pixel(&self, at: Pos2) -> Point {
+    fn pixel(&self, at: Pos2) -> Position {
         [0, 1].map(|axis| f64::from(at[axis] - self.rect.min[axis]) * self.pixels_per_point)
     }
 
-    fn to_points(&self, pixels: Area) -> Rect {
-        let [[x, y], [width, height]] =
-            [pixels.corner, pixels.size].map(|pair| pair.map(|part| (part / self.pixels_per_point) as f32));
-        Rect::from_min_size(pos2(x, y) + self.rect.min.to_vec2(), vec2(width, height))
+    fn to_points(&self, pixels: Rectangle) -> Rect {
+        /// What lies further outside the window is moved to here, or it would upset egui's single precision.
+        const FAR: f64 = 1e7;
+        let point = |pixel: Position| {
+            let [x, y] = pixel.map(|at| (at / self.pixels_per_point).clamp(-FAR, FAR) as f32);
+            pos2(x, y) + self.rect.min.to_vec2()
+        };
+        Rect::from_min_max(point(pixels.corner), point(pixels.end()))
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use egui::vec2;
+
     use super::*;
+    use crate::field::Topology;
 
     #[test]
     fn a_cell_is_found_where_it_is_outlined_at_any_density() {
         for pixels_per_point in [1.0, 1.5, 2.0] {
             for chosen in [None, Some(1)] {
-                let mut lens = Lens::new(&[Size::new(20, 10), Size::new(9, 16)], chosen, Look::default());
-                lens.frame(Rect::from_min_size(pos2(10.0, 30.0), vec2(600.0, 400.0)), pixels_per_point);
+                let worlds =
+                    Worlds { sizes: vec![Size::new(20, 10), Size::new(9, 16)], topology: Topology::TORUS };
+                let mut lens = Lens::new(&worlds, None, chosen, Look::default());
+                lens.set_viewport(
+                    Rect::from_min_size(pos2(10.0, 30.0), vec2(600.0, 400.0)),
+                    pixels_per_point,
+                );
                 let place = Place::new(1, 8, 3);
                 let outlines = lens.outlines(Region::around(place.into(), Size::new(1, 1)));
                 assert_eq!(outlines.len() > 1, chosen.is_some(), "a lone world repeats");
-                assert!(outlines.iter().all(|outline| lens.place(outline.center()) == Some(place)));
+                assert!(outlines.iter().all(|outline| lens.cell(outline.center()) == Some(place.into())));
                 assert_eq!(lens.shot.camera.viewport.width as f32, 600.0 * pixels_per_point);
             }
         }

@@ -7,6 +7,7 @@
 mod command;
 mod desktop;
 mod dialog;
+mod forms;
 mod input;
 mod keys;
 mod lens;
@@ -16,19 +17,21 @@ mod screen;
 mod shapes;
 mod speed;
 mod state;
+mod stride;
+mod tool;
 mod watch;
 mod window;
 mod workbench;
 mod worker;
+mod worlds;
 
 use std::panic;
-use std::path::PathBuf;
 
 use winit::event_loop::EventLoop;
 
 use crate::engine::Options;
 use crate::error::{Fault, FaultKind, Result};
-use crate::format::load::Loaded;
+use crate::format::load::{Loaded, Request};
 use crate::gpu::adapter;
 
 const WITHOUT_A_WINDOW: &str = "`pulsefield run --steps 600 --out field.png` needs no window and no adapter";
@@ -36,9 +39,9 @@ const WITHOUT_A_WINDOW: &str = "`pulsefield run --steps 600 --out field.png` nee
 /// What the window opens with.
 pub(crate) struct Launch {
     pub loaded: Loaded,
-    /// The back end is always the GPU's, whatever these say.
+    /// What was loaded, so that it can be loaded again.
+    pub request: Request,
     pub options: Options,
-    pub rule_paths: Vec<PathBuf>,
     /// The one world to show, or all.
     pub world: Option<u32>,
     pub paused: bool,
@@ -77,7 +80,7 @@ fn connect() -> Result<EventLoop<desktop::Wake>> {
 
 /// Puts winit's account of a failed connection in terms of what the user can do.
 fn no_display(cause: &str) -> String {
-    // An error of the system's comes after the place in winit's source that met it.
+    // winit puts its own file and line before the system's error, which means nothing to a user.
     let cause =
         cause.strip_prefix("os error at ").and_then(|rest| rest.split_once(": ")).map_or(cause, |c| c.1);
     let cause = cause.trim_end_matches('.');

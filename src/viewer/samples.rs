@@ -2,21 +2,34 @@
 
 use std::collections::BTreeMap;
 
-use crate::run::Counts;
+use crate::error::Result;
+use crate::run::Run;
 
 /// More points than a plot has pixels to show.
 const MAX_SAMPLES: usize = 2048;
 
+/// The value of each of the rule's counters at one step, in the order of their names. The population is first.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sample(pub Vec<u128>);
+
+impl Sample {
+    pub fn of(run: &Run) -> Result<Self> {
+        let tally = run.run_state()?.tally;
+        let others = (1..run.rule().counter_names().len()).map(|counter| tally[counter].into());
+        Ok(Self([run.population()?].into_iter().chain(others).collect()))
+    }
+}
+
 /// Counts at some of the steps of the timeline.
 #[derive(Debug, Default)]
-pub(super) struct Samples(BTreeMap<u64, Counts>);
+pub(super) struct Samples(BTreeMap<u64, Sample>);
 
 impl Samples {
-    pub fn insert(&mut self, step: u64, counts: Counts) {
+    pub fn insert(&mut self, step: u64, sample: Sample) {
         if self.0.len() >= MAX_SAMPLES {
             self.thin();
         }
-        self.0.insert(step, counts);
+        self.0.insert(step, sample);
     }
 
     /// Drops a future that an edit has replaced.
@@ -27,12 +40,12 @@ impl Samples {
     }
 
     /// The latest sample that is not after this step.
-    pub fn at(&self, step: u64) -> Option<Counts> {
-        self.0.range(..=step).next_back().map(|(_, &counts)| counts)
+    pub fn at(&self, step: u64) -> Option<&Sample> {
+        self.0.range(..=step).next_back().map(|(_, sample)| sample)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (u64, &Counts)> {
-        self.0.iter().map(|(&step, counts)| (step, counts))
+    pub fn iter(&self) -> impl Iterator<Item = (u64, &Sample)> {
+        self.0.iter().map(|(&step, sample)| (step, sample))
     }
 
     /// Keeps one sample in each of some equal stretches, so that the start stays as well drawn as the end.
@@ -52,7 +65,7 @@ mod tests {
     #[test]
     fn a_long_run_keeps_a_bounded_and_even_record() {
         let mut samples = Samples::default();
-        (0..100_000).for_each(|step| samples.insert(step, Counts::default()));
+        (0..100_000).for_each(|step| samples.insert(step, Sample::default()));
         let steps: Vec<u64> = samples.iter().map(|(step, _)| step).collect();
         assert!(steps.len() <= MAX_SAMPLES);
         assert_eq!((steps[0], steps[steps.len() - 1]), (0, 99_999));

@@ -9,7 +9,7 @@ use wgpu::CurrentSurfaceTexture;
 use wgpu::wgc::present::ConfigureSurfaceError;
 use winit::window::Window;
 
-use super::worker::Turnstile;
+use super::worker::DeviceLock;
 use crate::error::{Fault, Result};
 use crate::gpu::{Gpu, adapter};
 
@@ -65,7 +65,7 @@ impl Screen {
         shapes: &[ClippedPrimitive],
         mut textures: TexturesDelta,
         pixels_per_point: f32,
-        turnstile: &Turnstile,
+        device_lock: &DeviceLock,
     ) -> Result<bool> {
         let (changed, freed) = (std::mem::take(&mut textures.set), std::mem::take(&mut textures.free));
         // egui's renderer panics on a lost device.
@@ -75,13 +75,13 @@ impl Screen {
                 self.renderer.update_texture(&self.gpu.device, &self.gpu.queue, id, delta);
             }
         }
-        let frame = self.acquire(turnstile)?;
+        let frame = self.acquire(device_lock)?;
         let shown = frame.map(|frame| self.draw(frame, shapes, pixels_per_point)).is_some();
         freed.iter().for_each(|id| self.renderer.free_texture(id));
         self.gpu.check().map(|()| shown)
     }
 
-    fn acquire(&mut self, turnstile: &Turnstile) -> Result<Option<wgpu::SurfaceTexture>> {
+    fn acquire(&mut self, device_lock: &DeviceLock) -> Result<Option<wgpu::SurfaceTexture>> {
         let surface = match &mut self.surface {
             Some(surface) => surface,
             lost => lost.insert(create_surface(&self.window)?),
@@ -90,7 +90,7 @@ impl Screen {
         let size = (size.width.clamp(1, most), size.height.clamp(1, most));
         if !self.configured || size != (self.config.width, self.config.height) {
             (self.config.width, self.config.height) = size;
-            let outcome = configure(surface, &self.gpu, &self.config, turnstile);
+            let outcome = configure(surface, &self.gpu, &self.config, device_lock);
             self.configured = outcome.is_ok();
             // A lack of memory or a lost device is no validation error, and leaves the surface unusable.
             self.gpu.check()?;
@@ -149,15 +149,15 @@ fn create_surface(window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
 }
 
 /// Configuring fails if another thread submits work meanwhile. So the worker is kept from starting more, and
-/// what it has begun is outlasted by trying again.
+/// this tries again until what the worker has begun is done.
 fn configure(
     surface: &wgpu::Surface,
     gpu: &Gpu,
     config: &wgpu::SurfaceConfiguration,
-    turnstile: &Turnstile,
+    device_lock: &DeviceLock,
 ) -> std::result::Result<(), wgpu::Error> {
     const TRIES: u32 = 8;
-    let _closed = turnstile.close();
+    let _held = device_lock.hold();
     let attempt = || {
         let scope = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
         surface.configure(&gpu.device, config);

@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use crate::field::{Cell, Link, Patch, Place, Rect, Size, Vector};
+use crate::field::{Cell, Link, Patch, Place, Point, RING, Rect, Size, Vector};
 
-/// A cell of a world's endless tiling, so that a drag across an edge stays one straight drag.
+/// A cell at a signed position. On a torus that may lie in one of the world's copies, so that a drag across an edge
+/// stays one straight drag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Spot {
     pub world: u32,
@@ -20,6 +21,22 @@ impl Spot {
 
     pub fn moved(self, dx: i64, dy: i64) -> Self {
         Self { x: self.x + dx, y: self.y + dy, ..self }
+    }
+
+    /// The larger of the distances across and down.
+    pub fn distance(self, other: Self) -> u64 {
+        self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
+    }
+
+    /// Its eight neighbours.
+    pub fn ring(self) -> impl Iterator<Item = Self> {
+        RING.into_iter().map(move |(dx, dy)| self.moved(dx.into(), dy.into()))
+    }
+}
+
+impl From<Spot> for Point {
+    fn from(Spot { x, y, .. }: Spot) -> Self {
+        Self::new(x, y)
     }
 }
 
@@ -37,15 +54,15 @@ pub(super) struct Region {
 }
 
 impl Region {
-    /// From one corner towards the other, but never more than once around the world.
-    pub fn between(anchor: Spot, other: Spot, world: Size) -> Self {
+    /// From one corner towards the other, but never larger than `room`.
+    pub fn between(anchor: Spot, other: Spot, room: Size) -> Self {
         let span = |anchor: i64, other: i64, side: u32| {
             let most = i64::from(side) - 1;
             let reach = (other - anchor).clamp(-most, most);
             (anchor + reach.min(0), reach.unsigned_abs() as u32 + 1)
         };
-        let (x, width) = span(anchor.x, other.x, world.width);
-        let (y, height) = span(anchor.y, other.y, world.height);
+        let (x, width) = span(anchor.x, other.x, room.width);
+        let (y, height) = span(anchor.y, other.y, room.height);
         Self { corner: Spot { x, y, ..anchor }, size: Size::new(width, height) }
     }
 
@@ -53,7 +70,7 @@ impl Region {
         Self { corner: centre.moved(-i64::from(size.width / 2), -i64::from(size.height / 2)), size }
     }
 
-    /// The up to four rectangles of the world that it covers, each with its place in the region.
+    /// The rectangles of a torus, up to four, that it covers, each with its place in the region.
     pub fn pieces(self, world: Size) -> impl Iterator<Item = (Rect, [u32; 2])> {
         let runs = |start: u32, length: u32, side: u32| {
             let first = length.min(side - start);
@@ -75,7 +92,8 @@ pub(super) fn positions(size: Size) -> impl Iterator<Item = (u32, u32)> {
 /// The rows of a round brush, top first: each row's offset from the pointer, and its columns'.
 pub(super) fn disc(diameter: u32) -> impl Iterator<Item = (i64, RangeInclusive<i64>)> {
     let diameter = i64::from(diameter);
-    // In half cells, so that an even brush has its middle on a corner. The 2 rounds a brush of 3 to a cross.
+    // Lengths are in half cells, so that an even brush can have its middle on a corner. Taking 2 off the squared
+    // diameter makes a brush of 3 a cross and not a square.
     let inside = move |x: i64, y: i64| {
         (2 * x + 1 - diameter).pow(2) + (2 * y + 1 - diameter).pow(2) <= (diameter * diameter - 2).max(0)
     };
@@ -85,8 +103,8 @@ pub(super) fn disc(diameter: u32) -> impl Iterator<Item = (i64, RangeInclusive<i
     })
 }
 
-/// The cells that a round brush passes over on a straight way, each once.
-pub(super) fn stroke(from: Spot, to: Spot, diameter: u32) -> impl Iterator<Item = Spot> {
+/// The cells that a round brush passes over on a straight way: the first cell of each row, and its length.
+pub(super) fn stroke(from: Spot, to: Spot, diameter: u32) -> impl Iterator<Item = (Spot, u32)> {
     let (dx, dy) = (to.x - from.x, to.y - from.y);
     let length = dx.abs().max(dy.abs());
     let along = |delta: i64, done: i64| (2 * delta * done + length).div_euclid(2 * length.max(1));
@@ -100,7 +118,7 @@ pub(super) fn stroke(from: Spot, to: Spot, diameter: u32) -> impl Iterator<Item 
             (*left, *right) = ((*left).min(x + columns.start()), (*right).max(x + columns.end()));
         }
     }
-    (top..).zip(rows).flat_map(move |(y, (left, right))| (left..=right).map(move |x| from.moved(x, y)))
+    (top..).zip(rows).map(move |(y, (left, right))| (from.moved(left, y), (right - left + 1) as u32))
 }
 
 /// A way to turn a pattern before it is placed.
@@ -137,6 +155,11 @@ mod tests {
 
     fn spot(x: i64, y: i64) -> Spot {
         Spot { world: 0, x, y }
+    }
+
+    fn stroke(from: Spot, to: Spot, diameter: u32) -> impl Iterator<Item = Spot> {
+        super::stroke(from, to, diameter)
+            .flat_map(|(start, length)| (0..length).map(move |x| start.moved(x.into(), 0)))
     }
 
     #[test]

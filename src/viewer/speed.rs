@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-/// Steps a second, at each notch but the last.
+/// Strides per second, at each notch but the last.
 const RATES: [u32; 14] = [1, 2, 4, 8, 15, 30, 60, 120, 250, 500, 1_000, 2_500, 10_000, 50_000];
 
-/// One of the notches from a step a second to no limit.
+/// One of the notches from one stride per second to no limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Speed(usize);
 
@@ -39,7 +39,7 @@ impl Speed {
         Self(self.0.saturating_sub(1))
     }
 
-    /// Steps a second, if there is a limit.
+    /// Strides per second, if there is a limit.
     pub fn rate(self) -> Option<f64> {
         RATES.get(self.0).copied().map(f64::from)
     }

@@ -6,15 +6,17 @@ use std::time::Instant;
 
 use egui::{Pos2, TextureId};
 
-use super::command::Command;
+use super::command::{Command, Question};
 use super::dialog::Dialog;
 use super::lens::Lens;
 use super::samples::Samples;
 use super::shapes::{Region, Spot};
 use super::speed::Speed;
+use super::stride::Stride;
+use super::tool::{Brush, Tool};
 use super::worker::Status;
 use crate::colour::Look;
-use crate::field::{Patch, Place, Size};
+use crate::field::{Patch, Place, Topology};
 use crate::render::Shot;
 use crate::rule::Rule;
 use crate::rule::pulse::Pulse;
@@ -32,10 +34,13 @@ pub(super) struct State {
     pub adapter: Adapter,
     pub running: bool,
     pub speed: Speed,
+    pub stride: Stride,
     /// The file that Save writes.
     pub saved_as: Option<PathBuf>,
 
     pub lens: Lens,
+    /// Whether the camera keeps the live cells of an open world in sight.
+    pub following: bool,
     /// The field's latest picture, and what it is of.
     pub picture: Option<(TextureId, Shot)>,
     pub side_panel: bool,
@@ -46,9 +51,9 @@ pub(super) struct State {
     pub brush: Brush,
     /// Where the pointer is, while it is over the field.
     pub pointer: Option<Pos2>,
-    pub pinned: Option<Place>,
+    pub pinned: Option<Spot>,
     /// The cell in the inspector: the pinned one, or else the last one pointed at.
-    pub inspected: Option<Place>,
+    pub inspected: Option<Spot>,
     pub gesture: Option<Gesture>,
     pub selection: Option<Region>,
 }
@@ -62,9 +67,11 @@ impl State {
             samples: Samples::default(),
             adapter,
             running: false,
-            speed: Speed::for_cells(status.sizes[0].cells()),
+            speed: Speed::for_cells(status.worlds.sizes[0].cells()),
+            stride: Stride::default(),
+            following: false,
             saved_as: None,
-            lens: Lens::new(&status.sizes, world, Look::default()),
+            lens: Lens::new(&status.worlds, status.first_live_cells, world, Look::default()),
             picture: None,
             side_panel: true,
             dialog: None,
@@ -80,13 +87,23 @@ impl State {
         }
     }
 
-    /// Starts over with another field, and keeps what is not the field's own.
-    pub fn replace_field(&mut self, status: Status) {
+    /// Starts over with another field, and keeps what is not the field's own. A field that has only been read
+    /// again also keeps its view.
+    pub fn replace_field(&mut self, status: Status, is_reload: bool) {
         let fresh = Self::new(status, self.adapter.clone(), None);
         let old = std::mem::replace(self, fresh);
-        self.keeping_up = old.keeping_up;
-        (self.lens.shot.look, self.side_panel, self.picture) =
-            (old.lens.shot.look, old.side_panel, old.picture);
+        (self.keeping_up, self.side_panel, self.picture) = (old.keeping_up, old.side_panel, old.picture);
+        if is_reload {
+            (self.lens, self.speed, self.stride) = (old.lens, old.speed, old.stride);
+            self.lens.set_worlds(&self.status.worlds);
+        } else {
+            self.set_look(old.lens.shot.look);
+        }
+    }
+
+    /// Only a plain torus can be shown in 3D.
+    pub fn set_look(&mut self, look: Look) {
+        self.lens.shot.look = Look { torus: look.torus && self.allows(&Command::ToggleTorus), ..look };
     }
 
     pub fn title(&self) -> String {
@@ -95,29 +112,30 @@ impl State {
         format!("{mark}{} - step {} - {motion} - pulsefield", self.status.name, self.status.step)
     }
 
-    pub fn size_of(&self, world: u32) -> Option<Size> {
-        self.status.sizes.get(world as usize).copied()
-    }
-
     /// The pinned cell, or else the one pointed at. The inspector keeps its cell when the pointer leaves the
     /// field, so that it can be read.
-    pub fn cell_in_question(&self) -> Option<Place> {
-        self.pinned.or_else(|| self.lens.place(self.pointer?)).or(self.inspected)
+    pub fn cell_in_question(&self) -> Option<Spot> {
+        self.pinned.or_else(|| self.lens.cell(self.pointer?)).or(self.inspected)
     }
 
     /// Whether a command would do anything.
     pub fn allows(&self, command: &Command) -> bool {
-        let Status { step, first_step, rule, .. } = &self.status;
+        let Status { step, first_step, rule, worlds, .. } = &self.status;
         match command {
             Command::Back | Command::GoTo(0) => step > first_step,
             Command::LastChange => step > first_step && self.cell_in_question().is_some(),
             Command::ReloadRule => self.status.rule_file.is_some(),
+            Command::Reload => self.status.can_reload,
             Command::Undo => self.status.can_undo,
+            Command::Redo => self.status.can_redo,
+            Command::ToggleTorus => worlds.topology == Topology::TORUS,
+            Command::ToggleFollow => worlds.topology.is_open(),
+            Command::Ask(Question::Reshape) => worlds.sizes.len() == 1,
             Command::Cut | Command::Copy | Command::Clear => self.selection.is_some(),
             Command::TurnPaste(_) => matches!(self.gesture, Some(Gesture::Paste(_))),
             Command::SetTool(Tool::Link) => !rule.link_states().is_empty(),
             Command::SetTool(Tool::Wormhole) => rule.wormhole_states().is_some(),
-            Command::NextWorld(_) | Command::ShowWorld(_) => self.status.sizes.len() > 1,
+            Command::NextWorld(_) | Command::ShowWorld(_) => worlds.sizes.len() > 1,
             _ => true,
         }
     }
@@ -132,29 +150,6 @@ pub(super) fn first_live_state(rule: &Rule) -> u8 {
 pub(super) struct Adapter {
     pub name: String,
     pub is_software: bool,
-}
-
-/// What the pointer's first button does on the field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Tool {
-    Move,
-    Draw,
-    Erase,
-    Pick,
-    Select,
-    Link,
-    Wormhole,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Brush {
-    pub state: u8,
-    /// Its diameter, in cells.
-    pub size: u32,
-}
-
-impl Brush {
-    pub const MAX_SIZE: u32 = 256;
 }
 
 /// Something begun on the field and not yet finished.

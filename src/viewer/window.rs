@@ -40,13 +40,13 @@ struct Application {
     /// Until the system lets a window be made.
     launch: Option<Launch>,
     proxy: EventLoopProxy<Wake>,
-    open: Option<Open>,
+    open: Option<OpenWindow>,
     outcome: Result<()>,
 }
 
 impl Application {
     /// Does something with the window, and ends the loop if that fails or asks to quit.
-    fn handle(&mut self, event_loop: &ActiveEventLoop, work: impl FnOnce(&mut Open) -> Result<()>) {
+    fn handle(&mut self, event_loop: &ActiveEventLoop, work: impl FnOnce(&mut OpenWindow) -> Result<()>) {
         let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else { return };
         self.outcome = work(open);
         if self.outcome.is_err() || open.system.quitting {
@@ -59,7 +59,7 @@ impl Application {
 
 impl ApplicationHandler<Wake> for Application {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match self.launch.take().map(|launch| Open::new(event_loop, launch, self.proxy.clone())) {
+        match self.launch.take().map(|launch| OpenWindow::new(event_loop, launch, self.proxy.clone())) {
             Some(Ok(open)) => self.open = Some(open),
             Some(Err(error)) => {
                 self.outcome = Err(error);
@@ -103,7 +103,7 @@ impl ApplicationHandler<Wake> for Application {
 }
 
 /// The window, and all that lives as long as it does.
-struct Open {
+struct OpenWindow {
     worker: Worker,
     workbench: Workbench,
     screen: Screen,
@@ -115,9 +115,9 @@ struct Open {
     next_frame: Option<Instant>,
 }
 
-impl Open {
+impl OpenWindow {
     fn new(event_loop: &ActiveEventLoop, launch: Launch, proxy: EventLoopProxy<Wake>) -> Result<Self> {
-        let Launch { loaded, options, rule_paths, world, paused } = launch;
+        let Launch { loaded, request, options, world, paused } = launch;
         // It stays out of sight until the run is set up, which is what finds the last of the bad options.
         let attributes = Window::default_attributes()
             .with_visible(false)
@@ -132,7 +132,7 @@ impl Open {
 
         let (notes, waker) = (loaded.notes.clone(), proxy.clone());
         let wake = move || drop(waker.send_event(Wake::Reports));
-        let (worker, status) = Worker::start(gpu, loaded, options, rule_paths, wake)?;
+        let (worker, status) = Worker::start(gpu, loaded, request, options, wake)?;
         let adapter = Adapter { name: gpu.name(), is_software: gpu.is_software() };
         let mut workbench = Workbench::new(State::new(status, adapter, world), worker.jobs.clone());
         notes.into_iter().for_each(|note| workbench.note(crate::flags::spell(note)));
@@ -217,7 +217,7 @@ impl Open {
     fn order_picture(&mut self) {
         let shot = &self.workbench.state.lens.shot;
         if self.ordered.as_ref() != Some(shot) {
-            self.worker.jobs.send(Job::Frame(shot.clone())).ok();
+            self.worker.jobs.send(Job::Draw(shot.clone())).ok();
             self.ordered = Some(shot.clone());
         }
     }
@@ -249,7 +249,8 @@ impl Open {
             output;
         self.system.egui.handle_platform_output(&self.system.window, platform_output);
         let shapes = self.system.egui.egui_ctx().tessellate(shapes, pixels_per_point);
-        let shown = self.screen.present(&shapes, textures_delta, pixels_per_point, &self.worker.turnstile)?;
+        let shown =
+            self.screen.present(&shapes, textures_delta, pixels_per_point, &self.worker.device_lock)?;
         if shown {
             self.order_picture();
         }

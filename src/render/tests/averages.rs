@@ -4,14 +4,9 @@ use super::*;
 use crate::colour::space::from_light;
 use crate::field::Patch;
 use crate::format::save::save;
-use crate::rule::golly::GollyRule;
-
-fn life() -> Rule {
-    Rule::Golly(Arc::new(GollyRule::from_rulestring("B3/S23").unwrap()))
-}
 
 /// Fields of 1, 2, 4 and 9 planes. The last has wells.
-fn varied_setups(size: Size) -> [Setup; 4] {
+pub(super) fn varied_setups(size: Size) -> [Setup; 4] {
     let nova = Rule::Pulse(Pulse { nova: Some(0), ..Pulse::default() }.with_spin(0.3).unwrap());
     [
         generated(&life(), size, Start::Soup(0.4), 1),
@@ -22,19 +17,14 @@ fn varied_setups(size: Size) -> [Setup; 4] {
 }
 
 #[test]
-fn a_pixel_a_cell_is_the_png_made_with_no_adapter() {
+fn one_pixel_per_cell_is_the_png_made_with_no_adapter() {
     let (folder, size) = (tempfile::tempdir().unwrap(), Size::new(333, 257));
     let (drawn, plain) = (folder.path().join("drawn.png"), folder.path().join("plain.png"));
     for setup in varied_setups(size) {
         let (mut run, mut renderer) = (run(&setup, SPLIT, 8), renderer());
         for _ in 0..2 {
             run.advance(1).unwrap();
-            let scene = Scene {
-                field: &crate::render::FieldView::of(&run).unwrap(),
-                rule: run.rule(),
-                wormholes: run.field().wormholes(),
-            };
-            renderer.save_png(scene, &shot(&run, size, [0.0; 2], 1.0), &drawn).unwrap();
+            renderer.save_png(&Scene::of(&run), &shot(&run, size, [0.0; 2], 1.0), &drawn).unwrap();
             save(&plain, run.run_state().unwrap(), 0, None).unwrap();
             let pixels = |path| {
                 let mut reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(path).unwrap()))
@@ -54,7 +44,7 @@ fn zoomed_out_pixels_are_true_averages_across_buffers_and_wrapped_edges() {
     for setup in varied_setups(Size::new(1152, 640)) {
         let (run, mut renderer) =
             (run(&setup, Tuning { buffer_words: Some(1 << 14), ..SPLIT }, 11), renderer());
-        assert!(crate::render::FieldView::of(&run).unwrap().buffers.len() > 1);
+        assert!(run.planes().unwrap().layout.buffers.len() > 1);
         let truth = Truth::of(&run, 0);
         for cells in [2, 4, 8, 16, 64] {
             let viewport = Size::new(640 / cells, 512 / cells);
@@ -78,7 +68,10 @@ fn blocks_at_an_odd_edge_average_only_their_own_cells() {
     for cells in [1.7, 2.0, 5.0, 8.0, 37.0, 1000.0] {
         let picture =
             Picture::of(&run, &shot(&run, Size::new(40, 30), [180.0, 60.0], 1.0 / cells), &mut renderer);
-        assert!(picture.pixels.iter().all(|&colour| difference(colour, live) <= 1), "{cells} cells a pixel");
+        assert!(
+            picture.pixels.iter().all(|&colour| difference(colour, live) <= 1),
+            "{cells} cells per pixel"
+        );
     }
 }
 
@@ -99,10 +92,10 @@ fn scales_between_powers_of_two_keep_close_to_true_averages() {
             .map(|(pixel, colour)| to_light(colour)[1] - truth.under(shot.camera, pixel)[1])
             .collect();
         let mean = |part: fn(f32) -> f32| errors.iter().copied().map(part).sum::<f32>() / errors.len() as f32;
-        assert!(mean(f32::abs) < allowed, "{cells} cells a pixel: off by {}", mean(f32::abs));
+        assert!(mean(f32::abs) < allowed, "{cells} cells per pixel: off by {}", mean(f32::abs));
         assert!(
             mean(|error| error).abs() < 0.002,
-            "{cells} cells a pixel: biased by {}",
+            "{cells} cells per pixel: biased by {}",
             mean(|error| error)
         );
     }
@@ -122,7 +115,7 @@ fn stripes_one_cell_wide_make_no_moire() {
             let picture =
                 Picture::of(&run, &shot(&run, Size::new(90, 70), [201.4, 217.7], 1.0 / cells), &mut renderer);
             let furthest = picture.pixels.iter().map(|&colour| difference(colour, even)).max();
-            assert!(furthest <= Some(1), "{cells} cells a pixel: a pixel is {furthest:?} off");
+            assert!(furthest <= Some(1), "{cells} cells per pixel: a pixel is {furthest:?} off");
         }
     }
 }

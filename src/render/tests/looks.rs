@@ -52,11 +52,11 @@ fn each_decoration_is_drawn_where_it_belongs_and_only_when_asked() {
         Picture::of(&run, &Shot { look, ..shot(&run, Size::new(640, 640), [0.0; 2], 40.0) }, &mut renderer)
     };
     let plain = draw(bare);
-    let changed = |picture: &Picture, cell: Point| {
+    let changed = |picture: &Picture, cell: Position| {
         let pixel = cell.map(|at| at * 40.0);
         picture.at(pixel) != plain.at(pixel)
     };
-    let colours_in = |picture: &Picture, cell: Point| {
+    let colours_in = |picture: &Picture, cell: Position| {
         let inside = picture.each().filter(|(pixel, _)| pixel.map(|at| (at / 40.0).floor()) == cell);
         inside.map(|(_, colour)| colour).collect::<std::collections::BTreeSet<_>>()
     };
@@ -105,10 +105,11 @@ fn the_torus_shows_the_cell_that_is_picked() {
         shot.orbit = Orbit { turn: 1.0, tilt: 0.9, zoom: 1.0 };
         let (mut checked, mut right) = (0, 0);
         for (pixel, colour) in Picture::of(&run, &shot, &mut renderer()).each().step_by(7) {
-            if let Some(Place { x, y, .. }) = shot.pick(pixel.map(|at| at + 0.5)) {
+            if let Some((_, Point { x, y })) = shot.pick(pixel.map(|at| at + 0.5)) {
                 checked += 1;
-                right +=
-                    usize::from(colour[usize::from(state_at(x, y))] == colour.into_iter().max().unwrap());
+                right += usize::from(
+                    colour[usize::from(state_at(x as u32, y as u32))] == colour.into_iter().max().unwrap(),
+                );
             }
         }
         assert!(checked > 4000 && right * 100 > checked * 97, "{right} of {checked} in {size}");
@@ -122,13 +123,8 @@ fn an_srgb_target_holds_the_same_picture() {
         (run(&generated(&pulse(), size, Start::Soup(0.2), 4), Tuning::default(), 3), renderer());
     let (shot, format) = (shot(&run, size, [0.3; 2], 0.7), wgpu::TextureFormat::Bgra8UnormSrgb);
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
-    let view = renderer.kit.gpu.texture("a window", size, 1, format, usage).unwrap();
-    let scene = Scene {
-        field: &crate::render::FieldView::of(&run).unwrap(),
-        rule: run.rule(),
-        wormholes: run.field().wormholes(),
-    };
-    renderer.draw(scene, &shot, &view, format).unwrap();
+    let view = gpu.texture("a window", size, 1, format, usage).unwrap();
+    renderer.renderer.draw(&Scene::of(&run), &shot, &view, format).unwrap();
 
     let (buffer, mut encoder) = (gpu.storage("pixels", size.cells()).unwrap(), gpu.encoder());
     let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * size.width), ..Default::default() };

@@ -2,20 +2,26 @@
 //! also checked for portability, by the toolkit.
 
 mod averages;
+mod edges;
+mod engines;
 mod looks;
 mod reuse;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use super::{Arrangement, Camera, Point, Renderer, Scene, Shot};
+use super::scene::Cells;
+use super::{Arrangement, Camera, Capturer, Position, Scene, Shot};
 use crate::colour::shades::Shades;
 use crate::colour::space::{Light, to_light};
 use crate::colour::{Look, Rgb};
-use crate::engine::{Backend, Options, Tuning};
+use crate::engine::{Backend, Options, PlaneMemory, Planes, Tuning};
+use crate::field::layout::Tiling;
 use crate::field::start::{Generated, Start};
-use crate::field::{Rect, Size, World};
+use crate::field::{Encoding, Point, Rect, Size, World};
 use crate::gpu::Gpu;
+use crate::gpu::shader::{Shader, wgsl};
 use crate::rule::Rule;
+use crate::rule::golly::GollyRule;
 use crate::rule::language::RulesFile;
 use crate::rule::pulse::Pulse;
 use crate::run::Run;
@@ -32,6 +38,20 @@ const SPLIT: Tuning = Tuning {
     simd: None,
 };
 
+/// A field's storage, for shaders whose structs are checked and that are never run.
+pub(super) static ENCODING: LazyLock<Encoding> = LazyLock::new(|| Encoding::new(vec![0, 1], false, 2));
+pub(super) const TILING: Tiling =
+    Tiling { tile_words: 16, tile_rows: 128, buffer_words: 1 << 25, buffer_tiles: 65_535 };
+
+/// The start of a shader that draws, with some common parts added.
+pub(super) fn drawing_shader(with_parts: fn(Shader) -> Shader) -> Shader {
+    with_parts(Shader::new("test").constant("ENCODE", true).include(wgsl!("render/target.wgsl")))
+}
+
+fn life() -> Rule {
+    Rule::from(GollyRule::from_rulestring("B3/S23").unwrap())
+}
+
 fn pulse() -> Rule {
     Rule::Pulse(Pulse::default())
 }
@@ -46,25 +66,28 @@ fn generated(rule: &Rule, size: Size, start: Start, colours: u8) -> Setup {
 }
 
 fn run(setup: &Setup, tuning: Tuning, steps: u64) -> Run {
-    let options =
-        Options { backend: Backend::Gpu, gpu: Some(Gpu::for_tests()), tuning, ..Options::default() };
+    run_on(Backend::Gpu, setup, tuning, steps)
+}
+
+fn run_on(backend: Backend, setup: &Setup, tuning: Tuning, steps: u64) -> Run {
+    let options = Options { backend, gpu: Some(Gpu::for_tests()), tuning, ..Options::default() };
     let mut run = Run::new(setup, &options).unwrap();
     run.advance(steps).unwrap();
     run
 }
 
-fn renderer() -> Renderer {
-    Renderer::new(&Gpu::for_tests())
+fn renderer() -> Capturer {
+    Capturer::new(&Gpu::for_tests())
 }
 
 /// The first world, with this point at the picture's top left.
-fn shot(run: &Run, viewport: Size, corner: Point, scale: f64) -> Shot {
+fn shot(run: &Run, viewport: Size, corner: Position, scale: f64) -> Shot {
     let centre = [
         corner[0] + f64::from(viewport.width) / 2.0 / scale,
         corner[1] + f64::from(viewport.height) / 2.0 / scale,
     ];
     let fitted = Shot::fitted(viewport, Arrangement::one(0, run.field().sizes()[0]), Look::default());
-    Shot { camera: Camera { viewport, centre, scale }, ..fitted }
+    Shot { camera: Camera { centre, scale, ..fitted.camera }, ..fitted }
 }
 
 #[derive(PartialEq)]
@@ -74,16 +97,15 @@ struct Picture {
 }
 
 impl Picture {
-    fn of(run: &Run, shot: &Shot, renderer: &mut Renderer) -> Self {
+    fn of(run: &Run, shot: &Shot, renderer: &mut Capturer) -> Self {
         Self::in_bands(run, shot, renderer, shot.camera.viewport.height)
     }
 
-    fn in_bands(run: &Run, shot: &Shot, renderer: &mut Renderer, rows: u32) -> Self {
-        let scene = Scene {
-            field: &crate::render::FieldView::of(run).unwrap(),
-            rule: run.rule(),
-            wormholes: run.field().wormholes(),
-        };
+    fn in_bands(run: &Run, shot: &Shot, renderer: &mut Capturer, rows: u32) -> Self {
+        Self::of_scene(&Scene::of(run), shot, renderer, rows)
+    }
+
+    fn of_scene(scene: &Scene, shot: &Shot, renderer: &mut Capturer, rows: u32) -> Self {
         let (size, mut pixels, mut band) = (shot.camera.viewport, Vec::new(), Vec::new());
         for top in (0..size.height).step_by(rows as usize) {
             renderer.capture(scene, shot, top..size.height.min(top + rows)).unwrap().read(&mut band).unwrap();
@@ -92,12 +114,12 @@ impl Picture {
         Self { size, pixels }
     }
 
-    fn at(&self, [x, y]: Point) -> Rgb {
+    fn at(&self, [x, y]: Position) -> Rgb {
         self.pixels[y as usize * self.size.width as usize + x as usize]
     }
 
     /// Each pixel's top left corner, and its colour.
-    fn each(&self) -> impl Iterator<Item = (Point, Rgb)> {
+    fn each(&self) -> impl Iterator<Item = (Position, Rgb)> {
         (0..).zip(&self.pixels).map(|(index, &colour)| {
             ([index % self.size.width, index / self.size.width].map(f64::from), colour)
         })
@@ -130,7 +152,7 @@ impl Truth {
     }
 
     /// The mean over a rectangle of the torus, with each cell counted for its area there.
-    fn mean(&self, corner: Point, end: Point) -> Light {
+    fn mean(&self, corner: Position, end: Position) -> Light {
         let spans = |axis: usize| {
             (corner[axis].floor() as i64..end[axis].ceil() as i64).map(move |cell| {
                 (
@@ -149,7 +171,7 @@ impl Truth {
         sum.map(|part| part as f32)
     }
 
-    fn under(&self, camera: Camera, pixel: Point) -> Light {
-        self.mean(camera.to_plane(pixel), camera.to_plane(pixel.map(|at| at + 1.0)))
+    fn under(&self, camera: Camera, pixel: Position) -> Light {
+        self.mean(camera.to_map(pixel), camera.to_map(pixel.map(|at| at + 1.0)))
     }
 }

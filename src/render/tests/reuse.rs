@@ -2,10 +2,9 @@
 
 use super::*;
 use crate::colour::Palette;
-use crate::field::layout::{Layout, Tiling};
+use crate::field::layout::Layout;
 use crate::field::{Cell, CellKinds, Place};
-use crate::render::pyramid::base_level;
-use crate::render::sheet::Windows;
+use crate::render::sheet::{Cutouts, base_level};
 use crate::run::Edit;
 
 #[test]
@@ -14,9 +13,12 @@ fn a_kept_pyramid_equals_a_fresh_one() {
     let paint =
         |x, state| Edit::Cells((0..40).map(|y| (Place::new(0, x, 100 + y), Cell::new(state))).collect());
     let (mut kept, mut fresh) = (renderer(), renderer());
-    for (scale, torus) in [(9.5, false), (1.0, false), (0.3, false), (0.1, false), (0.02, false), (1.0, true)]
+    let views = [(9.5, false), (1.0, false), (0.3, false), (0.1, false), (0.02, false), (1.0, true)];
+    for (backend, (scale, torus)) in
+        [Backend::Gpu, Backend::Cpu].into_iter().flat_map(|backend| views.map(|view| (backend, view)))
     {
-        let mut run = run(&setup, Tuning { buffer_words: Some(1 << 15), ..SPLIT }, 0);
+        let mut run =
+            run_on(backend, &setup, Tuning { buffer_words: Some(1 << 15), tile_rows: Some(21), ..SPLIT }, 0);
         let mut shot = shot(&run, Size::new(160, 120), [-8.0, 96.0], scale);
         shot.look.torus = torus;
         for round in 0..14 {
@@ -30,9 +32,9 @@ fn a_kept_pyramid_equals_a_fresh_one() {
                 11 => run.edit(paint(1499, 255)).unwrap(),
                 _ => run.advance([1, 2, 37][round % 3]).unwrap(),
             }
-            fresh.forget();
+            fresh.renderer.forget();
             let (kept, fresh) = (Picture::of(&run, &shot, &mut kept), Picture::of(&run, &shot, &mut fresh));
-            assert!(kept.furthest_from(&fresh) <= 1, "at scale {scale} in round {round}");
+            assert!(kept.furthest_from(&fresh) <= 1, "{backend:?} at scale {scale} in round {round}");
         }
     }
 }
@@ -45,17 +47,18 @@ fn tiles_that_are_not_stamped_are_not_read_again() {
     let before = Picture::of(&run, &shot, &mut renderer);
 
     // The cells are wiped behind the engine's back, and only its clock moves on.
-    let mut field = crate::render::FieldView::of(&run).unwrap();
-    let mut encoder = gpu.encoder();
-    encoder.clear_buffer(&field.buffers[0], 0, None);
-    gpu.submit(encoder);
-    field.clock += 1;
-    let (scene, mut pixels) =
-        (Scene { field: &field, rule: run.rule(), wormholes: run.field().wormholes() }, Vec::new());
-    renderer.capture(scene, &shot, 0..16).unwrap().read(&mut pixels).unwrap();
+    let mut scene = Scene::of(&run);
+    let Cells::Planes(Planes { memory: PlaneMemory::Device { buffers, .. }, clock, .. }) = &mut scene.cells
+    else {
+        panic!("the GPU's planes are on the device")
+    };
+    gpu.clear(&[&buffers[0]]);
+    *clock += 1;
+    let mut pixels = Vec::new();
+    renderer.capture(&scene, &shot, 0..16).unwrap().read(&mut pixels).unwrap();
     assert!(pixels.iter().zip(&before.pixels).all(|(now, before)| now[..3] == *before));
 
-    renderer.forget();
+    renderer.renderer.forget();
     assert!(Picture::of(&run, &shot, &mut renderer) != before);
 }
 
@@ -63,7 +66,7 @@ fn tiles_that_are_not_stamped_are_not_read_again() {
 fn a_picture_in_bands_or_from_split_buffers_equals_the_whole() {
     let setup = looks::linked_setup(Size::new(90, 200));
     let (whole, split) = (run(&setup, Tuning::default(), 0), run(&setup, SPLIT, 0));
-    assert!(crate::render::FieldView::of(&split).unwrap().buffers.len() > 2);
+    assert!(split.planes().unwrap().layout.buffers.len() > 2);
     let mut renderer = renderer();
     for (scale, torus) in [(0.3, false), (1.7, false), (21.3, false), (1.0, true)] {
         let mut shot = shot(&whole, Size::new(300, 900), [-3.2, -9.1], scale);
@@ -79,14 +82,13 @@ fn a_picture_in_bands_or_from_split_buffers_equals_the_whole() {
 
 #[test]
 fn the_pyramid_of_a_huge_field_is_a_small_share_of_it() {
-    let tiling = Tiling { tile_words: 16, tile_rows: 128, buffer_words: 1 << 25, buffer_tiles: 65_535 };
     for (rule, side) in
         [(pulse(), 16_384), (pulse(), 65_536), (rules_file("a:x"), 65_536), (rules_file("a:x"), 1 << 18)]
     {
         let sizes = [Size::new(side, side)];
-        let layout = Layout::new(tiling, &rule.encoding(CellKinds::of_states([0])), &sizes);
+        let layout = Layout::new(TILING, &rule.encoding(CellKinds::of_states([0])), &sizes);
         let bytes: u64 =
-            (base_level(&layout)..20).map(|level| 4 * Windows::whole(&sizes, level).texels).sum();
+            (base_level(&layout)..20).map(|level| 4 * Cutouts::whole(&sizes, level).texels).sum();
         assert!(bytes <= layout.bytes() / 4, "{bytes} bytes for a side of {side}");
     }
 }

@@ -7,7 +7,8 @@ use crate::field::StateSet;
 use crate::rule::language::{self, RulesFile};
 use crate::rule::{Rule, pulse};
 use crate::viewer::command::Command;
-use crate::viewer::state::{Brush, State};
+use crate::viewer::state::State;
+use crate::viewer::tool::Brush;
 
 /// The pulse rule's colours that get a swatch each. The others are reached by number.
 const PULSE_SWATCHES: u8 = 8;

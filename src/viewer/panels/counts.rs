@@ -4,38 +4,23 @@ use egui::{Color32, Grid, RichText, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, PlotPoints, VLine};
 
 use super::{theme, widgets};
-use crate::rule::Rule;
-use crate::run::Counts;
 use crate::viewer::command::Command;
 use crate::viewer::state::State;
 
-struct Series {
-    name: &'static str,
-    of: fn(&Counts) -> u64,
-}
-
-const POPULATION: &[Series] = &[Series { name: "population", of: |counts| counts.population }];
-const PULSE: &[Series] = &[
-    Series { name: "pulsers", of: |counts| counts.population },
-    Series { name: "lit", of: |counts| counts.lit },
-    Series { name: "born", of: |counts| counts.born },
-    Series { name: "folded", of: |counts| counts.folded },
-    Series { name: "void", of: |counts| counts.void },
-    Series { name: "wells", of: |counts| counts.wells },
-];
-
 /// One count is plotted at a time, since they differ by orders of magnitude.
 pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
-    let all = if matches!(state.status.rule, Rule::Pulse(_)) { PULSE } else { POPULATION };
+    let all = state.status.rule.counter_names();
     let id = ui.scope_id().with("plotted");
     let mut plotted = ui.data(|data| data.get_temp(id)).filter(|&index| index < all.len()).unwrap_or(0usize);
     let counts = state.samples.at(state.status.step);
-    let width = ui.available_width() / 2.0 - 3.0;
+    let width = ui.available_width() / all.len().min(2) as f32 - 3.0;
     Grid::new("counts").min_col_width(width).spacing([6.0, 0.0]).show(ui, |ui| {
-        for (index, series) in all.iter().enumerate() {
-            let value = counts.map_or("…".into(), |counts| widgets::grouped((series.of)(&counts)));
+        for (index, &name) in all.iter().enumerate() {
+            let value = counts
+                .and_then(|counts| counts.0.get(index))
+                .map_or("…".into(), |&count| widgets::grouped(count));
             let colour = if index == plotted { theme::ACCENT } else { theme::FAINT };
-            let button = egui::Button::new(RichText::new(series.name).color(colour))
+            let button = egui::Button::new(RichText::new(name).color(colour))
                 .right_text(RichText::new(value).monospace())
                 .frame_when_inactive(false)
                 .min_size([width, 20.0].into());
@@ -48,14 +33,17 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
         }
     });
     ui.data_mut(|data| data.insert_temp(id, plotted));
-    out.extend(plot(ui, state, &all[plotted]).map(Command::GoTo));
+    out.extend(plot(ui, state, plotted).map(Command::GoTo));
 }
 
 /// Gives the step that was clicked.
-fn plot(ui: &mut Ui, state: &State, series: &Series) -> Option<u64> {
+fn plot(ui: &mut Ui, state: &State, counter: usize) -> Option<u64> {
     let status = &state.status;
-    let points: PlotPoints =
-        state.samples.iter().map(|(step, counts)| [step as f64, (series.of)(counts) as f64]).collect();
+    let points: PlotPoints = state
+        .samples
+        .iter()
+        .filter_map(|(step, sample)| Some([step as f64, *sample.0.get(counter)? as f64]))
+        .collect();
     let label = |mark: GridMark, _: &_| widgets::brief(mark.value);
     let axis = AxisHints::new_x().formatter(label).label_spacing(10.0..=20.0);
     let plot = Plot::new("plot")
@@ -66,7 +54,7 @@ fn plot(ui: &mut Ui, state: &State, series: &Series) -> Option<u64> {
         .allow_scroll(false)
         .allow_boxed_zoom(false)
         .include_x(status.first_step as f64)
-        .include_x(status.last_step.max(status.first_step + 10) as f64)
+        .include_x(status.last_step.max(status.first_step.saturating_add(10)) as f64)
         .include_y(0.0)
         .include_y(4.0)
         .grid_color(Color32::from_gray(70))
@@ -78,7 +66,9 @@ fn plot(ui: &mut Ui, state: &State, series: &Series) -> Option<u64> {
             AxisHints::new_y().formatter(label).label_spacing(5.0..=10.0).min_thickness(34.0),
         ]);
     let shown = plot.show(ui, |plot| {
-        plot.line(Line::new(series.name, points).color(theme::ACCENT).width(1.5).fill(0.0));
+        plot.line(
+            Line::new(status.rule.counter_names()[counter], points).color(theme::ACCENT).width(1.5).fill(0.0),
+        );
         if status.step < status.last_step {
             plot.vline(VLine::new("now", status.step as f64).color(theme::BRIGHT));
         }

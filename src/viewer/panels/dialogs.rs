@@ -3,17 +3,14 @@
 use std::path::is_separator;
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{
-    Align, Button, Context, DragValue, Event, Frame, Id, Key, Layout, Modal, RichText, ScrollArea, TextEdit,
-    Ui,
-};
+use egui::{Button, Context, Event, Frame, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
 
-use super::{help, theme, widgets};
-use crate::field::start::Start;
+use super::widgets::{CANCEL, buttons};
+use super::{field_forms, help, theme, widgets};
 use crate::format::load;
-use crate::rule::pulse;
 use crate::viewer::command::{Command, Departure, Source};
-use crate::viewer::dialog::{Dialog, FileForm, NewField, Purpose};
+use crate::viewer::dialog::Dialog;
+use crate::viewer::forms::{FileForm, Purpose};
 use crate::viewer::state::State;
 
 pub fn show(context: &Context, dialog: &mut Dialog, state: &State, out: &mut Vec<Command>) {
@@ -25,6 +22,7 @@ pub fn show(context: &Context, dialog: &mut Dialog, state: &State, out: &mut Vec
         Dialog::Help => ("Keys", 690.0),
         Dialog::Scenes => ("Scenes", 720.0),
         Dialog::NewField(_) => ("New field", 400.0),
+        Dialog::Reshape(_) => ("Size and edges", 440.0),
         Dialog::GoTo(_) => ("Go to step", 280.0),
         Dialog::File(form) => (wording(form.purpose).0, 520.0),
         Dialog::Replace(..) => ("Replace the file?", 400.0),
@@ -42,12 +40,13 @@ pub fn show(context: &Context, dialog: &mut Dialog, state: &State, out: &mut Vec
                     buttons(ui, vec![("Close", Some(Command::Dismiss))]).or(again.then_some(Command::Dismiss))
                 }
                 Dialog::Scenes => scenes(ui),
-                Dialog::NewField(field) => new_field(ui, field),
+                Dialog::NewField(field) => field_forms::new_field(ui, field),
+                Dialog::Reshape(form) => field_forms::reshape(ui, form, state),
                 Dialog::GoTo(text) => go_to(ui, text, state),
                 Dialog::File(form) => file(ui, form),
                 Dialog::Replace(purpose, path) => {
                     ui.label(format!("There is a file called {} already.", path.display()));
-                    buttons(ui, vec![("Replace", Some(purpose.command(path.clone()))), CANCEL])
+                    buttons(ui, vec![("Replace", Some(Command::for_file(*purpose, path.clone()))), CANCEL])
                 }
                 Dialog::Unsaved(departure) => unsaved(ui, departure, state),
             };
@@ -56,27 +55,6 @@ pub fn show(context: &Context, dialog: &mut Dialog, state: &State, out: &mut Vec
     if modal.should_close() {
         out.push(Command::Dismiss);
     }
-}
-
-const CANCEL: (&str, Option<Command>) = ("Cancel", Some(Command::Dismiss));
-
-/// A dialog's last row. A button with no command is dimmed.
-fn buttons(ui: &mut Ui, choices: Vec<(&str, Option<Command>)>) -> Option<Command> {
-    ui.add_space(10.0);
-    let (mut chosen, mut default) = (None, None);
-    let size = [ui.available_width(), 26.0].into();
-    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
-        for (index, (text, command)) in choices.into_iter().enumerate() {
-            let mut button = Button::new(text).min_size([76.0, 26.0].into());
-            if index == 0 {
-                (button, default) = (button.fill(theme::ACCENT_FILL), command.clone());
-            }
-            if ui.add_enabled(command.is_some(), button).clicked() {
-                chosen = command;
-            }
-        }
-    });
-    chosen.or(default.filter(|_| ui.input(|input| input.key_pressed(Key::Enter))))
 }
 
 /// A line of text that takes the keyboard when nothing else has it, with its last `selected` characters
@@ -98,7 +76,7 @@ fn entry(ui: &mut Ui, name: &str, text: &mut String, selected: usize) {
 fn go_to(ui: &mut Ui, text: &mut String, state: &State) -> Option<Command> {
     entry(ui, "Step number", text, 0);
     let [first, last] = [state.status.first_step, state.status.last_step].map(widgets::grouped);
-    ui.weak(format!("The timeline runs from {first} to {last}. A later step is computed."));
+    ui.weak(format!("The timeline runs from {first} to {last}. A later step, such as 2^30, is computed."));
     buttons(ui, vec![("Go", widgets::parse_step(text).map(Command::GoTo)), CANCEL])
 }
 
@@ -125,47 +103,6 @@ fn scenes(ui: &mut Ui) -> Option<Command> {
     });
     let close = buttons(ui, vec![("Close", Some(Command::Dismiss))]);
     chosen.or(close)
-}
-
-fn new_field(ui: &mut Ui, field: &mut NewField) -> Option<Command> {
-    for (name, text, hint) in
-        [("Rule", &mut field.rule, "pulse, B3/S23, a name or a file"), ("Size", &mut field.size, "1920x1080")]
-    {
-        widgets::row(ui, name, |ui| {
-            ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY))
-        });
-    }
-    widgets::row(ui, "Start", |ui| {
-        for (name, start) in [
-            ("Empty", Start::Empty),
-            ("One cell", Start::One),
-            ("Sparks", Start::Sparks(12)),
-            ("Disc", Start::Disc(20)),
-            ("Soup", Start::Soup(0.3)),
-        ] {
-            let chosen = std::mem::discriminant(&start) == std::mem::discriminant(&field.start);
-            if ui.selectable_label(chosen, name).clicked() {
-                field.start = start;
-            }
-        }
-    });
-    let is_pulse = field.is_pulse();
-    let amount = match &mut field.start {
-        Start::Empty | Start::One => None,
-        Start::Sparks(count) => Some(("Count", DragValue::new(count))),
-        Start::Disc(radius) => Some(("Radius", DragValue::new(radius))),
-        Start::Soup(density) => Some(("Density", DragValue::new(density).range(0.0..=1.0).speed(0.002))),
-    };
-    if amount.map(|(name, amount)| widgets::row(ui, name, |ui| ui.add(amount))).is_some() {
-        widgets::row(ui, "Seed", |ui| ui.add(DragValue::new(&mut field.seed).speed(0.1)));
-        if is_pulse {
-            let colours = DragValue::new(&mut field.colours).range(1..=pulse::COLOURS).speed(0.1);
-            widgets::row(ui, "Colours", |ui| ui.add(colours));
-        }
-    }
-    let request = field.request().inspect_err(|error| drop(ui.colored_label(theme::RED, error.to_string())));
-    let create = request.ok().map(|_| Command::Leave(Departure::Open(Source::New(field.clone()))));
-    buttons(ui, vec![("Create", create), CANCEL])
 }
 
 /// A file dialog's title, its button, and what it takes.

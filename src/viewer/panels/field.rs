@@ -7,13 +7,14 @@ use egui::{
 
 use super::{overlay, theme};
 use crate::viewer::command::Command;
-use crate::viewer::state::{Gesture, State, Tool};
+use crate::viewer::state::{Gesture, State};
+use crate::viewer::tool::Tool;
 
 pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     // On whole pixels, so that the picture is copied and not resampled.
     let rect = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
-    if !state.lens.is_framed(rect, ui.pixels_per_point()) {
-        out.push(Command::Frame(rect, ui.pixels_per_point()));
+    if !state.lens.has_viewport(rect, ui.pixels_per_point()) {
+        out.push(Command::SetViewport(rect, ui.pixels_per_point()));
     }
     let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
     let painter = ui.painter_at(rect);
@@ -42,7 +43,7 @@ fn pointer(ui: &Ui, response: &Response, state: &State, out: &mut Vec<Command>) 
     let moves = state.tool == Tool::Move && !matches!(state.gesture, Some(Gesture::Paste(_)));
     let pans = response.dragged() && (moves || !response.dragged_by(PointerButton::Primary));
     if pans {
-        // A drag is only known to be one once it has gone a little way, which is then made up.
+        // egui reports a drag only once it has gone a little way, so its first pan includes that way.
         let moved = response.total_drag_delta().filter(|_| response.drag_started());
         out.extend(
             Some(moved.unwrap_or(response.drag_delta()))

@@ -4,9 +4,10 @@ use egui::{Align, Button, Frame, Label, Layout, RichText, Ui};
 
 use super::{theme, widgets};
 use crate::field::{Link, Place, Vector};
-use crate::rule::Rule;
 use crate::viewer::command::Command;
-use crate::viewer::state::{Brush, State};
+use crate::viewer::shapes::Spot;
+use crate::viewer::state::State;
+use crate::viewer::tool::Brush;
 use crate::viewer::worker::Inspection;
 
 pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
@@ -14,13 +15,13 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
         ui.weak("Point at a cell to see which rule applies to it.");
         return;
     };
-    let Inspection { place, cell, target, partner, summary, account, .. } = inspection;
+    let Inspection { spot, cell, target, partner, summary, account, .. } = inspection;
     let rule = &state.status.rule;
     ui.horizontal(|ui| {
         if widgets::swatch(ui, state, cell.state, false).clicked() {
             out.push(Command::SetBrush(Brush { state: cell.state, ..state.brush }));
         }
-        let noun = if matches!(rule, Rule::Pulse(_)) { "" } else { "state " };
+        let noun = if rule.as_pulse().is_some() { "" } else { "state " };
         let well = if cell.well { ", a well" } else { "" };
         ui.add(
             Label::new(RichText::new(format!("{noun}{}{well}", rule.state_name(cell.state))).strong())
@@ -28,7 +29,7 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
         );
     });
     widgets::row(ui, "At", |ui| {
-        ui.label(position(state, *place));
+        ui.add(Label::new(position(state, *spot)).wrap());
         if state.pinned.is_some() {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 widgets::action(ui, state, out, Button::new("Unpin").small(), Command::Unpin);
@@ -55,8 +56,12 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     });
 }
 
-fn position(state: &State, Place { world, x, y }: Place) -> String {
-    if state.status.sizes.len() > 1 { format!("{x}, {y} in world {world}") } else { format!("{x}, {y}") }
+fn position(state: &State, Spot { world, x, y }: Spot) -> String {
+    if state.status.worlds.sizes.len() > 1 {
+        format!("{x}, {y} in world {world}")
+    } else {
+        format!("{x}, {y}")
+    }
 }
 
 fn vectors(link: Link) -> String {
@@ -66,7 +71,7 @@ fn vectors(link: Link) -> String {
 }
 
 fn visit(ui: &mut Ui, state: &State, place: Place, out: &mut Vec<Command>) {
-    if ui.link(position(state, place)).on_hover_text("Go there").clicked() {
+    if ui.link(position(state, place.into())).on_hover_text("Go there").clicked() {
         out.push(Command::Visit(place));
     }
 }

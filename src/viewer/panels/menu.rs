@@ -6,7 +6,8 @@ use super::widgets;
 use crate::colour::Palette;
 use crate::viewer::command::{Command, Question};
 use crate::viewer::keys::{self, Binding};
-use crate::viewer::state::{State, Tool};
+use crate::viewer::state::State;
+use crate::viewer::tool::Tool;
 
 const TOOLS: [(Tool, &str, &str); 7] = [
     (Tool::Move, "✋", "Move"),
@@ -45,7 +46,7 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
             if roomy {
                 widgets::action(ui, state, out, Button::new("Scenes"), Command::Ask(Question::Scenes));
             }
-            if state.status.sizes.len() > 1 {
+            if state.status.worlds.sizes.len() > 1 {
                 worlds(ui, state, out);
             }
         });
@@ -55,7 +56,12 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
 fn items(ui: &mut Ui, state: &State, bindings: &[Binding], out: &mut Vec<Command>) {
     ui.set_min_width(220.0);
     for binding in bindings {
-        let button = Button::new(binding.label).shortcut_text(binding.keys(ui.ctx()));
+        let is_on = match binding.command {
+            Command::ToggleFollow => state.following,
+            Command::ToggleAcceleration => state.stride.grows,
+            _ => false,
+        };
+        let button = Button::new(binding.label).selected(is_on).shortcut_text(binding.keys(ui.ctx()));
         if ui.add_enabled(state.allows(&binding.command), button).clicked() {
             out.push(binding.command.clone());
         }
@@ -72,7 +78,7 @@ fn look(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     ui.checkbox(&mut look.letters, "State letters");
     ui.checkbox(&mut look.links, "Links and wormholes");
     ui.checkbox(&mut look.counter, "Step counter");
-    ui.checkbox(&mut look.torus, "3D torus");
+    ui.add_enabled(state.allows(&Command::ToggleTorus), egui::Checkbox::new(&mut look.torus, "3D torus"));
     ui.separator();
     ui.checkbox(&mut look.blink, "True blink (it strobes)")
         .on_hover_text("The whole picture flashes, which can harm people with photosensitive epilepsy.");
@@ -82,7 +88,7 @@ fn look(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
 }
 
 fn worlds(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
-    let sizes = &state.status.sizes;
+    let sizes = &state.status.worlds.sizes;
     let (all, mut shown) = (format!("All {} worlds", sizes.len()), state.lens.world());
     let chosen = shown.map_or(all.clone(), |world| format!("World {world}"));
     let list = ComboBox::from_id_salt("worlds").selected_text(chosen).show_ui(ui, |ui| {

@@ -4,6 +4,7 @@ mod brush;
 mod counts;
 mod dialogs;
 mod field;
+mod field_forms;
 mod help;
 mod inspector;
 mod menu;

@@ -3,15 +3,16 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
 
 use super::{theme, widgets};
-use crate::field::{Patch, Place, Size};
+use crate::field::{Patch, Size};
 use crate::viewer::shapes::{self, Region, Spot};
-use crate::viewer::state::{Gesture, State, Tool};
+use crate::viewer::state::{Gesture, State};
+use crate::viewer::tool::Tool;
 
 const CELL: Size = Size::new(1, 1);
 /// Cells of fewer points than this are too small to mark one by one.
 const LEGIBLE: f32 = 5.0;
 /// A larger pattern is shown as its outline while it is being placed.
-const MAX_GHOST_CELLS: u64 = 1 << 16;
+const MAX_PREVIEW_CELLS: u64 = 1 << 16;
 /// Under every light line, so that it shows on any palette.
 const SHADOW: Color32 = Color32::from_black_alpha(170);
 
@@ -24,7 +25,7 @@ pub fn show(painter: &Painter, state: &State) {
     }
     let pointed = state.pointer.and_then(|at| state.lens.spot(at));
     match (&state.gesture, pointed) {
-        (Some(Gesture::Paste(patch)), Some(spot)) => ghost(painter, state, patch, spot),
+        (Some(Gesture::Paste(patch)), Some(spot)) => preview(painter, state, patch, spot),
         (Some(Gesture::Link { from, to }), _) => {
             if let [Some(from), Some(to)] =
                 [from, to].map(|&spot| state.lens.outline(Region::around(spot, CELL)))
@@ -34,7 +35,7 @@ pub fn show(painter: &Painter, state: &State) {
             }
         }
         (Some(Gesture::Wormhole(first)), _) => {
-            for rect in cell_rects(state, *first) {
+            for rect in cell_rects(state, (*first).into()) {
                 ring(painter, rect.center(), rect.width().max(12.0) * 0.7, theme::ACCENT);
             }
         }
@@ -43,11 +44,11 @@ pub fn show(painter: &Painter, state: &State) {
     }
 }
 
-fn cell_rects(state: &State, place: Place) -> Vec<Rect> {
-    state.lens.outlines(Region::around(place.into(), CELL))
+fn cell_rects(state: &State, spot: Spot) -> Vec<Rect> {
+    state.lens.outlines(Region::around(spot, CELL))
 }
 
-/// Names the worlds if there are several. Of one that repeats it shows the edges, until the grid does.
+/// Names the worlds if there are several. For a torus that repeats, it draws the edges where the grid does not.
 fn mark_worlds(painter: &Painter, state: &State) {
     if let Some(plot) = state.lens.shot.arrangement.repeating() {
         let whole = Region { corner: Spot { world: plot.world, x: 0, y: 0 }, size: plot.size };
@@ -58,7 +59,8 @@ fn mark_worlds(painter: &Painter, state: &State) {
         }
         return;
     }
-    for (world, rect) in state.lens.worlds().filter(|(_, rect)| rect.width() > 80.0) {
+    let has_several = state.status.worlds.sizes.len() > 1;
+    for (world, rect) in state.lens.worlds().filter(|(_, rect)| has_several && rect.width() > 80.0) {
         let (name, font) = (format!("world {world}"), FontId::proportional(12.0));
         painter.text(rect.left_top() - vec2(0.0, 3.0), Align2::LEFT_BOTTOM, name, font, theme::FAINT);
     }
@@ -74,7 +76,7 @@ fn inspection(painter: &Painter, state: &State) {
         painter.rect_filled(rect, 0, theme::AMBER.gamma_multiply(0.12));
         frame(painter, rect, theme::AMBER);
     }
-    for rect in cell_rects(state, inspection.place) {
+    for rect in cell_rects(state, inspection.spot) {
         if legible {
             frame(painter, rect, theme::BRIGHT);
         } else if state.pinned.is_some() {
@@ -103,10 +105,10 @@ fn brush(painter: &Painter, state: &State, spot: Spot) {
     }
 }
 
-fn ghost(painter: &Painter, state: &State, patch: &Patch, centre: Spot) {
+fn preview(painter: &Painter, state: &State, patch: &Patch, centre: Spot) {
     let Some(bounds) = state.lens.outline(Region::around(centre, patch.size())) else { return };
     painter.rect_filled(bounds, 0, Color32::from_black_alpha(90));
-    if patch.size().cells() <= MAX_GHOST_CELLS {
+    if patch.size().cells() <= MAX_PREVIEW_CELLS {
         let side = state.lens.cell_side();
         let colours: Vec<_> = (0..=u8::MAX)
             .take(state.status.rule.state_count())

@@ -1,13 +1,13 @@
-//! The rule: its file, or the pulse rule's spin and nova.
+//! The rule and the field's shape, with the rule's file or the pulse rule's spin and nova.
 
 use egui::{Align, Button, DragValue, Label, Layout, RichText, Slider, Ui};
 
 use super::{theme, widgets};
-use crate::rule::Rule;
 use crate::rule::pulse::Pulse;
 use crate::viewer::command::{Command, Question};
-use crate::viewer::dialog::Purpose;
+use crate::viewer::forms::Purpose;
 use crate::viewer::state::State;
+use crate::viewer::worlds::{Worlds, name_of};
 
 /// Spins that differ by less give the same weights.
 const SPIN_NOTCHES: i8 = 16;
@@ -16,7 +16,7 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     let status = &state.status;
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            if !matches!(status.rule, Rule::Pulse(_)) {
+            if status.rule.as_pulse().is_none() {
                 widgets::action(
                     ui,
                     state,
@@ -25,13 +25,13 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
                     Command::Ask(Question::File(Purpose::Rule)),
                 );
             }
-            ui.weak(status.sizes[state.lens.world().unwrap_or(0) as usize].to_string());
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add(Label::new(RichText::new(status.rule.name()).size(15.0).strong()).truncate());
             });
         });
     });
-    if let Rule::Pulse(pulse) = status.rule {
+    shape(ui, state, out);
+    if let Some(&pulse) = status.rule.as_pulse() {
         let pulse = state.pending_pulse.unwrap_or(pulse);
         let changed = [spin(ui, pulse), nova(ui, pulse, status.step)];
         out.extend(changed.into_iter().flatten().map(Command::SetPulse));
@@ -49,6 +49,20 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
             }
         }
     }
+}
+
+fn shape(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
+    let Worlds { sizes, topology } = &state.status.worlds;
+    let (size, name) = (sizes[state.lens.world().unwrap_or(0) as usize], name_of(*topology));
+    let text = match topology.open_axes() {
+        [false, false] => format!("{name}, {size}"),
+        [true, false] => format!("{name}, {} high", size.height),
+        [false, true] => format!("{name}, {} wide", size.width),
+        [true, true] => name.into(),
+    };
+    widgets::row(ui, "Field", |ui| {
+        widgets::action(ui, state, out, Button::new(text), Command::Ask(Question::Reshape))
+    });
 }
 
 /// Each spin is a shader to compile, so it changes when the slider is let go.

@@ -1,9 +1,10 @@
-//! The line along the bottom: what the pointer does, the step rate and the adapter.
+//! The line along the bottom: what the pointer does, the step rate, the back end, and the adapter that draws.
 
 use egui::{Align, Label, Layout, RichText, Ui};
 
 use super::{theme, widgets};
-use crate::viewer::state::{Gesture, State, Tool};
+use crate::viewer::state::{Gesture, State};
+use crate::viewer::tool::Tool;
 
 pub fn show(ui: &mut Ui, state: &State) {
     ui.spacing_mut().interact_size.y = 16.0;
@@ -14,7 +15,11 @@ pub fn show(ui: &mut Ui, state: &State) {
                 ui.label(small("software, not a GPU".into()).color(theme::AMBER));
             }
             ui.label(small(state.adapter.name.clone()));
-            for fact in [Some(zoom(state)), rate(state)].into_iter().flatten() {
+            for fact in
+                [Some(format!("steps on {}", state.status.backend.name())), Some(zoom(state)), rate(state)]
+                    .into_iter()
+                    .flatten()
+            {
                 ui.separator();
                 ui.label(small(fact));
             }
@@ -57,6 +62,9 @@ fn hint(state: &State) -> String {
         (Some(Gesture::Wormhole(_)), _) => "Click the other end, in any world. Escape cancels.",
         (_, Tool::Move) if state.lens.shot.look.torus => {
             "Drag to turn the torus, and scroll to zoom. T lays it flat."
+        }
+        (_, Tool::Move) if state.following => {
+            "The view follows the live cells. Pan, zoom or press V to stop that."
         }
         (_, Tool::Move) => {
             "Drag to pan, scroll to zoom, click a cell to pin it. Enter runs and stops. H for help."

@@ -7,16 +7,21 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use crate::colour::Palette;
+use crate::engine::Backend;
 use crate::field::start::Start;
-use crate::field::{Cell, Link, Place, Size, Vector};
+use crate::field::{Cell, Link, Place, Size, Topology, Vector};
 use crate::rule::Rule;
 use crate::rule::language::RulesFile;
 use crate::rule::pulse::Pulse;
-use crate::run::Counts;
 use crate::viewer::command::{Command, Departure, Direction, Question, Source};
-use crate::viewer::dialog::{Dialog, FileForm, NewField, Purpose};
-use crate::viewer::state::{Adapter, Brush, Notice, State, Tool};
+use crate::viewer::dialog::Dialog;
+use crate::viewer::forms::ShapeForm;
+use crate::viewer::forms::{FileForm, NewField, Purpose};
+use crate::viewer::samples::Sample;
+use crate::viewer::state::{Adapter, Notice, State};
+use crate::viewer::tool::{Brush, Tool};
 use crate::viewer::worker::{Inspection, Status};
+use crate::viewer::worlds::Worlds;
 
 /// The state, and the commands that the panels have given.
 type Panels = Harness<'static, (State, Vec<Command>)>;
@@ -29,12 +34,17 @@ fn state_with(rule: Rule) -> State {
         last_step: 2000,
         goal: None,
         rate: Some(12_500.0),
-        sizes: vec![Size::new(64, 48)],
+        backend: Backend::Cpu,
+        worlds: Worlds { sizes: vec![Size::new(64, 48)], topology: Topology::TORUS },
+        first_live_cells: None,
+        reshapes: 0,
         rule,
         rule_file: None,
         rule_error: None,
         rule_is_old: false,
+        can_reload: false,
         can_undo: false,
+        can_redo: false,
         unsaved: false,
         inspection: None,
     };
@@ -62,7 +72,9 @@ fn show(state: State) -> Panels {
             |ui, (state, given): &mut (State, Vec<Command>)| {
                 for command in super::show(ui, state) {
                     match command {
-                        Command::Frame(rect, pixels_per_point) => state.lens.frame(rect, pixels_per_point),
+                        Command::SetViewport(rect, pixels_per_point) => {
+                            state.lens.set_viewport(rect, pixels_per_point)
+                        }
                         Command::Hover(at) => state.pointer = at,
                         other => given.push(other),
                     }
@@ -103,7 +115,7 @@ fn the_transport_runs_steps_and_scrubs() {
 #[test]
 fn the_status_line_gives_the_rate_and_owns_up_to_software() {
     let panels = show(pulse());
-    for label in ["12.5k steps/s", "llvmpipe", "software, not a GPU"] {
+    for label in ["12.5k steps/s", "steps on cpu", "llvmpipe", "software, not a GPU"] {
         panels.get_by_label(label);
     }
 }
@@ -155,15 +167,15 @@ fn tools_are_offered_only_where_the_rule_has_a_use_for_them() {
 #[test]
 fn the_inspector_shows_the_rule_and_leads_along_the_link() {
     let (mut state, target) = (linked(), Place::new(0, 7, 3));
-    state.inspected = Some(Place::new(0, 5, 4));
+    state.inspected = Some(Place::new(0, 5, 4).into());
     state.status.inspection = Some(Inspection {
-        place: Place::new(0, 5, 4),
+        spot: Place::new(0, 5, 4).into(),
         cell: Cell::linked(37, Link::direct(Vector::new(2, -1))),
         target: Some(target),
         partner: None,
         summary: "line 2: L%_b:c".into(),
         account: String::new(),
-        read: vec![target],
+        read: vec![target.into()],
     });
     let mut panels = show(state);
     for label in ["5, 4", "(2, -1)", "line 2: L%_b:c"] {
@@ -176,8 +188,10 @@ fn the_inspector_shows_the_rule_and_leads_along_the_link() {
 #[test]
 fn the_counts_are_those_of_the_step_shown() {
     let mut state = pulse();
-    state.samples.insert(1200, Counts { born: 4321, ..Counts::default() });
-    state.samples.insert(2000, Counts { born: 99, ..Counts::default() });
+    let names = state.status.rule.counter_names();
+    let born = |count| Sample(names.iter().map(|&name| if name == "born" { count } else { 0 }).collect());
+    state.samples.insert(1200, born(4321));
+    state.samples.insert(2000, born(99));
     show(state).get_by_label("born 4,321");
 }
 
@@ -196,7 +210,7 @@ fn errors_stay_in_sight() {
 #[test]
 fn the_menus_choose_a_look_and_a_world() {
     let mut state = linked();
-    state.status.sizes.push(Size::new(9, 16));
+    state.status.worlds.sizes.push(Size::new(9, 16));
     let mut panels = show(state);
     click(&mut panels, "Look");
     panels.key_press(Key::Escape);
@@ -223,6 +237,21 @@ fn a_scene_or_a_new_field_is_chosen() {
     let mut panels = with_dialog(Dialog::NewField(NewField { size: "big".into(), ..field }));
     panels.get_by_label_contains("`big` is no size");
     assert_eq!(click(&mut panels, "Create"), []);
+}
+
+#[test]
+fn the_field_is_given_another_size_and_other_edges() {
+    assert_eq!(click(&mut show(pulse()), "Size and edges…"), [Command::Ask(Question::Reshape)]);
+    let mut panels =
+        with_dialog(Dialog::Reshape(ShapeForm { size: "90x30".into(), topology: Topology::TORUS }));
+    click(&mut panels, "Dead edges");
+    assert_eq!(click(&mut panels, "Apply"), [Command::Reshape(Size::new(90, 30), Topology::DEAD)]);
+}
+
+#[test]
+fn strides_and_steps_go_by_powers() {
+    assert_eq!(click(&mut show(pulse()), "Double the stride"), [Command::ResizeStride(Direction::Up)]);
+    assert_eq!(click(&mut with_dialog(Dialog::GoTo("2^40".into())), "Go"), [Command::GoTo(1 << 40)]);
 }
 
 #[test]

@@ -1,9 +1,9 @@
-//! Run and stop, the timeline, and the speed.
+//! Run and stop, the timeline, the stride and the speed.
 
 use egui::{Align, Button, Label, Layout, RichText, Slider, Ui, vec2};
 
 use super::{theme, widgets};
-use crate::viewer::command::{Command, Question};
+use crate::viewer::command::{Command, Direction, Question};
 use crate::viewer::speed::Speed;
 use crate::viewer::state::State;
 
@@ -28,6 +28,7 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
         ui.add_space(4.0);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             speed(ui, state, out);
+            stride(ui, state, out, roomy);
             ui.add_space(14.0);
             timeline(ui, state, out);
         });
@@ -42,6 +43,31 @@ fn speed(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     let slider = ui.add(Slider::new(&mut notch, 0..=Speed::UNLIMITED.notch()).show_value(false));
     if slider.labelled_by(ui.weak("Speed").id).changed() {
         out.push(Command::SetSpeed(Speed::from_notch(notch)));
+    }
+}
+
+/// Laid out from the right. A narrow window shows the stride only when it is longer than one step.
+fn stride(ui: &mut Ui, state: &State, out: &mut Vec<Command>, roomy: bool) {
+    let steps = state.stride.after(state.status.step - state.status.first_step);
+    if !roomy && steps.0 == 1 && !state.stride.grows {
+        return;
+    }
+    ui.add_space(8.0);
+    widgets::action(
+        ui,
+        state,
+        out,
+        Button::selectable(state.stride.grows, "⏩"),
+        Command::ToggleAcceleration,
+    );
+    if roomy {
+        widgets::action(ui, state, out, Button::new("+"), Command::ResizeStride(Direction::Up));
+    }
+    ui.add_sized([32.0, 22.0], Label::new(steps.to_string()))
+        .on_hover_text("The stride: steps taken at a time");
+    if roomy {
+        widgets::action(ui, state, out, Button::new("−"), Command::ResizeStride(Direction::Down));
+        ui.weak("Stride");
     }
 }
 

@@ -1,7 +1,8 @@
 //! Pieces that several panels use.
 
 use egui::{
-    Align2, Button, Color32, FontId, Response, RichText, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo,
+    Align, Align2, Button, Color32, FontId, Key, Layout, Response, RichText, Sense, Stroke, StrokeKind, Ui,
+    Vec2, WidgetInfo,
 };
 
 use super::theme;
@@ -30,7 +31,7 @@ pub fn action(ui: &mut Ui, state: &State, out: &mut Vec<Command>, button: Button
 }
 
 /// Shows a widget that edits a copy of `value`, and gives the copy once the pointer or the keyboard has let
-/// go of it. For changes that are too dear to make at every step of a drag.
+/// go of it. For changes that are too costly to make at every step of a drag.
 pub fn on_release<T: Clone + PartialEq + Send + Sync + 'static>(
     ui: &mut Ui,
     name: &str,
@@ -77,21 +78,28 @@ pub fn swatch(ui: &mut Ui, state: &State, cell_state: u8, selected: bool) -> Res
 }
 
 /// A number with its thousands set apart.
-pub fn grouped(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
+pub fn grouped(number: impl Into<u128>) -> String {
+    let digits = number.into().to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(",")
 }
 
 /// A number in three or four figures, such as 12.5k.
 pub fn brief(number: f64) -> String {
+    if number.abs() >= 1e15 {
+        return format!("{number:.1e}");
+    }
     let units = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
     let (size, unit) = units.into_iter().find(|(size, _)| number.abs() >= *size).unwrap_or((1.0, ""));
     let figures = format!("{:.*}", usize::from(number.abs() < 100.0 * size), number / size);
     format!("{}{unit}", figures.trim_end_matches(".0"))
 }
 
-/// A whole number as a person may type it, with separators between the thousands.
+/// A step as a person may type it: with separators between the thousands, or as a power such as `2^40`.
 pub fn parse_step(text: &str) -> Option<u64> {
-    text.replace([',', '_', ' '], "").parse().ok().filter(|&step| step <= crate::format::MAX_STEP)
+    let text = text.replace([',', '_', ' '], "");
+    let (base, power) = text.split_once('^').unwrap_or((&text, "1"));
+    base.parse::<u64>().ok()?.checked_pow(power.parse().ok()?).filter(|&step| step <= crate::format::MAX_STEP)
 }
 
 /// A name, and the widgets that it names. A slider among them takes the room that its number leaves.
@@ -104,4 +112,25 @@ pub fn row<T>(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui) -> T) -> T
         ui.label_inputs_by(label.id, contents)
     });
     row.inner
+}
+
+pub const CANCEL: (&str, Option<Command>) = ("Cancel", Some(Command::Dismiss));
+
+/// A dialog's last row. A button with no command is dimmed.
+pub fn buttons(ui: &mut Ui, choices: Vec<(&str, Option<Command>)>) -> Option<Command> {
+    ui.add_space(10.0);
+    let (mut chosen, mut default) = (None, None);
+    let size = [ui.available_width(), 26.0].into();
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+        for (index, (text, command)) in choices.into_iter().enumerate() {
+            let mut button = Button::new(text).min_size([76.0, 26.0].into());
+            if index == 0 {
+                (button, default) = (button.fill(theme::ACCENT_FILL), command.clone());
+            }
+            if ui.add_enabled(command.is_some(), button).clicked() {
+                chosen = command;
+            }
+        }
+    });
+    chosen.or(default.filter(|_| ui.input(|input| input.key_pressed(Key::Enter))))
 }

@@ -3,19 +3,36 @@
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use super::{Desktop, Workbench};
-use crate::format::load::Request;
+use crate::field::Topology;
+use crate::flags::spell;
+use crate::format::load::{Edges, Request};
 use crate::rule::Rule;
-use crate::viewer::command::{Departure, Question, Source};
-use crate::viewer::dialog::{Dialog, FileForm, NewField, Purpose};
+use crate::viewer::command::{Command, Departure, Question, Source};
+use crate::viewer::dialog::Dialog;
+use crate::viewer::forms::{FileForm, NewField, Purpose, ShapeForm};
 use crate::viewer::worker::{Job, Opening, Report, Status};
 
 impl Workbench {
     pub(super) fn ask(&mut self, question: Question) {
-        let Status { rule, rule_file, sizes, .. } = &self.state.status;
+        let Status { rule, rule_file, worlds, .. } = &self.state.status;
+        if !self.state.allows(&Command::Ask(question)) {
+            return self.note("Only a field of one world can be given another size or other edges.");
+        }
+        let size = worlds.sizes[0];
         self.state.dialog = Some(match question {
             Question::Help => Dialog::Help,
             Question::Scenes => Dialog::Scenes,
-            Question::NewField => Dialog::NewField(NewField::like(rule, rule_file.as_deref(), sizes[0])),
+            Question::NewField => {
+                let edges = match worlds.topology {
+                    Topology::PLANE => Edges::Open,
+                    Topology::DEAD => Edges::Dead,
+                    _ => Edges::Torus,
+                };
+                Dialog::NewField(NewField { edges, ..NewField::like(rule, rule_file.as_deref(), size) })
+            }
+            Question::Reshape => {
+                Dialog::Reshape(ShapeForm { size: size.to_string(), topology: worlds.topology })
+            }
             Question::GoTo => Dialog::GoTo(String::new()),
             Question::File(purpose) => Dialog::File(FileForm::new(purpose, self.suggestion(purpose))),
         });
@@ -35,7 +52,7 @@ impl Workbench {
         }
     }
 
-    /// For a field, that of the most readable format that leaves nothing out.
+    /// The extension to suggest. For a field, it is that of the most readable format that leaves nothing out.
     fn extension(&self, purpose: Purpose) -> Option<&'static str> {
         match (purpose, &self.state.status.rule) {
             (Purpose::Open | Purpose::Rule, _) => None,
@@ -55,14 +72,14 @@ impl Workbench {
         if purpose.writes() && path.exists() && self.state.saved_as.as_ref() != Some(&path) {
             self.state.dialog = Some(Dialog::Replace(purpose, path));
         } else {
-            self.apply(purpose.command(path), desktop);
+            self.apply(Command::for_file(purpose, path), desktop);
         }
     }
 
     /// The system's dialog has answered. It has asked about replacing a file itself.
     pub fn browsed(&mut self, purpose: Purpose, path: Option<PathBuf>, desktop: &mut dyn Desktop) {
         match path {
-            Some(path) if path.exists() => self.apply(purpose.command(path), desktop),
+            Some(path) if path.exists() => self.apply(Command::for_file(purpose, path), desktop),
             Some(path) => self.choose(purpose, path, desktop),
             None => self.note("No file was chosen. If the system has no file dialog, type the path."),
         }
@@ -91,6 +108,13 @@ impl Workbench {
         }
     }
 
+    /// The file that the cells came from has changed.
+    pub(super) fn reload_cells(&mut self, desktop: &mut dyn Desktop) {
+        // Saving the edits must now ask for a name, or it could write over the file's new cells.
+        self.state.saved_as = None;
+        self.ask_to_leave(Departure::Open(Source::Again), desktop);
+    }
+
     pub(super) fn ask_to_leave(&mut self, departure: Departure, desktop: &mut dyn Desktop) {
         if self.state.status.unsaved || self.editing {
             self.state.dialog = Some(Dialog::Unsaved(departure));
@@ -106,22 +130,23 @@ impl Workbench {
             self.after_save = Some(departure);
             return;
         }
-        self.opening_scene = matches!(departure, Departure::Open(Source::Scene(_)));
+        let Departure::Open(source) = departure else { return desktop.quit() };
+        self.opening = Some(source.clone());
         let input = |input| Ok(Request { input: Some(input), ..Request::default() });
-        let request = match departure {
-            Departure::Quit => return desktop.quit(),
-            Departure::Open(Source::Clipboard) => {
+        let request = match source {
+            Source::Again => return self.send(Job::Open(Opening::Again)),
+            Source::Clipboard => {
                 return self.with_clipboard(desktop, |text| Job::Open(Opening::Text(text)));
             }
-            Departure::Open(Source::New(field)) => field.request(),
-            Departure::Open(Source::Scene(name)) => input(name.into()),
+            Source::New(field) => field.request(),
+            Source::Scene(name) => input(name.into()),
             // On the command line this name is standard input, which would never answer here.
-            Departure::Open(Source::Input(path)) if path.as_os_str() == "-" => input("./-".into()),
-            Departure::Open(Source::Input(path)) => input(path),
+            Source::Input(path) if path.as_os_str() == "-" => input("./-".into()),
+            Source::Input(path) => input(path),
         };
         match request {
             Ok(request) => self.send(Job::Open(Opening::Request(request))),
-            Err(error) => self.receive(Report::Failed(error.to_string()), desktop),
+            Err(error) => self.receive(Report::Failed(spell(error)), desktop),
         }
     }
 

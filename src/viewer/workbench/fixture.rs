@@ -8,12 +8,12 @@ use egui::{Pos2, Rect, vec2};
 
 use super::{Desktop, Workbench};
 use crate::engine::Options;
-use crate::field::{Place, Size};
+use crate::field::Size;
 use crate::format::load::{self, Request};
 use crate::gpu::Gpu;
 use crate::viewer::command::Command;
-use crate::viewer::dialog::Purpose;
-use crate::viewer::shapes::Region;
+use crate::viewer::forms::Purpose;
+use crate::viewer::shapes::{Region, Spot};
 use crate::viewer::state::{Adapter, State};
 use crate::viewer::worker::{Inspection, Job, Worker};
 
@@ -56,11 +56,11 @@ impl Fixture {
         let request = Request { input: Some(folder.path().join(files[0].0)), ..Request::default() };
         let (gpu, loaded) =
             (options.gpu.clone().unwrap_or_else(Gpu::for_tests), load::load(&request).unwrap());
-        let (worker, status) = Worker::start(&gpu, loaded, options, Vec::new(), || {}).unwrap();
+        let (worker, status) = Worker::start(&gpu, loaded, request, options, || {}).unwrap();
         let state = State::new(status, Adapter { name: gpu.name(), is_software: gpu.is_software() }, None);
         let workbench = Workbench::new(state, worker.jobs.clone());
         let mut fixture = Self { desktop: FakeDesktop::default(), workbench, worker, folder };
-        fixture.perform([Command::Frame(Rect::from_min_size(Pos2::ZERO, vec2(800.0, 600.0)), 1.0)]);
+        fixture.perform([Command::SetViewport(Rect::from_min_size(Pos2::ZERO, vec2(800.0, 600.0)), 1.0)]);
         fixture
     }
 
@@ -95,7 +95,7 @@ impl Fixture {
 
     /// Where a cell is in the window. It may be one of a neighbouring copy of its world.
     pub fn at(&self, world: u32, x: i64, y: i64) -> Pos2 {
-        let corner = crate::viewer::shapes::Spot { world, x, y };
+        let corner = Spot { world, x, y };
         self.state().lens.outline(Region { corner, size: Size::new(1, 1) }).unwrap().center()
     }
 
@@ -103,13 +103,14 @@ impl Fixture {
         self.perform([Command::Press(from), Command::DragTo(to), Command::Release]);
     }
 
-    pub fn inspect(&mut self, place: Place) -> Inspection {
-        self.perform([Command::Hover(Some(self.at(place.world, place.x.into(), place.y.into())))]);
-        self.state().status.inspection.clone().filter(|found| found.place == place).expect("an inspection")
+    pub fn inspect(&mut self, spot: impl Into<Spot>) -> Inspection {
+        let spot = spot.into();
+        self.perform([Command::Hover(Some(self.at(spot.world, spot.x, spot.y)))]);
+        self.state().status.inspection.clone().filter(|found| found.spot == spot).expect("an inspection")
     }
 
-    pub fn population(&self) -> u64 {
-        self.state().samples.at(self.state().status.step).expect("counts").population
+    pub fn population(&self) -> u128 {
+        self.state().samples.at(self.state().status.step).expect("counts").0[0]
     }
 
     pub fn last_notice(&self) -> &str {

@@ -1,20 +1,28 @@
 //! Carrying out commands, and taking in what the worker reports. Nothing here waits or needs a device.
 
+#[cfg(test)]
+mod editing_tests;
 mod files;
 #[cfg(test)]
 mod fixture;
 #[cfg(test)]
+mod plane_tests;
+#[cfg(test)]
 mod tests;
 mod tools;
+mod view;
 
 use std::path::Path;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use super::command::{Command, Departure, Direction};
-use super::dialog::Purpose;
+use super::command::{Command, Departure, Direction, Source};
+use super::forms::Purpose;
+use super::samples::Samples;
 use super::speed::Speed;
-use super::state::{Gesture, Notice, State, Tool, first_live_state};
+use super::state::{Gesture, Notice, State, first_live_state};
+use super::stride::Stride;
+use super::tool::Tool;
 use super::worker::{Change, Job, Report, Status};
 
 /// Older notices make way for new ones past this many.
@@ -42,8 +50,8 @@ pub(super) struct Workbench {
     saves: u32,
     /// Where to go once the save that is under way is done.
     after_save: Option<Departure>,
-    /// Whether the field last asked for is a scene, which runs at once.
-    opening_scene: bool,
+    /// Where the field that was last asked for comes from.
+    opening: Option<Source>,
 }
 
 impl Workbench {
@@ -56,7 +64,7 @@ impl Workbench {
             opens: 0,
             saves: 0,
             after_save: None,
-            opening_scene: false,
+            opening: None,
         };
         workbench.send(Job::Count(true));
         workbench
@@ -67,8 +75,8 @@ impl Workbench {
         match command {
             Command::RunOrStop if state.running || state.status.goal.is_some() => self.halt(Job::Stop),
             Command::RunOrStop => self.run(),
-            Command::Step => self.halt(Job::Step),
-            Command::Back => self.halt(Job::Back),
+            Command::Step => self.halt(Job::Step(self.state.stride)),
+            Command::Back => self.halt(Job::Back(self.state.stride)),
             Command::GoTo(step) => {
                 state.dialog = None;
                 self.halt(Job::GoTo(step));
@@ -78,6 +86,9 @@ impl Workbench {
             Command::Faster => self.set_speed(self.state.speed.faster()),
             Command::Slower => self.set_speed(self.state.speed.slower()),
             Command::SetSpeed(speed) => self.set_speed(speed),
+            Command::ResizeStride(Direction::Up) => self.set_stride(self.state.stride.longer()),
+            Command::ResizeStride(Direction::Down) => self.set_stride(self.state.stride.shorter()),
+            Command::ToggleAcceleration => self.set_stride(self.state.stride.toggled()),
 
             Command::SetTool(tool) => self.set_tool(tool),
             Command::SetBrush(brush) => self.set_brush(brush),
@@ -87,9 +98,14 @@ impl Workbench {
             Command::DragTo(at) => self.drag_to(at),
             Command::Release => self.release(),
             Command::Pick(at) => self.pick(at),
-            Command::Pin(at) => state.pinned = state.lens.place(at).filter(|&at| Some(at) != state.pinned),
+            Command::Pin(at) => state.pinned = state.lens.cell(at).filter(|&at| Some(at) != state.pinned),
             Command::Unpin => state.pinned = None,
             Command::Undo => self.halt(Job::Undo),
+            Command::Redo => self.halt(Job::Redo),
+            Command::Reshape(size, topology) => {
+                (state.running, state.dialog) = (false, None);
+                self.send(Job::Reshape(size, topology));
+            }
             Command::SelectAll => self.select_all(),
             Command::Copy => self.with_selection(Job::Copy),
             Command::Cut => self.with_selection(Job::Cut),
@@ -104,23 +120,25 @@ impl Workbench {
             }
             Command::UseRule(name) => self.conclude(Job::UseRule(name)),
             Command::ReloadRule => self.send(Job::ReloadRule),
+            Command::Reload => self.send(Job::Reload),
 
-            Command::Frame(rect, pixels_per_point) => state.lens.frame(rect, pixels_per_point),
-            Command::Pan(points) => state.lens.pan(points),
-            Command::Zoom(factor, at) => state.lens.zoom(factor, at),
+            Command::SetViewport(rect, pixels_per_point) => state.lens.set_viewport(rect, pixels_per_point),
+            Command::Pan(points) => self.steer().pan(points),
+            Command::Zoom(factor, at) => self.steer().zoom(factor, at),
             Command::ZoomBy(direction) => {
                 let at = state.pointer.unwrap_or(state.lens.rect().center());
-                state.lens.zoom(if direction == Direction::Up { 2.0 } else { 0.5 }, at);
+                self.steer().zoom(if direction == Direction::Up { 2.0 } else { 0.5 }, at);
             }
-            Command::Fit => state.lens.fit(),
+            Command::Fit => self.fit(),
+            Command::ToggleFollow => self.set_following(!self.state.following),
             Command::Visit(place) => {
                 state.lens.visit(place);
-                state.pinned = Some(place);
+                state.pinned = Some(place.into());
             }
             Command::ShowWorld(world) => state.lens.show_world(world),
             Command::NextWorld(direction) => self.next_world(direction),
-            Command::SetLook(look) => state.lens.shot.look = look,
-            Command::ToggleTorus => state.lens.shot.look.torus ^= true,
+            Command::SetLook(look) => state.set_look(look),
+            Command::ToggleTorus => self.toggle_torus(),
             Command::TogglePanel => {
                 state.side_panel ^= true;
                 self.send(Job::Count(self.state.side_panel));
@@ -151,15 +169,17 @@ impl Workbench {
             Report::Status(status) => self.update(*status),
             Report::Opened(status) => {
                 self.opens -= 1;
-                state.replace_field(*status);
-                if self.opening_scene {
+                state.replace_field(*status, self.opening == Some(Source::Again));
+                if matches!(self.opening, Some(Source::Scene(_))) {
                     self.run();
                 }
             }
             Report::NotOpened => self.opens -= 1,
             // The window takes these, since they need its device.
             Report::Picture(_) => {}
-            Report::Counted(step, counts) => state.samples.insert(step, counts),
+            Report::Counted(step, sample) => state.samples.insert(step, sample),
+            Report::LiveCells(live, purpose) => self.use_live_cells(live, purpose),
+            Report::InputChanged => self.reload_cells(desktop),
             Report::Busy(doing) => state.busy = Some(doing),
             Report::Stopped => state.running = false,
             Report::CaughtUp(mark) => {
@@ -193,8 +213,12 @@ impl Workbench {
     fn update(&mut self, status: Status) {
         let state = &mut self.state;
         state.samples.forget_after(status.last_step);
-        state.lens.set_worlds(&status.sizes);
-        state.selection.take_if(|selection| selection.corner.world as usize >= status.sizes.len());
+        state.lens.set_worlds(&status.worlds);
+        if status.reshapes != state.status.reshapes {
+            (state.samples, state.selection, state.pinned) = (Samples::default(), None, None);
+            state.lens.fit(status.first_live_cells);
+        }
+        state.selection.take_if(|selection| selection.corner.world as usize >= status.worlds.sizes.len());
         if usize::from(state.brush.state) >= status.rule.state_count() {
             state.brush.state = first_live_state(&status.rule);
         }
@@ -213,7 +237,9 @@ impl Workbench {
             Job::Open(_) => self.opens += 1,
             Job::Save(..) => self.saves += 1,
             // The save that a departure waits for would not hold this edit.
-            Job::Change(_) | Job::Cut(_) => (self.editing, self.after_save) = (true, None),
+            Job::Change(_) | Job::Cut(_) | Job::Reshape(..) | Job::Redo => {
+                (self.editing, self.after_save) = (true, None)
+            }
             _ => {}
         }
         self.sent += 1;
@@ -238,7 +264,7 @@ impl Workbench {
 
     pub fn run(&mut self) {
         self.state.running = true;
-        self.send(Job::Run(self.state.speed));
+        self.send(Job::Run(self.state.speed, self.state.stride));
     }
 
     fn set_speed(&mut self, speed: Speed) {
@@ -246,6 +272,11 @@ impl Workbench {
         if self.state.running {
             self.run();
         }
+    }
+
+    fn set_stride(&mut self, stride: Stride) {
+        self.state.stride = stride;
+        self.set_speed(self.state.speed);
     }
 
     fn find_last_change(&mut self) {
@@ -262,18 +293,7 @@ impl Workbench {
         }
     }
 
-    fn next_world(&mut self, direction: Direction) {
-        let count = self.state.status.sizes.len() as u32;
-        let world = match (self.state.lens.world(), direction) {
-            (None, Direction::Up) => 0,
-            (None, Direction::Down) => count - 1,
-            (Some(world), Direction::Up) => (world + 1) % count,
-            (Some(world), Direction::Down) => (world + count - 1) % count,
-        };
-        self.state.lens.show_world(Some(world));
-    }
-
-    /// The world that is meant where only one can be.
+    /// The world that a command means if it can act on only one.
     fn current_world(&self) -> u32 {
         self.state.lens.world().unwrap_or(0)
     }

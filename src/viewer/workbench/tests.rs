@@ -3,16 +3,17 @@
 use std::fs;
 
 use super::fixture::Fixture;
-use crate::engine::Options;
+use crate::engine::{Backend, Options};
 use crate::field::{Place, Size, Vector};
 use crate::gpu::Gpu;
 use crate::rule::Rule;
 use crate::rule::pulse::Pulse;
 use crate::viewer::command::{Command, Departure, Source};
-use crate::viewer::dialog::{Dialog, Purpose};
+use crate::viewer::dialog::Dialog;
+use crate::viewer::forms::Purpose;
 use crate::viewer::shapes::{Region, Spot, Turn};
 use crate::viewer::speed::Speed;
-use crate::viewer::state::Tool;
+use crate::viewer::tool::Tool;
 use crate::viewer::worker::{Change, Job};
 
 const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!";
@@ -171,7 +172,7 @@ fn a_run_stops_at_the_limit_on_worlds() {
     bench.perform([Command::RunOrStop]);
     bench.wait_until(|state| !state.running && !state.notices.is_empty());
     assert!(bench.last_notice().contains("--max-worlds"), "{}", bench.last_notice());
-    assert_eq!((bench.state().status.step, bench.state().status.sizes.len()), (0, 2));
+    assert_eq!((bench.state().status.step, bench.state().status.worlds.sizes.len()), (0, 2));
 }
 
 #[test]
@@ -201,7 +202,7 @@ fn a_failed_open_keeps_the_field() {
     let mut bench = empty_life();
     bench.perform([Command::Step, Command::Leave(Departure::Open(Source::Input(bench.path("gone.rle"))))]);
     assert!(bench.last_notice().contains("gone.rle"));
-    assert_eq!((bench.state().status.step, bench.state().status.sizes[0]), (1, Size::new(16, 12)));
+    assert_eq!((bench.state().status.step, bench.state().status.worlds.sizes[0]), (1, Size::new(16, 12)));
 }
 
 #[test]
@@ -274,8 +275,10 @@ fn the_last_change_is_found_with_the_side_panel_hidden() {
 #[test]
 fn a_lost_device_stops_the_run_with_a_message() {
     let gpu = Gpu::open(None).unwrap();
-    let mut bench =
-        Fixture::open(&[("a.rle", GLIDER)], Options { gpu: Some(gpu.clone()), ..Options::default() });
+    let mut bench = Fixture::open(
+        &[("a.rle", GLIDER)],
+        Options { backend: Backend::Gpu, gpu: Some(gpu.clone()), ..Options::default() },
+    );
     gpu.device.destroy();
     bench.perform([Command::RunOrStop]);
     bench.wait_until(|state| !state.running && state.notices.iter().any(|notice| notice.expires.is_none()));

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use egui::Pos2;
 
 use super::Workbench;
-use crate::field::Place;
+use crate::field::{Area, Place};
 use crate::viewer::command::{Command, Direction};
 use crate::viewer::shapes::{Region, Spot, Turn};
-use crate::viewer::state::{Brush, Gesture, Tool};
-use crate::viewer::worker::{Change, Job};
+use crate::viewer::state::Gesture;
+use crate::viewer::tool::{Brush, Tool};
+use crate::viewer::worker::{Change, Job, LiveCellsFor};
 
 impl Workbench {
     pub(super) fn set_tool(&mut self, tool: Tool) {
@@ -22,7 +23,7 @@ impl Workbench {
         }
     }
 
-    /// Whoever chooses a state means to draw with it.
+    /// Choosing a state also picks up the Draw tool.
     pub(super) fn set_brush(&mut self, brush: Brush) {
         if brush.state != self.state.brush.state && self.state.tool != Tool::Link {
             self.set_tool(Tool::Draw);
@@ -76,10 +77,10 @@ impl Workbench {
                 self.paint(before, to, continues);
             }
             &mut Some(Gesture::Select(anchor)) => {
-                if let (Some(other), Some(world)) =
-                    (state.lens.spot_in(anchor.world, at), state.size_of(anchor.world))
+                if let (Some(other), Some(room)) =
+                    (state.lens.spot_in(anchor.world, at), state.status.worlds.room_in(anchor.world))
                 {
-                    state.selection = Some(Region::between(anchor, other, world));
+                    state.selection = Some(Region::between(anchor, other, room));
                 }
             }
             Some(Gesture::Link { to, .. }) => *to = spot.unwrap_or(*to),
@@ -97,11 +98,11 @@ impl Workbench {
     }
 
     fn paint(&mut self, before: Option<Spot>, to: Spot, continues: bool) {
-        /// Cells that are further apart on the torus lie across its seam or its outline.
+        /// On the 3D torus, a longer jump means that the pointer has crossed a seam or the outline.
         const TORUS_REACH: u64 = 32;
         let state = &self.state;
         let joins = |from: &Spot| {
-            let near = from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)) <= TORUS_REACH;
+            let near = from.distance(to) <= TORUS_REACH;
             from.world == to.world && (near || !state.lens.shot.look.torus)
         };
         let ink = if state.tool == Tool::Erase { state.status.rule.background() } else { state.brush.state };
@@ -110,16 +111,28 @@ impl Workbench {
     }
 
     pub(super) fn pick(&mut self, at: Pos2) {
-        if let Some(place) = self.state.lens.place(at) {
-            self.send(Job::Pick(place));
+        if let Some(spot) = self.state.lens.cell(at) {
+            self.send(Job::Pick(spot));
         }
     }
 
+    /// Selects a whole world, or the live cells of an open one.
     pub(super) fn select_all(&mut self) {
-        let pointed = self.state.pointer.and_then(|at| self.state.lens.place(at));
-        let world = pointed.map_or(self.current_world(), |place| place.world);
+        if self.state.status.worlds.topology.is_open() {
+            return self.send(Job::FindLiveCells(LiveCellsFor::Selecting));
+        }
+        let pointed = self.state.pointer.and_then(|at| self.state.lens.cell(at));
+        let world = pointed.map_or(self.current_world(), |spot| spot.world);
         let corner = Spot { world, x: 0, y: 0 };
-        self.state.selection = self.state.size_of(world).map(|size| Region { corner, size });
+        self.state.selection = self.state.status.worlds.room_in(world).map(|size| Region { corner, size });
+    }
+
+    pub(super) fn select_area(&mut self, area: Option<Area>) {
+        let Some(area) = area else { return self.note("There are no live cells to select.") };
+        let Some(size) = area.size() else {
+            return self.note("The live cells lie too far apart to be selected.");
+        };
+        self.state.selection = Some(Region { corner: Spot { world: 0, x: area.x, y: area.y }, size });
     }
 
     pub(super) fn with_selection(&mut self, job: impl FnOnce(Region) -> Job) {
@@ -152,6 +165,6 @@ impl Workbench {
     }
 
     fn place(&self, spot: Spot) -> Option<Place> {
-        self.state.size_of(spot.world).map(|size| spot.place(size))
+        self.state.status.worlds.place(spot)
     }
 }

@@ -3,27 +3,36 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Change, Inspection, Opening, editing};
+use super::editing;
+use super::input_file::InputFile;
+use super::messages::{Change, Opening};
 use crate::engine::Options;
-use crate::error::{Fault, Result};
-use crate::field::{Patch, Place};
+use crate::error::{Fault, Message, Result};
+use crate::field::{Area, Patch, Size, Topology};
 use crate::flags::spell;
 use crate::format::load::{self, Loaded, Request};
-use crate::format::{clipboard, lookup, save};
-use crate::rule::{Rule, resolve};
-use crate::run::Edit;
-use crate::run::Run;
+use crate::format::{clipboard, save};
+use crate::rule::Rule;
+use crate::run::{Edit, Run};
 use crate::viewer::shapes::Region;
 
 pub(super) struct Document {
     pub run: Run,
     pub name: String,
+    /// Where the live cells of an open world were when it was opened or reshaped.
+    pub first_live_cells: Option<Area>,
+    /// The runs that reshaping has replaced, the latest last, and those that undoing a reshape has.
+    earlier_shapes: Vec<Run>,
+    later_shapes: Vec<Run>,
+    request: Request,
+    options: Options,
+    input: Option<InputFile>,
     pub rule_file: Option<PathBuf>,
     pub rule_error: Option<String>,
     /// The rule last chosen. Earlier steps of the timeline may have run under others.
     newest_rule: Rule,
     pub unsaved: bool,
-    /// Whether the edits that are left after undoing all would still differ from a saved file.
+    /// Once the field has been saved, undoing every edit no longer makes it equal to a file.
     ever_saved: bool,
     /// The step at which the stroke being painted began.
     stroke_began: Option<u64>,
@@ -32,10 +41,18 @@ pub(super) struct Document {
 }
 
 impl Document {
-    pub fn new(loaded: Loaded, options: &Options) -> Result<Self> {
+    pub fn new(loaded: Loaded, request: Request, options: Options) -> Result<Self> {
+        let run = Run::new(&loaded.setup, &options)?;
+        let has_cells = |input: &&Path| Some(*input) != loaded.rule_file.as_deref();
         Ok(Self {
-            run: Run::new(&loaded.setup, options)?,
+            first_live_cells: live_cells(&run)?,
+            run,
             name: loaded.name,
+            earlier_shapes: Vec::new(),
+            later_shapes: Vec::new(),
+            input: request.input.as_deref().filter(has_cells).and_then(InputFile::at),
+            request,
+            options,
             rule_file: loaded.rule_file,
             rule_error: None,
             newest_rule: loaded.setup.rule,
@@ -46,23 +63,39 @@ impl Document {
         })
     }
 
-    /// Also gives what the user should be told about it.
-    pub fn open(opening: Opening, options: &Options, rule_paths: &[PathBuf]) -> Result<(Self, Vec<String>)> {
+    /// Another document with this one's options, and what the user should be told about it.
+    pub fn open(&self, opening: Opening) -> Result<(Self, Vec<Message>)> {
         let open = |request| {
-            let mut loaded = load::load(&Request { rule_paths: rule_paths.into(), ..request })?;
-            let notes = loaded.notes.drain(..).map(spell).collect();
-            Ok((Self::new(loaded, options)?, notes))
+            let request = Request { rule_paths: self.request.rule_paths.clone(), ..request };
+            let mut loaded = load::load(&request)?;
+            let notes = std::mem::take(&mut loaded.notes);
+            Ok::<_, Fault>((Self::new(loaded, request, self.options.clone())?, notes))
         };
         match opening {
             Opening::Request(request) => open(request),
+            Opening::Again => open(self.request.clone()),
             Opening::Text(text) => {
                 let failed = |cause| Fault::run(format!("cannot open the clipboard's pattern: {cause}"));
                 let folder = tempfile::tempdir().map_err(failed)?;
                 let file = folder.path().join("clipboard");
                 std::fs::write(&file, text).map_err(failed)?;
-                open(Request { input: Some(file), ..Request::default() })
+                let (document, notes) = open(Request { input: Some(file), ..Request::default() })?;
+                Ok((Self { input: None, ..document }, notes))
             }
         }
+    }
+
+    pub fn can_reload(&self) -> bool {
+        self.input.is_some() || self.rule_file.is_some()
+    }
+
+    pub fn input_has_changed(&self) -> bool {
+        self.input.as_ref().is_some_and(InputFile::has_changed)
+    }
+
+    /// A rule as `--rule` names it, and the file that it came from.
+    pub fn find_rule(&self, name: &str) -> Result<(Rule, Option<PathBuf>)> {
+        load::find_rule(name, &self.request.rule_paths)
     }
 
     /// Gives notes on the file, and whether it holds all there is.
@@ -70,6 +103,7 @@ impl Document {
         let saved = save::save(path, self.run.run_state()?, world, self.rule_file.as_deref())?;
         let mut notes: Vec<_> = saved.notes.into_iter().map(spell).collect();
         let mut whole = saved.is_whole;
+        self.input.iter_mut().for_each(|input| input.note_save(path));
         if self.run.has_edits_ahead() {
             notes.push(format!("The edits made after step {} are not in it.", self.run.step()));
             // It may have replaced the file that held them.
@@ -91,21 +125,72 @@ impl Document {
             None => self.run.edit(edit)?,
         }
         self.stroke_began.get_or_insert(self.run.step());
+        self.later_shapes.clear();
         self.unsaved = true;
         Ok(())
+    }
+
+    /// Goes on in a new run, whose timeline begins at this step. True if any live cells were cut off.
+    pub fn reshape(&mut self, size: Size, topology: Topology) -> Result<bool> {
+        let setup = self.run.run_state()?.reshaped(size, topology)?;
+        let run = Run::new(&setup, &self.options)?;
+        // A B0 rule counts other cells on a torus than elsewhere, so its populations cannot be compared.
+        let is_cropped = run.rule().complement().is_none() && run.population()? < self.run.population()?;
+        let earlier = self.switch_to(run)?;
+        self.earlier_shapes.push(earlier);
+        self.later_shapes.clear();
+        self.unsaved = true;
+        Ok(is_cropped)
+    }
+
+    /// Gives the run that is replaced.
+    fn switch_to(&mut self, run: Run) -> Result<Run> {
+        self.first_live_cells = live_cells(&run)?;
+        Ok(std::mem::replace(&mut self.run, run))
+    }
+
+    pub fn reshapes(&self) -> usize {
+        self.earlier_shapes.len()
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.run.can_undo() || !self.earlier_shapes.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.run.can_redo() || !self.later_shapes.is_empty()
     }
 
     /// False if there is nothing to undo.
     pub fn undo(&mut self) -> Result<bool> {
         if !self.run.undo()? {
-            return Ok(false);
+            let Some(earlier) = self.earlier_shapes.pop() else { return Ok(false) };
+            let later = self.switch_to(earlier)?;
+            self.later_shapes.push(later);
         }
+        let has_edits = self.can_undo() || self.run.has_forgotten_edits();
+        self.unsaved = self.ever_saved || (self.unsaved && has_edits);
+        self.after_undo_or_redo();
+        Ok(true)
+    }
+
+    /// False if there is nothing to redo.
+    pub fn redo(&mut self) -> Result<bool> {
+        if !self.run.redo()? {
+            let Some(later) = self.later_shapes.pop() else { return Ok(false) };
+            let earlier = self.switch_to(later)?;
+            self.earlier_shapes.push(earlier);
+        }
+        self.unsaved = true;
+        self.after_undo_or_redo();
+        Ok(true)
+    }
+
+    fn after_undo_or_redo(&mut self) {
         self.stroke_began = None;
-        self.unsaved = self.ever_saved || (self.unsaved && self.run.can_undo());
         if self.rule_file.is_none() {
             self.newest_rule = self.run.rule().clone();
         }
-        Ok(true)
     }
 
     pub fn copy(&mut self, region: Region) -> Result<String> {
@@ -123,12 +208,12 @@ impl Document {
     }
 
     pub fn rule_is_old(&self) -> bool {
-        !is_same(self.run.rule(), &self.newest_rule)
+        *self.run.rule() != self.newest_rule
     }
 
     /// Goes on under this rule. False if it is the one in use already, which leaves the timeline as it is.
     pub fn set_rule(&mut self, rule: Rule) -> Result<bool> {
-        let differs = !is_same(self.run.rule(), &rule);
+        let differs = *self.run.rule() != rule;
         if differs {
             self.run.edit(Edit::Rule(rule.clone()))?;
         }
@@ -140,24 +225,8 @@ impl Document {
         self.run.back(self.run.step() - self.run.first_step())?;
         self.set_rule(self.newest_rule.clone()).map(drop)
     }
-
-    /// `None` if the cell's world does not exist at this step.
-    pub fn inspect(&self, place: Place) -> Result<Option<Inspection>> {
-        let (rule, field) = (self.run.rule(), self.run.field());
-        if !editing::exists(field, place) {
-            return Ok(None);
-        }
-        let cell = field.cell(place)?;
-        let resolve::Explanation { text: account, summary, read, target } =
-            resolve::explain(rule, field, place)?;
-        let partner = field.wormholes().partner(place);
-        Ok(Some(Inspection { place, cell, target, partner, summary, account, read }))
-    }
 }
 
-fn is_same(one: &Rule, other: &Rule) -> bool {
-    match (one, other) {
-        (Rule::Pulse(one), Rule::Pulse(other)) => one == other,
-        _ => lookup::same_source(one, other),
-    }
+fn live_cells(run: &Run) -> Result<Option<Area>> {
+    if run.field().topology().is_open() { run.field().bounds(0) } else { Ok(None) }
 }

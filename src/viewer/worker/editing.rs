@@ -2,36 +2,39 @@
 
 use indicatif::HumanCount;
 
-use super::Change;
+use super::messages::Change;
 use crate::error::{Fault, Result};
-use crate::field::{Cell, Field, Link, Patch, Place, Size, world_size};
+use crate::field::{Cell, CellRun, Field, Link, Patch, Place, Size, Topology, check_world, world_size};
 use crate::memory;
 use crate::rule::{Rule, pulse};
 use crate::run::Edit;
 use crate::viewer::shapes::{self, Region, Spot};
+use crate::viewer::worlds::Worlds;
 
-/// The most cells that one edit may change, since the log keeps each of them.
-const MAX_EDIT_CELLS: usize = 1 << 24;
+/// The most cells that one piece of a stroke or one paste may paint.
+const MAX_PAINTED_CELLS: u64 = 1 << 24;
 /// The most cells that may be copied or cleared, since they are read to the host.
 const MAX_REGION_CELLS: u64 = 1 << 28;
 
 /// `elapsed` is the steps since the stroke that this continues began.
 pub(super) fn edit(change: Change, rule: &Rule, field: &dyn Field, elapsed: u64) -> Result<Edit> {
+    let run = |Spot { x, y, .. }, length, cell| CellRun { x, y, length, cell };
     match change {
         Change::Stroke { from, to, diameter, state, .. } => {
-            let (size, cell) =
-                (world_size(field.sizes(), from.world)?, Cell::new(in_phase(rule, state, elapsed)));
-            collect(shapes::stroke(from, to, diameter).map(|spot| (spot.place(size), cell)))
+            check_painted(from.distance(to).saturating_mul(diameter.into()))?;
+            let cell = Cell::new(in_phase(rule, state, elapsed));
+            let runs = shapes::stroke(from, to, diameter).map(|(start, length)| run(start, length, cell));
+            Ok(Edit::Paint { world: from.world, runs: runs.collect() })
         }
-        Change::Clear(region) => {
-            let (size, empty) =
-                (world_size(field.sizes(), region.corner.world)?, Cell::new(rule.background()));
-            let patch = read(field, region)?;
-            collect(laid(&patch, region.corner, size, empty).map(|(place, _)| (place, empty)))
+        Change::Clear(region @ Region { corner, size }) => {
+            check_region(field, region)?;
+            let rows = (0..size.height)
+                .map(|y| run(corner.moved(0, y.into()), size.width, Cell::new(rule.background())));
+            Ok(Edit::Paint { world: corner.world, runs: rows.collect() })
         }
-        Change::Stamp(corner, patch) => stamp(rule, world_size(field.sizes(), corner.world)?, corner, &patch),
+        Change::Stamp(corner, patch) => stamp(field, corner, &patch),
         Change::Link { from, to, state } => {
-            if !exists(field, from) || !exists(field, to) {
+            if from.check(field.sizes()).and(to.check(field.sizes())).is_err() {
                 return Err(Fault::input("an end of the link lies outside the worlds"));
             }
             let link_states = rule.link_states();
@@ -44,63 +47,80 @@ pub(super) fn edit(change: Change, rule: &Rule, field: &dyn Field, elapsed: u64)
     }
 }
 
-/// A pulser that is painted while the field runs keeps time with the start of its stroke.
+/// Pulsers change phase at every step. So one that is painted while the field runs gets the phase that the start of
+/// its stroke has by now.
 fn in_phase(rule: &Rule, state: u8, elapsed: u64) -> u8 {
-    match (rule, pulse::State::from_number(state)) {
-        (Rule::Pulse(_), pulse::State::Pulser { lit, colour }) => {
+    match (rule.as_pulse(), pulse::State::from_number(state)) {
+        (Some(_), pulse::State::Pulser { lit, colour }) => {
             pulse::State::Pulser { lit: lit ^ (elapsed % 2 == 1), colour }.number()
         }
         _ => state,
     }
 }
 
-fn stamp(rule: &Rule, world: Size, corner: Spot, patch: &Patch) -> Result<Edit> {
-    if patch.size().width > world.width || patch.size().height > world.height {
+/// Paints the live cells of a patch, with its top left at `corner`.
+fn stamp(field: &dyn Field, corner: Spot, patch: &Patch) -> Result<Edit> {
+    if let Some(world) = too_small_for(field, corner.world, patch.size())? {
         return Err(Fault::input(format!(
             "a pattern of {} does not fit in a world of {world}: use Open clipboard, in the File menu",
             patch.size()
         )));
     }
-    collect(laid(patch, corner, world, Cell::new(rule.background())))
-}
-
-/// The cells of a patch that are not `empty`, and where they fall with its top left at `corner`.
-fn laid(patch: &Patch, corner: Spot, world: Size, empty: Cell) -> impl Iterator<Item = (Place, Cell)> {
-    shapes::positions(patch.size())
-        .map(|(x, y)| (x, y, patch.get(x, y)))
-        .filter(move |&(_, _, cell)| cell != empty)
-        .map(move |(x, y, cell)| (corner.moved(x.into(), y.into()).place(world), cell))
-}
-
-fn collect(cells: impl Iterator<Item = (Place, Cell)>) -> Result<Edit> {
-    let cells: Vec<_> = cells.take(MAX_EDIT_CELLS + 1).collect();
-    if cells.len() > MAX_EDIT_CELLS {
-        let limit = HumanCount(MAX_EDIT_CELLS as u64);
-        return Err(Fault::input(format!("one edit may change {limit} cells at most")));
+    let (empty, mut runs, mut painted) = (Cell::new(field.background()), Vec::<CellRun>::new(), 0);
+    for (x, y) in shapes::positions(patch.size()).filter(|&(x, y)| patch.get(x, y) != empty) {
+        let next = CellRun::single(corner.moved(x.into(), y.into()).into(), patch.get(x, y));
+        match runs.last_mut() {
+            Some(last) if (last.end(), last.y, last.cell) == (next.x, next.y, next.cell) => last.length += 1,
+            _ => runs.push(next),
+        }
+        painted += 1;
+        check_painted(painted)?;
     }
-    Ok(Edit::Cells(cells))
+    Ok(Edit::Paint { world: corner.world, runs })
 }
 
-pub(super) fn read(field: &dyn Field, region: Region) -> Result<Patch> {
-    let world = region.corner.world;
-    let size = world_size(field.sizes(), world)?;
-    if region.size.width > size.width || region.size.height > size.height {
+fn check_painted(cells: u64) -> Result<()> {
+    if cells > MAX_PAINTED_CELLS {
         return Err(Fault::input(format!(
-            "a selection of {} does not fit in a world of {size}",
-            region.size
+            "one edit may change {} cells at most",
+            HumanCount(MAX_PAINTED_CELLS)
         )));
     }
-    if region.size.cells() > MAX_REGION_CELLS {
+    Ok(())
+}
+
+/// A world's size, if a rectangle of this size does not fit in it.
+fn too_small_for(field: &dyn Field, world: u32, size: Size) -> Result<Option<Size>> {
+    check_world(world, field.sizes().len())?;
+    let fits = Worlds::of(field)
+        .room_in(world)
+        .is_some_and(|room| size.width <= room.width && size.height <= room.height);
+    Ok((!fits).then(|| field.sizes()[world as usize]))
+}
+
+fn check_region(field: &dyn Field, Region { corner, size }: Region) -> Result<()> {
+    if let Some(world) = too_small_for(field, corner.world, size)? {
+        return Err(Fault::input(format!("a selection of {size} does not fit in a world of {world}")));
+    }
+    if size.cells() > MAX_REGION_CELLS {
         let limit = HumanCount(MAX_REGION_CELLS);
         return Err(Fault::input(format!(
             "a selection of more than {limit} cells is too large: save the field"
         )));
     }
+    Ok(())
+}
+
+pub(super) fn read(field: &dyn Field, region: Region) -> Result<Patch> {
+    check_region(field, region)?;
     memory::ensure_room(2 * region.size.cells(), format_args!("a selection of {}", region.size))?;
+    let world = region.corner.world;
+    if field.topology() != Topology::TORUS {
+        return field.read_at(world, region.corner.into(), region.size);
+    }
     let mut whole = Patch::filled(region.size, 0);
-    for (rect, [across, down]) in region.pieces(size) {
-        let piece = field.read(world, rect)?;
-        shapes::positions(rect.size).for_each(|(x, y)| whole.set(across + x, down + y, piece.get(x, y)));
+    for (rect, [across, down]) in region.pieces(field.sizes()[world as usize]) {
+        whole.paste(across, down, &field.read(world, rect)?);
     }
     Ok(whole)
 }
@@ -128,9 +148,4 @@ fn aim(rule: &Rule, field: &dyn Field, from: Place, to: Place) -> Result<Link> {
         }
     }
     Err(Fault::input(format!("no open wormhole leads from world {} to world {}", from.world, to.world)))
-}
-
-/// The window may name a cell of a world that has gone since, by Back or by opening another field.
-pub(super) fn exists(field: &dyn Field, place: Place) -> bool {
-    place.check(field.sizes()).is_ok()
 }

@@ -3,29 +3,35 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::field::{Cell, Patch, Place, Size};
+use crate::engine::Backend;
+use crate::field::{Area, Cell, Patch, Place, Size, Topology};
 use crate::format::load::Request;
 use crate::render::Shot;
 use crate::rule::Rule;
 use crate::rule::pulse::Pulse;
-use crate::run::Counts;
+use crate::viewer::samples::Sample;
 use crate::viewer::shapes::{Region, Spot};
 use crate::viewer::speed::Speed;
+use crate::viewer::stride::Stride;
+use crate::viewer::worlds::Worlds;
 
 /// Jobs are done in the order sent.
 #[derive(Debug)]
 pub(in crate::viewer) enum Job {
-    Run(Speed),
+    Run(Speed, Stride),
     Stop,
-    Step,
-    Back,
+    Step(Stride),
+    Back(Stride),
     GoTo(u64),
     Reset,
-    LastChange(Place),
+    LastChange(Spot),
 
     Change(Change),
     Undo,
-    Pick(Place),
+    Redo,
+    /// Carries the cells over to a field of another size or topology.
+    Reshape(Size, Topology),
+    Pick(Spot),
     Copy(Region),
     /// Clears the cells only if they could be copied.
     Cut(Region),
@@ -35,6 +41,8 @@ pub(in crate::viewer) enum Job {
     SetPulse(Pulse),
     UseRule(String),
     ReloadRule,
+    /// Reloads the rule, and answers with [`Report::InputChanged`] if the cells' file has changed too.
+    Reload,
 
     Open(Opening),
     /// A format that holds one world gets this one.
@@ -42,10 +50,13 @@ pub(in crate::viewer) enum Job {
     Screenshot(PathBuf, Shot),
 
     /// The window is ready for a picture: one is drawn as soon as it would differ from the last.
-    Frame(Shot),
-    Inspect(Option<Place>),
+    Draw(Shot),
+    Inspect(Option<Spot>),
     /// Whether anyone is looking at the counts.
     Count(bool),
+    /// Whether the window wants to hear where the live cells are whenever they move.
+    Follow(bool),
+    FindLiveCells(LiveCellsFor),
     /// Answered with [`Report::CaughtUp`] and this number, once earlier jobs show in the status.
     Mark(u64),
     Finish,
@@ -54,9 +65,22 @@ pub(in crate::viewer) enum Job {
 impl Job {
     /// Whether it would do harm if it reached another field than the one that the user saw.
     pub fn is_for_the_field_shown(&self) -> bool {
-        use Job::{Change, Copy, Cut, Save, SetPulse, UseRule};
-        matches!(self, Save(..) | Change(_) | Cut(_) | Copy(_) | SetPulse(_) | UseRule(_))
+        use Job::{Change, Copy, Cut, Reshape, Save, SetPulse, UseRule};
+        matches!(self, Save(..) | Change(_) | Cut(_) | Copy(_) | Reshape(..) | SetPulse(_) | UseRule(_))
     }
+
+    /// Whether it leaves the run and its course alone.
+    pub fn only_looks(&self) -> bool {
+        matches!(self, Self::Draw(_) | Self::Inspect(_) | Self::Count(_) | Self::Follow(_) | Self::Mark(_))
+    }
+}
+
+/// Why the window wants to know where the live cells of an open world are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::viewer) enum LiveCellsFor {
+    Fitting,
+    Following,
+    Selecting,
 }
 
 /// An edit of cells, as a tool makes it.
@@ -87,6 +111,8 @@ pub(in crate::viewer) enum Opening {
     Request(Request),
     /// What a pattern file would hold.
     Text(String),
+    /// The input of the field that is open, with the same options.
+    Again,
 }
 
 pub(in crate::viewer) enum Report {
@@ -96,7 +122,10 @@ pub(in crate::viewer) enum Report {
     /// Follows the failure of a [`Job::Open`].
     NotOpened,
     Picture(Picture),
-    Counted(u64, Counts),
+    Counted(u64, Sample),
+    LiveCells(Option<Area>, LiveCellsFor),
+    /// The file that the cells came from has changed since.
+    InputChanged,
     /// The next status may be a while coming.
     Busy(&'static str),
     /// The run has stopped of its own accord.
@@ -120,22 +149,30 @@ pub(in crate::viewer) enum Report {
 #[derive(Clone, Debug)]
 pub(in crate::viewer) struct Status {
     pub name: String,
+    /// What takes the steps at present.
+    pub backend: Backend,
     pub step: u64,
     /// The ends of the timeline.
     pub first_step: u64,
     pub last_step: u64,
     /// The step that the run is on its way to.
     pub goal: Option<u64>,
-    /// Steps a second, as measured.
+    /// Steps per second, as measured.
     pub rate: Option<f64>,
-    pub sizes: Vec<Size>,
+    pub worlds: Worlds,
+    /// Where the live cells of an open world were when it was opened or reshaped.
+    pub first_live_cells: Option<Area>,
+    /// How often the field has been reshaped. Each shape has a timeline of its own.
+    pub reshapes: usize,
     pub rule: Rule,
     pub rule_file: Option<PathBuf>,
     /// Why the rule's file, as last saved, is not in use.
     pub rule_error: Option<String>,
     /// Whether this step is from before the rule was last changed.
     pub rule_is_old: bool,
+    pub can_reload: bool,
     pub can_undo: bool,
+    pub can_redo: bool,
     pub unsaved: bool,
     pub inspection: Option<Inspection>,
 }
@@ -143,7 +180,7 @@ pub(in crate::viewer) struct Status {
 /// One cell, and what it does next.
 #[derive(Clone, Debug)]
 pub(in crate::viewer) struct Inspection {
-    pub place: Place,
+    pub spot: Spot,
     pub cell: Cell,
     /// Where its link leads, if it has one that is not broken.
     pub target: Option<Place>,
@@ -151,10 +188,11 @@ pub(in crate::viewer) struct Inspection {
     pub partner: Option<Place>,
     pub summary: String,
     pub account: String,
-    pub read: Vec<Place>,
+    /// The cells that its rule reads.
+    pub read: Vec<Spot>,
 }
 
-/// The field, drawn. The texture is drawn over after the next [`Job::Frame`].
+/// The field, drawn. The texture is drawn over after the next [`Job::Draw`].
 pub(in crate::viewer) struct Picture {
     pub texture: wgpu::TextureView,
     pub shot: Shot,

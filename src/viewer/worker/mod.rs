@@ -2,32 +2,40 @@
 //! before the next step, and whatever is slow happens away from the window's events.
 
 mod canvas;
+mod device_lock;
 mod document;
 mod editing;
+mod gauges;
+mod inbox;
+mod input_file;
+mod jobs;
 mod messages;
 mod motion;
 mod pace;
+mod reporter;
 mod session;
+mod trace;
 
-use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
+pub(super) use device_lock::DeviceLock;
 use document::Document;
-pub(super) use messages::{Change, Inspection, Job, Opening, Picture, Report, Status};
+use inbox::Inbox;
+pub(super) use messages::{Change, Inspection, Job, LiveCellsFor, Opening, Report, Status};
+use reporter::Reporter;
 use session::Session;
 
-use crate::engine::{Backend, Options};
+use crate::engine::Options;
 use crate::error::{Fault, Result};
-use crate::format::load::Loaded;
+use crate::format::load::{Loaded, Request};
 use crate::gpu::Gpu;
 
-/// The window's hold on the thread. Dropping it waits for the jobs sent so far, so that a save is finished.
+/// The window's handle on the thread. Dropping it waits for the jobs sent so far, so that a save is finished.
 pub(super) struct Worker {
     pub jobs: Sender<Job>,
     pub reports: Receiver<Report>,
-    pub turnstile: Turnstile,
+    pub device_lock: DeviceLock,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -37,26 +45,26 @@ impl Worker {
     pub fn start(
         gpu: &Gpu,
         loaded: Loaded,
+        request: Request,
         options: Options,
-        rule_paths: Vec<PathBuf>,
         wake: impl Fn() + Send + 'static,
     ) -> Result<(Self, Status)> {
-        let options = Options { backend: Backend::Gpu, gpu: Some(gpu.clone()), ..options };
+        let options = Options { gpu: Some(gpu.clone()), ..options };
         let ((jobs, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
-        let report = Box::new(move |report| {
+        let reporter = Reporter(Box::new(move |report| {
             // The window is gone if this fails, and the job to stop is on its way.
             outbox.send(report).ok();
             wake();
-        });
-        let document = Document::new(loaded, &options)?;
-        let session = Session::new(gpu, document, options, rule_paths, jobs.clone(), report);
-        let (status, turnstile) = (session.status(), Turnstile::default());
-        let gate = turnstile.clone();
+        }));
+        let document = Document::new(loaded, request, options)?;
+        let session = Session::new(gpu, document, jobs.clone(), reporter);
+        let (status, device_lock) = (session.status(), DeviceLock::default());
+        let lock = device_lock.clone();
         let thread = thread::Builder::new()
             .name("worker".into())
-            .spawn(move || session.serve(&inbox, &gate))
+            .spawn(move || session.serve(Inbox::new(inbox), &lock))
             .map_err(|cause| Fault::run(format!("cannot start a thread: {cause}")))?;
-        Ok((Self { jobs, reports, turnstile, thread: Some(thread) }, status))
+        Ok((Self { jobs, reports, device_lock, thread: Some(thread) }, status))
     }
 }
 
@@ -64,19 +72,5 @@ impl Drop for Worker {
     fn drop(&mut self) {
         self.jobs.send(Job::Finish).ok();
         self.thread.take().map(JoinHandle::join);
-    }
-}
-
-/// Lets the window keep the worker from beginning more work on the device.
-#[derive(Clone, Default)]
-pub(super) struct Turnstile(Arc<Mutex<()>>);
-
-impl Turnstile {
-    pub fn close(&self) -> MutexGuard<'_, ()> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn pass(&self) {
-        drop(self.close());
     }
 }

@@ -3,42 +3,59 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use super::editing;
+use super::inbox::{Inbox, Urgency};
 use super::pace::{Meter, Pace};
+use super::trace::Trace;
 use crate::error::Result;
-use crate::field::{Cell, Place};
 use crate::run::Run;
 use crate::viewer::speed::Speed;
+use crate::viewer::stride::Stride;
 
 /// Where the run is going.
 pub(super) enum Course {
     Still,
-    Running(Speed),
+    Running(Speed, Stride),
     To(u64),
     Tracing(Trace),
 }
 
 pub(super) struct Motion {
     course: Course,
+    /// Where the stride ends that a running field is in the middle of.
+    stride_end: Option<u64>,
+    /// The least time between two pictures of a run that is on its way to a step.
+    glimpse: Duration,
     pace: Pace,
     meter: Meter,
 }
 
 impl Motion {
-    /// `slice` is how long a batch of steps should take.
-    pub fn new(slice: Duration) -> Self {
-        Self { course: Course::Still, pace: Pace::new(slice), meter: Meter::new(Instant::now()) }
+    /// On the way to a step, the time between pictures is also this many times what the last one took.
+    const GLIMPSE_RATIO: u32 = 10;
+
+    /// On a GPU a batch of steps takes half a frame. A software adapter draws on the cores that take the steps,
+    /// and so slowly that frames must be rare, or little time would be left for those.
+    pub fn new(draws_in_software: bool) -> Self {
+        let [slice, glimpse] =
+            if draws_in_software { [30, 1000] } else { [8, 100] }.map(Duration::from_millis);
+        Self {
+            course: Course::Still,
+            stride_end: None,
+            glimpse,
+            pace: Pace::new(slice),
+            meter: Meter::new(Instant::now()),
+        }
     }
 
     pub fn set(&mut self, course: Course) {
         let now = Instant::now();
         self.pace.restart(now);
-        (self.course, self.meter) = (course, Meter::new(now));
+        (self.course, self.stride_end, self.meter) = (course, None, Meter::new(now));
     }
 
     /// Steps may cost much more from now on.
     pub fn field_changed(&mut self) {
-        self.pace.distrust();
+        self.pace.shorten_batches();
     }
 
     /// Whether the run is still, or so slow that its next step is some way off.
@@ -71,103 +88,64 @@ impl Motion {
     pub fn due(&self, now: Instant) -> Option<Instant> {
         match self.course {
             Course::Still => None,
-            Course::Running(speed) => Some(speed.rate().map_or(now, |rate| self.pace.due(rate))),
-            Course::To(_) | Course::Tracing(_) => Some(now),
+            Course::Running(speed, _) if self.stride_end.is_none() => {
+                Some(speed.rate().map_or(now, |rate| self.pace.due(rate)))
+            }
+            Course::Running(..) | Course::To(_) | Course::Tracing(_) => Some(now),
         }
     }
 
-    /// Takes one batch of steps. It may have something to tell the user.
-    pub fn advance(&mut self, run: &mut Run) -> Result<Option<String>> {
-        // What is queued already is the window's drawing, which is no part of the steps' cost.
-        // It comes in two parts: the field, and the panels that are submitted meanwhile.
+    /// Takes one batch of steps. `drawing` is how long the last picture took. It may have something to tell the user.
+    pub fn advance(&mut self, run: &mut Run, inbox: &mut Inbox, drawing: Duration) -> Result<Option<String>> {
+        // What is queued on the device is the window's drawing, which is no part of the steps' cost. It comes in
+        // two parts: the field, and the panels that are submitted meanwhile.
         let waiting = Instant::now();
         run.wait().and_then(|()| run.wait())?;
         let (from, began) = (run.step(), Instant::now());
-        let ahead = |steps: u64| from.saturating_add(steps);
-        let to = match &mut self.course {
+        let glimpse = self.glimpse.max(Self::GLIMPSE_RATIO * drawing);
+        match &mut self.course {
             Course::Still => return Ok(None),
-            Course::Running(speed) => {
-                ahead(speed.rate().map_or(self.pace.batch(), |rate| self.pace.take(rate, began)))
+            &mut Course::Running(speed, stride) => {
+                let length = stride.after(from - run.first_step()).0;
+                let to = self.stride_end.unwrap_or_else(|| {
+                    let strides = speed.rate().map_or(self.pace.batch(), |rate| self.pace.take(rate, began));
+                    from.saturating_add(if stride.grows { length } else { length.saturating_mul(strides) })
+                });
+                seek_for(run, to, if length == 1 { Duration::ZERO } else { glimpse }, inbox)?;
+                // The rest of a batch that was cut short is dropped, but a stride that was begun is finished.
+                let left = (to - run.step()) % length;
+                self.stride_end = (left > 0).then(|| run.step() + left);
+                self.pace.took((run.step() - from) / length, began.elapsed(), drawing + (began - waiting));
             }
-            Course::To(goal) => *goal,
+            &mut Course::To(goal) => seek_for(run, goal.max(run.first_step()), glimpse, inbox)?,
             Course::Tracing(trace) => {
-                let ControlFlow::Break((step, news)) = trace.advance(run)? else { return Ok(None) };
+                let seek = &mut |run: &mut Run, step| seek_for(run, step, glimpse, inbox);
+                let ControlFlow::Break((step, news)) = trace.advance(run, seek)? else { return Ok(None) };
                 self.set(Course::To(step));
                 return Ok(Some(news));
             }
-        };
-        seek_briefly(run, to)?;
-        run.wait()?;
-        let steps = run.step().saturating_sub(from);
-        self.pace.took(steps, began.elapsed(), began - waiting);
-        self.meter.add(steps, Instant::now());
-        if self.goal() == Some(run.step()) {
+        }
+        self.meter.add(run.step().saturating_sub(from), Instant::now());
+        if self.goal().is_some_and(|goal| goal.max(run.first_step()) == run.step()) {
             self.set(Course::Still);
         }
         Ok(None)
     }
 }
 
-/// Goes towards a step for a few frames' time at most.
-fn seek_briefly(run: &mut Run, step: u64) -> Result<()> {
-    let from = run.step();
-    // Stopping before any ground is gained would never arrive.
-    let mut progress =
-        |reached| if reached == from { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+/// Goes towards a step for about so long, or until a job cannot wait.
+fn seek_for(run: &mut Run, step: u64, time: Duration, inbox: &mut Inbox) -> Result<()> {
+    let (from, deadline) = (run.step(), Instant::now() + time);
+    let mut progress = |reached| {
+        let stops = match inbox.urgency() {
+            Urgency::Now => true,
+            // A run that always stopped before it had gained any ground would never arrive.
+            urgency => reached != from && (urgency == Urgency::Soon || Instant::now() >= deadline),
+        };
+        if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
     match run.seek(step, &mut progress) {
-        Err(fault) if fault.is_interruption() => Ok(()),
-        result => result,
+        Err(fault) if !fault.is_interruption() => Err(fault),
+        _ => run.wait(),
     }
-}
-
-/// A search for the last step at which a cell differed from what it is now. Steps can only be replayed
-/// forward, so it goes through ever longer stretches of the past, the latest first.
-pub(super) struct Trace {
-    place: Place,
-    cell: Option<Cell>,
-    origin: u64,
-    /// The stretch being searched, and the next step of it to look at.
-    stretch: std::ops::Range<u64>,
-    next: u64,
-    found: Option<u64>,
-}
-
-impl Trace {
-    /// How many steps back the search goes.
-    const REACH: u64 = 1000;
-
-    pub fn new(run: &Run, place: Place) -> Result<Self> {
-        let origin = run.step();
-        let cell = look(run, place)?;
-        Ok(Self { place, cell, origin, stretch: origin..origin, next: origin, found: None })
-    }
-
-    /// Looks at one step. It ends with the step to go to, and what to say.
-    fn advance(&mut self, run: &mut Run) -> Result<ControlFlow<(u64, String)>> {
-        if self.next == self.stretch.end {
-            let (end, Place { x, y, .. }) = (self.stretch.start, self.place);
-            let floor = self.origin.saturating_sub(Self::REACH).max(run.first_step());
-            if let Some(step) = self.found {
-                let news = format!("This is just before the last change at {x}, {y}.");
-                return Ok(ControlFlow::Break((step, news)));
-            } else if end == floor {
-                let news = format!("The cell at {x}, {y} has not changed since step {floor}.");
-                return Ok(ControlFlow::Break((self.origin, news)));
-            }
-            self.next = end.saturating_sub(1 + 3 * (self.origin - end)).max(floor);
-            self.stretch = self.next..end;
-        }
-        seek_briefly(run, self.next)?;
-        if run.step() == self.next {
-            if look(run, self.place)? != self.cell {
-                self.found = Some(self.next);
-            }
-            self.next += 1;
-        }
-        Ok(ControlFlow::Continue(()))
-    }
-}
-
-fn look(run: &Run, place: Place) -> Result<Option<Cell>> {
-    editing::exists(run.field(), place).then(|| run.field().cell(place)).transpose()
 }

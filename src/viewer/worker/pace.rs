@@ -1,4 +1,4 @@
-//! When to step, how many steps to take at once, and how often to measure.
+//! When to step, and how many steps to take at once. Where strides are longer than one step, this counts strides.
 
 use std::time::{Duration, Instant};
 
@@ -8,7 +8,7 @@ pub(super) struct Pace {
     slice: Duration,
     /// The steps in the next batch, at most.
     batch: u64,
-    /// Seconds a step in each of the last few batches. The least counts: the others waited for a frame.
+    /// Seconds per step in each of the last few batches. The least is used, since the others may have waited for a frame.
     costs: [f64; 3],
     /// The moment up to which steps have been taken.
     paid_until: Instant,
@@ -17,7 +17,7 @@ pub(super) struct Pace {
 impl Pace {
     /// Even a settled field, whose steps are free, goes no faster than this many in a batch.
     const MAX_BATCH: u64 = 1 << 16;
-    /// Steps that are later than this are let go, so that a slow spell is not followed by a rush.
+    /// Steps that are more overdue than this are never made up, so that a slow spell is not followed by a rush.
     const MAX_DEBT: Duration = Duration::from_secs(1);
     /// How long a batch may take, however slow frames are.
     const MAX_SLICE: Duration = Duration::from_millis(200);
@@ -26,14 +26,14 @@ impl Pace {
         Self { slice, batch: 1, costs: [f64::INFINITY; 3], paid_until: Instant::now() }
     }
 
-    /// Forgets what is owed.
+    /// Forgets the steps that are overdue.
     pub fn restart(&mut self, now: Instant) {
         self.paid_until = now;
-        self.distrust();
+        self.shorten_batches();
     }
 
     /// Forgets that steps were very cheap, as they are in a settled field until it is edited.
-    pub fn distrust(&mut self) {
+    pub fn shorten_batches(&mut self) {
         self.batch = self.batch.min(16);
     }
 
@@ -41,12 +41,12 @@ impl Pace {
         self.batch
     }
 
-    /// When the next batch is due at `rate` steps a second.
+    /// When the next batch is due at `rate` steps per second.
     pub fn due(&self, rate: f64) -> Instant {
         self.paid_until + Duration::from_secs_f64(1.0 / rate).max(self.slice)
     }
 
-    /// The steps to take now, which are then no longer owed.
+    /// The steps to take now. They then count as taken.
     pub fn take(&mut self, rate: f64, now: Instant) -> u64 {
         let debt = now.saturating_duration_since(self.paid_until).min(Self::MAX_DEBT);
         let steps = ((debt.as_secs_f64() * rate) as u64).clamp(1, self.batch);
@@ -54,7 +54,7 @@ impl Pace {
         steps
     }
 
-    /// Where the window's `drawing` is slow, steps get as long as that took, or they would hardly move.
+    /// Sizes the next batch. Where `drawing` a frame is slow, a batch may take as long, or the run would hardly move.
     pub fn took(&mut self, steps: u64, time: Duration, drawing: Duration) {
         self.costs = [time.as_secs_f64() / steps as f64, self.costs[0], self.costs[1]];
         let cost = self.costs.into_iter().fold(f64::INFINITY, f64::min);
@@ -63,7 +63,7 @@ impl Pace {
     }
 }
 
-/// Steps a second, over the last half second or so.
+/// Steps per second, over the last half second or so.
 pub(super) struct Meter {
     since: Instant,
     steps: u64,
@@ -76,7 +76,7 @@ impl Meter {
     }
 
     pub fn add(&mut self, steps: u64, now: Instant) {
-        self.steps += steps;
+        self.steps = self.steps.saturating_add(steps);
         let seconds = (now - self.since).as_secs_f64();
         if seconds >= 0.5 {
             *self = Self { rate: Some(self.steps as f64 / seconds), ..Self::new(now) };
@@ -85,41 +85,6 @@ impl Meter {
 
     pub fn rate(&self) -> Option<f64> {
         self.rate
-    }
-}
-
-/// A measurement that follows the run. While that is in a hurry, it takes only a small share of the time.
-pub(super) struct Chore {
-    stale: bool,
-    next: Instant,
-    last_cost: Duration,
-}
-
-impl Chore {
-    const MIN_REST: Duration = Duration::from_millis(50);
-    /// Times its own cost.
-    const REST: u32 = 10;
-
-    pub fn new() -> Self {
-        Self { stale: true, next: Instant::now(), last_cost: Duration::ZERO }
-    }
-
-    pub fn outdate(&mut self) {
-        self.stale = true;
-    }
-
-    /// Does the work if its result is stale and it has rested enough.
-    pub fn run<T>(&mut self, hurried: bool, work: impl FnOnce() -> T) -> Option<T> {
-        let began = Instant::now();
-        if !self.stale || (hurried && began < self.next) {
-            return None;
-        }
-        let result = work();
-        // One slow turn is no guide: it may have compiled a shader, or waited for a frame.
-        let cost = began.elapsed();
-        let rest = (cost.min(self.last_cost) * Self::REST).max(Self::MIN_REST);
-        *self = Self { stale: false, next: began + rest, last_cost: cost };
-        Some(result)
     }
 }
 
@@ -157,7 +122,7 @@ mod tests {
     }
 
     #[test]
-    fn dear_steps_come_in_short_batches() {
+    fn costly_steps_come_in_short_batches() {
         assert!(simulate(10_000.0, Duration::from_millis(1), Duration::ZERO).1 <= SLICE);
         assert_eq!(
             simulate(10_000.0, Duration::from_millis(400), Duration::ZERO).1,

@@ -29,7 +29,8 @@ fn bad_options_are_refused_before_the_run() {
         ("--out a.mp4 --to-view 0,nan,5,5", "left, top, width and height"),
         ("--out a.mp4 --world 1", "no world 1"),
         ("--out a.png --world 1", "no world 1"),
-        ("--out a.mp4 --backend cpu", "gpu back end"),
+        ("--out a.mp4 --view 9000000,0,5,5", "no number past 4194304"),
+        ("--out a.mp4 --double-every 0", "--double-every"),
         ("--out a.mp4 --adapter none-such", "no adapter is named"),
     ] {
         let refused =

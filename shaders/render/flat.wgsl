@@ -1,9 +1,14 @@
 // Worlds as flat rectangles, and which texels of a sheet lie under each pixel. Lengths are in texels.
-// Needs: TAPS, the most texels that a pixel's footprint touches along an axis: 1, 2 or 3.
+// Needs: TAPS, the most texels that a pixel's footprint touches along an axis: 1, 2 or 3; and WRAPS, which is 1
+// if the worlds are tori.
 
-struct Frame {
+struct Sampling {
+    // What stands for cells that are too few to see.
+    live_light: vec3f,
+    // The texel for all that lies outside a world which does not wrap.
+    background: u32,
     target_size: vec2f,
-    // From a pixel to the next.
+    // The distance from one pixel to the next.
     step: vec2f,
     // The box that a pixel averages.
     footprint: vec2f,
@@ -17,14 +22,17 @@ struct Frame {
 struct Pane {
     corner: vec2f,
     end: vec2f,
-    // Where the footprint of the pixel at `corner` begins, from the corner of the world's window.
+    // Where the footprint of the pixel at `corner` begins, from the corner of the world's cutout.
     start: vec2f,
     // The world's size. If that is no whole number, its last texel is narrow.
     period: vec2f,
-    // That last texel, from the corner of the window.
+    // That last texel, from the corner of the cutout.
     seam: vec2f,
+    // Whole texels that are added to `start`, in a world that does not wrap.
+    shift: vec2i,
+    // The cutout's size, and where it begins in the sheet.
+    size: vec2u,
     offset: u32,
-    pitch: u32,
 }
 
 struct Pixel {
@@ -32,19 +40,20 @@ struct Pixel {
     @location(0) @interpolate(flat) start: vec2f,
     @location(1) @interpolate(flat) period: vec2f,
     @location(2) @interpolate(flat) seam: vec2f,
-    @location(3) @interpolate(flat) offset_and_pitch: vec2u,
+    @location(3) @interpolate(flat) size_and_offset: vec3u,
+    @location(4) @interpolate(flat) shift: vec2i,
 }
 
-@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(0) var<uniform> sampling: Sampling;
 @group(0) @binding(1) var<storage> panes: array<Pane>;
 @group(0) @binding(2) var sheet: texture_2d<u32>;
 
 @vertex
 fn vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Pixel {
     let pane = panes[instance];
-    let position = clip_position(mix(pane.corner, pane.end, square_corner(vertex)), frame.target_size);
-    let start = pane.start - (pane.corner + 0.5) * frame.step;
-    return Pixel(position, start, pane.period, pane.seam, vec2u(pane.offset, pane.pitch));
+    let position = clip_position(mix(pane.corner, pane.end, square_corner(vertex)), sampling.target_size);
+    let start = pane.start - (pane.corner + 0.5) * sampling.step;
+    return Pixel(position, start, pane.period, pane.seam, vec3u(pane.size, pane.offset), pane.shift);
 }
 
 // Along each axis, the texels under a footprint and the share of it that each has.
@@ -55,7 +64,7 @@ struct Taps {
 }
 
 fn taps_under(pixel: Pixel) -> Taps {
-    let unwrapped = pixel.start + pixel.position.xy * frame.step;
+    let unwrapped = pixel.start + pixel.position.xy * sampling.step;
     let start = max(unwrapped - floor(unwrapped / pixel.period) * pixel.period, vec2f());
     let count = ceil(pixel.period);
     let lack = count - pixel.period;
@@ -66,12 +75,14 @@ fn taps_under(pixel: Pixel) -> Taps {
 
     let first_end = first + 1.0 - select(vec2f(), lack, first >= pixel.seam);
     let second_width = 1.0 - select(vec2f(), lack, second == pixel.seam);
-    let first_share = select(saturate((first_end - start) / frame.footprint), vec2f(1.0), TAPS == 1u);
-    let second_share = select(min(1.0 - first_share, second_width / frame.footprint), 1.0 - first_share, TAPS == 2u);
+    let first_share = select(saturate((first_end - start) / sampling.footprint), vec2f(1.0), TAPS == 1u);
+    let second_share = select(min(1.0 - first_share, second_width / sampling.footprint), 1.0 - first_share, TAPS == 2u);
     return Taps(start, array(first, second, third), array(first_share, second_share, 1.0 - first_share - second_share));
 }
 
 fn texel_at(pixel: Pixel, x: f32, y: f32) -> u32 {
-    let address = pixel.offset_and_pitch.x + bitcast<u32>(i32(y)) * pixel.offset_and_pitch.y + bitcast<u32>(i32(x));
-    return textureLoad(sheet, sheet_position(address), 0).r;
+    let size = pixel.size_and_offset.xy;
+    let local = bitcast<vec2u>(vec2i(vec2f(x, y)) + select(pixel.shift, vec2i(), WRAPS == 1u));
+    let texel = textureLoad(sheet, sheet_position(pixel.size_and_offset.z + local.y * size.x + local.x), 0).r;
+    return select(sampling.background, texel, WRAPS == 1u || all(local < size));
 }

@@ -1,0 +1,58 @@
+//! How fast a film plays.
+
+use std::str::FromStr;
+
+use crate::error::{Fault, Result};
+
+/// Frames per second, as a fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rate {
+    pub frames: u32,
+    pub seconds: u32,
+}
+
+impl Rate {
+    pub const fn whole(frames: u32) -> Self {
+        Self { frames, seconds: 1 }
+    }
+
+    /// When a frame begins, in seconds.
+    pub fn time_of(self, frame: u64) -> f64 {
+        frame as f64 * f64::from(self.seconds) / f64::from(self.frames)
+    }
+}
+
+impl FromStr for Rate {
+    type Err = Fault;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let rate = match text.split_once('/') {
+            Some((frames, seconds)) => {
+                let part = |text: &str| text.trim().parse().ok().filter(|&part| part <= 1_000_000);
+                part(frames).zip(part(seconds)).map(|(frames, seconds)| Self { frames, seconds })
+            }
+            None => text.trim().parse::<f64>().ok().map(|rate| match (rate * 1000.0).round() as u32 {
+                frames if frames % 1000 == 0 => Self::whole(frames / 1000),
+                frames => Self { frames, seconds: 1000 },
+            }),
+        };
+        rate.filter(|rate| (0.001..=100.0).contains(&rate.time_of(1))).ok_or_else(|| {
+            Fault::input("give from 0.01 to 1000 frames a second, such as 30, 29.97 or 30000/1001")
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rates_are_exact_fractions() {
+        assert_eq!("60".parse(), Ok(Rate::whole(60)));
+        assert_eq!("29.97".parse(), Ok(Rate { frames: 29970, seconds: 1000 }));
+        assert_eq!("30000/1001".parse(), Ok(Rate { frames: 30000, seconds: 1001 }));
+        for text in ["0", "-3", "nan", "inf", "1001", "1/0", "0/0", "fast"] {
+            assert!(text.parse::<Rate>().is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Positions and rectangles, on the map or in a picture.
+
+use crate::field::{Area, Size};
+
+/// A position on the map, in cells, or in a picture, in pixels. In both, `y` grows downward and the corners of
+/// cells or pixels lie at whole numbers.
+pub(crate) type Position = [f64; 2];
+
+/// A rectangle of the map or of a picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rectangle {
+    /// The top left.
+    pub corner: Position,
+    pub size: [f64; 2],
+}
+
+impl Rectangle {
+    pub fn new(corner: Position, size: Size) -> Self {
+        Self { corner, size: [size.width.into(), size.height.into()] }
+    }
+
+    /// The bottom right.
+    pub fn end(self) -> Position {
+        [0, 1].map(|axis| self.corner[axis] + self.size[axis])
+    }
+
+    pub fn centre(self) -> Position {
+        [0, 1].map(|axis| self.corner[axis] + self.size[axis] / 2.0)
+    }
+
+    pub fn contains(self, point: Position) -> bool {
+        (0..2).all(|axis| (self.corner[axis]..self.end()[axis]).contains(&point[axis]))
+    }
+
+    pub fn grown(self, margin: f64) -> Self {
+        Self { corner: self.corner.map(|at| at - margin), size: self.size.map(|side| side + 2.0 * margin) }
+    }
+
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let corner = [0, 1].map(|axis| self.corner[axis].max(other.corner[axis]));
+        let size = [0, 1].map(|axis| self.end()[axis].min(other.end()[axis]) - corner[axis]);
+        size.iter().all(|&side| side > 0.0).then_some(Self { corner, size })
+    }
+}
+
+/// The cell that positions on the map are counted from.
+///
+/// An open plane is 2^64 cells wide, and a float can tell only 2^53 of them apart. So a position is an exact
+/// anchor near what is shown, plus a small float. Along an axis on which a world has sides, the anchor is 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Anchor(pub [i64; 2]);
+
+impl Anchor {
+    /// Where a cell's top left corner lies.
+    pub fn position_of(self, cell: [i64; 2]) -> Position {
+        [0, 1].map(|axis| (i128::from(cell[axis]) - i128::from(self.0[axis])) as f64)
+    }
+
+    /// The cell at a point. Beyond the end of the plane, it is the last cell.
+    pub fn cell_at(self, point: Position) -> [i64; 2] {
+        [0, 1].map(|axis| {
+            let cell = i128::from(self.0[axis]) + point[axis].floor() as i128;
+            cell.clamp(i64::MIN.into(), i64::MAX.into()) as i64
+        })
+    }
+}
+
+/// An area of the map, with the anchor that it is counted from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct View {
+    pub anchor: Anchor,
+    pub area: Rectangle,
+}
+
+impl View {
+    /// Positions smaller than this need no anchor. Every world with sides is smaller.
+    pub const NEAR: u64 = 1 << 24;
+
+    /// The area of this size whose top left is the corner of a cell.
+    pub fn at(cell: [i64; 2], size: [f64; 2]) -> Self {
+        let anchor = Anchor(cell.map(|at| if at.unsigned_abs() < Self::NEAR { 0 } else { at }));
+        Self { anchor, area: Rectangle { corner: anchor.position_of(cell), size } }
+    }
+
+    /// The same area, counted from another anchor.
+    pub fn area_from(self, anchor: Anchor) -> Rectangle {
+        let shift = anchor.position_of(self.anchor.0);
+        Rectangle { corner: [0, 1].map(|axis| self.area.corner[axis] + shift[axis]), ..self.area }
+    }
+}
+
+impl From<Rectangle> for View {
+    fn from(area: Rectangle) -> Self {
+        Self { anchor: Anchor::default(), area }
+    }
+}
+
+impl From<Area> for View {
+    fn from(area: Area) -> Self {
+        Self::at([area.x, area.y], [area.width as f64, area.height as f64])
+    }
+}

@@ -1,0 +1,80 @@
+//! Worlds that are not tori: open planes, tubes, and those with sides.
+
+use super::*;
+use crate::field::{Cell, CellRun, Patch, Seam, Topology};
+use crate::render::View;
+use crate::run::Edit;
+
+const BACKENDS: [Backend; 3] = [Backend::Reference, Backend::Cpu, Backend::Gpu];
+
+fn looking_at(run: &Run, viewport: Size, corner: [i64; 2], scale: f64) -> Shot {
+    let arrangement = Arrangement::new(run.field().sizes(), run.field().topology(), None);
+    let view = View::at(corner, [viewport.width, viewport.height].map(|side| f64::from(side) / scale));
+    let camera = Camera::showing(viewport, view).anchored(&arrangement);
+    Shot { camera, ..Shot::fitted(viewport, arrangement, Look { grid: false, ..Look::default() }) }
+}
+
+fn block(x: i64, y: i64) -> Edit {
+    Edit::Paint { world: 0, runs: [y, y + 1].map(|y| CellRun { x, y, length: 2, cell: Cell::new(1) }).into() }
+}
+
+#[test]
+fn a_growing_plane_shows_its_cells_where_they_are_on_every_back_end() {
+    let setup =
+        Setup { topology: Topology::PLANE, ..generated(&life(), Size::new(48, 48), Start::Soup(0.4), 1) };
+    let (viewport, corner) = (Size::new(320, 200), [-256, -128]);
+    let colours = [0, 1].map(|state| Look::default().palette.colour(&life(), state));
+    let mut from_afar = Vec::new();
+    for backend in BACKENDS {
+        let (mut run, mut renderer) = (run_on(backend, &setup, Tuning::default(), 0), renderer());
+        let shot = looking_at(&run, viewport, corner, 1.0);
+        for round in 0..3 {
+            run.advance(20).unwrap();
+            run.edit(block(-120 * round, -50 * round)).unwrap();
+            let cells = run.field().read_at(0, Point::new(corner[0], corner[1]), viewport).unwrap();
+            let wanted: Vec<_> = cells.states().iter().map(|&state| colours[usize::from(state)]).collect();
+            assert!(Picture::of(&run, &shot, &mut renderer).pixels == wanted, "{backend:?} in round {round}");
+        }
+        from_afar.push(Picture::of(&run, &looking_at(&run, viewport, corner, 1.0 / 16.0), &mut renderer));
+    }
+    assert!(from_afar.iter().all(|picture| picture.furthest_from(&from_afar[0]) <= 2));
+}
+
+#[test]
+fn a_few_cells_on_the_plane_show_at_any_zoom() {
+    let setup =
+        Setup { topology: Topology::PLANE, ..Setup::new(life(), Patch::filled(Size::new(2, 2), 1).into()) };
+    let (ground, mut renderer) = (Look::default().palette.colour(&life(), 0), renderer());
+    for backend in BACKENDS {
+        let run = run_on(backend, &setup, Tuning::default(), 0);
+        for level in [3, 9, 20, 41, 56] {
+            let shot = looking_at(&run, Size::new(32, 32), [-16 << level; 2], 0.5f64.powi(level));
+            let picture = Picture::of(&run, &shot, &mut renderer);
+            let lit: Vec<_> = picture.each().filter(|&(_, colour)| difference(colour, ground) > 20).collect();
+            let is_near = |&([x, y], _): &(Position, Rgb)| (x - 16.0).abs().max((y - 16.0).abs()) <= 1.0;
+            assert!(!lit.is_empty() && lit.iter().all(is_near), "{backend:?} at level {level}: {lit:?}");
+        }
+    }
+}
+
+#[test]
+fn only_a_torus_is_repeated_and_other_worlds_show_their_sides() {
+    let (size, palette) = (Size::new(40, 40), Look::default().palette);
+    let tube = Topology::Opposite { top_bottom: Seam::WRAP, left_right: Seam::Open };
+    let (live, ground, backdrop) =
+        (palette.colour(&life(), 1), palette.colour(&life(), 0), palette.backdrop());
+    for (topology, left, above) in [(Topology::TORUS, live, live), (tube, ground, backdrop)] {
+        let setup = Setup { topology, ..Setup::new(life(), Patch::filled(size, 1).into()) };
+        for backend in BACKENDS {
+            let run = run_on(backend, &setup, Tuning::default(), 0);
+            let shot = looking_at(&run, Size::new(160, 160), [-20; 2], 2.0);
+            let picture = Picture::of(&run, &shot, &mut renderer());
+            let seen =
+                [[40.0, 40.0], [119.0, 119.0], [10.0, 80.0], [80.0, 10.0]].map(|pixel| picture.at(pixel));
+            assert_eq!(seen, [live, live, left, above], "{topology:?} on {backend:?}");
+            assert_eq!(shot.pick([80.0, 10.0]).is_some(), topology == Topology::TORUS);
+            let has_a_side = (28..40).any(|y| difference(picture.at([50.0, y.into()]), above) > 40);
+            assert_eq!(has_a_side, topology != Topology::TORUS);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! A picture does not depend on the engine that holds the field, nor on how that lays the field out.
+
+use super::*;
+use crate::field::{Cell, Patch, Place};
+use crate::render::toolkit::MAX_PASSES;
+use crate::run::Edit;
+
+/// Tiles whose height is no multiple of any block's, so that blocks lie across tiles and across buffers.
+const ODD: Tuning = Tuning { tile_rows: Some(19), ..SPLIT };
+
+#[test]
+fn every_back_end_gives_the_same_pictures() {
+    let mut renderer = renderer();
+    for setup in averages::varied_setups(Size::new(777, 301)) {
+        let reference = run_on(Backend::Reference, &setup, Tuning::default(), 3);
+        let others = [Backend::Gpu, Backend::Cpu].map(|backend| run_on(backend, &setup, ODD, 3));
+        assert!(others.iter().all(|run| run.planes().unwrap().layout.buffers.len() > 1));
+        for scale in [13.0, 1.0, 0.4, 1.0 / 8.0, 1.0 / 45.0] {
+            let shot = shot(&reference, Size::new(96, 64), [-5.0, -3.0], scale);
+            let wanted = Picture::of(&reference, &shot, &mut renderer);
+            for run in &others {
+                let off = Picture::of(run, &shot, &mut renderer).furthest_from(&wanted);
+                assert!(
+                    off <= 1,
+                    "{} on {:?} at scale {scale} is {off} off",
+                    setup.rule.name(),
+                    run.backend()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn arrows_are_the_same_whether_the_host_or_the_device_finds_them() {
+    let (setup, mut renderer) = (looks::linked_setup(Size::new(20, 30)), renderer());
+    let [device, host] =
+        [Backend::Gpu, Backend::Cpu].map(|backend| run_on(backend, &setup, Tuning::default(), 0));
+    let shot = shot(&device, Size::new(400, 500), [-7.3, -9.1], 12.5);
+    let wanted = Picture::of(&device, &shot, &mut renderer);
+    assert!(Picture::of(&host, &shot, &mut renderer).furthest_from(&wanted) <= 2);
+    let bare = Shot { look: Look { links: false, ..shot.look }, ..shot };
+    assert!(Picture::of(&host, &bare, &mut renderer).furthest_from(&wanted) > 100);
+}
+
+#[test]
+fn the_host_reads_again_only_the_tiles_that_have_changed() {
+    let setup = Setup::new(life(), Patch::filled(Size::new(2048, 512), 0).into());
+    let (mut run, mut renderer) = (run_on(Backend::Cpu, &setup, ODD, 0), renderer());
+    let shot = shot(&run, Size::new(1024, 256), [0.0; 2], 0.5);
+    let empty = Picture::of(&run, &shot, &mut renderer);
+    run.edit(Edit::Cells(vec![(Place::new(0, 1000, 250), Cell::new(1))])).unwrap();
+
+    // The renderer is shown planes that are full of live cells, with the stamps of that one edit.
+    let mut scene = Scene::of(&run);
+    let Cells::Planes(Planes { memory: PlaneMemory::Host { buffers, .. }, .. }) = &mut scene.cells else {
+        panic!("the CPU's planes are on the host")
+    };
+    let full: Vec<_> = buffers.iter().map(|buffer| vec![u32::MAX; buffer.len()]).collect();
+    *buffers = &full;
+    let picture = Picture::of_scene(&scene, &shot, &mut renderer, 256);
+    let changed = picture.pixels.iter().zip(&empty.pixels).filter(|(now, before)| now != before).count();
+    assert!(picture.at([500.0, 125.0]) != empty.pixels[0] && changed < empty.pixels.len() / 8, "{changed}");
+}
+
+#[test]
+fn a_field_of_many_buffers_is_submitted_in_short_pieces() {
+    let setup = generated(&life(), Size::new(32, 2400), Start::Soup(0.5), 1);
+    let (run, mut renderer) = (run(&setup, Tuning { buffer_words: Some(1 << 8), ..SPLIT }, 0), renderer());
+    let buffers = run.planes().unwrap().layout.buffers.len() as u32;
+    assert!(2 * buffers > MAX_PASSES, "{buffers}");
+    Picture::of(&run, &shot(&run, Size::new(8, 8), [0.0; 2], 1.0 / 32.0), &mut renderer);
+    assert_eq!(renderer.renderer.kit.most_passes_submitted(), MAX_PASSES);
+}

@@ -1,0 +1,162 @@
+//! What has been typed and chosen in the dialogs.
+
+use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
+
+use crate::error::{Fault, Result};
+use crate::field::start::{DEFAULT_SEED, Start};
+use crate::field::{Size, Topology};
+use crate::format::load::{Edges, Request};
+use crate::rule::Rule;
+
+/// What a file is wanted for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Purpose {
+    Open,
+    Rule,
+    Save,
+    Screenshot,
+}
+
+impl Purpose {
+    pub fn writes(self) -> bool {
+        matches!(self, Self::Save | Self::Screenshot)
+    }
+}
+
+/// A path being typed, and what is in the folder that it has reached.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct FileForm {
+    pub purpose: Purpose,
+    pub text: String,
+    /// The folder's part of `text` when it was last listed, and the names in it. A folder's name ends in a
+    /// separator.
+    listing: Option<(String, Vec<String>)>,
+}
+
+impl FileForm {
+    const MAX_LISTED: usize = 10_000;
+
+    pub fn new(purpose: Purpose, text: String) -> Self {
+        Self { purpose, text, listing: None }
+    }
+
+    pub fn path(&self) -> PathBuf {
+        expand_home(self.text.trim())
+    }
+
+    /// The text up to its last separator, and the rest.
+    pub fn split(&self) -> (&str, &str) {
+        self.text.split_at(self.text.rfind(is_separator).map_or(0, |at| at + 1))
+    }
+
+    /// The names in the folder, folders first. When reading, only those that hold what has been typed.
+    pub fn names(&mut self) -> Vec<String> {
+        let (folder, typed) = self.split();
+        let (folder, typed) = (folder.to_owned(), typed.to_lowercase());
+        self.listing.take_if(|(listed, _)| *listed != folder);
+        let (_, names) = self.listing.get_or_insert_with(|| (folder.clone(), list(&expand_home(&folder))));
+        let wanted = |name: &&String| self.purpose.writes() || name.to_lowercase().contains(&typed);
+        names.iter().filter(wanted).cloned().collect()
+    }
+
+    /// Takes a name from the list. The name of a file being written is carried into a folder.
+    pub fn pick(&mut self, name: &str) {
+        let (folder, typed) = self.split();
+        let kept = if self.purpose.writes() && name.ends_with(is_separator) { typed } else { "" };
+        self.text = format!("{folder}{name}{kept}");
+    }
+}
+
+fn expand_home(text: &str) -> PathBuf {
+    match (Path::new(text).strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => text.into(),
+    }
+}
+
+fn list(folder: &Path) -> Vec<String> {
+    let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+    let mut names: Vec<(bool, String)> = entries
+        .take(FileForm::MAX_LISTED)
+        .filter_map(|entry| Some((!entry.path().is_dir(), entry.file_name().into_string().ok()?)))
+        .filter(|(_, name)| !name.starts_with('.'))
+        .chain([(false, "..".into())])
+        .collect();
+    names.sort_by_cached_key(|(is_file, name)| (*is_file, name.to_lowercase()));
+    let shown = |(is_file, name)| if is_file { name } else { format!("{name}{MAIN_SEPARATOR}") };
+    names.into_iter().map(shown).collect()
+}
+
+/// The choices for a new field.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct NewField {
+    pub rule: String,
+    pub size: String,
+    pub edges: Edges,
+    pub start: Start,
+    pub colours: u8,
+    pub seed: u64,
+}
+
+impl NewField {
+    /// An empty field like the one that is open.
+    pub fn like(rule: &Rule, rule_file: Option<&Path>, size: Size) -> Self {
+        let rule = rule_file.map_or_else(|| rule.name().into(), |file| file.to_string_lossy().into_owned());
+        Self {
+            rule,
+            size: size.to_string(),
+            edges: Edges::Torus,
+            start: Start::Empty,
+            colours: 4,
+            seed: DEFAULT_SEED,
+        }
+    }
+
+    pub fn is_pulse(&self) -> bool {
+        self.rule.trim().eq_ignore_ascii_case("pulse")
+    }
+
+    pub fn request(&self) -> Result<Request> {
+        Ok(Request {
+            rule: Some(self.rule.trim().into()),
+            size: Some(parse_size(&self.size)?),
+            edges: Some(self.edges),
+            start: Some(self.start),
+            seed: Some(self.seed),
+            colours: self.is_pulse().then_some(self.colours),
+            ..Request::default()
+        })
+    }
+}
+
+/// Another size or topology for the field that is open.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct ShapeForm {
+    pub size: String,
+    pub topology: Topology,
+}
+
+pub(super) fn parse_size(text: &str) -> Result<Size> {
+    text.parse().map_err(|error: crate::Error| Fault::input(error.to_string()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_list_follows_what_is_typed() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join("guns")).unwrap();
+        for name in ["Glider.rle", "acorn.rle", ".hidden", "guns/gosper.rle"] {
+            std::fs::write(folder.path().join(name), "").unwrap();
+        }
+        let guns = format!("guns{MAIN_SEPARATOR}");
+        let mut form = FileForm::new(Purpose::Open, folder.path().join("g").display().to_string());
+        assert_eq!(form.names(), [guns.as_str(), "Glider.rle"]);
+        form.pick(&guns);
+        assert_eq!(form.names()[1..], ["gosper.rle"]);
+        form.pick("gosper.rle");
+        assert!(form.path().is_file());
+    }
+}

@@ -1,0 +1,89 @@
+//! The dialogs that make a new field, and that give the open one another shape.
+
+use egui::{DragValue, TextEdit, Ui};
+
+use super::theme;
+use super::widgets::{self, CANCEL, buttons};
+use crate::error::Result;
+use crate::field::start::Start;
+use crate::flags::spell;
+use crate::format::load::Edges;
+use crate::rule::pulse;
+use crate::viewer::command::{Command, Departure, Source};
+use crate::viewer::forms::{NewField, ShapeForm, parse_size};
+use crate::viewer::state::State;
+use crate::viewer::worlds::{TOPOLOGIES, name_of};
+
+pub fn new_field(ui: &mut Ui, field: &mut NewField) -> Option<Command> {
+    for (name, text, hint) in
+        [("Rule", &mut field.rule, "pulse, B3/S23, a name or a file"), ("Size", &mut field.size, "1920x1080")]
+    {
+        widgets::row(ui, name, |ui| {
+            ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY))
+        });
+    }
+    widgets::row(ui, "Edges", |ui| {
+        for (name, edges) in
+            [("Torus", Edges::Torus), ("Dead edges", Edges::Dead), ("Open plane", Edges::Open)]
+        {
+            ui.selectable_value(&mut field.edges, edges, name);
+        }
+    });
+    widgets::row(ui, "Start", |ui| {
+        for (name, start) in [
+            ("Empty", Start::Empty),
+            ("One cell", Start::One),
+            ("Sparks", Start::Sparks(12)),
+            ("Disc", Start::Disc(20)),
+            ("Soup", Start::Soup(0.3)),
+        ] {
+            let chosen = std::mem::discriminant(&start) == std::mem::discriminant(&field.start);
+            if ui.selectable_label(chosen, name).clicked() {
+                field.start = start;
+            }
+        }
+    });
+    let is_pulse = field.is_pulse();
+    let amount = match &mut field.start {
+        Start::Empty | Start::One => None,
+        Start::Sparks(count) => Some(("Count", DragValue::new(count))),
+        Start::Disc(radius) => Some(("Radius", DragValue::new(radius))),
+        Start::Soup(density) => Some(("Density", DragValue::new(density).range(0.0..=1.0).speed(0.002))),
+    };
+    if amount.map(|(name, amount)| widgets::row(ui, name, |ui| ui.add(amount))).is_some() {
+        widgets::row(ui, "Seed", |ui| ui.add(DragValue::new(&mut field.seed).speed(0.1)));
+        if is_pulse {
+            let colours = DragValue::new(&mut field.colours).range(1..=pulse::COLOURS).speed(0.1);
+            widgets::row(ui, "Colours", |ui| ui.add(colours));
+        }
+    }
+    let request = valid(ui, field.request());
+    let create = request.map(|_| Command::Leave(Departure::Open(Source::New(field.clone()))));
+    buttons(ui, vec![("Create", create), CANCEL])
+}
+
+pub fn reshape(ui: &mut Ui, form: &mut ShapeForm, state: &State) -> Option<Command> {
+    ui.weak("The cells stay in the middle. The timeline starts again at this step, and Undo returns to the old one.");
+    ui.add_enabled_ui(form.topology.open_axes() != [true; 2], |ui| {
+        widgets::row(ui, "Size", |ui| {
+            ui.add(TextEdit::singleline(&mut form.size).desired_width(f32::INFINITY))
+        })
+    });
+    let present = state.status.worlds.topology;
+    let other =
+        TOPOLOGIES.iter().all(|&(_, offered)| offered != present).then(|| (name_of(present), present));
+    widgets::row(ui, "Edges", |ui| {
+        ui.horizontal_wrapped(|ui| {
+            for (name, topology) in TOPOLOGIES.into_iter().chain(other) {
+                ui.selectable_value(&mut form.topology, topology, name);
+            }
+        });
+    });
+    let apply = valid(ui, parse_size(&form.size)).map(|size| Command::Reshape(size, form.topology));
+    buttons(ui, vec![("Apply", apply), CANCEL])
+}
+
+/// Shows what is wrong, if anything is.
+fn valid<T>(ui: &mut Ui, result: Result<T>) -> Option<T> {
+    result.map_err(|fault| ui.colored_label(theme::RED, spell(fault))).ok()
+}

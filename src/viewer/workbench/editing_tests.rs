@@ -1,0 +1,80 @@
+//! Redo, long strokes, and reading a project again.
+
+use std::fs;
+
+use super::fixture::Fixture;
+use crate::engine::Options;
+use crate::viewer::command::{Command, Departure, Source};
+use crate::viewer::dialog::Dialog;
+use crate::viewer::forms::Purpose;
+use crate::viewer::tool::{Brush, Tool};
+
+fn project_text(cells: &str) -> String {
+    format!("rule = \"a.rules\"\n[[world]]\nsize = [8, 8]\ncells = \"{cells}\"\n")
+}
+
+fn project() -> Fixture {
+    Fixture::open(&[("a.toml", &project_text("a")), ("a.rules", "a:a\n")], Options::default())
+}
+
+#[test]
+fn redo_makes_an_undone_stroke_again_until_there_is_a_new_edit() {
+    let mut bench = project();
+    bench.perform([Command::SetTool(Tool::Draw)]);
+    bench.drag(bench.at(0, 2, 4), bench.at(0, 5, 4));
+    bench.perform([Command::Undo]);
+    assert!(bench.population() == 1 && bench.state().allows(&Command::Redo));
+    bench.perform([Command::Redo]);
+    assert_eq!((bench.population(), bench.state().status.unsaved), (5, true));
+
+    bench.perform([Command::Undo]);
+    bench.drag(bench.at(0, 7, 7), bench.at(0, 7, 7));
+    bench.perform([Command::Redo]);
+    assert_eq!((bench.population(), bench.last_notice()), (2, "There is nothing to redo."));
+}
+
+#[test]
+fn edits_that_can_no_longer_be_undone_are_still_unsaved() {
+    let options = Options { history: Some(64 << 10), ..Options::default() };
+    let mut bench = Fixture::open(&[("a.rle", "x = 0, y = 0, rule = B3/S23:T256,256\n!")], options);
+    bench.perform([Command::SetBrush(Brush { state: 1, size: 100 })]);
+    for stroke in 0..200 {
+        bench.perform([Command::SetTool([Tool::Erase, Tool::Draw][stroke % 2])]);
+        bench.drag(bench.at(0, 60, 60), bench.at(0, 60 + stroke as i64 / 2, 190));
+    }
+    let mut undone = 0;
+    while bench.state().status.can_undo {
+        bench.perform([Command::Undo]);
+        undone += 1;
+    }
+    assert!(undone < 199 && bench.state().status.unsaved, "{undone}");
+}
+
+#[test]
+fn reloading_reads_changed_cells_and_loses_neither_them_nor_any_edit() {
+    let mut bench = project();
+    bench.perform([Command::Step, Command::Reload]);
+    assert_eq!(
+        (bench.state().status.step, bench.last_notice()),
+        (1, "No file has changed since it was read.")
+    );
+    fs::write(bench.path("a.toml"), project_text("a a a")).unwrap();
+    bench.perform([Command::Reload]);
+    assert_eq!((bench.state().status.step, bench.population()), (0, 3));
+
+    bench.perform([Command::SetTool(Tool::Draw), Command::Press(bench.at(0, 5, 5)), Command::Release]);
+    bench.perform([Command::SaveAs(bench.path("a.toml")), Command::Reload]);
+    assert_eq!((bench.population(), &bench.state().dialog), (4, &None));
+
+    bench.drag(bench.at(0, 6, 6), bench.at(0, 6, 6));
+    fs::write(bench.path("a.toml"), project_text("a a")).unwrap();
+    bench.perform([Command::Reload]);
+    let reload = Departure::Open(Source::Again);
+    assert_eq!((bench.population(), &bench.state().dialog), (5, &Some(Dialog::Unsaved(reload.clone()))));
+    bench.perform([Command::SaveAndLeave(reload), Command::Choose(Purpose::Save, bench.path("mine.toml"))]);
+    assert!(bench.population() == 2 && bench.path("mine.toml").exists());
+
+    fs::write(bench.path("a.toml"), "rule = ").unwrap();
+    bench.perform([Command::Reload]);
+    assert!(bench.population() == 2 && bench.last_notice().contains("a.toml"));
+}

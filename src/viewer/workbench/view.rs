@@ -1,0 +1,62 @@
+//! Moving the camera: by hand, to fit the field, or to follow its live cells.
+
+use super::Workbench;
+use crate::field::Area;
+use crate::viewer::command::{Command, Direction};
+use crate::viewer::lens::Lens;
+use crate::viewer::worker::{Job, LiveCellsFor};
+
+impl Workbench {
+    /// The lens, for the user to move. From then on it no longer follows the cells.
+    pub(super) fn steer(&mut self) -> &mut Lens {
+        self.set_following(false);
+        &mut self.state.lens
+    }
+
+    /// Only the worker can tell where the live cells of an open world are.
+    pub(super) fn fit(&mut self) {
+        if self.state.status.worlds.topology.is_open() {
+            self.send(Job::FindLiveCells(LiveCellsFor::Fitting));
+        } else {
+            self.state.lens.fit(None);
+        }
+    }
+
+    pub(super) fn set_following(&mut self, following: bool) {
+        if following && !self.state.allows(&Command::ToggleFollow) {
+            return self.note("Only the cells of an open field can be followed. F shows all of this one.");
+        }
+        if following != self.state.following {
+            self.state.following = following;
+            self.send(Job::Follow(following));
+        }
+    }
+
+    pub(super) fn use_live_cells(&mut self, live: Option<Area>, purpose: LiveCellsFor) {
+        match purpose {
+            LiveCellsFor::Fitting => self.state.lens.fit(live),
+            LiveCellsFor::Following if self.state.following => self.state.lens.follow(live),
+            LiveCellsFor::Following => {}
+            LiveCellsFor::Selecting => self.select_area(live),
+        }
+    }
+
+    pub(super) fn toggle_torus(&mut self) {
+        if self.state.allows(&Command::ToggleTorus) {
+            self.state.lens.shot.look.torus ^= true;
+        } else {
+            self.note("Only a field whose edges wrap as a plain torus can be shown in 3D.");
+        }
+    }
+
+    pub(super) fn next_world(&mut self, direction: Direction) {
+        let count = self.state.status.worlds.sizes.len() as u32;
+        let world = match (self.state.lens.world(), direction) {
+            (None, Direction::Up) => 0,
+            (None, Direction::Down) => count - 1,
+            (Some(world), Direction::Up) => (world + 1) % count,
+            (Some(world), Direction::Down) => (world + count - 1) % count,
+        };
+        self.state.lens.show_world(Some(world));
+    }
+}

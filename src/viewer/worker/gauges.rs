@@ -1,0 +1,107 @@
+//! What is measured of the run for the window as it goes: its counts, one cell, and where its live cells are.
+
+use std::time::{Duration, Instant};
+
+use super::messages::{Inspection, LiveCellsFor, Report};
+use super::reporter::Reporter;
+use crate::error::Result;
+use crate::rule::resolve::Explanation;
+use crate::run::Run;
+use crate::viewer::samples::Sample;
+use crate::viewer::shapes::Spot;
+use crate::viewer::worlds::{Worlds, cell_at};
+
+#[derive(Default)]
+pub(super) struct Gauges {
+    /// Whether anyone is looking at the counts.
+    pub counting: bool,
+    /// Whether the camera follows the live cells.
+    following: bool,
+    inspected: Option<Spot>,
+    pub inspection: Option<Inspection>,
+    count: Throttle,
+    inspect: Throttle,
+    bounds: Throttle,
+}
+
+impl Gauges {
+    pub fn inspect(&mut self, spot: Option<Spot>) {
+        self.inspected = spot;
+        self.inspect.outdate();
+    }
+
+    pub fn follow(&mut self, following: bool) {
+        self.following = following;
+        self.bounds.outdate();
+    }
+
+    /// The field has changed.
+    pub fn outdate(&mut self) {
+        [&mut self.count, &mut self.inspect, &mut self.bounds].into_iter().for_each(Throttle::outdate);
+    }
+
+    /// Takes the measurements that are due. True if the inspection has changed.
+    pub fn measure(&mut self, run: &Run, hurried: bool, reporter: &Reporter) -> Result<bool> {
+        if self.following
+            && let Some(live) = self.bounds.run(hurried, || run.field().bounds(0))
+        {
+            reporter.send(Report::LiveCells(live?, LiveCellsFor::Following));
+        }
+        if self.counting
+            && let Some(sample) = self.count.run(hurried, || Sample::of(run))
+        {
+            reporter.send(Report::Counted(run.step(), sample?));
+        }
+        let Some(spot) = self.inspected else { return Ok(self.inspection.take().is_some()) };
+        let Some(found) = self.inspect.run(hurried, || inspect(run, spot)) else { return Ok(false) };
+        self.inspection = found?;
+        Ok(true)
+    }
+}
+
+/// `None` if the cell's world does not exist at this step.
+fn inspect(run: &Run, spot: Spot) -> Result<Option<Inspection>> {
+    let (field, worlds) = (run.field(), Worlds::of(run.field()));
+    let Some(cell) = cell_at(field, spot)? else { return Ok(None) };
+    let Explanation { text: account, summary, read, target } =
+        crate::rule::resolve::explain(run.rule(), field, spot.place(field.sizes()[spot.world as usize]))?;
+    let read = if worlds.topology.is_open() {
+        spot.ring().collect()
+    } else {
+        read.into_iter().map(Spot::from).collect()
+    };
+    let partner = worlds.place(spot).and_then(|place| field.wormholes().partner(place));
+    Ok(Some(Inspection { spot, cell, target, partner, summary, account, read }))
+}
+
+/// Limits a measurement to a small share of the time while the run is in a hurry.
+#[derive(Default)]
+struct Throttle {
+    is_current: bool,
+    not_before: Option<Instant>,
+    last_cost: Duration,
+}
+
+impl Throttle {
+    const MIN_REST: Duration = Duration::from_millis(50);
+    /// The rest after a measurement is this many times its cost.
+    const REST: u32 = 10;
+
+    fn outdate(&mut self) {
+        self.is_current = false;
+    }
+
+    /// Does the work if its last result is out of date, and it has rested long enough.
+    fn run<T>(&mut self, hurried: bool, work: impl FnOnce() -> T) -> Option<T> {
+        let began = Instant::now();
+        if self.is_current || (hurried && self.not_before.is_some_and(|time| began < time)) {
+            return None;
+        }
+        let result = work();
+        // One slow measurement proves little: it may have compiled a shader, or waited for a frame.
+        let cost = began.elapsed();
+        let rest = (cost.min(self.last_cost) * Self::REST).max(Self::MIN_REST);
+        *self = Self { is_current: true, not_before: Some(began + rest), last_cost: cost };
+        Some(result)
+    }
+}

@@ -1,0 +1,205 @@
+//! What the worker does for each job.
+
+use std::path::PathBuf;
+
+use super::document::Document;
+use super::messages::{Change, Job, LiveCellsFor, Opening, Report};
+use super::motion::Course;
+use super::session::{COMPILING, Session};
+use super::trace::Trace;
+use crate::error::Result;
+use crate::field::{Size, Topology};
+use crate::flags::spell;
+use crate::format::lookup;
+use crate::rule::Rule;
+use crate::viewer::shapes::Region;
+use crate::viewer::stride::Stride;
+use crate::viewer::worlds::cell_at;
+
+impl Session {
+    /// The window waits for the outcome of an open or a save, so it hears of that either way.
+    pub fn attempt(&mut self, job: Job) {
+        let if_failed = match job {
+            Job::Open(_) => Some(Report::NotOpened),
+            Job::Save(..) => Some(Report::NotSaved),
+            _ => None,
+        };
+        if let Err(fault) = self.perform(job) {
+            self.reporter.fail(fault);
+            if_failed.into_iter().for_each(|report| self.reporter.send(report));
+        }
+    }
+
+    fn perform(&mut self, job: Job) -> Result<()> {
+        self.has_news |= !matches!(job, Job::Draw(_) | Job::Mark(_));
+        if !job.only_looks() {
+            self.motion.abandon_search(&mut self.document.run)?;
+        }
+        match job {
+            Job::Run(speed, stride) => self.motion.set(Course::Running(speed, stride)),
+            Job::Stop | Job::Finish => self.motion.set(Course::Still),
+            Job::Step(stride) => self.step(stride)?,
+            Job::Back(stride) => self.back(stride)?,
+            Job::GoTo(step) => self.motion.set(Course::To(step.max(self.document.run.first_step()))),
+            Job::Reset => self.halt_and(Document::reset)?,
+            Job::LastChange(spot) => {
+                self.reporter.send(Report::Busy("Looking back…"));
+                self.motion.set(Course::Tracing(Trace::new(&self.document.run, spot)?));
+            }
+
+            Job::Change(change) => self.alter(|document| document.change(change))?,
+            Job::Undo if self.halt_and(Document::undo)? => {}
+            Job::Undo => self.reporter.note("There is nothing to undo at or before this step."),
+            Job::Redo if self.halt_and(Document::redo)? => {}
+            Job::Redo => self.reporter.note("There is nothing to redo."),
+            Job::Reshape(size, topology) => self.reshape(size, topology)?,
+            Job::Pick(spot) => {
+                let cell = cell_at(self.document.run.field(), spot)?;
+                cell.into_iter().for_each(|cell| self.reporter.send(Report::Picked(cell.state)));
+            }
+            Job::Copy(region) => self.copy(region)?,
+            Job::Cut(region) => {
+                self.copy(region)?;
+                self.alter(|document| document.change(Change::Clear(region)))?;
+            }
+            Job::Paste(text) => self.reporter.send(Report::Pasted(self.document.paste(&text)?)),
+
+            Job::SetPulse(pulse) => drop(self.set_rule(pulse.into())?),
+            Job::UseRule(name) => self.use_rule(&name)?,
+            Job::ReloadRule => drop(self.reload_rule()),
+            Job::Reload => self.reload(),
+
+            Job::Open(opening) => self.open(opening)?,
+            Job::Save(path, world) => self.save(path, world)?,
+            Job::Screenshot(path, shot) => {
+                self.canvas.save(&self.document.run, &shot, &path)?;
+                self.reporter.note(format!("Saved {}.", path.display()));
+            }
+
+            Job::Draw(shot) => self.canvas.want(shot),
+            Job::Inspect(spot) => self.gauges.inspect(spot),
+            Job::Count(counting) => self.gauges.counting = counting,
+            Job::Follow(following) => self.gauges.follow(following),
+            Job::FindLiveCells(purpose) => self.find_live_cells(purpose)?,
+            Job::Mark(mark) => self.mark = Some(mark),
+        }
+        Ok(())
+    }
+
+    /// A single step is taken at once. A longer stride may take any time, so the user must be able to stop it.
+    fn step(&mut self, stride: Stride) -> Result<()> {
+        let (first, from) =
+            (self.document.run.first_step(), self.motion.goal().unwrap_or(self.document.run.step()));
+        match stride.after(from - first).0 {
+            1 => {
+                self.announce_first_step();
+                self.halt_and(|document| document.run.advance(1))?;
+            }
+            steps => self.motion.set(Course::To(from.saturating_add(steps))),
+        }
+        Ok(())
+    }
+
+    fn back(&mut self, stride: Stride) -> Result<()> {
+        let (first, from) =
+            (self.document.run.first_step(), self.motion.goal().unwrap_or(self.document.run.step()));
+        match stride.after((from - first).saturating_sub(1)).0 {
+            1 if self.document.run.step() == first => self.motion.set(Course::Still),
+            1 => self.halt_and(|document| document.run.back(1))?,
+            steps => self.motion.set(Course::To(from.saturating_sub(steps).max(first))),
+        }
+        Ok(())
+    }
+
+    /// Does something that changes the field.
+    fn alter<T>(&mut self, work: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
+        self.outdate();
+        self.motion.field_changed();
+        work(&mut self.document)
+    }
+
+    fn halt_and<T>(&mut self, work: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
+        self.motion.set(Course::Still);
+        self.alter(work)
+    }
+
+    fn find_live_cells(&mut self, purpose: LiveCellsFor) -> Result<()> {
+        self.reporter.send(Report::LiveCells(self.document.run.field().bounds(0)?, purpose));
+        Ok(())
+    }
+
+    fn reshape(&mut self, size: Size, topology: Topology) -> Result<()> {
+        self.reporter.send(Report::Busy("Reshaping…"));
+        if self.halt_and(|document| document.reshape(size, topology))? {
+            self.reporter.note("Live cells that did not fit were left out. Undo brings them back.");
+        }
+        Ok(())
+    }
+
+    fn copy(&mut self, region: Region) -> Result<()> {
+        self.reporter.send(Report::Copied(self.document.copy(region)?));
+        self.reporter.note(format!("Copied {} as RLE.", region.size));
+        Ok(())
+    }
+
+    fn set_rule(&mut self, rule: Rule) -> Result<bool> {
+        self.reporter.send(Report::Busy(COMPILING));
+        let changed = self.alter(|document| document.set_rule(rule))?;
+        self.is_cold |= changed;
+        Ok(changed)
+    }
+
+    fn use_rule(&mut self, name: &str) -> Result<()> {
+        let (rule, file) = self.document.find_rule(name)?;
+        self.set_rule(rule)?;
+        (self.document.rule_file, self.document.rule_error) = (file, None);
+        self.watch_rule();
+        Ok(())
+    }
+
+    /// A file with errors leaves the old rule in use. False if the file holds the rule that is in use.
+    fn reload_rule(&mut self) -> bool {
+        let Some(file) = self.document.rule_file.clone() else { return false };
+        let reloaded = lookup::read_rule(&file).and_then(|rule| self.set_rule(rule));
+        if reloaded == Ok(true) {
+            self.reporter.note(format!("Reloaded {}.", file.file_name().unwrap_or_default().display()));
+            self.document.run.rule().warnings().into_iter().for_each(|warning| self.reporter.note(warning));
+        }
+        self.document.rule_error = reloaded.clone().err().map(spell);
+        reloaded != Ok(false)
+    }
+
+    /// Reading the cells again replaces the field, so the window gets to ask about unsaved edits first.
+    fn reload(&mut self) {
+        let rule_has_changed = self.reload_rule();
+        if self.document.input_has_changed() {
+            self.reporter.send(Report::InputChanged);
+        } else if !rule_has_changed {
+            self.reporter.note("No file has changed since it was read.");
+        }
+    }
+
+    /// The field that is open stays if the other cannot be opened.
+    fn open(&mut self, opening: Opening) -> Result<()> {
+        self.reporter.send(Report::Busy("Opening…"));
+        let (document, notes) = self.document.open(opening)?;
+        self.motion.set(Course::Still);
+        (self.document, self.is_cold) = (document, true);
+        self.gauges.inspect(None);
+        self.gauges.follow(false);
+        self.gauges.inspection = None;
+        self.outdate();
+        self.reporter.send(Report::Opened(Box::new(self.status())));
+        notes.into_iter().for_each(|note| self.reporter.note(note));
+        self.watch_rule();
+        Ok(())
+    }
+
+    fn save(&mut self, path: PathBuf, world: u32) -> Result<()> {
+        self.reporter.send(Report::Busy("Saving…"));
+        let (notes, whole) = self.document.save(&path, world)?;
+        self.reporter.note(format!("Saved {}.\n{}", path.display(), notes.join("\n")).trim_end());
+        self.reporter.send(Report::Saved { path, whole });
+        Ok(())
+    }
+}

@@ -1,0 +1,21 @@
+//! The worker's way to the window.
+
+use super::messages::Report;
+use crate::error::{Fault, Message};
+use crate::flags::spell;
+
+pub(super) struct Reporter(pub Box<dyn Fn(Report) + Send>);
+
+impl Reporter {
+    pub fn send(&self, report: Report) {
+        self.0(report);
+    }
+
+    pub fn note(&self, note: impl Into<Message>) {
+        self.send(Report::Note(spell(note)));
+    }
+
+    pub fn fail(&self, fault: Fault) {
+        self.send(Report::Failed(spell(fault)));
+    }
+}
