@@ -9,8 +9,9 @@ use super::{console, signals};
 use crate::colour::{Look, Palette};
 use crate::engine::Options;
 use crate::error::{Fault, Result};
-use crate::field::Size;
+use crate::field::{Size, Topology};
 use crate::format::MAX_STEP;
+use crate::format::load::{self, Edges, Request};
 use crate::format::output::PendingFile;
 use crate::gpu::Gpu;
 use crate::record::{Chroma, Output, Rate, Script, Video, draw_poster, record_film};
@@ -106,7 +107,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let options = Options { history: Some(0), ..args.simulation.options() };
     let output = Output::named(&args.out)?;
     output.check_size(args.resolution)?;
-    let setup = args.simulation.load()?.setup;
+    let setup = args.load()?;
     if setup.step.saturating_add(args.steps) > MAX_STEP {
         return Err(Fault::input(format!("--steps {} goes past the limit of step {MAX_STEP}", args.steps)));
     }
@@ -117,6 +118,20 @@ pub(super) fn execute(args: Args) -> Result<()> {
 }
 
 impl Args {
+    /// A pattern that names no edges lies on the open plane, unless it is to be shown on a torus.
+    fn load(&self) -> Result<Setup> {
+        let request = self.simulation.request();
+        let on_torus = Request { edges: request.edges.or(Some(Edges::Torus)), ..request.clone() };
+        // Standard input can be read only once, so there is no trying it on the plane first.
+        let is_piped = request.input.as_deref() == Some(Path::new("-"));
+        let mut loaded = load::load(if self.torus && is_piped { &on_torus } else { &request })?;
+        if self.torus && !is_piped && loaded.setup.topology == Topology::PLANE {
+            loaded = load::load(&on_torus)?;
+        }
+        console::notes(&loaded.notes);
+        Ok(loaded.setup)
+    }
+
     fn script(&self) -> Script {
         let Self { palette, blink, grid, letters, torus, counter, .. } = *self;
         Script {

@@ -170,3 +170,17 @@ fn a_world_can_be_picked_or_all_shown() {
         .success();
     assert!(decode(&folder.join("all.png")).chunks(3).any(|pixel| pixel == &second[..3]));
 }
+
+#[test]
+fn every_back_end_records_the_same_film() {
+    let folder = tempdir().unwrap();
+    let film = |backend: &str| {
+        let args = format!(
+            "record {FIELD} --steps 16 --double-every 1 --resolution 160x90 --backend {backend} --out -"
+        );
+        command(folder.path(), &args).assert().success().get_output().stdout.clone()
+    };
+    let reference = film("reference");
+    assert_eq!(reference.len() / (160 * 90 * 3), 6);
+    assert!(film("cpu") == reference && film("gpu") == reference);
+}
