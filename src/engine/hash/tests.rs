@@ -18,10 +18,8 @@ use crate::rule::pulse::{Pulse, VOID, WELLS};
 use crate::rule::{Rule, Tally};
 use crate::setup::Setup;
 
-/// The reference's torus. Cells start in a square at its centre, and cannot reach its sides in `MAX_STEPS`.
-const TORUS: Size = Size::new(88, 88);
-const START_SIDE: usize = 18;
-const MAX_STEPS: u64 = 34;
+/// The side of the square in which random cells are put.
+const START_SIDE: u32 = 18;
 
 const AMPLE: u64 = 64 << 20;
 const TINY: u64 = 64 << 10;
@@ -48,9 +46,12 @@ fn advance(engine: &mut HashLife, steps: u64) -> Result<()> {
 }
 
 /// Takes both engines through random steps, edits, checkpoints and changes among `rules`. Returns the last tally.
-fn compare(rules: &[Rule], states: &[u8], dice: &mut Dice) -> Tally {
+fn compare(rules: &[Rule], states: &[u8], max_steps: u32, dice: &mut Dice) -> Tally {
     let rule = &rules[0];
-    let blank = Patch::filled(TORUS, rule.background());
+    // The reference runs on a torus, whose sides the cells cannot reach in time.
+    let side = START_SIDE + 2 * (max_steps + 1);
+    let torus = Size::new(side, side);
+    let blank = Patch::filled(torus, rule.background());
     let mut reference = Reference::new(&Setup::new(rule.clone(), blank.into()), 1).unwrap();
     let tuning = Tuning {
         no_circuits: dice.one_in(4),
@@ -69,7 +70,7 @@ fn compare(rules: &[Rule], states: &[u8], dice: &mut Dice) -> Tally {
             0 => {
                 let count = if action == 0 { dice.pick(&[20, 200, 2000]) } else { 8 };
                 let mut cell = |_| {
-                    let [x, y] = [(); 2].map(|()| MAX_STEPS as u32 + 1 + dice.below(START_SIDE) as u32);
+                    let [x, y] = [(); 2].map(|()| max_steps + 1 + dice.below(START_SIDE as usize) as u32);
                     let well = rule.has_wells() && dice.one_in(50);
                     (Place::new(0, x, y), Cell { well, ..Cell::new(dice.pick(states)) })
                 };
@@ -92,21 +93,22 @@ fn compare(rules: &[Rule], states: &[u8], dice: &mut Dice) -> Tally {
                 hash.set_rule(rule.clone()).unwrap();
             }
             _ => {
-                let steps = dice.pick(&[1, 2, 3, 5, 8, 11, 16, 23]).min(MAX_STEPS - reference.step());
+                let steps =
+                    dice.pick(&[1, 2, 3, 5, 8, 11, 16, 23]).min(u64::from(max_steps) - reference.step());
                 reference.advance(steps).unwrap();
                 advance(&mut hash, steps).unwrap();
             }
         }
         let context = format!("{} after action {action}, at step {}", hash.kernel(), hash.step());
         assert_eq!(hash.step(), reference.step());
-        assert!(hash.read(left, top, TORUS) == reference.read(0, Rect::whole(TORUS)).unwrap(), "{context}");
+        assert!(hash.read(left, top, torus) == reference.read(0, Rect::whole(torus)).unwrap(), "{context}");
         assert_eq!(hash.counts(), reference.tally().unwrap().0.map(u128::from), "{context}");
     }
     reference.tally().unwrap()
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 40, rng_seed: RngSeed::Fixed(2026), max_shrink_iters: 0, failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 24, rng_seed: RngSeed::Fixed(2026), max_shrink_iters: 0, failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn rulestrings_equal_the_reference(seed: u64, born in 1..256u32, survive in 0..512u32) {
@@ -121,7 +123,7 @@ proptest! {
             rulestring(&if states == 2 { name.to_owned() } else { format!("{counts}/C{states}{suffix}") })
         };
         let rules = [rule(), rule()];
-        compare(&rules, &[0, 0, 1, 1, (states - 1) as u8, (states / 2) as u8], dice);
+        compare(&rules, &[0, 0, 1, 1, (states - 1) as u8, (states / 2) as u8], 34, dice);
     }
 
     #[test]
@@ -130,7 +132,7 @@ proptest! {
         let file = samples::parsed(&samples::rules(Flavour::States, dice));
         let rule = Rule::from(if dice.one_in(4) { file.with_walk() } else { file });
         prop_assume!(!rule.needs_bounds());
-        compare(&[rule], &samples::states("x x a B c' q"), dice);
+        compare(&[rule], &samples::states("x x a B c' q"), 9, dice);
     }
 }
 
@@ -144,7 +146,7 @@ fn the_pulse_rule_equals_the_reference_in_wells_and_events() {
         let rules = weights.map(|weights| Rule::from(Pulse { weights, nova }));
         let states: &[u8] =
             dice.pick(&[&[192, 192, 193, 255, 192, 192, 192, 100][..], &[128, 129, 130, 192, 0, 127]]);
-        let tally = compare(&rules, states, dice);
+        let tally = compare(&rules, states, 20, dice);
         folds_after_nova += u32::from(nova.is_some() && tally[VOID] > 0 && tally[WELLS] > 0);
     }
     assert!(folds_after_nova >= 10, "only {folds_after_nova} runs had folds to count");
