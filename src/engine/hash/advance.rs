@@ -1,51 +1,22 @@
 //! Cuts a run into jumps, and a jump into spells, between which it looks at the clock and the memory.
 
-use std::time::{Duration, Instant};
-
 use super::collect::collect;
 use super::engine::{Derived, HashLife, WideTally};
 use super::jump::Spell;
 use super::leaves::Layer;
+use super::pace::{MAX_STRIDE, Watch, shorter_stride};
 use crate::engine::Progress;
 use crate::error::{Fault, Result};
 use crate::field::quadtree::{MAX_LEVEL, NodeId, NodeStore, Root, Tree};
 use crate::memory::Bytes;
 use crate::rule::pulse::{BORN, FLIPS, FOLDED, VOID};
 
-/// How often `progress` is told the step.
-const REPORT_INTERVAL: Duration = Duration::from_millis(2);
-
-/// Longer jumps share more work, but one that is stopped leaves the run where it began. So the stride grows fast
-/// while jumps are `QUICK`, doubles while they are not `SLOW`, and halves if they are much slower than that.
-const QUICK: Duration = Duration::from_millis(20);
-const SLOW: Duration = Duration::from_secs(2);
-
-/// A jump of this many steps needs a node of level 65, the largest whose steps can be counted in 64 bits.
-const MAX_STRIDE: u64 = 1 << 62;
-
 /// Why a jump was not made. The run stands where it stood.
 enum Stop {
     Interrupted,
+    TooSlow,
     OutOfMemory,
     TooFar,
-}
-
-/// Tells a caller's `progress` now and then.
-struct Watch<'a> {
-    progress: Progress<'a>,
-    last_report: Instant,
-}
-
-impl Watch<'_> {
-    fn look(&mut self, step: u64) -> Result<(), Stop> {
-        if self.last_report.elapsed() >= REPORT_INTERVAL {
-            if (self.progress)(step).is_break() {
-                return Err(Stop::Interrupted);
-            }
-            self.last_report = Instant::now();
-        }
-        Ok(())
-    }
 }
 
 impl HashLife {
@@ -54,7 +25,7 @@ impl HashLife {
     /// the results that it has found.
     pub fn advance(&mut self, steps: u64, progress: Progress) -> Result<()> {
         let goal = self.step.saturating_add(steps);
-        let mut watch = Watch { progress, last_report: Instant::now() };
+        let mut watch = Watch::new(progress);
         // After a jump has met a limit, shorter ones close in on the last step that is within it.
         let mut ceiling = MAX_STRIDE;
         while self.step < goal {
@@ -65,10 +36,11 @@ impl HashLife {
             let (left, stride) = (goal.min(stage.last_step) - self.step, self.stride.min(ceiling));
             // Jumps that end on multiples of the stride meet the same nodes when a stretch is run again.
             let length = if left <= stride { left } else { stride - self.step % stride };
-            let began = Instant::now();
+            watch.begin_jump();
             match self.jump(length, &mut watch) {
-                Ok(()) => self.stride = next_stride(stride, length, began.elapsed()),
+                Ok(()) => self.stride = watch.next_stride(stride, length),
                 Err(Stop::Interrupted) => return Err(Fault::interrupted()),
+                Err(Stop::TooSlow) => self.stride = shorter_stride(length),
                 Err(_) if length > 1 => ceiling = length.next_power_of_two() / 2,
                 Err(Stop::TooFar) => {
                     return Err(self.stopped("the pattern would pass the limit of positions, 2^62"));
@@ -79,7 +51,7 @@ impl HashLife {
                     );
                 }
             }
-            if (watch.progress)(self.step).is_break() && self.step < goal {
+            if watch.report(self.step).is_break() && self.step < goal {
                 return Err(Fault::interrupted());
             }
         }
@@ -128,30 +100,23 @@ impl HashLife {
         let result = loop {
             if self.store.len > self.store.limit {
                 let roots = [&mut self.root.node, &mut node].into_iter().chain(&mut unfinished);
-                collect(&mut self.store, &mut Vec::from_iter(roots));
+                let needed = collect(&mut self.store, &mut Vec::from_iter(roots));
                 // With less room than this, nearly all the time would go to collecting.
-                if self.store.len > self.store.limit / 8 * 7 {
+                if needed > self.store.limit / 8 * 7 {
                     return Err(Stop::OutOfMemory);
                 }
             }
             if let Some(result) = Spell::new(&mut self.store, &mut unfinished).result(node, level, steps) {
                 break result;
             }
-            watch.look(self.step)?;
+            if watch.report_if_due(self.step).is_break() {
+                return Err(Stop::Interrupted);
+            }
+            if steps > 1 && watch.is_jump_overdue() {
+                return Err(Stop::TooSlow);
+            }
         };
         let future = self.store.trim(Root { node: result, level: level - 1 });
         if future.level > MAX_LEVEL { Err(Stop::TooFar) } else { Ok(future) }
     }
-}
-
-/// The stride after a jump of `length` steps that took this long.
-fn next_stride(stride: u64, length: u64, time: Duration) -> u64 {
-    let factor = match time {
-        _ if time < QUICK => 16,
-        _ if time < SLOW => 2,
-        _ if time < 4 * SLOW => 1,
-        _ => return (stride / 2).max(1),
-    };
-    // A short jump says nothing of what a long one would cost.
-    stride.max(length.next_power_of_two().saturating_mul(factor)).min(MAX_STRIDE)
 }

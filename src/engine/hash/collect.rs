@@ -1,45 +1,59 @@
 //! Garbage collection: marks the nodes that are worth keeping, and slides them to the front of the store.
 
+use super::slot_set::SlotSet;
 use super::store::{FIRST_SLOT, LEAF_BIT, Store, UNKNOWN, hash_leaf, hash_quarters, slot_of};
 use crate::field::quadtree::{NodeId, Nodes, new_epoch};
 
-/// Keeps the roots and all that they are made of, and renumbers them.
+/// Keeps the roots and all that they are made of, and renumbers them. Returns the number of slots that they need.
 ///
-/// It also keeps their results, and the results of those, if that leaves half of the store free. Otherwise a result
-/// is kept only where it is needed anyway.
-pub(super) fn collect(store: &mut Store, roots: &mut [&mut NodeId]) {
-    let mark = |with_results| {
-        let mut marks = Marks::new(store.len);
-        roots.iter().for_each(|root| marks.mark(store, **root, with_results));
-        marks
+/// Part of the remaining room goes to the results that are most likely to be asked for again: those that have been
+/// reused since the last collection, the newest first. Keeping only what the roots lead to would lose the overlapping
+/// nodes between them, which hold most of what is known.
+pub(super) fn collect(store: &mut Store, roots: &mut [&mut NodeId]) -> usize {
+    let mut marks = Marks::new(store.len);
+    roots.iter().for_each(|root| marks.mark(store, **root));
+    let needed = marks.count;
+    let wanted = needed + store.limit.saturating_sub(needed) / 8 * 5;
+    let reused = std::mem::replace(&mut store.reused, SlotSet::new(store.slots.len()));
+    for node in reused.iter().rev().map(|slot| slot as NodeId) {
+        if marks.count >= wanted {
+            break;
+        }
+        let inner = store.inner(node);
+        [node, inner.full, inner.partial].into_iter().for_each(|node| marks.mark(store, node));
+    }
+
+    let rank = marks.kept.ranks();
+    let renumber = |node: &mut NodeId| {
+        let is_kept = *node != UNKNOWN && marks.kept.contains(slot_of(*node));
+        *node = if is_kept { rank(slot_of(*node)) | *node & LEAF_BIT } else { UNKNOWN };
     };
-    let mut marks =
-        Some(mark(true)).filter(|marks| marks.count <= store.limit / 2).unwrap_or_else(|| mark(false));
-    marks.rank();
-    compact(store, &marks);
-    roots.iter_mut().for_each(|root| **root = marks.renumbered(**root));
+    compact(store, &marks, renumber);
+    roots.iter_mut().for_each(|root| renumber(root));
+    needed
 }
 
 /// Nodes keep their order, so each moves to a slot that has been dealt with already.
-fn compact(store: &mut Store, marks: &Marks) {
+fn compact(store: &mut Store, marks: &Marks, renumber: impl Fn(&mut NodeId)) {
     store.len = FIRST_SLOT;
     store.index.clear();
     store.epoch = new_epoch();
     // Entries go into the index a batch at a time, so that their reads from memory overlap.
     let mut batch = Vec::with_capacity(32);
-    let mut slot = FIRST_SLOT;
-    while let Some(kept) = marks.next_kept(slot) {
-        let is_leaf = is_set(&marks.leaves, kept);
-        let slots = if is_leaf { store.leaf_slots } else { 1 };
-        store.slots.copy_within(kept..kept + slots, store.len);
-        let node = store.len as NodeId | if is_leaf { LEAF_BIT } else { 0 };
-        let hash = if is_leaf {
+    let mut kept = marks.kept.iter().skip(FIRST_SLOT);
+    while let Some(slot) = kept.next() {
+        let mut node = store.len as NodeId;
+        let hash = if marks.leaves.contains(slot) {
+            store.slots.copy_within(slot..slot + store.leaf_slots, store.len);
+            kept.by_ref().take(store.leaf_slots - 1).for_each(drop);
+            store.len += store.leaf_slots;
+            node |= LEAF_BIT;
             hash_leaf(store.leaf(node))
         } else {
-            let inner = store.inner_mut(node);
-            for link in inner.quarters.iter_mut().chain([&mut inner.full, &mut inner.partial]) {
-                *link = marks.renumbered(*link);
-            }
+            let mut inner = *store.inner(slot as NodeId);
+            inner.quarters.iter_mut().chain([&mut inner.full, &mut inner.partial]).for_each(&renumber);
+            *store.inner_mut(node) = inner;
+            store.len += 1;
             hash_quarters(inner.quarters)
         };
         store.index.prefetch(hash);
@@ -47,79 +61,39 @@ fn compact(store: &mut Store, marks: &Marks) {
         if batch.len() == batch.capacity() {
             batch.drain(..).for_each(|(hash, node)| store.index.insert(hash, node));
         }
-        (slot, store.len) = (kept + slots, store.len + slots);
     }
     batch.into_iter().for_each(|(hash, node)| store.index.insert(hash, node));
 }
 
-/// One bit per slot.
 struct Marks {
-    kept: Vec<u64>,
-    /// Set for the first slot of each kept leaf.
-    leaves: Vec<u64>,
-    /// For each word of `kept`, how many bits are set in the words before it.
-    before: Vec<u32>,
+    kept: SlotSet,
+    /// The first slot of each kept leaf.
+    leaves: SlotSet,
+    /// The size of `kept`.
     count: usize,
 }
 
 impl Marks {
     fn new(slots: usize) -> Self {
-        let words = vec![0; slots.div_ceil(64)];
-        let mut marks = Self { kept: words.clone(), leaves: words, before: Vec::new(), count: FIRST_SLOT };
-        (0..FIRST_SLOT).for_each(|slot| set(&mut marks.kept, slot));
+        let mut marks = Self { kept: SlotSet::new(slots), leaves: SlotSet::new(slots), count: FIRST_SLOT };
+        (0..FIRST_SLOT).for_each(|slot| marks.kept.insert(slot));
         marks
     }
 
-    /// Quarters and results are both of the level below, so this goes no deeper than the tree.
-    fn mark(&mut self, store: &Store, node: NodeId, with_results: bool) {
+    /// Keeps a node and all that it is made of.
+    fn mark(&mut self, store: &Store, node: NodeId) {
         let slot = slot_of(node);
-        if node == UNKNOWN || is_set(&self.kept, slot) {
+        if node == UNKNOWN || self.kept.contains(slot) {
             return;
         }
         let slots = if node & LEAF_BIT == 0 { 1 } else { store.leaf_slots };
-        (slot..slot + slots).for_each(|slot| set(&mut self.kept, slot));
+        (slot..slot + slots).for_each(|slot| self.kept.insert(slot));
         self.count += slots;
         if node & LEAF_BIT != 0 {
-            return set(&mut self.leaves, slot);
+            return self.leaves.insert(slot);
         }
         let quarters = store.quarters(node);
         quarters.iter().for_each(|&quarter| store.prefetch(quarter));
-        quarters.iter().for_each(|&quarter| self.mark(store, quarter, with_results));
-        if with_results {
-            self.mark(store, store.inner(node).full, true);
-            self.mark(store, store.inner(node).partial, true);
-        }
+        quarters.iter().for_each(|&quarter| self.mark(store, quarter));
     }
-
-    fn rank(&mut self) {
-        let running = |sum: &mut u32, word: &u64| Some(std::mem::replace(sum, *sum + word.count_ones()));
-        self.before = self.kept.iter().scan(0, running).collect();
-    }
-
-    /// The first kept slot that is not before this one.
-    fn next_kept(&self, slot: usize) -> Option<usize> {
-        let mut words = (slot / 64..).zip(self.kept.get(slot / 64..)?);
-        words.find_map(|(index, &word)| {
-            let word = if index == slot / 64 { word & u64::MAX << (slot % 64) } else { word };
-            (word != 0).then(|| index * 64 + word.trailing_zeros() as usize)
-        })
-    }
-
-    /// A node's number after compacting, or [`UNKNOWN`] if it is dropped.
-    fn renumbered(&self, node: NodeId) -> NodeId {
-        let slot = slot_of(node);
-        if node == UNKNOWN || !is_set(&self.kept, slot) {
-            return UNKNOWN;
-        }
-        let below = self.kept[slot / 64] & ((1 << (slot % 64)) - 1);
-        (self.before[slot / 64] + below.count_ones()) | node & LEAF_BIT
-    }
-}
-
-fn is_set(bits: &[u64], index: usize) -> bool {
-    bits[index / 64] >> (index % 64) & 1 == 1
-}
-
-fn set(bits: &mut [u64], index: usize) {
-    bits[index / 64] |= 1 << (index % 64);
 }

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::collect::collect;
 use super::edit::{self, Change};
 use super::leaves::{Kernel, Layer};
+use super::pace::FIRST_STRIDE;
 use super::store::Store;
 use super::universe::Universe;
 use crate::engine::Tuning;
@@ -21,9 +22,6 @@ pub(crate) type WideTally = [u128; MAX_COUNTERS];
 
 /// The budget when none is given and the free memory is not known.
 const DEFAULT_BUDGET: u64 = 1 << 30;
-
-/// The first jump is this long at most, since nothing is known yet of what a step costs.
-const FIRST_STRIDE: u64 = 16;
 
 /// Fails, with the reason, unless HashLife can run this rule on cells in these states.
 pub(crate) fn check(rule: &Rule, states: StateSet) -> Result<()> {
@@ -48,7 +46,7 @@ pub(crate) struct HashLife {
     pub(super) events: WideTally,
     pub(super) store: Store,
     pub(super) root: Root,
-    /// The longest jump to try next. It is a power of two.
+    /// The longest jump to try next. It is a power of two, and starts small again when the cells are replaced.
     pub(super) stride: u64,
     pub(super) budget: u64,
     /// The stage of the rule that the store's results belong to.
@@ -211,6 +209,7 @@ impl HashLife {
         self.make_room();
         self.root = edit::apply(&mut self.store, self.root, &changes, self.rule.has_wells())?;
         self.derived = Derived::default();
+        self.stride = FIRST_STRIDE;
         Ok(())
     }
 
@@ -233,6 +232,7 @@ impl HashLife {
         }
         (self.step, self.events) = (universe.step, universe.tally.0.map(u128::from));
         self.derived = Derived { universe: universe.clone().into(), ..Derived::default() };
+        self.stride = FIRST_STRIDE;
         Ok(())
     }
 

@@ -52,6 +52,7 @@ impl<'a> Spell<'a> {
         let mut count = 0;
         for (index, (&node, result)) in (0..).zip(nodes.iter().zip(&mut *results)) {
             *result = span.known(self.store, node);
+            self.store.reused.insert_if(node as usize, *result != UNKNOWN);
             missing[count] = index;
             count += usize::from(*result == UNKNOWN);
         }

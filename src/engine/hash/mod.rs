@@ -11,7 +11,9 @@ mod engine;
 mod index;
 mod jump;
 mod leaves;
+mod pace;
 mod pages;
+mod slot_set;
 mod store;
 #[cfg(test)]
 mod tests;

@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use super::index::{Index, Vacancy, hash_words};
 use super::leaves::{Layer, Leaves, MAX_LEAF_SLOTS, Slot};
 use super::pages::Pages;
+use super::slot_set::SlotSet;
 use crate::field::quadtree::{EMPTY, NodeId, NodeStore, Nodes, new_epoch};
 
 /// Set in the number of every leaf but the empty one. The other bits are the index of the node's first slot.
@@ -41,6 +42,8 @@ pub(super) struct Store {
     pub len: usize,
     /// The number of slots that the memory budget allows. Those who add nodes look at it now and then.
     pub limit: usize,
+    /// The nodes whose results have been looked up since the last collection.
+    pub reused: SlotSet,
     pub index: Index,
     pub leaves: Box<dyn Leaves>,
     pub leaf_level: u32,
@@ -55,6 +58,7 @@ impl Store {
             slots: Pages::zeroed(SPARE_SLOTS),
             len: FIRST_SLOT,
             limit,
+            reused: SlotSet::new(SPARE_SLOTS),
             index: Index::new(1 << 12),
             leaf_level: leaves.level(),
             leaf_slots: leaves.slots(),
@@ -158,6 +162,7 @@ impl Store {
         if self.len + MAX_LEAF_SLOTS > self.slots.len() {
             let mut slots = Pages::zeroed(next_size(self.slots.len(), most, 16));
             slots[..self.len].copy_from_slice(&self.slots[..self.len]);
+            self.reused.grow(slots.len());
             self.slots = slots;
         } else {
             self.index.grow(next_size(self.index.capacity(), most.div_ceil(2) * 3, 4));

@@ -225,6 +225,7 @@ fn going_back_and_running_again_makes_no_new_nodes() {
     advance(&mut engine, 3001).unwrap();
     let nodes = engine.store.len;
     engine.restore(&start).unwrap();
+    engine.stride = 1 << 12;
     advance(&mut engine, 3001).unwrap();
     assert_eq!(engine.store.len, nodes);
 }
