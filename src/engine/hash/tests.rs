@@ -139,7 +139,7 @@ proptest! {
 #[test]
 fn the_pulse_rule_equals_the_reference_in_wells_and_events() {
     let mut folds_after_nova = 0;
-    for seed in 0..40 {
+    for seed in 0..60 {
         let dice = &mut Dice::new(seed);
         let nova = dice.pick(&[None, Some(0), Some(2), Some(7)]);
         let weights = [[16; 8], std::array::from_fn(|_| dice.pick(&[0, 7, 16, 64]))];
