@@ -8,14 +8,17 @@ use crate::engine::Backend;
 
 impl ValueEnum for Backend {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Auto, Self::Gpu, Self::Cpu, Self::Reference]
+        &[Self::Auto, Self::Gpu, Self::Cpu, Self::Hash, Self::Reference]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(PossibleValue::new(self.name()).help(match self {
-            Self::Auto => "A hardware GPU if there is one, and otherwise the CPU",
+            Self::Auto => "A hardware GPU if there is one, or else the CPU; HashLife while that is faster",
             Self::Gpu => "Compute shaders on any adapter, a software one too",
             Self::Cpu => "SIMD on all cores",
+            Self::Hash => {
+                "HashLife, on the open plane: fast for patterns that are sparse or repeat themselves"
+            }
             Self::Reference => "The plain model that the others are tested against",
         }))
     }

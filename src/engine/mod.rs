@@ -16,6 +16,7 @@ mod plane;
 mod planes;
 mod reference;
 mod select;
+mod stand_in;
 
 pub(crate) use bounded::Selected;
 pub(crate) use cpu::simd_name;
@@ -28,7 +29,7 @@ use std::any::Any;
 use std::ops::ControlFlow;
 
 use crate::error::{Fault, Result};
-use crate::field::{Cell, CellKinds, CellRun, Field, Place, Point, Wormholes};
+use crate::field::{Cell, CellRun, Field, Place, Point, Wormholes};
 use crate::rule::{Rule, Tally};
 
 /// Worlds, and the means to step them. Callers check what they pass in.
@@ -58,27 +59,10 @@ pub(crate) trait Engine: Field + Send {
     /// Replaces runs of cells, the later of two winning, and leaves the wormholes as they are. The runs lie within
     /// the world, which they always do along an open axis.
     fn paint(&mut self, world: u32, runs: &[CellRun]) -> Result<()> {
-        /// The most cells that are listed one by one at a time.
-        const BATCH: usize = 1 << 16;
-        // A new kind of cell may need a wider encoding, and so fail. One of each kind goes first, so that such a
-        // failure comes before any change.
-        let mut kinds = CellKinds::default();
-        let firsts = runs.iter().filter(|run| {
-            let before = kinds;
-            kinds.include(run.cell);
-            kinds != before
-        });
-        let firsts = firsts.map(|&run| CellRun { length: 1, ..run });
-        let mut cells = firsts.chain(runs.iter().copied()).flat_map(|run| {
-            (run.x..run.end()).map(move |x| (Place::new(world, x as u32, run.y as u32), run.cell))
-        });
-        loop {
-            let batch: Vec<_> = cells.by_ref().take(BATCH).collect();
-            if batch.is_empty() {
-                return Ok(());
-            }
-            self.write(&batch, self.wormholes().clone())?;
-        }
+        CellRun::in_batches(runs, |cells| {
+            let placed = |&(at, cell): &(Point, Cell)| (Place::new(world, at.x as u32, at.y as u32), cell);
+            self.write(&cells.iter().map(placed).collect::<Vec<_>>(), self.wormholes().clone())
+        })
     }
 
     /// Goes on under another rule of the same family. Cells in no link state of that rule lose their links.

@@ -7,7 +7,7 @@ use crate::gpu::Gpu;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backend {
-    /// A hardware GPU if there is one, and otherwise the CPU
+    /// A hardware GPU if there is one, and otherwise the CPU; on the open plane, HashLife while that is faster
     #[default]
     Auto,
     /// Compute shaders on any adapter, a software one too
@@ -16,6 +16,8 @@ pub enum Backend {
     Cpu,
     /// The plain model that the others are tested against
     Reference,
+    /// HashLife, on the open plane: fast for patterns that are sparse or repeat themselves
+    Hash,
 }
 
 impl Backend {
@@ -26,6 +28,7 @@ impl Backend {
             Self::Gpu => "gpu",
             Self::Cpu => "cpu",
             Self::Reference => "reference",
+            Self::Hash => "hash",
         }
     }
 }

@@ -110,6 +110,18 @@ impl Area {
             .filter(|shared| shared.cells() > 0)
     }
 
+    /// What is left when the cells of `other` are taken away, as up to four rectangles.
+    pub(crate) fn without(self, other: Self) -> Vec<Self> {
+        let Some(hole) = self.intersection(other) else { return vec![self] };
+        let parts = [
+            Self::between(self.x, self.y, self.right(), hole.y),
+            Self::between(self.x, hole.y, hole.x, hole.bottom()),
+            Self::between(hole.right(), hole.y, self.right(), hole.bottom()),
+            Self::between(self.x, hole.bottom(), self.right(), self.bottom()),
+        ];
+        parts.into_iter().filter(|part| part.cells() > 0).collect()
+    }
+
     pub(crate) fn contains(self, other: Self) -> bool {
         let holds = |start: i64, length: u64, inner: i64, inner_length: u64| {
             inner >= start && u128::from(inner.abs_diff(start)) + u128::from(inner_length) <= length.into()

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Area, Cell, Patch, Place, Point, Size};
+use super::{Area, Cell, CellKinds, Patch, Place, Point, Size};
+use crate::error::Result;
 
 /// Equal cells side by side, from `x` to the right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +64,30 @@ impl CellRun {
             by_x.into_values().for_each(|run| run.append_to(&mut flat));
         }
         flat
+    }
+
+    /// Hands the cells to `write` in order, in lists that stay small however many there are.
+    ///
+    /// A new kind of cell may need a wider encoding, and so fail. One of each kind is therefore written beforehand, so
+    /// that such a failure comes before any change.
+    pub fn in_batches(runs: &[Self], mut write: impl FnMut(&[(Point, Cell)]) -> Result<()>) -> Result<()> {
+        const BATCH: usize = 1 << 16;
+        let mut kinds = CellKinds::default();
+        let firsts = runs.iter().filter(|run| {
+            let before = kinds;
+            kinds.include(run.cell);
+            kinds != before
+        });
+        let runs = firsts.map(|&run| Self { length: 1, ..run }).chain(runs.iter().copied());
+        let mut cells =
+            runs.flat_map(|run| (run.x..run.end()).map(move |x| (Point::new(x, run.y), run.cell)));
+        loop {
+            let batch: Vec<_> = cells.by_ref().take(BATCH).collect();
+            if batch.is_empty() {
+                return Ok(());
+            }
+            write(&batch)?;
+        }
     }
 
     /// The first column past it.

@@ -6,9 +6,12 @@ mod counts;
 mod edit;
 #[cfg(test)]
 mod engine_tests;
+mod explain;
 mod history;
 mod log;
 mod painting;
+#[cfg(test)]
+mod plane_tests;
 #[cfg(test)]
 mod rules_tests;
 mod timeline;
@@ -26,6 +29,7 @@ use crate::field::{Field, Point};
 #[cfg(feature = "gpu")]
 use crate::gpu::Gpu;
 use crate::rule::Rule;
+use crate::rule::resolve::Explanation;
 use crate::setup::{RunState, Setup};
 
 pub(crate) struct Run {
@@ -129,6 +133,11 @@ impl Run {
     /// Waits for the device. Only the tiles that have changed since the last call are counted again.
     pub fn counts(&self) -> Result<Counts> {
         self.engine.tally().map(Counts::of)
+    }
+
+    /// Why a cell does what it does in the next step.
+    pub fn explain_at(&self, world: u32, point: Point) -> Result<Explanation> {
+        explain::at(&*self.engine, world, point)
     }
 
     pub fn traffic(&self) -> Traffic {

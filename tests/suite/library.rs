@@ -1,6 +1,8 @@
 //! The library's public face, as a program that depends on it sees it.
 
-use pulsefield::{Backend, Cell, Error, Link, Place, Rect, Simulation, Size, Start, Vector};
+use pulsefield::{
+    Area, Backend, Cell, Edges, Error, Link, Place, Point, Rect, Simulation, Size, Start, Vector,
+};
 
 fn input_error<T: std::fmt::Debug>(result: pulsefield::Result<T>) -> String {
     match result {
@@ -50,4 +52,28 @@ fn wrong_arguments_are_errors() {
     assert!(input_error(life.advance(1 << 63)).contains("limit of step"));
     assert!(input_error(life.back(1)).contains("at most 0 steps"));
     assert_eq!(life.read(0, Rect::new(3, 4, Size::new(3, 1))).unwrap().states(), [0, 1, 0]);
+}
+
+#[test]
+fn the_open_plane_has_signed_places_and_redo() {
+    let life =
+        Simulation::builder().rule("B3/S23").edges(Edges::Open).size(Size::new(8, 8)).start(Start::Empty);
+    for backend in [Backend::Auto, Backend::Cpu, Backend::Hash] {
+        let mut life = life.clone().backend(backend).build().unwrap();
+        let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
+        life.set_cells_at(0, glider.map(|(x, y)| (Point::new(x - 500, y - 20), Cell::new(1)))).unwrap();
+        assert_eq!((life.undo(), life.bounds(0), life.redo()), (Ok(true), Ok(None), Ok(true)));
+        life.advance(400).unwrap();
+        assert_eq!(life.bounds(0), Ok(Some(Area::at(Point::new(-400, 80), Size::new(3, 3)))));
+        assert_eq!((life.population(), life.cell_at(0, Point::new(-399, 80))), (Ok(5), Ok(Cell::new(1))));
+        assert_eq!(
+            (life.worlds(), life.cell(Place::new(0, 99, 99))),
+            (&[Size::new(8, 8)][..], Ok(Cell::new(0)))
+        );
+        assert!(input_error(life.cell_at(0, Point::new(i64::MAX, 0))).contains("2^62"));
+    }
+    let mut torus = life.edges(Edges::Torus).build().unwrap();
+    assert!(
+        input_error(torus.set_cells_at(0, [(Point::new(-1, 0), Cell::new(1))])).contains("outside world 0")
+    );
 }

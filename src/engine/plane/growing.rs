@@ -56,6 +56,11 @@ impl Growing {
         Ok((Self { bounded, first_field, inner: engine, store, safe_until: 0, moves: 0 }, note))
     }
 
+    /// The rectangle that the inner engine holds.
+    pub fn stored(&self) -> Area {
+        self.store.area
+    }
+
     /// Moves the cells to a new inner engine, which also holds `more`. A failure changes nothing.
     fn move_cells(&mut self, more: Option<Area>) -> Result<()> {
         let read = |corner, size| self.read_at(0, corner, size);

@@ -1,19 +1,37 @@
 //! Worlds with no sides: the open plane, and tubes.
+//!
+//! Two engines can hold one. `growing` keeps it on a bounded engine with enough margin, and `hashed` on HashLife.
+//! `auto` moves it between the two, as `race` decides.
 
+mod auto;
 mod first_field;
 mod growing;
+mod hashed;
 mod margin;
+mod race;
 
 use std::sync::Arc;
 
+use auto::Auto;
 use growing::Growing;
+use hashed::Hashed;
 
 use super::bounded::{Bounded, Selected};
 use super::{Backend, Engine};
 use crate::error::Result;
+use crate::field::Topology;
 use crate::setup::Setup;
 
 pub(super) fn select(bounded: Bounded, setup: &Setup) -> Result<Selected> {
-    let (engine, note) = Growing::new(Arc::new(bounded), setup)?;
-    Ok(Selected { backend: engine.current_backend().unwrap_or(Backend::Cpu), engine: Box::new(engine), note })
+    fn selected((engine, note): (impl Engine + 'static, Option<String>)) -> Selected {
+        let backend = engine.current_backend().expect("every engine for an open world tells its back end");
+        Selected { engine: Box::new(engine), backend, note }
+    }
+    // HashLife is all skipping, so `auto` leaves it out when every cell is to be computed.
+    let may_hash = setup.topology == Topology::PLANE && bounded.options.skip;
+    Ok(match bounded.wanted() {
+        Backend::Hash => selected((Hashed::new(setup)?, None)),
+        Backend::Auto if may_hash => selected(Auto::new(Arc::new(bounded), setup)?),
+        _ => selected(Growing::new(Arc::new(bounded), setup)?),
+    })
 }

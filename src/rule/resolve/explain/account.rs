@@ -2,17 +2,21 @@
 
 use super::{DIRECTIONS, Explanation, position};
 use crate::error::{Fault, Result};
-use crate::field::{Cell, Place, Vector};
+use crate::field::{Cell, Place, Point, Vector};
 use crate::rule::language::state_name;
 use crate::rule::language::syntax::{Clause, Reach};
 use crate::rule::resolve::matcher::{self, Matcher, Try};
 use crate::rule::resolve::space::{Seen, Space, Spot};
 use crate::rule::resolve::{Cells, Outcome, effect};
 
-pub(super) fn of<C: Cells<Missing = Fault>>(space: &Space<C>, place: Place) -> Result<Explanation> {
+pub(super) fn of<C: Cells<Missing = Fault>>(
+    space: &Space<C>,
+    place: Place,
+    corner: Point,
+) -> Result<Explanation> {
     let base = space.read(Spot::at(place))?;
     let mut account =
-        Account { space, matcher: Matcher::new(space, base)?, lines: Vec::new(), read: Vec::new() };
+        Account { space, corner, matcher: Matcher::new(space, base)?, lines: Vec::new(), read: Vec::new() };
     account.lines.push(format!(
         "Cell {} is {}.",
         account.position(place),
@@ -47,6 +51,8 @@ pub(super) fn of<C: Cells<Missing = Fault>>(space: &Space<C>, place: Place) -> R
 
 struct Account<'a, C> {
     space: &'a Space<'a, C>,
+    /// The position that the user knows the field's top left by.
+    corner: Point,
     matcher: Matcher<'a, C>,
     lines: Vec<String>,
     read: Vec<Place>,
@@ -204,6 +210,6 @@ impl<C: Cells<Missing = Fault>> Account<'_, C> {
     }
 
     fn position(&self, place: Place) -> String {
-        position(self.space.cells.sizes(), place)
+        position(self.space.cells.sizes(), place, self.corner)
     }
 }

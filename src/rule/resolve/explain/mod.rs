@@ -11,8 +11,9 @@ use super::pulse::{self, Event};
 use super::space::Space;
 use super::{Cells, neighbourhood, ring};
 use crate::error::{Fault, Result};
-use crate::field::{CENTRE, Cell, Field, Patch, Place, Rect, Size, Wormholes};
+use crate::field::{CENTRE, Cell, Field, Patch, Place, Point, Rect, Size, Wormholes};
 use crate::rule::Rule;
+use crate::rule::golly::GollyRule;
 use crate::rule::pulse::{Pulse, State, THRESHOLD};
 use crate::rule::table::Neighbourhood;
 
@@ -31,27 +32,63 @@ pub(crate) struct Explanation {
 }
 
 pub(crate) fn explain(rule: &Rule, field: &dyn Field, place: Place) -> Result<Explanation> {
-    place.check(field.sizes())?;
-    let cells = Blocks { field, blocks: RefCell::default() };
-    let states = neighbourhood(&cells, place)?;
-    let (summary, next) = match rule {
-        Rule::RulesFile(rules_file) => return account::of(&Space::new(rules_file, &cells), place),
-        Rule::Pulse(pulse) => pulse_summary(pulse, &states),
-        Rule::Golly(golly) => (golly.explain(&states), golly.next(&states)),
-    };
-    let mut lines =
-        vec![format!("Cell {} is: {}", position(field.sizes(), place), rule.state_name(states[CENTRE]))];
-    lines.push("Its ring:".into());
-    lines.extend(
-        DIRECTIONS.iter().zip(states).map(|(name, state)| format!("  {name:<2}  {}", rule.state_name(state))),
-    );
-    lines.extend([String::new(), summary.clone(), format!("It becomes: {}", rule.state_name(next))]);
-    Ok(Explanation { text: lines.join("\n"), summary, read: ring(&cells, place).to_vec(), target: None })
+    Explanation::new(rule, field, place, Point::default(), [false; 2])
+}
+
+impl Explanation {
+    /// `corner` is the position that the user knows the field's top left by. `complemented` tells, for a B0 rule,
+    /// whether the field holds the complement of the true cells now, and whether it does after the step.
+    pub fn new(
+        rule: &Rule,
+        field: &dyn Field,
+        place: Place,
+        corner: Point,
+        complemented: [bool; 2],
+    ) -> Result<Self> {
+        place.check(field.sizes())?;
+        let cells = Blocks { field, blocks: RefCell::default() };
+        let states = neighbourhood(&cells, place)?;
+        let (summary, next) = match rule {
+            Rule::RulesFile(rules_file) => {
+                return account::of(&Space::new(rules_file, &cells), place, corner);
+            }
+            Rule::Pulse(pulse) => pulse_summary(pulse, &states),
+            Rule::Golly(golly) => golly_summary(golly, &states, complemented),
+        };
+        let mut lines = vec![format!(
+            "Cell {} is: {}",
+            position(field.sizes(), place, corner),
+            rule.state_name(states[CENTRE])
+        )];
+        lines.push("Its ring:".into());
+        lines.extend(
+            DIRECTIONS
+                .iter()
+                .zip(states)
+                .map(|(name, state)| format!("  {name:<2}  {}", rule.state_name(state))),
+        );
+        lines.extend([String::new(), summary.clone(), format!("It becomes: {}", rule.state_name(next))]);
+        Ok(Self { text: lines.join("\n"), summary, read: ring(&cells, place).to_vec(), target: None })
+    }
 }
 
 /// A place, with its world if there are several.
-fn position(sizes: &[Size], Place { world, x, y }: Place) -> String {
-    if sizes.len() > 1 { format!("{x},{y} of world {world}") } else { format!("{x},{y}") }
+fn position(sizes: &[Size], place: Place, corner: Point) -> String {
+    let point = Point::new(corner.x + i64::from(place.x), corner.y + i64::from(place.y));
+    if sizes.len() > 1 { format!("{point} of world {}", place.world) } else { point.to_string() }
+}
+
+fn golly_summary(golly: &GollyRule, states: &Neighbourhood, [now, next]: [bool; 2]) -> (String, u8) {
+    let true_states = states.map(|state| state ^ u8::from(now));
+    let when = match [now, next] {
+        [false, false] => return (golly.explain(states), golly.next(states)),
+        [true, true] => "at every step",
+        [true, false] => "at this step",
+        [false, true] => "after this step",
+    };
+    let account = golly.explain(&true_states);
+    let summary = format!("Under B0 the field swaps 0 and 1 {when}. In true cells, {account}");
+    (summary, golly.next(&true_states) ^ u8::from(next))
 }
 
 fn pulse_summary(pulse: &Pulse, states: &Neighbourhood) -> (String, u8) {
