@@ -9,6 +9,7 @@ use super::packed::Packed;
 use super::reference::Reference;
 use super::{Backend, Engine, Options};
 use crate::error::{Fault, Result};
+use crate::field::Topology;
 #[cfg(feature = "gpu")]
 use crate::gpu::{Gpu, adapter};
 use crate::setup::Setup;
@@ -28,15 +29,19 @@ pub(crate) struct Selected {
 /// Makes all the bounded engines of one run. They share one device, so that each can restore the others' checkpoints.
 pub(super) struct Bounded {
     pub options: Options,
+    /// Whether cells under a B0 rule are those of Golly's files, as on any field but a torus. The torus inside an open
+    /// world is such a field too.
+    holds_file_cells: bool,
     /// Opened when it is first needed.
     #[cfg(feature = "gpu")]
     gpu: OnceLock<Result<Gpu>>,
 }
 
 impl Bounded {
-    pub fn new(options: &Options) -> Self {
+    pub fn new(options: &Options, topology: Topology) -> Self {
         Self {
             options: options.clone(),
+            holds_file_cells: topology != Topology::TORUS,
             #[cfg(feature = "gpu")]
             gpu: OnceLock::new(),
         }
@@ -63,14 +68,17 @@ impl Bounded {
     }
 
     fn build(&self, setup: &Setup, backend: Backend) -> Result<Box<dyn Engine>> {
-        Complemented::wrap(setup, |setup| match backend {
-            Backend::Reference => Ok(Box::new(Reference::new(setup, self.options.max_worlds)?)),
-            Backend::Gpu => self.on_gpu(setup),
-            _ => {
-                let simd = self.options.tuning.simd.unwrap_or_else(fearless_simd::Level::new);
-                Ok(Box::new(Packed::<CpuMachine>::new(simd, setup, &self.options)?))
+        let build = |setup: &Setup| -> Result<Box<dyn Engine>> {
+            match backend {
+                Backend::Reference => Ok(Box::new(Reference::new(setup, self.options.max_worlds)?)),
+                Backend::Gpu => self.on_gpu(setup),
+                _ => {
+                    let simd = self.options.tuning.simd.unwrap_or_else(fearless_simd::Level::new);
+                    Ok(Box::new(Packed::<CpuMachine>::new(simd, setup, &self.options)?))
+                }
             }
-        })
+        };
+        if self.holds_file_cells { Complemented::wrap(setup, build) } else { build(setup) }
     }
 
     #[cfg(feature = "gpu")]

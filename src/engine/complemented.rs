@@ -6,7 +6,7 @@ use super::forward::forward;
 use super::stand_in::{alternates, holds_twos, stand_in};
 use super::{Checkpoint, Engine, Planes, Progress};
 use crate::error::Result;
-use crate::field::{Area, Cell, CellRun, Encoding, Field, Patch, Place, Rect, Topology, Wormholes};
+use crate::field::{Area, Cell, CellRun, Encoding, Field, Patch, Place, Rect, Wormholes};
 use crate::rule::Rule;
 use crate::setup::Setup;
 
@@ -24,7 +24,7 @@ impl Complemented {
         setup: &Setup,
         build: impl FnOnce(&Setup) -> Result<Box<dyn Engine>>,
     ) -> Result<Box<dyn Engine>> {
-        if setup.topology == Topology::TORUS || !matches!(setup.rule, Rule::Golly(_)) {
+        if !matches!(setup.rule, Rule::Golly(_)) {
             return build(setup);
         }
         let mut inner = Setup { rule: stand_in(&setup.rule)?, ..setup.clone() };

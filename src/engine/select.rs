@@ -18,7 +18,7 @@ pub(crate) fn select(setup: &Setup, options: &Options) -> Result<Selected> {
             " takes them away"
         ]));
     }
-    let bounded = Bounded::new(options);
+    let bounded = Bounded::new(options, setup.topology);
     if setup.topology.is_open() {
         plane::select(bounded, setup)
     } else {
