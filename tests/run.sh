@@ -10,7 +10,7 @@ packages=(
   golly ffmpeg
 )
 
-if command -v apt-get >/dev/null; then
+if command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; then
   missing=()
   for package in "${packages[@]}"; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
@@ -23,7 +23,10 @@ if command -v apt-get >/dev/null; then
     "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
   fi
 else
-  for program in Xvfb xdotool bgolly ffmpeg ffprobe; do
+  programs=(bgolly ffmpeg ffprobe)
+  # The tests that drive the window are built only on Linux.
+  [[ $(uname -s) != Linux ]] || programs+=(Xvfb xdotool)
+  for program in "${programs[@]}"; do
     if ! command -v "$program" >/dev/null; then
       echo "The tests need $program. Install your system's equivalents of Debian's ${packages[*]}." >&2
       exit 1

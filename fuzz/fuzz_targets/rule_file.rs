@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| drop(pulsefield_fuzz::rule_file(data)));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| drop(pulsefield::fuzz::rule_file(data)));

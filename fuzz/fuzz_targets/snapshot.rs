@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| drop(pulsefield_fuzz::snapshot(data)));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| drop(pulsefield::fuzz::snapshot(data)));

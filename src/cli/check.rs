@@ -1,13 +1,14 @@
 //! `pulsefield check`: a rule's errors and warnings, its table, and what in it can need the CPU.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use indicatif::{BinaryBytes, HumanCount};
 use serde::Serialize;
 
 use super::console;
 use crate::error::{Fault, Result};
-use crate::format::load;
+use crate::flags::spell;
+use crate::format::load::{self, Request};
 use crate::rule::Rule;
 use crate::rule::language::{Need, RulesFile};
 use crate::rule::table::Table;
@@ -16,13 +17,14 @@ use crate::rule::table::walk::Walk;
 const EXAMPLES: &str = "\
 Examples:
   pulsefield check mine.rules
+  pulsefield check mine.toml
   pulsefield check portal --json
   pulsefield check B36/S23";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// A .rules or .rule file, a rulestring, or a built-in name
+    /// A .rules or .rule file, a rulestring, a built-in name, or a project, pattern or snapshot to check with its rule
     rule: String,
     /// Where else to look for a rule's name
     #[arg(long, value_name = "DIR")]
@@ -74,19 +76,14 @@ struct CpuRule {
 }
 
 pub(super) fn execute(args: Args) -> Result<()> {
-    let found = load::find_rule(&args.rule, &args.rule_path).map(|(rule, _)| rule);
+    let found = args.find_rule();
     let findings = match &found {
-        Ok(rule) => Findings {
-            ok: true,
-            errors: Vec::new(),
-            warnings: if let Rule::RulesFile(rules_file) = rule { rules_file.warnings() } else { Vec::new() },
-            rule: Some(examine(rule)),
-        },
-        // A blank line parts the errors of one file.
-        Err(error) => Findings {
-            errors: error.to_string().split("\n\n").map(Into::into).collect(),
-            ..Findings::default()
-        },
+        Ok(rule) => {
+            Findings { ok: true, errors: Vec::new(), warnings: rule.warnings(), rule: Some(examine(rule)) }
+        }
+        Err(error) => {
+            Findings { errors: error.problems().into_iter().map(spell).collect(), ..Findings::default() }
+        }
     };
     if args.json {
         console::print(serde_json::to_string(&findings).map_err(|cause| Fault::run(cause.to_string()))?)?;
@@ -97,16 +94,25 @@ pub(super) fn execute(args: Args) -> Result<()> {
     found.map(drop)
 }
 
+impl Args {
+    /// A file that holds cells is loaded as `run` would load it, so that its own errors are found too.
+    fn find_rule(&self) -> Result<Rule> {
+        match load::find_rule(&self.rule, &self.rule_path) {
+            Err(_) if load::holds_cells(Path::new(&self.rule)) => {
+                let (input, rule_paths) = (Some(PathBuf::from(&self.rule)), self.rule_path.clone());
+                Ok(load::load(&Request { input, rule_paths, ..Request::default() })?.setup.rule)
+            }
+            found => Ok(found?.0),
+        }
+    }
+}
+
 fn examine(rule: &Rule) -> RuleFindings {
-    let (family, rules_file) = match rule {
-        Rule::Pulse(_) => ("pulse", None),
-        Rule::RulesFile(rules_file) => ("rules", Some(&**rules_file)),
-        Rule::Golly(_) => ("golly", None),
-    };
+    let rules_file = rule.as_rules_file().map(|rules_file| &**rules_file);
     let (cpu_rules, cpu_notes) = (rules_file.map(cpu_rules).unwrap_or_default(), cpu_notes(rule));
     RuleFindings {
         rule: rule.name().into(),
-        family,
+        family: rule.family_name(),
         states: rules_file.map_or(rule.state_count(), |rules_file| rules_file.named_states().iter().count()),
         rules: rules_file.map(|rules_file| rules_file.clauses().len()),
         table: rule.table().map(table),
@@ -125,7 +131,7 @@ fn table(table: &Table) -> TableFindings {
         ),
         Table::Walk(walk) => {
             let turns = counted(walk.cost() as usize, "test");
-            ("walk", walk.words().len(), format!("a walk through the rules, of at most {turns} a cell"))
+            ("walk", walk.words().len(), format!("a walk through the rules, of at most {turns} per cell"))
         }
     };
     TableFindings { kind, bytes: (entries * size_of::<u32>()) as u64, words }

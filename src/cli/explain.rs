@@ -4,9 +4,8 @@ use super::console;
 use super::options::SimulationArgs;
 use crate::engine::Options;
 use crate::error::{Fault, Result};
-use crate::field::Place;
-use crate::rule::resolve;
-use crate::run::Run;
+use crate::field::{Area, Point, Size};
+use crate::run::{Run, check};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,7 +15,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// The cell: its column and row from 0, after its world if that is not world 0
+    /// The cell: its column and row from 0, after its world if that is not world 0. On the open plane they may be negative
     #[arg(long, value_name = "[WORLD,]X,Y", value_parser = position, allow_hyphen_values = true)]
     at: Position,
     /// Steps to take first
@@ -29,16 +28,18 @@ pub(super) struct Args {
 #[derive(Clone, Copy)]
 struct Position {
     world: Option<u32>,
-    x: u32,
-    y: u32,
+    point: Point,
 }
 
 fn position(text: &str) -> Result<Position, &'static str> {
-    let numbers: Option<Vec<u32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    const FORM: &str = "give X,Y or WORLD,X,Y, in whole numbers";
+    let numbers: Option<Vec<i64>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
     match numbers.as_deref() {
-        Some(&[x, y]) => Ok(Position { world: None, x, y }),
-        Some(&[world, x, y]) => Ok(Position { world: Some(world), x, y }),
-        _ => Err("give X,Y or WORLD,X,Y, in whole numbers from 0"),
+        Some(&[x, y]) => Ok(Position { world: None, point: Point::new(x, y) }),
+        Some(&[world, x, y]) => {
+            Ok(Position { world: Some(world.try_into().or(Err(FORM))?), point: Point::new(x, y) })
+        }
+        _ => Err(FORM),
     }
 }
 
@@ -49,14 +50,13 @@ pub(super) fn execute(Args { at, steps, simulation }: Args) -> Result<()> {
         }
         (one, other) => one.or(other).unwrap_or(0),
     };
-    let place = Place::new(world, at.x, at.y);
     let setup = simulation.load()?.setup;
     let mut run = Run::new(&setup, &Options { history: Some(0), ..simulation.options() })?;
     // A world that is yet to be created can be checked only after the steps.
     if (world as usize) < setup.worlds.len() {
-        place.check(run.field().sizes())?;
+        check::area(run.field(), world, Area::at(at.point, Size::new(1, 1)))?;
     }
     run.advance(steps)?;
-    let explanation = resolve::explain(run.rule(), run.field(), place)?;
+    let explanation = run.explain_at(world, at.point)?;
     console::print(format_args!("Step {} of {}.\n{}", run.step(), run.rule().name(), explanation.text))
 }

@@ -7,7 +7,7 @@ use crate::engine::{Backend, Options};
 use crate::error::Result;
 use crate::field::Size;
 use crate::field::start::Start;
-use crate::format::load::{self, Loaded, Request};
+use crate::format::load::{self, Edges, Loaded, Request};
 
 #[derive(Clone, Debug, clap::Args)]
 pub(super) struct SimulationArgs {
@@ -23,13 +23,19 @@ pub(super) struct SimulationArgs {
     /// The field: WxH, or N for a square
     #[arg(long, value_name = "WxH", help_heading = "Field")]
     size: Option<Size>,
+    /// What lies beyond the sides [default: as the input or the rule's suffix says; open for a pattern with none]
+    #[arg(long, value_enum, ignore_case = true, help_heading = "Field")]
+    edges: Option<Edges>,
+    /// Read a B0 pattern as Golly does, even if it looks like one that pulsefield 0.1.0 wrote
+    #[arg(long, help_heading = "Field")]
+    golly_b0: bool,
     /// one, sparks:COUNT, disc:RADIUS, soup:DENSITY or empty
     #[arg(long, help_heading = "Field")]
     start: Option<Start>,
     /// Picks one of the starts of that kind
     #[arg(long, value_name = "N", help_heading = "Field")]
     seed: Option<u64>,
-    /// The world that a picture or an RLE shows
+    /// The world that a picture or a pattern shows
     #[arg(long, value_name = "N", help_heading = "Field")]
     pub world: Option<u32>,
 
@@ -72,13 +78,14 @@ impl SimulationArgs {
             rule: self.rule.clone(),
             rule_paths: self.rule_path.clone(),
             size: self.size,
+            edges: self.edges,
             start: self.start,
             seed: self.seed,
             colours: self.colours,
             spin: self.spin,
             weights: self.weights,
             nova: self.nova,
-            ..Request::default()
+            golly_b0: self.golly_b0,
         }
     }
 

@@ -5,6 +5,7 @@ use clap::builder::PossibleValue;
 
 use crate::colour::Palette;
 use crate::engine::Backend;
+use crate::format::load::Edges;
 
 impl ValueEnum for Backend {
     fn value_variants<'a>() -> &'a [Self] {
@@ -20,6 +21,20 @@ impl ValueEnum for Backend {
                 "HashLife, on the open plane: fast for patterns that are sparse or repeat themselves"
             }
             Self::Reference => "The plain model that the others are tested against",
+        }))
+    }
+}
+
+impl ValueEnum for Edges {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()).help(match self {
+            Self::Torus => "Each side is joined to the opposite one",
+            Self::Dead => "There is only background beyond the sides",
+            Self::Open => "There are no sides, and --size is only where the start lies",
         }))
     }
 }

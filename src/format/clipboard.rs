@@ -1,7 +1,7 @@
 //! Patterns on their way to and from the clipboard.
 
 use super::kind::{self, Kind};
-use super::rle_writer::{self, Encoder};
+use super::pattern::rle_writer;
 use super::{pattern, text};
 use crate::error::{Fault, Result};
 use crate::field::Patch;
@@ -19,8 +19,5 @@ pub(crate) fn patch_from_text(text: &str, rule: &Rule) -> Result<Patch> {
 
 /// Writes a patch as RLE.
 pub(crate) fn patch_to_text(patch: &Patch, rule: &Rule) -> Result<String> {
-    rle_writer::check_numbered(patch.cell_kinds().states, rule)?;
-    let mut encoder = Encoder::new(rule, rle_writer::header(patch.size(), &rle_writer::written_name(rule)));
-    encoder.rows(patch);
-    Ok(String::from_utf8_lossy(&encoder.finish()).into_owned())
+    rle_writer::text_of(patch, rule)
 }

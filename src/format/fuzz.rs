@@ -1,25 +1,30 @@
 //! What the fuzz targets run. Each takes any bytes, may refuse them, and panics only if it has found a fault.
 
-use std::sync::{Arc, LazyLock};
+// Only the fuzz targets see this module, and they do no more with a fault than drop it.
+#![allow(private_interfaces, missing_docs)]
+
+use std::sync::LazyLock;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::grid::{Grid, Suffix, edges_name, topology_named};
 use super::kind::{self, Kind};
 use super::text;
 use crate::error::{Fault, Result};
-use crate::field::{Rect, Size, World};
+use crate::field::{Rect, Size, Topology, World};
 use crate::rule::Rule;
 use crate::rule::golly::GollyRule;
 use crate::rule::language::RulesFile;
 use crate::rule::pulse::Pulse;
 use crate::rule::table::{Answer, Neighbourhood};
+use crate::setup::{PlaneCells, Setup};
 
 const FILE: &str = "input";
 
 pub fn rules(data: &[u8]) -> Result<()> {
     let rules_file = RulesFile::parse(FILE, FILE, &text::decode(FILE, data.into())?)?;
     rules_file.warnings();
-    // A table can take a thousand times as long as the parsing, which would hardly be searched if all had one.
+    // Compiling a table can take a thousand times as long as parsing, so only one input in 16 gets that far.
     if xxh3_64(data).is_multiple_of(16) {
         for cells in neighbourhoods(rules_file.numbered_states()) {
             rules_file.table().answer(&cells);
@@ -30,8 +35,11 @@ pub fn rules(data: &[u8]) -> Result<()> {
 
 pub fn rulestring(data: &[u8]) -> Result<()> {
     let text = String::from_utf8_lossy(data);
-    let (name, topology) = super::pattern::Topology::split(&text);
-    topology.map(|topology| topology.torus()).transpose()?;
+    let (name, suffix) = Suffix::split(&text);
+    if let Some(grid) = suffix.map(Suffix::grid).transpose()? {
+        let size = grid.size_or(Size::new(1, 1));
+        assert_eq!(topology_named(&edges_name(grid.topology, size), size), Ok(grid.topology));
+    }
     crate::rule::golly::unsupported_family(name);
     let rule = GollyRule::from_rulestring(name)?;
     let respelled = GollyRule::from_rulestring(rule.name()).expect("the canonical name is a rulestring");
@@ -50,19 +58,23 @@ pub fn pattern(data: &[u8]) -> Result<()> {
     let text = text::decode(FILE, data.into())?;
     let Kind::Pattern(format) = kind::of(FILE, &text, "")? else { return Err(Fault::input("no pattern")) };
     let read = || super::pattern::read(FILE, &text, format);
-    let rule = read()?.embedded_rule(FILE)?.unwrap_or(Rule::Pulse(Pulse::default()));
-    // A small field makes patterns wrap.
-    let small = read()?.place(FILE, &rule, Some(Size::new(37, 29)));
-    read_cells(&small.or_else(|_| read()?.place(FILE, &rule, None))?.0)
+    let pattern = read()?;
+    let (name, suffix) = Suffix::split(pattern.rule_text());
+    let named = GollyRule::from_rulestring(name).map_or(Pulse::default().into(), Rule::from);
+    let rule = pattern.embedded_rule(FILE)?.unwrap_or(named);
+    let place = |grid| check_cells(&read()?.place(FILE, rule.clone(), grid, false)?.0);
+    // A small torus makes patterns wrap.
+    let _ = place(Grid::torus(Size::new(37, 29)));
+    place(suffix.map_or(Ok(Grid::of_any_size(Topology::PLANE)), Suffix::grid)?)
 }
 
 pub fn project(data: &[u8]) -> Result<()> {
     static RULE: LazyLock<Rule> = LazyLock::new(|| {
         let text = "!links L L' I i' E S y\n!mirror o\n!wormhole W w\nfb@";
-        Rule::RulesFile(Arc::new(RulesFile::parse(FILE, FILE, text).expect("a valid rule")))
+        RulesFile::parse(FILE, FILE, text).expect("a valid rule").into()
     });
     let setup = super::project::read(FILE, &text::decode(FILE, data.into())?, |_| Ok(RULE.clone()))?;
-    setup.worlds.iter().take(8).try_for_each(read_cells)
+    check_cells(&setup)
 }
 
 pub fn snapshot(data: &[u8]) -> Result<()> {
@@ -70,7 +82,7 @@ pub fn snapshot(data: &[u8]) -> Result<()> {
     let body = &data[..data.len().saturating_sub(8)];
     let setup = super::snapshot::read(FILE, [body, &xxh3_64(body).to_le_bytes()].concat(), Ok)?;
     setup.rule.encoding(setup.cell_kinds());
-    setup.worlds.iter().take(8).try_for_each(read_cells)
+    check_cells(&setup)
 }
 
 /// Checks one rule's table against the other as it is written.
@@ -83,12 +95,24 @@ fn compare(compiled: &GollyRule, written: &GollyRule) {
     }
 }
 
-/// Some of only the first few states, which most lines are about, and some of all.
+/// Some neighbourhoods use only the first few states, which most of a table's lines are about, and some use all.
 fn neighbourhoods(states: &[u8]) -> impl Iterator<Item = Neighbourhood> {
     (0..64).map(move |round: u8| {
         let choices = states.len().min(2 << (round % 8));
         std::array::from_fn(|place| states[xxh3_64(&[round, place as u8]) as usize % choices])
     })
+}
+
+fn check_cells(setup: &Setup) -> Result<()> {
+    assert_eq!(setup.topology.is_open(), setup.plane.is_some());
+    match setup.plane_cells() {
+        PlaneCells::Pieces(pieces) => pieces.iter().try_for_each(|(_, piece)| read_cells(piece)),
+        PlaneCells::Tree(tree) => {
+            assert_eq!(tree.tree().bounds().is_some(), tree.tree().population() > 0);
+            Ok(())
+        }
+        _ => setup.worlds.iter().take(8).try_for_each(read_cells),
+    }
 }
 
 /// Reads a world's first, middle and last bands, and checks them against what it says that it holds.
@@ -127,7 +151,19 @@ mod tests {
     /// Runs a target on changed samples, of which it must take some and refuse some.
     fn mutate(target: fn(&[u8]) -> Result<()>, samples: &[Vec<u8>]) {
         const ROUNDS: usize = 1500;
-        let awkward = ["0", "-1", "255", "65536", "4294967296", "18446744073709551615", "é", "\n", "\0", "="];
+        let awkward = [
+            "0",
+            "-1",
+            "255",
+            "65536",
+            "4294967296",
+            "4611686018427387903",
+            "18446744073709551615",
+            "é",
+            "\n",
+            "\0",
+            "=",
+        ];
         let mut draws = 0u64;
         let mut below = |limit: usize| {
             draws += 1;
@@ -164,7 +200,19 @@ mod tests {
 
     #[test]
     fn changed_rulestrings_are_taken_or_refused() {
-        mutate(rulestring, &["B3/S23:T30,20", "345/2/4V", "g4b2-a3is12", "B2/S34/C5H"].map(Vec::from));
+        mutate(
+            rulestring,
+            &[
+                "B3/S23:T30,20",
+                "345/2/4V",
+                "g4b2-a3is12",
+                "B2/S34/C5H",
+                "Life:K30*+1,20",
+                "Life:P0,9",
+                "Life:S30",
+            ]
+            .map(Vec::from),
+        );
     }
 
     #[test]
@@ -175,11 +223,13 @@ mod tests {
     #[test]
     fn changed_patterns_are_taken_or_refused() {
         mutate(pattern, &samples("fixtures/patterns", ""));
+        mutate(pattern, &samples("fixtures/edges", ".rle"));
     }
 
     #[test]
     fn changed_projects_are_taken_or_refused() {
         mutate(project, &samples("cases/corners", ".toml"));
+        mutate(project, &samples("fixtures/edges", ".toml"));
     }
 
     #[test]

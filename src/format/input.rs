@@ -1,4 +1,4 @@
-//! Reads a file or standard input, within limits.
+//! Reads a file or standard input, and refuses one that is too large before taking the memory for it.
 
 use std::fs::File;
 use std::io::{self, Read};

@@ -79,7 +79,8 @@ pub(super) fn of(file: &str, text: &str, extension: &str) -> Result<Kind> {
     })
 }
 
-/// Every rule of a rules file has a result, and no pattern has those signs before its end.
+/// Whether a line looks like a rule of a rules file. Every rule has one of these signs, which no pattern has before
+/// its final `!`.
 fn is_rule(line: &str) -> bool {
     line.split('!').next().is_some_and(|line| line.contains([':', '=', '^', '@']))
 }

@@ -1,7 +1,6 @@
 //! Finds the rule that a name, a rulestring or a path stands for.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::input::{self, Contents};
 use super::kind::{self, Kind};
@@ -39,11 +38,11 @@ impl Search<'_> {
         }
     }
 
-    /// A rule as a pattern gives it, which is never by a path.
+    /// A rule as a pattern names it. The name is never taken as a path, since the pattern may be a stranger's.
     pub fn by_name(self, name: &str) -> Result<Found> {
         let name = name.trim();
         if name.eq_ignore_ascii_case("pulse") {
-            return Ok((Rule::Pulse(Pulse::default()), None));
+            return Ok((Pulse::default().into(), None));
         }
         let from_file = |path: PathBuf| Ok((read_rule(&path)?, Some(path)));
         let near: Vec<PathBuf> =
@@ -58,7 +57,7 @@ impl Search<'_> {
             return Ok((built_in_rule(built_in)?, None));
         }
         let no_rulestring = match rulestring {
-            Ok(rule) => return Ok((Rule::Golly(Arc::new(rule)), None)),
+            Ok(rule) => return Ok((rule.into(), None)),
             Err(error) => error,
         };
         let golly = golly_folders();
@@ -94,19 +93,7 @@ pub(super) fn built_in(name: &str) -> Option<&'static BuiltIn> {
 
 pub(super) fn built_in_rule(built_in: &BuiltIn) -> Result<Rule> {
     let file = format!("{}.rules", built_in.name);
-    Ok(Rule::RulesFile(Arc::new(RulesFile::parse(built_in.name, &file, built_in.rules)?)))
-}
-
-/// Whether two rules were read from the same text.
-pub(crate) fn same_source(one: &Rule, other: &Rule) -> bool {
-    match (one, other) {
-        (Rule::Pulse(_), Rule::Pulse(_)) => true,
-        (Rule::RulesFile(one), Rule::RulesFile(other)) => one.text() == other.text(),
-        (Rule::Golly(one), Rule::Golly(other)) => {
-            one.text().unwrap_or(one.name()) == other.text().unwrap_or(other.name())
-        }
-        _ => false,
-    }
+    Ok(RulesFile::parse(built_in.name, &file, built_in.rules)?.into())
 }
 
 pub(crate) fn read_rule(path: &Path) -> Result<Rule> {
@@ -126,11 +113,11 @@ pub(super) fn parse_rule(path: &Path, kind: Kind, text: &str) -> Result<Rule> {
     match kind {
         Kind::GollyRule => {
             let name = (extension == "rule").then_some(&*stem);
-            Ok(Rule::Golly(Arc::new(GollyRule::parse(name, &file, 1, text)?)))
+            Ok(GollyRule::parse(name, &file, 1, text)?.into())
         }
         _ if kind == Kind::Rules || extension == "rules" => {
             let name = if paths::is_standard_stream(path) { "unnamed" } else { &stem };
-            Ok(Rule::RulesFile(Arc::new(RulesFile::parse(name, &file, text)?)))
+            Ok(RulesFile::parse(name, &file, text)?.into())
         }
         _ => Err(Fault::input(format!("{file} holds no rule: it looks like a pattern or a project"))),
     }

@@ -1,8 +1,10 @@
 //! Reading and writing files.
 
 pub(crate) mod clipboard;
+mod complement;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
+pub(crate) mod grid;
 mod input;
 mod kind;
 pub(crate) mod load;
@@ -12,7 +14,6 @@ pub(crate) mod paths;
 mod pattern;
 pub(crate) mod png;
 pub(crate) mod project;
-mod rle_writer;
 pub(crate) mod save;
 mod snapshot;
 mod text;

@@ -1,31 +1,17 @@
 //! PNG files, written a few rows at a time.
 
 use std::io::Write;
-use std::path::Path;
 
-use super::output::{self, PendingFile};
-use crate::colour::shades::Shades;
-use crate::colour::{Look, Rgb};
+use flate2::Compression;
+use flate2::write::DeflateEncoder;
+
+use super::output::{self, PendingFile, write_fault};
+use crate::colour::Rgb;
 use crate::error::Result;
-use crate::field::{Rect, Size, world_size};
-use crate::setup::RunState;
+use crate::field::Size;
 
-/// A PNG with a pixel a cell, in the default look. It needs no adapter, and is written whole or not at all.
-pub(crate) fn save_cells_png(path: &Path, run_state: RunState, world: u32) -> Result<()> {
-    let size = world_size(run_state.field.sizes(), world)?;
-    let shades = Shades::new(run_state.rule, run_state.step, Look::default());
-    write_png(PendingFile::create(path)?, size, |png| {
-        Rect::bands(size).try_for_each(|band| {
-            let patch = run_state.field.read(world, band)?;
-            let mut pixels: Vec<_> =
-                patch.states().iter().map(|&state| shades.colour(state, false)).collect();
-            for (index, _) in patch.wells().iter().enumerate().filter(|(_, well)| **well) {
-                pixels[index] = shades.colour(patch.states()[index], true);
-            }
-            png.write_rgb(&pixels)
-        })
-    })
-}
+/// Cells repeat exactly, which even a low level of deflate finds, provided that the rows are not filtered.
+const DEFLATE_LEVEL: u8 = 2;
 
 /// Takes a PNG's pixels, in row order.
 pub(crate) struct PngRows<'a> {
@@ -56,16 +42,82 @@ pub(crate) fn write_png(
 ) -> Result<()> {
     let path = file.path().to_owned();
     let failed = |cause: &dyn std::fmt::Display| output::failure(&path, cause);
-    let mut encoder = png::Encoder::new(&mut file, size.width, size.height);
-    encoder.set_color(png::ColorType::Rgb);
-    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-    // Cells repeat exactly, which deflate finds best in unfiltered rows.
-    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
-    encoder.set_filter(png::Filter::NoFilter);
-    let mut writer = encoder.write_header().map_err(|cause| failed(&cause))?;
+    let mut writer = encoder(&mut file, size).write_header().map_err(|cause| failed(&cause))?;
     let mut stream = writer.stream_writer_with_size(1 << 16).map_err(|cause| failed(&cause))?;
     fill(&mut PngRows { write: &mut |bytes| stream.write_all(bytes).map_err(|cause| failed(&cause)) })?;
     stream.finish().map_err(|cause| failed(&cause))?;
     writer.finish().map_err(|cause| failed(&cause))?;
     file.commit()
+}
+
+fn encoder(file: &mut PendingFile, size: Size) -> png::Encoder<'static, &mut PendingFile> {
+    let mut encoder = png::Encoder::new(file, size.width, size.height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(DEFLATE_LEVEL));
+    encoder.set_filter(png::Filter::NoFilter);
+    encoder
+}
+
+/// Rows that are compressed apart from the rest of their picture, so that many cores can share the work.
+#[derive(Clone)]
+pub(super) struct CompressedRows {
+    /// Deflate blocks that end on a byte boundary, and so can be followed by any others.
+    blocks: Vec<u8>,
+    /// The length and the Adler-32 checksum of the bytes that they hold.
+    length: u64,
+    checksum: u32,
+}
+
+impl CompressedRows {
+    /// `draw` fills in the pixels of the row whose number it is given.
+    pub fn new(size: Size, draw: impl Fn(u32, &mut [Rgb])) -> Self {
+        const IN_MEMORY: &str = "writing to memory cannot fail";
+        let mut deflate = DeflateEncoder::new(Vec::new(), Compression::new(DEFLATE_LEVEL.into()));
+        let mut checksum = simd_adler32::Adler32::new();
+        // The first byte of a row names its filter, and 0 is none.
+        let mut row = vec![0; 1 + 3 * size.width as usize];
+        for y in 0..size.height {
+            draw(y, row[1..].as_chunks_mut().0);
+            checksum.write(&row);
+            deflate.write_all(&row).expect(IN_MEMORY);
+        }
+        deflate.flush().expect(IN_MEMORY);
+        Self {
+            length: deflate.total_in(),
+            blocks: std::mem::take(deflate.get_mut()),
+            checksum: checksum.finish(),
+        }
+    }
+
+    /// The checksum of some earlier bytes followed by these rows.
+    fn checksum_after(&self, earlier: u32) -> u32 {
+        const MODULUS: u64 = 65521;
+        // The low half is 1 plus the sum of the bytes, and the high half is the sum of the low half after each byte.
+        let halves = |checksum: u32| (u64::from(checksum & 0xffff), u64::from(checksum >> 16));
+        let ((earlier_low, earlier_high), (low, high)) = (halves(earlier), halves(self.checksum));
+        let earlier_bytes = earlier_low + MODULUS - 1;
+        let high = (earlier_high + high + self.length % MODULUS * earlier_bytes) % MODULUS;
+        (high << 16 | ((low + earlier_bytes) % MODULUS)) as u32
+    }
+}
+
+/// Writes a picture whose rows `fill` hands over from the top. It does not commit the file.
+pub(super) fn write_compressed_png(
+    file: &mut PendingFile,
+    size: Size,
+    fill: impl FnOnce(&mut (dyn FnMut(CompressedRows) -> Result<()> + Send)) -> Result<()>,
+) -> Result<()> {
+    const ZLIB_HEADER: [u8; 2] = [0x78, 0x5e];
+    const EMPTY_LAST_BLOCK: [u8; 2] = [0x03, 0x00];
+    let mut writer = encoder(file, size).write_header().map_err(write_fault)?;
+    let mut put = |bytes: &[u8]| writer.write_chunk(png::chunk::IDAT, bytes).map_err(write_fault);
+    let mut checksum = 1;
+    put(&ZLIB_HEADER)?;
+    fill(&mut |rows| {
+        checksum = rows.checksum_after(checksum);
+        put(&rows.blocks)
+    })?;
+    put(&[&EMPTY_LAST_BLOCK[..], &checksum.to_be_bytes()].concat())?;
+    writer.finish().map_err(write_fault)
 }

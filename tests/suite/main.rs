@@ -3,13 +3,21 @@
 mod bench;
 mod cells;
 mod docs;
+mod edges;
 mod golly;
 mod language;
 mod library;
+#[cfg(unix)]
+mod outputs;
 mod record;
 mod run;
 mod run_faults;
+#[cfg(unix)]
+mod signals;
 mod snapshots;
 mod support;
+// Vulkan's validation layer is a given only on Linux.
+#[cfg(target_os = "linux")]
 mod validation;
+#[cfg(feature = "window")]
 mod window;

@@ -58,8 +58,11 @@ fn json_has_exactly_its_keys() {
         let report = run_json(scratch.path(), &words(command));
         report.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ")
     };
-    let with =
-        |counts| format!("step backend adapter worlds digest seconds {counts} fallback_cells transfer_bytes");
+    let with = |counts| {
+        format!(
+            "step backend adapter worlds digest seconds {counts} fallback_cells transfer_bytes edges bounds"
+        )
+    };
     assert_eq!(keys("--size 9 --steps 1"), with("pulsers lit born folded flips void wells"));
     assert_eq!(keys("--size 9 --steps 1 --rule Life"), with("population"));
 }
@@ -307,4 +310,39 @@ fn a_table_past_the_compilers_budget_runs_through_its_lines() {
     for report in [cpu, gpu] {
         assert!(report["digest"] == reference["digest"] && report["fallback_cells"] != 0, "{report}");
     }
+}
+
+#[test]
+fn the_flags_that_a_default_start_names_give_the_same_field() {
+    let scratch = tempdir().unwrap();
+    for (given, rule) in
+        [("--size 70", ""), ("--size 70 --seed 5 --colours 3", ""), ("--seed 9", "--rule Life")]
+    {
+        let said = stderr(scratch.path(), &format!("{given} {rule} --steps 0"));
+        let flags = said.lines().find_map(|line| line.strip_prefix("starting with ")).unwrap();
+        let digest =
+            |flags| run_json(scratch.path(), &words(&format!("{flags} {rule} --steps 0")))["digest"].clone();
+        assert_eq!(digest(flags), digest(given), "{flags}");
+    }
+}
+
+#[test]
+fn check_takes_a_project_a_pattern_or_a_snapshot() {
+    let check = |folder: &Path, file: &str| {
+        let output = pulsefield(folder).args(["check", "--json", file]).output().unwrap();
+        (output.status.code(), serde_json::from_slice::<Value>(&output.stdout).unwrap())
+    };
+    let corners = repository("tests/cases/corners");
+    assert_eq!(check(&corners, "portal.start.toml"), check(&corners, "portal.rules"));
+    for file in ["patterns/glider.rle", "snapshots/rulestring.pfs"] {
+        assert_eq!(check(&repository("tests/fixtures"), file).1["family"], "golly", "{file}");
+    }
+    let scratch = tempdir().unwrap();
+    fs::write(
+        scratch.path().join("p.toml"),
+        "rule = 'life'\n[[world]]\nsize = [2, 2]\ncells = \'\'\'\n3\n4\'\'\'",
+    )
+    .unwrap();
+    let (status, findings) = check(scratch.path(), "p.toml");
+    assert_eq!((status, findings["errors"].as_array().unwrap().len()), (Some(2), 2), "{findings}");
 }

@@ -1,29 +1,12 @@
-//! `pulsefield run` when something is wrong: the options, a file, the machine, or the user's patience.
+//! `pulsefield run` when something is wrong: the options, a file, or the machine.
 
 use std::fs;
 use std::io::Write;
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Stdio};
 
-use tempfile::{TempDir, tempdir};
+use tempfile::tempdir;
 
-use crate::support::{pulsefield, repository, run_json, words};
-
-const PROGRAM: &str = env!("CARGO_BIN_EXE_pulsefield");
-
-fn assert_fails(output: &Output, status: i32, cause: &str) {
-    let said = String::from_utf8_lossy(&output.stderr);
-    assert!(
-        output.status.code() == Some(status) && said.contains(cause),
-        "{}, without {cause:?}: {said}",
-        output.status
-    );
-}
-
-fn folder_of(files: &[(&str, &[u8])]) -> TempDir {
-    let scratch = tempdir().unwrap();
-    files.iter().for_each(|(name, bytes)| fs::write(scratch.path().join(name), bytes).unwrap());
-    scratch
-}
+use crate::support::{PROGRAM, assert_fails, folder_of, pulsefield, repository, run_json, words};
 
 #[test]
 fn bad_options_and_files_exit_2_with_the_cause_before_the_run() {
@@ -31,7 +14,7 @@ fn bad_options_and_files_exit_2_with_the_cause_before_the_run() {
     let scratch = folder_of(&[
         ("g.rle", b"x = 3, y = 3\nbo$2bo$3o!"),
         ("bad.rle", b"x = 3, y = 3\nbo$\n2b?!"),
-        ("plane.rle", b"x = 1, y = 1, rule = Life:P9,9\no!"),
+        ("plane.rle", b"x = 1, y = 1, rule = Life:P9+1,9\no!"),
         ("path.rle", b"x = 1, y = 1, rule = ./r\no!"),
         ("ltl.rle", b"x = 1, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM\no!"),
         ("r.rules", b"a:b"),
@@ -48,7 +31,7 @@ fn bad_options_and_files_exit_2_with_the_cause_before_the_run() {
         (".", "is a folder"),
         ("empty", "empty is empty"),
         ("bad.rle", "bad.rle, line 3: '?'"),
-        ("plane.rle", "bounded plane"),
+        ("plane.rle", "plane.rle, line 1: `:P9+1,9` is no topology"),
         ("path.rle", "no rule named `./r`"),
         ("ltl.rle", "Larger than Life"),
         ("cut.pfs", "damaged snapshot"),
@@ -114,7 +97,7 @@ fn what_is_past_a_limit_is_refused_under_a_memory_cap() {
     };
     let scratch = folder_of(&[
         ("count.rle", b"x = 1, y = 1\n1000000000000000000o!"),
-        ("vast.rle", b"x = 2000000000, y = 2000000000\no!"),
+        ("vast.rle", b"x = 1, y = 1, rule = Life:T2000000000,2000000000\no!"),
         ("large.rle", b"x = 1, y = 1, rule = Life:T1000000,1000000\no!"),
         ("endless.gz", &zipper.finish().unwrap().repeat(2000)),
         ("endless.mc", quadtree(50).as_bytes()),
@@ -128,7 +111,7 @@ fn what_is_past_a_limit_is_refused_under_a_memory_cap() {
         ("vast.rle", "limit of 1048576"),
         ("large.rle", "memory"),
         ("endless.gz", "limit of 256 MiB"),
-        ("endless.mc", "limit of 1048576"),
+        ("endless.mc", "limit"),
         ("large.mc", "memory"),
         ("Nodes.rule", "limit"),
         ("long.rle", "limit of 1024 MiB"),
@@ -168,64 +151,6 @@ fn a_full_disk_is_reported_and_spares_the_earlier_file() {
         assert_eq!(fs::read(scratch.path().join(name)).unwrap(), b"earlier");
     }
     assert_eq!(scratch.path().read_dir().unwrap().count(), 2);
-}
-
-#[cfg(unix)]
-const ENDLESS: &str = "--rule Life --size 64 --start soup:0.4 --backend cpu --no-skip";
-
-/// Signals an endless run under `nohup`, after a hang-up that it must ignore, once it has written its first checkpoint.
-#[cfg(unix)]
-fn signalled(signal: &str) -> (TempDir, Output) {
-    let scratch = tempdir().unwrap();
-    let command =
-        format!("run {ENDLESS} --steps 1000000000000 --out a.pfs --out a.rle --checkpoint-every 500 --json");
-    let mut program = Command::new("nohup");
-    program
-        .arg(PROGRAM)
-        .args(words(&command))
-        .current_dir(&scratch)
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    let mut child = program.spawn().unwrap();
-    let await_checkpoint = |child: &mut std::process::Child| {
-        while !scratch.path().join("a.pfs").exists() {
-            assert!(child.try_wait().unwrap().is_none(), "the run ended by itself");
-            std::thread::sleep(std::time::Duration::from_millis(5));
-        }
-    };
-    await_checkpoint(&mut child);
-    let id = child.id().to_string();
-    let send = |signal| Command::new("sh").args(["-c", "kill -s $0 $1", signal, &id]).status().unwrap();
-    send("HUP");
-    // Two more checkpoints show that it has gone on, since a stop would write only one.
-    for _ in 0..2 {
-        fs::remove_file(scratch.path().join("a.pfs")).unwrap();
-        await_checkpoint(&mut child);
-    }
-    send(signal);
-    (scratch, child.wait_with_output().unwrap())
-}
-
-#[test]
-#[cfg(unix)]
-fn ctrl_c_exits_130_with_the_outputs_at_the_step_reached() {
-    let (scratch, output) = signalled("INT");
-    assert_fails(&output, 130, "stopping at step");
-    let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
-    for command in ["a.pfs --steps 0", "a.rle --steps 0", &format!("{ENDLESS} --steps {}", report["step"])] {
-        let other = run_json(scratch.path(), &words(command));
-        assert!(other["step"] == report["step"] && other["digest"] == report["digest"], "{command}");
-    }
-}
-
-#[test]
-#[cfg(unix)]
-fn a_kill_leaves_a_whole_checkpoint() {
-    let (scratch, _) = signalled("KILL");
-    let saved = run_json(scratch.path(), &words("a.pfs --steps 0"));
-    assert_eq!(saved["step"].as_u64().unwrap() % 500, 0);
-    let again = run_json(scratch.path(), &words(&format!("{ENDLESS} --steps {}", saved["step"])));
-    assert_eq!(saved["digest"], again["digest"]);
 }
 
 #[test]

@@ -1,12 +1,17 @@
 //! Running the program as a user does.
 
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Output;
 
 use assert_cmd::Command;
+use tempfile::{TempDir, tempdir};
+
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_pulsefield");
 
 /// The program, to be run in `folder`.
 pub fn pulsefield(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pulsefield"));
+    let mut command = Command::new(PROGRAM);
     command.current_dir(folder);
     command
 }
@@ -25,4 +30,25 @@ pub fn run_json(folder: &Path, args: &[&str]) -> serde_json::Value {
 /// The arguments of a command line that has no quotes in it.
 pub fn words(command: &str) -> Vec<&str> {
     command.split_whitespace().collect()
+}
+
+pub fn assert_fails(output: &Output, status: i32, cause: &str) {
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.code() == Some(status) && said.contains(cause),
+        "{}, without {cause:?}: {said}",
+        output.status
+    );
+}
+
+pub fn folder_of(files: &[(&str, &[u8])]) -> TempDir {
+    let scratch = tempdir().unwrap();
+    files.iter().for_each(|(name, bytes)| fs::write(scratch.path().join(name), bytes).unwrap());
+    scratch
+}
+
+/// The names in a folder, hidden ones too, in order.
+pub fn names_in(folder: &Path) -> Vec<String> {
+    let names = folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    names.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
 }

@@ -2,13 +2,14 @@
 
 mod outputs;
 mod report;
+mod stats;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use outputs::Outputs;
-use report::Stats;
+use stats::Stats;
 
 use super::options::SimulationArgs;
 use super::{console, signals};
@@ -33,10 +34,10 @@ pub(super) struct Args {
     /// Then go this many steps back
     #[arg(long, value_name = "K")]
     back: Option<u64>,
-    /// Save the result as .png, .rle, .toml (a project) or .pfs (a snapshot); may be repeated
+    /// Save the result as .png, .rle, .mc, .toml (a project) or .pfs (a snapshot), or - for RLE on standard output; may be repeated
     #[arg(long, value_name = "FILE")]
     out: Vec<PathBuf>,
-    /// Write a row of counts for each step
+    /// Write a row of counts for each step; - is standard output
     #[arg(long, value_name = "FILE.csv")]
     stats: Option<PathBuf>,
     /// Print the result as one JSON object
@@ -55,15 +56,17 @@ pub(super) fn execute(args: Args) -> Result<()> {
     if loaded.setup.step.saturating_add(args.steps) > MAX_STEP {
         return Err(Fault::input(format!("--steps {} goes past the limit of step {MAX_STEP}", args.steps)));
     }
-    let outputs = Outputs::check(&args, &loaded)?;
+    let outputs = args.outputs(loaded.rule_file.clone());
+    outputs.check(&loaded, args.steps)?;
     let mut run = Run::new(&loaded.setup, &options)?;
     // The start's cells may be as large as the field.
     drop(loaded);
     run.note().into_iter().for_each(console::note);
     run.wait()?;
 
-    signals::defer();
+    // Opening a named pipe waits for its reader, and a signal must be able to end that wait.
     let mut stats = args.stats.as_deref().map(|path| Stats::create(path, &run)).transpose()?;
+    signals::defer();
     let mut stepping = Duration::ZERO;
     let stepped = args
         .forward(&mut run, &outputs, stats.as_mut(), &mut stepping)
@@ -103,6 +106,18 @@ impl Args {
         }
     }
 
+    fn outputs(&self, rule_file: Option<PathBuf>) -> Outputs<'_> {
+        Outputs {
+            paths: &self.out,
+            stats: self.stats.as_deref(),
+            prints_json: self.json,
+            has_checkpoints: self.checkpoint_every.is_some(),
+            world: self.simulation.world.unwrap_or(0),
+            input: self.simulation.input.as_deref(),
+            rule_file,
+        }
+    }
+
     fn forward(
         &self,
         run: &mut Run,
@@ -120,6 +135,10 @@ impl Args {
             })?;
             if let Some(stats) = &mut stats {
                 stats.record(run)?;
+                // As in `--stats - | head`: nobody is left to see the rest.
+                if stats.reader_has_left() && self.out.is_empty() && !self.json && self.back.is_none() {
+                    break;
+                }
             }
             if run.step() < end && (run.step() - first).is_multiple_of(every) {
                 // The run is worth more than one checkpoint, and the disk may have room again by the next.
@@ -137,7 +156,7 @@ impl Args {
     }
 }
 
-/// Goes to a step unless Ctrl-C comes first, and adds the time until the device has finished to `stepping`.
+/// Goes to a step unless a signal comes first, and adds the time until the device has finished to `stepping`.
 fn seek(run: &mut Run, step: u64, stepping: &mut Duration, progress: impl Fn(u64)) -> Result<()> {
     if signals::stop_requested() {
         return Err(Fault::interrupted());

@@ -1,33 +1,35 @@
-//! What a run says about itself: `--stats`, `--json`, or a line for people.
+//! What a run says about itself: `--json`, or a line for people.
 
-use std::path::Path;
+use std::fmt::Display;
 use std::time::Duration;
 
-use serde_json::{Map, Value};
+use serde_json::{Value, json};
 
 use crate::cli::console;
-use crate::error::{Fault, Result};
+use crate::error::Result;
 use crate::field::digest::digest;
-use crate::format::output::PendingFile;
+use crate::field::{Area, Field, Point};
+use crate::format::grid::edges_name;
 use crate::gpu::Gpu;
 use crate::rule::Rule;
 use crate::run::Counts;
 use crate::run::Run;
 
-/// The counts that mean something under a rule, by the names that scripts know.
-fn named(rule: &Rule, counts: Counts) -> Vec<(&'static str, u64)> {
-    let Counts { population, lit, born, folded, flips, void, wells } = counts;
-    match rule {
-        Rule::Pulse(_) => vec![
-            ("pulsers", population),
-            ("lit", lit),
-            ("born", born),
-            ("folded", folded),
-            ("flips", flips),
-            ("void", void),
-            ("wells", wells),
-        ],
-        Rule::RulesFile(_) | Rule::Golly(_) => vec![("population", population)],
+/// The counts that mean something under the run's rule, by the names that scripts know. The population is first.
+pub(super) fn named_counts(run: &Run) -> Result<Vec<(&'static str, u128)>> {
+    let Counts { population, lit, born, folded, flips, void, wells } = run.counts()?;
+    let mut values = [population, lit, born, folded, flips, void, wells].map(u128::from);
+    // A count stops at 2^64 - 1, which only HashLife can pass.
+    if population == u64::MAX {
+        values[0] = run.population()?;
+    }
+    Ok(count_names(run.rule()).iter().copied().zip(values).collect())
+}
+
+pub(super) fn count_names(rule: &Rule) -> &'static [&'static str] {
+    match rule.as_pulse() {
+        Some(_) => &["pulsers", "lit", "born", "folded", "flips", "void", "wells"],
+        None => &["population"],
     }
 }
 
@@ -43,15 +45,32 @@ pub(super) fn json(run: &Run, stepping: Duration) -> Result<()> {
         ("seconds", stepping.as_secs_f64().into()),
     ];
     let costs = [("fallback_cells", traffic.fallback_cells), ("transfer_bytes", traffic.transfer_bytes)];
-    let counts =
-        named(run.rule(), run.counts()?).into_iter().chain(costs).map(|(key, count)| (key, count.into()));
-    let object: Map<_, _> =
-        standing.into_iter().chain(counts).map(|(key, value)| (key.to_owned(), value)).collect();
-    console::print(Value::Object(object))
+    // The object is put together as text, since a `Value` cannot hold a population past 2^64.
+    let mut members: Vec<String> = Vec::new();
+    members.extend(standing.iter().map(member));
+    members.extend(named_counts(run)?.iter().map(member));
+    members.extend(costs.iter().map(member));
+    members.extend(extent(run.field())?.iter().map(member));
+    console::print(format_args!("{{{}}}", members.join(",")))
+}
+
+/// The field's edges, and the rectangle around the live cells of world 0.
+fn extent(field: &dyn Field) -> Result<[(&'static str, Value); 2]> {
+    // An open field has no corner to count from that other programs would know, so it uses Golly's positions.
+    let origin = if field.topology().is_open() { field.origin() } else { Point::default() };
+    let bounds = field.bounds(0)?.map(|bounds| bounds.moved(origin));
+    Ok([
+        ("edges", edges_name(field.topology(), field.sizes()[0]).into()),
+        ("bounds", bounds.map(|Area { x, y, width, height }| json!([x, y, width, height])).into()),
+    ])
+}
+
+fn member((key, value): &(&str, impl Display)) -> String {
+    format!("\"{key}\":{value}")
 }
 
 pub(super) fn summary(run: &Run, stepping: Duration) -> Result<()> {
-    let (name, count) = named(run.rule(), run.counts()?)[0];
+    let (name, count) = named_counts(run)?[0];
     let engine = match run.gpu() {
         Some(gpu) if gpu.is_software() => format!("the software adapter {}", gpu.name()),
         Some(gpu) => gpu.name(),
@@ -63,34 +82,4 @@ pub(super) fn summary(run: &Run, stepping: Duration) -> Result<()> {
         stepping.as_secs_f64()
     ));
     Ok(())
-}
-
-/// The file of `--stats`.
-pub(super) struct Stats(csv::Writer<PendingFile>);
-
-impl Stats {
-    pub fn create(path: &Path, run: &Run) -> Result<Self> {
-        let mut stats = Self(csv::Writer::from_writer(PendingFile::create(path)?));
-        stats.write(Self::row(run, Counts::default()).map(|(name, _)| name))?;
-        Ok(stats)
-    }
-
-    pub fn record(&mut self, run: &Run) -> Result<()> {
-        self.write(Self::row(run, run.counts()?).map(|(_, count)| count.to_string()))
-    }
-
-    pub fn finish(mut self) -> Result<()> {
-        self.0.flush().map_err(|cause| self.0.get_ref().failure(cause))?;
-        self.0.into_inner().map_err(|cause| Fault::run(cause.to_string()))?.commit()
-    }
-
-    fn row(run: &Run, counts: Counts) -> impl Iterator<Item = (&'static str, u64)> {
-        let worlds =
-            matches!(run.rule(), Rule::RulesFile(_)).then(|| ("worlds", run.field().sizes().len() as u64));
-        std::iter::once(("step", run.step())).chain(named(run.rule(), counts)).chain(worlds)
-    }
-
-    fn write(&mut self, fields: impl Iterator<Item = impl AsRef<[u8]>>) -> Result<()> {
-        self.0.write_record(fields).map_err(|cause| self.0.get_ref().failure(cause))
-    }
 }

@@ -169,3 +169,8 @@ pub(crate) fn check(path: &Path) -> Result<Destination> {
 pub(crate) fn failure(path: &Path, cause: impl std::fmt::Display) -> Fault {
     Fault::run(format!("cannot write {}: {cause}", path.display()))
 }
+
+/// The fault for a failed write, from code that does not know the output's name. Its caller adds that.
+pub(super) fn write_fault(cause: impl std::fmt::Display) -> Fault {
+    Fault::run(cause.to_string())
+}

@@ -1,14 +1,13 @@
 //! Reads the two-state formats that spell out every cell: plaintext, Life 1.05 and Life 1.06.
 
-use super::runs::Runs;
-use super::{
-    Format, Head, Pattern, Run, centred, checked_size, in_file, is_numbers, offset, rule_tag, tagged,
-};
+use super::parsed::{self, Cells, Head, Pattern, centring};
+use super::runs::{Run, Runs};
+use super::tags::{is_numbers, offset, rule_tag, tagged};
 use crate::error::{Fault, Result};
-use crate::field::Size;
+use crate::field::{Area, Point};
 use crate::format::text;
 
-/// Live cells in a Life 1.05 or 1.06 file, which have to be sorted.
+/// The most live cells in a Life 1.05 or 1.06 file. They come in any order, so all are held in a list to be sorted.
 const MAX_CELLS: usize = 1 << 24;
 
 /// What a character of a picture stands for.
@@ -32,7 +31,8 @@ fn live_columns(row: &str) -> Result<impl Iterator<Item = usize>, String> {
     }
 }
 
-/// Numbered lines without outer blanks, except that a row keeps those that not every row begins with.
+/// Numbered lines with their outer blanks trimmed. A row of cells loses only the indentation that all rows share,
+/// since any further blanks are dead cells.
 fn picture_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let is_row = |line: &str| line.trim_start().starts_with(|symbol| !matches!(symbol, '!' | '#'));
     let indents =
@@ -61,7 +61,7 @@ pub(crate) fn position_tag(line: &str) -> Option<&str> {
 pub(super) fn read_plain(file: &str, text: &str) -> Result<Pattern> {
     let mut head = Head::default();
     let mut runs = Runs::with_room(text.len(), file)?;
-    let mut size = Size::new(0, 0);
+    let (mut width, mut height) = (0, 0);
     let mut y = 0;
     for (number, line) in picture_lines(text) {
         let fault = |cause| Fault::at_line(file, number, cause);
@@ -72,21 +72,29 @@ pub(super) fn read_plain(file: &str, text: &str) -> Result<Pattern> {
         } else if line.is_empty() {
             y += u64::from(y > 0);
         } else {
-            size =
-                checked_size((line.chars().count() as u64).max(size.width.into()), y + 1).map_err(fault)?;
+            (width, height) = (width.max(line.chars().count() as u64), y + 1);
             for x in live_columns(line).map_err(fault)? {
-                runs.push(Run { x: x as u32, y: y as u32, length: 1, state: 1 });
+                runs.push(Run { x: x as u64, y, length: 1, state: 1 });
                 head.saw(1, number);
             }
             y += 1;
         }
     }
-    Ok(Pattern { step: 0, head, size, corner: centred(size), cells: Box::new(runs) })
+    let Point { x, y } = centring(width, height);
+    Ok(Pattern { head, frame: Area { x, y, width, height }, cells: Cells::Runs(runs) })
 }
 
-/// Life 1.05 is pictures, each after its position. Life 1.06 is a position for each live cell, from the last `#P`.
-pub(super) fn read_placed(file: &str, text: &str, format: Format) -> Result<Pattern> {
-    let mut head = Head::default();
+/// What follows each `#P x y` in a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lines {
+    /// Life 1.05 has rows of cells, with their top left at that position.
+    Pictures,
+    /// Life 1.06 has a line for each live cell, with its offset from that position.
+    Positions,
+}
+
+pub(super) fn read_placed(file: &str, text: &str, lines: Lines) -> Result<Pattern> {
+    let mut head = Head { has_position: true, ..Head::default() };
     // Rows first, to sort them into row order.
     let mut cells: Vec<(i64, i64)> = Vec::new();
     let (mut left, mut y) = (0, 0);
@@ -102,11 +110,10 @@ pub(super) fn read_placed(file: &str, text: &str, format: Format) -> Result<Patt
             y += i64::from(in_picture);
         } else if line.starts_with('#') {
             continue;
-        } else if format == Format::Life106 {
+        } else if lines == Lines::Positions {
             let (dx, dy) = position(line.trim_start()).map_err(fault)?;
             cells.push((y + dy, left + dx));
         } else {
-            checked_size(line.len() as u64, 1).map_err(fault)?;
             cells.extend(live_columns(line).map_err(fault)?.map(|x| (y, left + x as i64)));
             (y, in_picture) = (y + 1, true);
         }
@@ -122,12 +129,13 @@ pub(super) fn read_placed(file: &str, text: &str, format: Format) -> Result<Patt
         low.zip(high).map_or((0, 0), |(low, high)| (low, high.abs_diff(low) + 1))
     };
     let ((left, width), (top, height)) = (span(|cell| cell.1), span(|cell| cell.0));
-    let size = checked_size(width, height).map_err(|cause| in_file(file, cause))?;
+    let frame =
+        parsed::frame(Point::new(left, top), width, height).map_err(|cause| Fault::in_file(file, cause))?;
     let mut runs = Runs::with_room(2 * cells.len(), file)?;
     for (y, x) in cells {
-        runs.push(Run { x: (x - left) as u32, y: (y - top) as u32, length: 1, state: 1 });
+        runs.push(Run { x: x.abs_diff(left), y: y.abs_diff(top), length: 1, state: 1 });
     }
-    Ok(Pattern { step: 0, head, size, corner: (left, top), cells: Box::new(runs) })
+    Ok(Pattern { head, frame, cells: Cells::Runs(runs) })
 }
 
 fn position(text: &str) -> Result<(i64, i64), String> {

@@ -1,135 +1,192 @@
-//! Puts a pattern on a torus, in the states of the rule that it is to run under.
+//! Puts a pattern on a field, in the states of the rule that it is to run under.
 
-use super::{Cells, Pattern, Run, Topology, centred};
-use crate::error::{Fault, Result};
-use crate::field::{CellKinds, Patch, Rect, Size, Source, StateSet, World};
-use crate::format::rle_writer::numbered_states;
+use super::first_field::{self, Fit};
+use super::numbering;
+use super::parsed::{self, Cells, Pattern, TOO_FAR};
+use super::source::Placed;
+use crate::error::{Fault, Message, Result, Setting, message};
+use crate::field::quadtree::{Canvas, Quadtree};
+use crate::field::{Area, Blank, Patch, Point, Rect, Size, Topology, World};
+use crate::format::complement;
+use crate::format::grid::{Grid, Suffix};
 use crate::rule::Rule;
-use crate::rule::pulse::{COLOURS, State};
+use crate::setup::{PlaneCells, PlaneStart, Setup};
 
-/// The most cells in a pattern that is pasted, which is held at a byte a cell.
+/// The most cells in a pattern that is pasted, which is held at one byte per cell.
 const MAX_PASTED_CELLS: u64 = 1 << 24;
 
-/// A field up to this side is worth its cost, to keep a pattern where its file puts it.
-const CHEAP_SIDE: u64 = 8192;
+/// On the plane, a pattern with more cells of area than this for each of its runs is handed over as a quadtree,
+/// which costs nothing for empty space.
+const SPARSE_AREA_PER_RUN: u128 = 1024;
 
-struct Placed {
-    cells: Box<dyn Cells>,
-    field: Size,
-    left: u32,
-    top: u32,
-    /// The state for each of the file's numbers.
-    states: Vec<u8>,
-    used: StateSet,
+/// The topology of a pattern that has no suffix.
+pub(in crate::format) fn default_topology(rule: &Rule) -> Topology {
+    let keeps_torus = rule.as_pulse().is_some() || rule.needs_torus() || rule.needs_bounds();
+    if keeps_torus { Topology::TORUS } else { Topology::PLANE }
 }
 
 impl Pattern {
-    /// A world of this size, or else one with ample room, and what the user should know about it.
-    pub fn place(mut self, file: &str, rule: &Rule, size: Option<Size>) -> Result<(World, Vec<String>)> {
+    /// The start of a run on this grid, and what the user should know about it. With `golly_b0`, the file holds
+    /// Golly's cells of a B0 rule even if it is shaped like those of release 0.1.0.
+    pub fn place(self, file: &str, rule: Rule, grid: Grid, golly_b0: bool) -> Result<(Setup, Vec<Message>)> {
+        let (step, topology) = (self.head.step, grid.topology);
+        let states = numbering::states_for(&self, file, &rule)?;
         let mut notes = Vec::new();
-        let field = size.unwrap_or_else(|| self.make_room(&mut notes));
-        if self.size.width > field.width || self.size.height > field.height {
-            let needed = Size::new(self.size.width.max(1), self.size.height.max(1));
-            return Err(Fault::input(format!(
-                "{file} does not fit a field of {field}: it needs a size of {needed} or more (--size {needed})"
-            )));
-        }
-        let (left, top) = (self.corner.0 - centred(field).0, self.corner.1 - centred(field).1);
-        let inside = |start: i64, length: u32, side: u32| (0..=i64::from(side - length)).contains(&start);
-        if !inside(left, self.size.width, field.width) || !inside(top, self.size.height, field.height) {
-            notes.push(format!("the pattern lies past an edge of the {field} field, so it wraps around"));
-        }
-        Ok((World::new(field, self.on(file, rule, field, field.wrap(left, top))?), notes))
+        let is_swapped = complement::applies(&rule, step) && {
+            let has_true_cells = !golly_b0 && self.is_shaped_as_first_release();
+            notes.extend(has_true_cells.then(|| first_release_note(file)));
+            has_true_cells != complement::holds_true_cells(topology)
+        };
+        let (fit, origin) = self.fit(file, grid)?;
+        let (world, cells) = if topology.is_open() && !is_swapped {
+            self.check_within(file, fit, topology.open_axes().map(|is_open| !is_open))?;
+            (World::new(fit.size(), Blank), self.into_plane_cells(states, fit, origin)?)
+        } else {
+            self.check_bounded(file, grid, fit, &mut notes)?;
+            let world = Placed::world(self, states, fit.size(), fit.start);
+            (if is_swapped { complement::of_world(&world) } else { world }, PlaneCells::FirstField)
+        };
+        let plane = topology.is_open().then_some(PlaneStart { origin, cells });
+        Ok((Setup { step, topology, plane, ..Setup::new(rule, world) }, notes))
     }
 
     /// The pattern alone, with no room around it.
     pub fn into_patch(self, file: &str, rule: &Rule) -> Result<Patch> {
-        let size = Size::new(self.size.width.max(1), self.size.height.max(1));
-        if size.cells() > MAX_PASTED_CELLS {
+        let (width, height) = (self.frame.width.max(1), self.frame.height.max(1));
+        if width.saturating_mul(height) > MAX_PASTED_CELLS {
             return Err(Fault::input(format!(
-                "{file} is {size}, past the limit of {MAX_PASTED_CELLS} cells to paste: open it as a file"
+                "{file} is {width}x{height}, past the limit of {MAX_PASTED_CELLS} cells to paste: open it as a file"
             )));
         }
-        let patch = self.on(file, rule, size, (0, 0))?.band(Rect::whole(size))?;
+        let (size, states) =
+            (Size::new(width as u32, height as u32), numbering::states_for(&self, file, rule)?);
+        let patch = Placed::world(self, states, size, [0; 2]).source.band(Rect::whole(size))?;
         Ok(patch.unwrap_or_else(|| Patch::filled(size, rule.background())))
     }
 
-    /// Chooses a field. A pattern that lies far out is brought to the centre.
-    fn make_room(&mut self, notes: &mut Vec<String>) -> Size {
-        let margin = u64::from(self.size.width.max(self.size.height) / 4).clamp(128, 1024);
-        let sides = |(left, top): (i64, i64)| {
-            [(left, self.size.width), (top, self.size.height)].map(|(start, length)| {
-                let reach = start.unsigned_abs().max((start + i64::from(length)).unsigned_abs());
-                (2 * (reach + margin)).next_multiple_of(64)
-            })
+    /// Release 0.1.0 wrote a header that fills its torus, with no position, and always the true cells.
+    fn is_shaped_as_first_release(&self) -> bool {
+        let grid = Suffix::split(self.rule_text()).1.and_then(|suffix| suffix.grid().ok());
+        let is_filled = |grid: Grid| {
+            grid.topology == Topology::TORUS
+                && grid.sides.map(|side| side.map(u64::from)) == self.head.promised
         };
-        let (in_place, least) = (sides(self.corner), sides(centred(self.size)));
-        let is_far = (0..2).any(|axis| in_place[axis] > least[axis].clamp(CHEAP_SIDE, Size::MAX_SIDE.into()));
-        if is_far {
-            notes.push("the pattern's position is far from the centre, so it is centred instead".into());
-            self.corner = centred(self.size);
-        }
-        let [width, height] =
-            if is_far { least } else { in_place }.map(|side| side.min(Size::MAX_SIDE.into()) as u32);
-        let field = Size::new(width, height);
-        notes.push(format!("the pattern names no torus, so it runs on one of {field}; --size gives another"));
-        field
+        !self.head.has_position && grid.is_some_and(is_filled)
     }
 
-    fn on(self, file: &str, rule: &Rule, field: Size, (left, top): (u32, u32)) -> Result<Placed> {
-        let is_own = Topology::split(self.rule_text()).0.eq_ignore_ascii_case("pulse");
-        let states = match rule {
-            Rule::Pulse(_) if !is_own => {
-                let lit =
-                    (0..u8::MAX).map(|index| State::Pulser { lit: true, colour: index % COLOURS }.number());
-                std::iter::once(0).chain(lit).collect()
+    /// The field, and Golly's position for its top left.
+    fn fit(&self, file: &str, grid: Grid) -> Result<(Fit, Point)> {
+        let mut fit = first_field::fit(self.frame, grid.sides);
+        // Golly centres a pattern on a bounded field, but not on the plane.
+        let is_at_zero = grid.topology == Topology::PLANE && !self.head.has_position;
+        let position = if is_at_zero { [0; 2] } else { [self.frame.x, self.frame.y] };
+        if let Some(Area { x, y, width, height }) = self.head.first_field {
+            for (axis, (origin, side)) in [(x, width), (y, height)].into_iter().enumerate() {
+                if grid.topology.open_axes()[axis] && grid.sides[axis].is_none() {
+                    (fit.sides[axis], fit.start[axis]) = (side as u32, position[axis] - origin);
+                }
             }
-            _ => numbered_states(rule),
-        };
-        let (highest, line) = self.head.highest;
-        if usize::from(highest) >= states.len() {
-            let numbered = if matches!(rule, Rule::RulesFile(_)) { " (see its !states)" } else { "" };
-            let cause = format!(
-                "state {highest} is past the last of rule {}, {}{numbered}",
-                rule.name(),
-                states.len() - 1
+        }
+        let start = Point::new(fit.start[0], fit.start[1]);
+        if grid.topology.is_open() {
+            parsed::frame(start, self.frame.width, self.frame.height)
+                .map_err(|_| Fault::in_file(file, TOO_FAR))?;
+        }
+        Ok((fit, Point::new(position[0] - start.x, position[1] - start.y)))
+    }
+
+    /// Checks that nothing is clipped, and notes whatever was chosen or moved.
+    fn check_bounded(&self, file: &str, grid: Grid, fit: Fit, notes: &mut Vec<Message>) -> Result<()> {
+        let (size, Area { width, height, .. }) = (fit.size(), self.frame);
+        if width > size.width.into() || height > size.height.into() {
+            return Err(too_small(file, size, [width, height]));
+        }
+        if fit.is_recentred {
+            notes.push("the pattern's position is far from the centre, so it is centred instead".into());
+        }
+        if grid.sides.contains(&None) {
+            let kind = if grid.topology == Topology::TORUS { "torus" } else { "bounded field" };
+            let chosen = format!("the pattern names no {kind}, so it runs on one of {size}; ");
+            notes.push(message![chosen, Setting::named("size"), " gives another"]);
+        }
+        if grid.topology != Topology::TORUS {
+            return self.check_within(file, fit, [true; 2]);
+        }
+        let frame = Area { x: fit.start[0], y: fit.start[1], ..self.frame };
+        if !Area::from(size).contains(frame) {
+            notes.push(
+                format!("the pattern lies past an edge of the {size} field, so it wraps around").into(),
             );
-            return Err(Fault::at_line(file, line, cause));
         }
-        if let Some(line) = self.head.lone_letter
-            && (is_own || highest > 1 || matches!(rule, Rule::Golly(_)) && states.len() > 2)
-        {
-            return Err(Fault::at_line(
-                file,
-                line,
-                "a lone `x` or `y` is a cell only in a rule of two states",
-            ));
-        }
-        let used = self.head.states.iter().map(|number| states[usize::from(number)]).collect();
-        Ok(Placed { cells: self.cells, field, left, top, states, used })
+        Ok(())
+    }
+
+    /// Checks that the live cells lie within the field along each axis that is `bounded`.
+    fn check_within(&self, file: &str, fit: Fit, bounded: [bool; 2]) -> Result<()> {
+        let Some(live) = self.live_area() else { return Ok(()) };
+        let spans = [(live.x, live.right()), (live.y, live.bottom())];
+        // The field grows around its centre, so each side has to gain twice what sticks out.
+        let needed = [0, 1].map(|axis| {
+            let (side, start) = (i128::from(fit.sides[axis]), i128::from(fit.start[axis]));
+            let (first, end) = (start + i128::from(spans[axis].0), start + i128::from(spans[axis].1));
+            let sticks_out = if bounded[axis] { (-first).max(end - side).max(0) } else { 0 };
+            u64::try_from(side + 2 * sticks_out).unwrap_or(u64::MAX)
+        });
+        if needed == fit.sides.map(u64::from) { Ok(()) } else { Err(too_small(file, fit.size(), needed)) }
+    }
+
+    fn into_plane_cells(self, states: Vec<u8>, fit: Fit, origin: Point) -> Result<PlaneCells> {
+        let start = Point::new(fit.start[0], fit.start[1]);
+        let dense_size = |runs: usize| {
+            let is_dense = self.frame.cells() <= runs as u128 * SPARSE_AREA_PER_RUN;
+            Size::checked(self.frame.width, self.frame.height).ok().filter(|_| is_dense)
+        };
+        Ok(match &self.cells {
+            Cells::Tree(tree) => PlaneCells::Tree(renumbered(tree, &states)),
+            Cells::Runs(runs) => match dense_size(runs.count()) {
+                Some(size) => PlaneCells::Pieces(vec![(start, Placed::world(self, states, size, [0; 2]))]),
+                None => {
+                    let (mut canvas, left, top) =
+                        (Canvas::new(states[0]), origin.x + start.x, origin.y + start.y);
+                    self.for_each_run(0..self.frame.height, |run| {
+                        let state = states[usize::from(run.state)];
+                        canvas.run(left + run.x as i64, top + run.y as i64, run.length, state)
+                    })?;
+                    PlaneCells::Tree(canvas.finish())
+                }
+            },
+        })
     }
 }
 
-impl Source for Placed {
-    fn cell_kinds(&self) -> CellKinds {
-        CellKinds::of_states(self.used.iter())
-    }
+fn renumbered(tree: &Quadtree, states: &[u8]) -> Quadtree {
+    let is_unchanged = states.iter().enumerate().all(|(number, &state)| number == usize::from(state));
+    if is_unchanged { tree.clone() } else { tree.mapped(|number| states[usize::from(number)]) }
+}
 
-    fn band(&self, band: Rect) -> Result<Option<Patch>> {
-        let (width, height) = (self.field.width as usize, self.field.height);
-        let mut patch = None;
-        // The pattern's rows that land in the band directly, then those that land there past the bottom edge.
-        for first in [band.y, band.y + height] {
-            let rows = first.saturating_sub(self.top)..(first + band.size.height).saturating_sub(self.top);
-            self.cells.for_each_run(rows, &mut |Run { x, y, length, state }| {
-                let patch = patch.get_or_insert_with(|| Patch::filled(band.size, self.states[0]));
-                let row = &mut patch.states_mut()[(y + self.top - first) as usize * width..][..width];
-                let (start, end) = ((self.left + x) as usize, (self.left + x + length) as usize);
-                let state = self.states[usize::from(state)];
-                row[start.min(width)..end.min(width)].fill(state);
-                row[start.saturating_sub(width)..end.saturating_sub(width)].fill(state);
-            });
-        }
-        Ok(patch)
-    }
+fn too_small(file: &str, field: Size, needed: [u64; 2]) -> Fault {
+    let [width, height] = needed.map(|side| side.max(1));
+    Fault::input(match Size::checked(width, height) {
+        Ok(needed) => message![
+            format!("{file} does not fit a field of {field}: it needs a size of {needed} or more ("),
+            Setting::with_value("size", needed),
+            ")"
+        ],
+        Err(_) => message![
+            format!("{file} needs a size of {width}x{height}, past the limit of {} a side", Size::MAX_SIDE),
+            " for a bounded field; the plane (",
+            Setting::with_value("edges", "open"),
+            ") has no such limit"
+        ],
+    })
+}
+
+fn first_release_note(file: &str) -> Message {
+    message![
+        format!(
+            "{file} looks as if pulsefield 0.1.0 wrote it, so it is read as the true cells of its B0 rule; "
+        ),
+        "if it holds their complement, as Golly's files do, give ",
+        Setting::named("golly_b0")
+    ]
 }

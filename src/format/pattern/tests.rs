@@ -1,14 +1,19 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::field::{Patch, Rect};
+use crate::error::Message;
+use crate::field::{Area, Patch, Point, Rect, Size, Topology};
 use crate::format::clipboard::{patch_from_text, patch_to_text};
+use crate::format::grid::{Grid, Suffix};
 use crate::format::kind::{self, Kind};
+use crate::rule::Rule;
+use crate::rule::golly::GollyRule;
 use crate::rule::language::RulesFile;
 use crate::rule::pulse::Pulse;
+use crate::setup::{PlaneCells, Setup};
 
 fn golly(rulestring: &str) -> Rule {
-    Rule::Golly(Arc::new(GollyRule::from_rulestring(rulestring).unwrap()))
+    GollyRule::from_rulestring(rulestring).unwrap().into()
 }
 
 fn parse(text: &str) -> Result<Pattern> {
@@ -16,10 +21,14 @@ fn parse(text: &str) -> Result<Pattern> {
     read("f", text, format)
 }
 
+fn placed(text: &str, rule: &Rule, grid: Grid) -> Result<(Setup, Vec<Message>)> {
+    parse(text)?.place("f", rule.clone(), grid, false)
+}
+
 /// The rows of a small field, with a digit for each live cell and `/` between them.
 fn picture(text: &str, rule: &Rule, width: u32, height: u32) -> Result<String> {
     let size = Size::new(width, height);
-    let (world, _) = parse(text)?.place("f", rule, Some(size))?;
+    let world = placed(text, rule, Grid::torus(size))?.0.worlds.remove(0);
     let row = |y| {
         let band = Rect::new(0, y, Size::new(width, 1));
         let patch = world.source.band(band).unwrap().unwrap_or(Patch::filled(band.size, 0));
@@ -40,7 +49,7 @@ fn rle_is_read_as_meant() {
         assert_eq!(picture(text, &golly("Life"), 5, 5).unwrap(), "...../..1../...1./.111./.....", "{text}");
     }
     assert_eq!(picture("1\n2o!", &golly("Life"), 12, 1).unwrap(), "111111111111");
-    assert_eq!(parse("#CXRLE Pos=1,2 Gen=1,000\no!").unwrap().step, 1000);
+    assert_eq!(parse("#CXRLE Pos=1,2 Gen=1,000\no!").unwrap().head.step, 1000);
     assert_eq!(parse("#r 23/36\n#rule of thumb\no!").unwrap().rule_text(), "23/36");
 }
 
@@ -51,7 +60,7 @@ fn a_tag_needs_no_blank_before_a_value() {
         picture("#Life 1.05\n#P-2 -1\n*\n#P30 gun\n*\n#P1 1\n*", &life, 4, 3).unwrap(),
         "1.../1.../...1"
     );
-    assert_eq!(parse("[M2]\n#G5\n#Golly\n*$").unwrap().step, 5);
+    assert_eq!(parse("[M2]\n#G5\n#Golly\n*$").unwrap().head.step, 5);
 }
 
 #[test]
@@ -105,7 +114,7 @@ fn another_rules_states_become_lit_pulsers() {
 
 #[test]
 fn a_rules_file_numbers_its_states() {
-    let rule = Rule::RulesFile(Arc::new(RulesFile::parse("r", "r", "!states B a\nB:c").unwrap()));
+    let rule = Rule::from(RulesFile::parse("r", "r", "!states B a\nB:c").unwrap());
     let patch = patch_from_text("o.B!", &rule).unwrap();
     assert_eq!(patch.states().iter().map(|&state| rule.state_name(state)).collect::<String>(), "Bxa");
     assert_eq!(patch_to_text(&patch, &rule).unwrap(), "x = 3, y = 1, rule = r\nA.B!\n");
@@ -122,13 +131,18 @@ fn a_pattern_is_centred_by_its_header_and_wraps_if_placed_past_an_edge() {
     assert_eq!(picture("x=4,y=2\no!", &life, 5, 3).unwrap(), "1..../...../.....");
     let wrapped = "#CXRLE Pos=1,1\n3o$o!";
     assert_eq!(picture(wrapped, &life, 4, 3).unwrap(), "...1/..../11.1");
-    let (_, notes) = parse(wrapped).unwrap().place("f", &life, Some(Size::new(4, 3))).unwrap();
-    assert!(notes[0].contains("wraps"));
+    let (_, notes) = placed(wrapped, &life, Grid::torus(Size::new(4, 3))).unwrap();
+    assert!(notes[0].to_string().contains("wraps"));
 }
 
 #[test]
 fn a_field_is_chosen_with_room_around_the_pattern() {
-    let chosen = |text| parse(text).unwrap().place("f", &golly("Life"), None).unwrap().0.size;
+    let chosen = |text| {
+        let on =
+            |topology| placed(text, &golly("Life"), Grid::of_any_size(topology)).unwrap().0.worlds[0].size;
+        assert_eq!(on(Topology::TORUS), on(Topology::PLANE), "{text}");
+        on(Topology::TORUS)
+    };
     assert_eq!(chosen("3o!"), Size::new(320, 320));
     assert_eq!(chosen("#CXRLE Pos=-1000,0\n3o!"), Size::new(2304, 320));
     assert_eq!(chosen("#CXRLE Pos=1000000000000,0\n3o!"), Size::new(320, 320));
@@ -141,16 +155,18 @@ fn faults_are_refused_with_the_line_and_the_cause() {
     for (text, cause) in [
         ("x=1,y=1\n\n2oz!", "line 3: 'z' has no meaning"),
         ("x=1,y=1\no$\nB!", "line 3: state 2 is past the last"),
-        ("x=1,y=1\n1000000000000000000o!", "line 2: a count is past the limit"),
+        ("x=1,y=1\n10000000000000000000o!", "line 2: a count is past the limit"),
         ("x=1,y=1\n1048576bo!", "past the limit of 1048576 a side"),
-        ("x=99999999999,y=1\no!", "line 1: x = `99999999999` is no size"),
+        ("x=9.5,y=1\no!", "line 1: x = `9.5` is no size"),
+        ("#CXRLE Pos=4611686018427387903,0\n2o!", "line 2: the pattern reaches past the limit"),
+        ("#C FirstField=0,0,0,5\no!", "line 1: write the first field as"),
         ("x=1,y=1,colour=2\no!", "`colour` is no key"),
         ("x=1,y=1\n0o!", "count of 0"),
         ("x=1,y=1\n1 2o!", "two counts"),
         ("x=1,y=1\no$12", "cut short"),
         ("x=1,y=1\npo!", "`p` has no meaning"),
         ("x=1,y=1\nyP!", "past the last state"),
-        ("x=1,y=1\n9o!", "--size 9x1"),
+        ("x=1,y=1\n9o!", "`size(9x1)`"),
         ("x=3,y=3,rule=B3/S23 bo$2bo$\n3o!", "line 1: the rule `B3/S23 bo$2bo$` runs into cells"),
         ("[M2]\n#G99999999999999999999\n*$", "no generation"),
         ("!c\nO\n\tO", "line 3: '\\t' is no cell"),
@@ -171,22 +187,51 @@ fn faults_are_refused_with_the_line_and_the_cause() {
     assert!(picture("Ax!", &golly("/2/3"), 8, 8).unwrap_err().to_string().contains("lone"));
 }
 
+/// The first field in Golly's positions, and the rectangle of the cells of a pattern that is handed over as a tree.
+fn on_the_plane(text: &str) -> (Area, Option<Area>) {
+    let (setup, notes) = placed(text, &golly("Life"), Grid::of_any_size(Topology::PLANE)).unwrap();
+    assert!(notes.is_empty(), "{text}");
+    let plane = setup.plane.unwrap();
+    let bounds = if let PlaneCells::Tree(tree) = &plane.cells { tree.tree().bounds() } else { None };
+    (Area::at(plane.origin, setup.worlds[0].size), bounds)
+}
+
 #[test]
-fn topologies_are_refused_by_name() {
-    let torus = |rule| Topology::split(rule).1.unwrap().torus();
-    assert_eq!(torus("Life : t 30, 20"), Ok(Size::new(30, 20)));
-    assert_eq!(torus("Life:T30"), Ok(Size::new(30, 30)));
-    for (rule, name) in [
-        (":P3,3", "plane"),
-        (":K3*,3", "Klein"),
-        (":C3,3", "cross-surface"),
-        (":S3", "sphere"),
-        (":T3+1,3", "shifted"),
-        (":T0,3", "tube"),
-        (":T2000000,3", "limit"),
-        (":é", "no topology"),
+fn on_the_plane_a_pattern_keeps_gollys_position_and_its_first_field() {
+    let square = |x, y, side| Area::at(Point::new(x, y), Size::new(side, side));
+    assert_eq!(on_the_plane("3o!").0, square(-159, -160, 320));
+    assert_eq!(on_the_plane("#CXRLE Pos=-1,0\n3o!").0, square(-160, -160, 320));
+    assert_eq!(on_the_plane("#CXRLE Pos=1000000000000,0\n3o!").0, square(1_000_000_000_000 - 159, -160, 320));
+    assert_eq!(on_the_plane("#CXRLE Pos=900,900\n#C FirstField=-5,-6,64,64\n3o!").0, square(-5, -6, 64));
+    let vast = Area { x: 0, y: 0, width: 5_000_000_002, height: 1 << 40 };
+    assert_eq!(on_the_plane("o5000000000bo1099511627775$o!"), (square(0, 0, 1024), Some(vast)));
+}
+
+#[test]
+fn only_a_torus_wraps_a_pattern_that_is_placed_past_a_side() {
+    let on = |text: &str, suffix: &str| {
+        let grid = Suffix::split(suffix).1.unwrap().grid().unwrap();
+        placed(text, &golly("Life"), grid).map(drop).map_err(|fault| fault.to_string())
+    };
+    for suffix in [":P8,8", ":K8*,8", ":T8+1,8", ":T8,0"] {
+        assert_eq!(on("#CXRLE Pos=1,0\n3o!", suffix), Ok(()));
+        assert!(on("#CXRLE Pos=2,0\n3o!", suffix).unwrap_err().contains("needs a size of 10x"), "{suffix}");
+    }
+    assert_eq!(on("#CXRLE Pos=2,0\n3o!", ":T0,8"), Ok(()));
+    assert_eq!(on("#CXRLE Pos=2,0\nx=4,y=1\no!", ":P8,8"), Ok(()));
+}
+
+#[test]
+fn a_torus_holds_the_true_cells_of_a_b0_rule() {
+    let (with_s8, without) = (golly("B0/S8"), golly("B0/S"));
+    for (text, rule, cells) in [
+        ("bo!", &with_s8, "1.1"),
+        ("bo!", &without, ".1."),
+        ("#CXRLE Gen=1\nbo!", &without, "1.1"),
+        ("#CXRLE Pos=-1,0\nx=3,y=1,rule=B0/S8:T3,1\nbo!", &with_s8, "1.1"),
+        ("x=3,y=1,rule=B0/S8:T3,1\nbo!", &with_s8, ".1."),
     ] {
-        assert!(torus(rule).unwrap_err().to_string().contains(name), "{rule}");
+        assert_eq!(picture(text, rule, 3, 1).unwrap(), cells, "{text}");
     }
 }
 

@@ -23,6 +23,12 @@ impl Drawing {
         self.row(y).get(column as usize).copied().unwrap_or(self.background)
     }
 
+    /// The smallest size that holds the rows, and at least one cell.
+    pub fn extent(&self) -> Size {
+        let width = self.rows.iter().map(|row| row.len()).max().unwrap_or(0);
+        Size::new(width.max(1) as u32, self.rows.len().max(1) as u32)
+    }
+
     /// What is drawn in a row of the world, from the corner's column on.
     fn row(&self, y: u32) -> &[u8] {
         let index = (y + self.size.height - self.corner.1) % self.size.height;

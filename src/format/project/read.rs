@@ -1,73 +1,24 @@
-//! Reading a project, with every error at its line and column.
+//! Reads a project, and reports every error at its line and column.
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
 use toml::Spanned;
 
 use super::drawing::Drawing;
-use super::language_of;
+use super::entries::{
+    LinkEntry, Numbers, ProjectEntry, WorldEntry, WormholeEntry, parsing_bytes, plain_toml,
+};
 use crate::error::{Fault, Result};
-use crate::field::{Link, Place, Size, Vector, World, Wormholes};
+use crate::field::{Area, Blank, Link, Place, Point, Size, Topology, Vector, World, Wormholes};
 use crate::format::MAX_STEP;
+use crate::format::grid::topology_named;
 use crate::memory::ensure_room;
 use crate::rule::language::cursor::{Cursor, is_blank, lines};
 use crate::rule::language::report::{Problem, Problems};
 use crate::rule::language::syntax::Span;
 use crate::rule::language::{RulesFile, state_name};
 use crate::rule::{Rule, Tally};
-use crate::setup::Setup;
-
-/// A list that must have exactly `N` members, which serde's arrays do not check.
-#[derive(Deserialize)]
-#[serde(try_from = "Vec<T>")]
-struct Exactly<T, const N: usize>([T; N]);
-
-impl<T, const N: usize> TryFrom<Vec<T>> for Exactly<T, N> {
-    type Error = String;
-
-    fn try_from(list: Vec<T>) -> Result<Self, String> {
-        list.try_into()
-            .map(Self)
-            .map_err(|list: Vec<T>| format!("expected a list of {N}, found one of {}", list.len()))
-    }
-}
-
-type Numbers<const N: usize> = Spanned<Exactly<i64, N>>;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ProjectEntry {
-    rule: Spanned<String>,
-    step: Option<Spanned<u64>>,
-    world: Spanned<Vec<WorldEntry>>,
-    #[serde(default)]
-    wormhole: Vec<WormholeEntry>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a [[world]] with a `size`")]
-struct WorldEntry {
-    size: Numbers<2>,
-    at: Option<Numbers<2>>,
-    cells: Option<Spanned<String>>,
-    #[serde(default)]
-    links: Vec<LinkEntry>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a link such as { at = [1, 2], vector = [0, -1] }")]
-struct LinkEntry {
-    at: Numbers<2>,
-    vector: Numbers<2>,
-    then: Option<Numbers<2>>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a [[wormhole]] with its `ends`")]
-struct WormholeEntry {
-    ends: Spanned<Exactly<Numbers<3>, 2>>,
-}
+use crate::setup::{PlaneCells, PlaneStart, Setup};
 
 /// `find_rule` gets the file's `rule` value, and may answer with an overriding rule. `file` is what errors call it.
 pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Result<Rule>) -> Result<Setup> {
@@ -83,9 +34,18 @@ pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Resul
         return Err(Problems::only(problem, file, text));
     }
     let rule = find_rule(project.rule.as_ref())?;
-    let rules_file = language_of(&rule).map_err(|error| Fault::input(format!("{file}: {error}")))?;
+    let Some(rules_file) = rule.as_rules_file() else {
+        let cause = format!(
+            "a project (.toml) holds the letter states of a .rules file, and the rule {} is not one: \
+             use a pattern (.rle) or a snapshot (.pfs) for it",
+            rule.name()
+        );
+        return Err(Fault::in_file(file, cause));
+    };
 
-    let mut reader = Reader { text, rules_file, problems: Problems::default() };
+    let mut reader = Reader { text, rules_file, topology: Topology::TORUS, problems: Problems::default() };
+    reader.topology = reader.edges(&project).unwrap_or(Topology::TORUS);
+    let (topology, origin) = (reader.topology, reader.origin(&project));
     if project.world.as_ref().is_empty() {
         reader.fail::<()>(
             project.world.span(),
@@ -100,54 +60,31 @@ pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Resul
             &format!("the last step is {MAX_STEP}"),
         );
     }
-    let drawings: Vec<_> = project.world.as_ref().iter().map(|world| reader.world(world)).collect();
+    let (frames, drawings): (Vec<_>, Vec<_>) =
+        project.world.as_ref().iter().map(|world| reader.world(world).unzip()).unzip();
     let mut wormholes = Wormholes::default();
     for wormhole in &project.wormhole {
         reader.wormhole(wormhole, &drawings, &mut wormholes);
     }
     reader.problems.into_result(file, text)?;
-    let worlds = drawings.into_iter().flatten().map(|drawing| World::new(drawing.size, drawing)).collect();
-    Ok(Setup {
-        rule,
-        step: project.step.map_or(0, Spanned::into_inner),
-        tally: Tally::default(),
-        topology: crate::field::Topology::TORUS,
-        worlds,
-        wormholes,
-        plane: None,
-    })
-}
-
-/// Mends what editors and web pages do to a file, and TOML does not take: lone CRs, and no-break spaces. Those in
-/// the rule's name are part of it.
-fn plain_toml(text: &str) -> String {
-    let text = text.trim_start_matches('\u{feff}');
-    let mut plain = String::with_capacity(text.len());
-    for line in lines(text).map(|line| &text[line]) {
-        let names_rule = line.trim_start().starts_with("rule");
-        let (spaced, name) =
-            line.split_at(line.find(['"', '\'']).filter(|_| names_rule).unwrap_or(line.len()));
-        plain.extend([&spaced.replace('\u{a0}', " "), name, "\n"]);
-    }
-    plain
-}
-
-/// Roughly what the TOML parser will take. Cells are one string, but a link is thousands of bytes of tokens and tables.
-fn parsing_bytes(text: &str) -> u64 {
-    let (mut bytes, mut in_cells) = (12 * text.len() as u64, false);
-    for part in text.split("\"\"\"") {
-        if !in_cells {
-            let weight = |byte| match byte {
-                b'{' | b'.' => 1200,
-                b'[' => 600,
-                _ => 40,
-            };
-            bytes += part.bytes().map(weight).sum::<u64>();
+    let mut worlds: Vec<_> =
+        drawings.into_iter().flatten().map(|drawing| World::new(drawing.size, drawing)).collect();
+    let plane = frames[0].filter(|_| topology.is_open()).map(|Frame { size, at }| {
+        let drawn = std::mem::replace(&mut worlds[0], World::new(size, Blank));
+        PlaneStart {
+            origin: origin.unwrap_or(Point::centring(size)),
+            cells: PlaneCells::Pieces(vec![(at, drawn)]),
         }
-        let key = part.rsplit(['\n', '\r']).next().and_then(|line| line.trim().strip_suffix('='));
-        in_cells = !in_cells && key.is_some_and(|key| key.trim() == "cells");
-    }
-    bytes
+    });
+    let step = project.step.map_or(0, Spanned::into_inner);
+    Ok(Setup { rule, step, tally: Tally::default(), topology, worlds, wormholes, plane })
+}
+
+/// A world's `size` and `at`. On an open field, the drawing has a size of its own and lies at `at`.
+#[derive(Clone, Copy)]
+struct Frame {
+    size: Size,
+    at: Point,
 }
 
 const MUST_FIT: &str = "`cells` must fit in the world's `size`, and a blank line is a row too";
@@ -180,6 +117,7 @@ fn offset_in_file(text: &str, string: &Spanned<String>) -> Option<usize> {
 struct Reader<'a> {
     text: &'a str,
     rules_file: &'a RulesFile,
+    topology: Topology,
     problems: Problems,
 }
 
@@ -189,16 +127,78 @@ impl Reader<'_> {
         None
     }
 
-    fn world(&mut self, entry: &WorldEntry) -> Option<Drawing> {
+    fn edges(&mut self, project: &ProjectEntry) -> Option<Topology> {
+        let (entry, first) = project.edges.as_ref().zip(project.world.as_ref().first())?;
+        // A bad size is reported with its world.
+        let [width, height] = first.size.as_ref().0.map(i64::unsigned_abs);
+        let topology = match topology_named(entry.as_ref(), Size::checked(width, height).ok()?) {
+            Ok(topology) => topology,
+            Err(fault) => {
+                return self.fail(entry.span(), fault.to_string(), "with no `edges`, each world is a torus");
+            }
+        };
+        let needs_torus =
+            project.world.as_ref().len() > 1 || !project.wormhole.is_empty() || !first.links.is_empty();
+        if needs_torus && topology != Topology::TORUS {
+            return self.fail(
+                entry.span(),
+                "links, wormholes and further worlds need a torus".into(),
+                "remove `edges`",
+            );
+        }
+        Some(topology)
+    }
+
+    fn origin(&mut self, project: &ProjectEntry) -> Option<Point> {
+        let entry = project.origin.as_ref()?;
+        if !self.topology.is_open() {
+            return self.fail(
+                entry.span(),
+                "only an open field has an `origin`".into(),
+                "add `edges = \"open\"`",
+            );
+        }
+        self.point(entry)
+    }
+
+    fn point(&mut self, entry: &Numbers<2>) -> Option<Point> {
+        let [x, y] = entry.as_ref().0;
+        Some(Point::new(x, y)).filter(|point| point.is_within_limit()).or_else(|| {
+            self.fail(
+                entry.span(),
+                "this position is past the limit".into(),
+                "each part is less than 2^62 from 0",
+            )
+        })
+    }
+
+    fn world(&mut self, entry: &WorldEntry) -> Option<(Frame, Drawing)> {
         let size = self.size(&entry.size)?;
+        let open = self.topology.open_axes();
+        let most = |side: u32, is_open: bool| if is_open { Size::MAX_SIDE } else { side };
+        let room = Size::new(most(size.width, open[0]), most(size.height, open[1]));
+        let rows = entry.cells.as_ref().map_or(Some(Vec::new()), |cells| self.rows(cells, room))?;
         let [x, y] = entry.at.as_ref().map_or([0, 0], |at| at.as_ref().0);
-        let rows = entry.cells.as_ref().map_or(Some(Vec::new()), |cells| self.rows(cells, size))?;
         let background = self.rules_file.background();
         let mut drawing = Drawing { size, background, corner: size.wrap(x, y), rows, links: BTreeMap::new() };
+        // Only a torus wraps what is drawn past a side.
+        if let Some(at) = entry.at.as_ref().filter(|_| self.topology != Topology::TORUS) {
+            let drawn = Area::at(self.point(at)?, drawing.extent());
+            let fits = [
+                x >= 0 && drawn.right() <= size.width.into(),
+                y >= 0 && drawn.bottom() <= size.height.into(),
+            ];
+            if (0..2).any(|axis| !open[axis] && !fits[axis]) {
+                return self.fail(at.span(), "`cells` reaches past a side of the world".into(), MUST_FIT);
+            }
+        }
+        if self.topology.is_open() {
+            (drawing.size, drawing.corner) = (drawing.extent(), (0, 0));
+        }
         for link in &entry.links {
             self.link(link, &mut drawing);
         }
-        Some(drawing)
+        Some((Frame { size, at: Point::new(x, y) }, drawing))
     }
 
     fn size(&mut self, entry: &Numbers<2>) -> Option<Size> {

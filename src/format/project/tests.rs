@@ -1,5 +1,7 @@
 use super::*;
+use crate::error::Result;
 use crate::field::{Cell, Field, Link, Patch, Rect, Size, Vector, Wormholes};
+use crate::rule::Rule;
 use crate::rule::language::random::Dice;
 use crate::rule::language::random::samples::{self, Flavour, Worlds, parsed, states};
 use crate::setup::{RunState, Setup};

@@ -1,89 +1,117 @@
-//! Writing a project, a band of cells at a time.
+//! Writes a project, one band of cells at a time.
 
 use std::io::Write;
 
-use super::language_of;
 use crate::error::{Fault, Result};
-use crate::field::{Field, Link, Place, Rect, Size, Vector};
+use crate::field::bands::{Band, read_bands};
+use crate::field::{Area, Field, Link, Patch, Place, Point, Size, Topology, Vector};
+use crate::format::grid::edges_name;
+use crate::format::output::write_fault;
 use crate::rule::language::{STATES, state_name};
 use crate::setup::RunState;
 
 /// A world up to this size is drawn whole. A larger one leaves out the background at the end of each row.
-const MOST_CELLS_DRAWN: u64 = 1 << 20;
+const MOST_CELLS_DRAWN: u128 = 1 << 20;
+/// On the plane, the most cells in the rectangle around the live ones. Rows begin with their background, so any more
+/// could give a file that is too large to open.
+const MOST_CELLS_SPANNED: u128 = 1 << 32;
 
-/// `rule` is the value to write for the `rule` key.
-pub(crate) fn write(out: &mut dyn Write, rule: &str, run_state: RunState) -> Result<()> {
-    let background = language_of(run_state.rule)?.background();
-    let mut writer = Writer { out, field: run_state.field, background };
-    writer.put(&format!("rule = {}\nstep = {}\n", toml::Value::from(rule), run_state.step))?;
-    for (world, &size) in (0..).zip(run_state.field.sizes()) {
-        writer.put(&format!("\n[[world]]\nsize = [{}, {}]\n", size.width, size.height))?;
-        let linked_bands = writer.cells(world, size)?;
-        writer.links(world, &linked_bands)?;
+type Out<'a> = &'a mut (dyn Write + Send);
+
+/// The run's rule is a rules file, and `rule` is the value to write for the `rule` key.
+pub(crate) fn write(out: Out, rule: &str, run_state: RunState) -> Result<()> {
+    let (field, topology) = (run_state.field, run_state.field.topology());
+    put(out, &format!("rule = {}\nstep = {}\n", toml::Value::from(rule), run_state.step))?;
+    if topology != Topology::TORUS {
+        put(out, &format!("edges = \"{}\"\n", edges_name(topology, field.sizes()[0])))?;
     }
-    for ends in run_state.field.wormholes().pairs() {
+    if topology.is_open() {
+        let Point { x, y } = field.origin();
+        put(out, &format!("origin = [{x}, {y}]\n"))?;
+    }
+    for (world, &size) in (0..).zip(field.sizes()) {
+        put(out, &format!("\n[[world]]\nsize = [{}, {}]\n", size.width, size.height))?;
+        let Some(area) = drawn_area(field, world)? else { continue };
+        if topology.is_open() {
+            put(out, &format!("at = [{}, {}]\n", area.x, area.y))?;
+        }
+        write_cells(out, run_state, world, area)?;
+    }
+    for ends in field.wormholes().pairs() {
         let [one, other] = ends.map(|Place { world, x, y }| format!("[{world}, {x}, {y}]"));
-        writer.put(&format!("\n[[wormhole]]\nends = [{one}, {other}]\n"))?;
+        put(out, &format!("\n[[wormhole]]\nends = [{one}, {other}]\n"))?;
     }
     Ok(())
 }
 
-struct Writer<'a> {
-    out: &'a mut dyn Write,
-    field: &'a dyn Field,
-    background: u8,
+fn put(out: Out, text: &str) -> Result<()> {
+    out.write_all(text.as_bytes()).map_err(write_fault)
 }
 
-impl Writer<'_> {
-    fn put(&mut self, text: &str) -> Result<()> {
-        self.out
-            .write_all(text.as_bytes())
-            .map_err(|cause| Fault::run(format!("cannot write the project: {cause}")))
+/// All of a bounded world, or the live cells of an open one.
+fn drawn_area(field: &dyn Field, world: u32) -> Result<Option<Area>> {
+    if !field.topology().is_open() {
+        return Ok(Some(field.sizes()[world as usize].into()));
     }
+    match field.bounds(world)? {
+        Some(area)
+            if area.cells() > MOST_CELLS_SPANNED || Size::checked(area.width, area.height).is_err() =>
+        {
+            let Area { width, height, .. } = area;
+            Err(Fault::input(format!(
+                "the cells span {width}x{height}, too much for a project: save as .pfs"
+            )))
+        }
+        bounds => Ok(bounds),
+    }
+}
 
-    /// Gives the bands that have links.
-    fn cells(&mut self, world: u32, size: Size) -> Result<Vec<Rect>> {
-        let names: Vec<_> = (0..STATES as u8)
-            .map(|state| if state == self.background { ".".into() } else { state_name(state) })
-            .collect();
-        let mut linked_bands = Vec::new();
-        self.put("cells = \"\"\"\n")?;
-        for band in Rect::bands(size) {
-            let patch = self.field.read(world, band)?;
-            let mut text = String::new();
-            for row in patch.states().chunks(size.width as usize) {
-                let last = match size.cells() {
-                    ..=MOST_CELLS_DRAWN => row.len() - 1,
-                    _ => row.iter().rposition(|&state| state != self.background).unwrap_or(0),
-                };
-                for (x, &state) in row[..=last].iter().enumerate() {
-                    text += &names[usize::from(state)];
-                    text.push(if x == last { '\n' } else { ' ' });
-                }
-            }
-            self.put(&text)?;
-            if patch.links().iter().any(|&link| link != Link::default()) {
-                linked_bands.push(band);
+/// Writes `cells`, and then `links` if there are any.
+fn write_cells(out: Out, RunState { rule, field, .. }: RunState, world: u32, area: Area) -> Result<()> {
+    let background = rule.background();
+    let name = |state: u8| if state == background { ".".into() } else { state_name(state) };
+    let names: Vec<String> = (0..STATES as u8).map(name).collect();
+    let is_drawn_whole = area.cells() <= MOST_CELLS_DRAWN;
+    let draw = |Band { area, patch }| {
+        let size = Size::new(area.width as u32, area.height as u32);
+        let Some(patch) = patch.or_else(|| is_drawn_whole.then(|| Patch::filled(size, background))) else {
+            return Ok((".\n".repeat(size.height as usize), false));
+        };
+        let mut text = String::new();
+        for row in patch.states().chunks(size.width as usize) {
+            let last = match is_drawn_whole {
+                true => row.len() - 1,
+                false => row.iter().rposition(|&state| state != background).unwrap_or(0),
+            };
+            for (x, &state) in row[..=last].iter().enumerate() {
+                text += &names[usize::from(state)];
+                text.push(if x == last { '\n' } else { ' ' });
             }
         }
-        self.put("\"\"\"\n")?;
-        Ok(linked_bands)
+        Ok((text, patch.links().iter().any(|&link| link != Link::default())))
+    };
+    let mut has_links = false;
+    put(out, "cells = \"\"\"\n")?;
+    read_bands(field, world, area, draw, |(text, is_linked)| {
+        has_links |= is_linked;
+        put(out, &text)
+    })?;
+    put(out, "\"\"\"\n")?;
+    if has_links {
+        put(out, "links = [\n")?;
+        read_bands(field, world, area, |band| Ok(link_lines(band)), |text| put(out, &text))?;
+        put(out, "]\n")?;
     }
+    Ok(())
+}
 
-    fn links(&mut self, world: u32, bands: &[Rect]) -> Result<()> {
-        if bands.is_empty() {
-            return Ok(());
-        }
-        let pair = |Vector { dx, dy }| format!("[{dx}, {dy}]");
-        self.put("links = [\n")?;
-        for &band in bands {
-            let patch = self.field.read(world, band)?;
-            for (index, link) in (0..).zip(patch.links()).filter(|&(_, &link)| link != Link::default()) {
-                let (x, y) = (index % band.size.width, band.y + index / band.size.width);
-                let then = link.second.map(|second| format!(", then = {}", pair(second))).unwrap_or_default();
-                self.put(&format!("  {{ at = [{x}, {y}], vector = {}{then} }},\n", pair(link.first)))?;
-            }
-        }
-        self.put("]\n")
-    }
+fn link_lines(Band { area, patch }: Band) -> String {
+    let pair = |Vector { dx, dy }| format!("[{dx}, {dy}]");
+    let links = (0u64..).zip(patch.as_ref().map_or(&[][..], Patch::links));
+    let line = |(index, link): (u64, &Link)| {
+        let (x, y) = (index % area.width, area.y as u64 + index / area.width);
+        let then = link.second.map(|second| format!(", then = {}", pair(second))).unwrap_or_default();
+        format!("  {{ at = [{x}, {y}], vector = {}{then} }},\n", pair(link.first))
+    };
+    links.filter(|&(_, &link)| link != Link::default()).map(line).collect()
 }

@@ -1,16 +1,18 @@
 //! A snapshot's cells: blocks of whole rows, each compressed alone.
 
+use std::borrow::Cow;
 use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Cursor, damaged};
+use super::cursor::{Cursor, damaged};
 use crate::error::{Fault, Result};
+use crate::field::bands::Band;
 use crate::field::{Cell, CellKinds, Link, Patch, Place, Rect, Size, Source};
 use crate::rule::Rule;
 
 const MAX_CELLS: u64 = 1 << 22;
-const ZSTD_LEVEL: i32 = 3;
+pub(super) const ZSTD_LEVEL: i32 = 3;
 
 /// The bits that tell which planes a block holds. One with none is all background.
 const STATES: u8 = 1;
@@ -18,19 +20,23 @@ const WELLS: u8 = 2;
 const FIRST_VECTORS: u8 = 4;
 const SECOND_VECTORS: u8 = 8;
 
-pub(super) fn encode(patch: &Patch, background: u8) -> io::Result<Vec<u8>> {
-    let mut block = patch.size().height.to_le_bytes().to_vec();
+pub(super) fn encode(band: Band, background: u8) -> io::Result<Vec<u8>> {
+    let mut block = (band.area.height as u32).to_le_bytes().to_vec();
+    let Some(patch) = band.patch else {
+        block.push(0);
+        return Ok(block);
+    };
     let mut planes = 0;
-    let mut data = patch.states().to_vec();
+    let mut data = Cow::from(patch.states());
     if patch.wells().contains(&true) {
         planes |= WELLS;
-        data.extend(patch.wells().iter().map(|&well| u8::from(well)));
+        data.to_mut().extend(patch.wells().iter().map(|&well| u8::from(well)));
     }
     for (index, plane) in [FIRST_VECTORS, SECOND_VECTORS].into_iter().enumerate() {
         let words = patch.links().iter().map(|link| link.to_words()[index]);
         if words.clone().any(|word| word != 0) {
             planes |= plane;
-            data.extend(words.flat_map(u32::to_le_bytes));
+            data.to_mut().extend(words.flat_map(u32::to_le_bytes));
         }
     }
     let present = present_states(patch.states());
@@ -87,7 +93,7 @@ impl Block {
         Ok(blocks)
     }
 
-    /// Bytes a cell in each plane: 0 for one that the block leaves out.
+    /// The bytes per cell in each plane, with 0 for one that the block leaves out.
     fn plane_widths(&self) -> [usize; 4] {
         [(STATES, 1), (WELLS, 1), (FIRST_VECTORS, 4), (SECOND_VECTORS, 4)]
             .map(|(plane, width)| if self.planes & plane == 0 { 0 } else { width })
@@ -102,7 +108,7 @@ pub(super) struct Blocks {
     /// The state of the rows that no block has.
     pub background: u8,
     pub rule: Rule,
-    /// Those that are not all background, from the top.
+    /// The blocks that are not all background, from the top.
     pub blocks: Vec<Block>,
     /// Wormholes' ends in order, with the states that they must be in.
     pub ends: Vec<(Place, u8)>,
@@ -117,11 +123,13 @@ impl Blocks {
         {
             return Err(self.misfit(&format!("cells in state {state}")));
         }
-        match self.rule {
-            Rule::RulesFile(_) | Rule::Golly(_) if cell_kinds.wells => Err(self.misfit("wells")),
-            Rule::Pulse(_) | Rule::Golly(_) if cell_kinds.second_vectors => Err(self.misfit("links")),
-            _ => Ok(()),
+        if cell_kinds.wells && !self.rule.has_wells() {
+            return Err(self.misfit("wells"));
         }
+        if cell_kinds.second_vectors && self.rule.as_rules_file().is_none() {
+            return Err(self.misfit("links"));
+        }
+        Ok(())
     }
 
     fn misfit(&self, what: &str) -> Fault {

@@ -1,12 +1,11 @@
 //! All of a snapshot but its cells. It is stored as JSON, so these names may never change.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::field::{Place, Size, Wormholes};
+use crate::field::{Area, Field, Place, Point, Size, Topology, Wormholes};
 use crate::format::MAX_STEP;
+use crate::format::grid::{edges_name, topology_named};
 use crate::rule::golly::GollyRule;
 use crate::rule::language::RulesFile;
 use crate::rule::pulse::{BORN, FLIPS, FOLDED, Pulse, VOID, tally_of_events};
@@ -23,6 +22,46 @@ pub(super) struct Header {
     void: u64,
     worlds: Vec<[u32; 2]>,
     wormholes: Vec<Wormhole>,
+    /// Absent for a torus.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edges: Option<String>,
+    /// Present only for an open topology, whose first field is the one in `worlds`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plane: Option<Plane>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Plane {
+    /// Golly's position for the top left of the first field.
+    origin: [i64; 2],
+    cells: Stored,
+}
+
+/// How the cells of an open world follow the header.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Stored {
+    /// As the blocks of a rectangle, whose position counts from the first field's top left.
+    Rectangle { at: [i64; 2], size: [u32; 2] },
+    /// As a quadtree, in Golly's positions.
+    Quadtree,
+}
+
+impl Plane {
+    /// The cells are stored in the form that the engine has them in, except that only blocks can hold wells.
+    fn of(field: &dyn Field) -> Result<Self> {
+        let is_plain_tree = field.well_tree().is_some_and(|wells| wells.is_empty());
+        let bounds = if is_plain_tree { None } else { field.bounds(0)? };
+        let cells = match bounds {
+            Some(Area { x, y, width, height }) => {
+                let Size { width, height } = Size::checked(width, height)?;
+                Stored::Rectangle { at: [x, y], size: [width, height] }
+            }
+            None => Stored::Quadtree,
+        };
+        let Point { x, y } = field.origin();
+        Ok(Self { origin: [x, y], cells })
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,22 +107,21 @@ impl Header {
         let [born, folded, flips, void] = [BORN, FOLDED, FLIPS, VOID].map(|counter| tally[counter]);
         let worlds = field.sizes().iter().map(|size| [size.width, size.height]).collect();
         let wormholes = field.wormholes().pairs().map(wormhole).collect::<Result<_>>()?;
-        Ok(Self { rule, step, born, folded, flips, void, worlds, wormholes })
+        let topology = field.topology();
+        let edges = (topology != Topology::TORUS).then(|| edges_name(topology, field.sizes()[0]));
+        let plane = topology.is_open().then(|| Plane::of(field)).transpose()?;
+        Ok(Self { rule, step, born, folded, flips, void, worlds, wormholes, edges, plane })
     }
 
     pub fn rule(&self, file: &str) -> Result<Rule> {
         let file = format!("the rule in {file}");
         Ok(match &self.rule {
             &SavedRule::Pulse { weights, nova } => {
-                Rule::Pulse(Pulse { nova, ..Pulse::default().with_weights(weights)? })
+                Pulse { nova, ..Pulse::default().with_weights(weights)? }.into()
             }
-            SavedRule::Rulestring(text) => Rule::Golly(Arc::new(GollyRule::from_rulestring(text)?)),
-            SavedRule::Rule { name, text } => {
-                Rule::Golly(Arc::new(GollyRule::parse(Some(name), &file, 1, text)?))
-            }
-            SavedRule::Rules { name, text } => {
-                Rule::RulesFile(Arc::new(RulesFile::parse(name, &file, text)?))
-            }
+            SavedRule::Rulestring(text) => GollyRule::from_rulestring(text)?.into(),
+            SavedRule::Rule { name, text } => GollyRule::parse(Some(name), &file, 1, text)?.into(),
+            SavedRule::Rules { name, text } => RulesFile::parse(name, &file, text)?.into(),
         })
     }
 
@@ -102,6 +140,32 @@ impl Header {
         }
         let size = |&[width, height]: &[u32; 2]| Size::checked(width.into(), height.into());
         self.worlds.iter().map(size).collect::<Result<_>>().map_err(|error| error.to_string())
+    }
+
+    pub fn topology(&self, sizes: &[Size]) -> Result<Topology, String> {
+        let topology = self.edges.as_ref().map_or(Ok(Topology::TORUS), |name| topology_named(name, sizes[0]));
+        let topology = topology.map_err(|fault| fault.to_string())?;
+        let needs_torus = sizes.len() > 1 || !self.wormholes.is_empty();
+        if topology.is_open() != self.plane.is_some() || (needs_torus && topology != Topology::TORUS) {
+            return Err("its edges do not go with its worlds".into());
+        }
+        Ok(topology)
+    }
+
+    /// `None` unless the topology is open.
+    pub fn origin(&self) -> Result<Option<Point>, String> {
+        let Some(Plane { origin, cells }) = self.plane else { return Ok(None) };
+        let at = if let Stored::Rectangle { at, .. } = cells { at } else { [0; 2] };
+        let [origin, at] = [origin, at].map(|[x, y]| Point::new(x, y));
+        if !origin.is_within_limit() || !at.is_within_limit() {
+            return Err("a position is past the limit".into());
+        }
+        Ok(Some(origin))
+    }
+
+    /// `None` unless the topology is open.
+    pub fn stored(&self) -> Option<Stored> {
+        self.plane.map(|plane| plane.cells)
     }
 
     pub fn wormholes(&self, sizes: &[Size], rule: &Rule) -> Result<Wormholes, String> {

@@ -1,54 +1,77 @@
 //! Snapshots: a whole run in one file. `docs/formats.md` gives the layout, which every later release must read.
 
 mod block;
+mod cursor;
 mod header;
+mod tree;
 
 use std::io::{self, Write};
 use std::sync::Arc;
 
 use block::{Block, Blocks};
-use header::Header;
-use rayon::prelude::*;
+use cursor::{Cursor, damaged};
+use header::{Header, Stored};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
+use super::output::write_fault;
 use crate::error::{Fault, Result};
-use crate::field::{Rect, World};
+use crate::field::bands::read_bands;
+use crate::field::{Area, Blank, Place, Point, Size, Topology, World};
 use crate::rule::Rule;
-use crate::setup::{RunState, Setup};
+use crate::setup::{PlaneCells, PlaneStart, RunState, Setup};
 
-/// As in PNG, the odd bytes show up a transfer that has taken the file for text.
+/// As in PNG, these bytes do not survive a transfer that takes the file for text.
 const MAGIC: &[u8; 8] = b"\x89PFS\r\n\x1a\n";
-const VERSION: u32 = 1;
+/// Version 2 adds every topology but the torus. Tori are still saved as version 1, which older releases read.
+const VERSION: u32 = 2;
 
 /// Whether a file is meant as a snapshot, whole or not.
 pub(super) fn begins(bytes: &[u8]) -> bool {
     !bytes.is_empty() && bytes.iter().zip(&MAGIC[..4]).all(|(byte, magic)| byte == magic)
 }
 
-pub(super) fn write(out: &mut dyn Write, run_state: RunState) -> Result<()> {
-    let failed = |cause: io::Error| Fault::run(cause.to_string());
-    let mut checksum = Xxh3::new();
-    let mut put = |bytes: &[u8]| {
-        checksum.update(bytes);
-        out.write_all(bytes).map_err(failed)
+pub(super) fn write(out: &mut (dyn Write + Send), run_state: RunState) -> Result<()> {
+    let RunState { rule, field, .. } = run_state;
+    let version = if field.topology() == Topology::TORUS { 1 } else { VERSION };
+    let header = Header::of(run_state)?;
+    let json = serde_json::to_vec(&header).map_err(write_fault)?;
+    let mut out = Checksummed { out, checksum: Xxh3::new() };
+    let head = [MAGIC, &version.to_le_bytes()[..], &(json.len() as u32).to_le_bytes(), &json].concat();
+    out.write_all(&head).map_err(write_fault)?;
+
+    let background = rule.background();
+    let mut write_blocks = |world: u32, area: Area| {
+        let encode = |band| block::encode(band, background).map_err(write_fault);
+        read_bands(field, world, area, encode, |block| out.write_all(&block).map_err(write_fault))
     };
-    let header = serde_json::to_vec(&Header::of(run_state)?).map_err(|cause| failed(cause.into()))?;
-    put(&[MAGIC, &VERSION.to_le_bytes()[..], &(header.len() as u32).to_le_bytes(), &header].concat())?;
-    for (world, &size) in (0..).zip(run_state.field.sizes()) {
-        let bands: Vec<Rect> = Rect::bands(size).collect();
-        for batch in bands.chunks(rayon::current_num_threads().min(8)) {
-            let patches: Vec<_> =
-                batch.iter().map(|&band| run_state.field.read(world, band)).collect::<Result<_>>()?;
-            let background = run_state.rule.background();
-            let blocks: Vec<_> = patches.par_iter().map(|patch| block::encode(patch, background)).collect();
-            blocks.into_iter().try_for_each(|block| put(&block.map_err(failed)?))?;
+    match header.stored() {
+        None => (0..).zip(field.sizes()).try_for_each(|(world, &size)| write_blocks(world, size.into()))?,
+        Some(Stored::Rectangle { at: [x, y], size: [width, height] }) => {
+            write_blocks(0, Area::at(Point::new(x, y), Size::new(width, height)))?;
         }
+        Some(Stored::Quadtree) => tree::write(&mut out, &field.quadtree(0)?)?,
     }
-    out.write_all(&checksum.digest().to_le_bytes()).map_err(failed)
+    out.out.write_all(&out.checksum.digest().to_le_bytes()).map_err(write_fault)
 }
 
-/// The cells stay compressed until their band is asked for. `choose_rule` gets the saved rule, and gives the one
-/// to go on with.
+struct Checksummed<'a> {
+    out: &'a mut (dyn Write + Send),
+    checksum: Xxh3,
+}
+
+impl Write for Checksummed<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.checksum.update(bytes);
+        self.out.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+/// Blocks stay compressed until their band is asked for. `choose_rule` gets the saved rule, and gives the one to go
+/// on with.
 pub(super) fn read(
     file: &str,
     bytes: Vec<u8>,
@@ -63,28 +86,47 @@ pub(super) fn read(
     let background = saved_rule.background();
     let rule = choose_rule(saved_rule)?;
     let sizes = header.sizes().map_err(damaged)?;
-    let wormholes =
-        header.wormholes(&sizes, &rule).map_err(|cause| Fault::input(format!("{file}: {cause}")))?;
-    let mut ends = header.ends().into_iter().peekable();
-    let (file, mut worlds): (Arc<str>, _) = (file.into(), Vec::new());
-    for (world, size) in (0..).zip(sizes) {
-        let blocks = Blocks {
-            file: file.clone(),
-            bytes: bytes.clone(),
-            size,
-            background,
-            rule: rule.clone(),
-            blocks: Block::read_all(&mut cursor, size).map_err(damaged)?,
-            ends: std::iter::from_fn(|| ends.next_if(|(end, _)| end.world == world)).collect(),
-        };
-        blocks.check_against_rule()?;
-        worlds.push(World::new(size, blocks));
-    }
-    if cursor.at != cursor.bytes.len() {
+    let topology = header.topology(&sizes).map_err(damaged)?;
+    let wormholes = header.wormholes(&sizes, &rule).map_err(|cause| Fault::in_file(file, cause))?;
+
+    let name: Arc<str> = file.into();
+    let read_blocks = |cursor: &mut Cursor, size: Size, ends: Vec<(Place, u8)>| -> Result<World> {
+        let blocks = Block::read_all(cursor, size).map_err(damaged)?;
+        let (file, bytes, rule) = (name.clone(), bytes.clone(), rule.clone());
+        let blocks = Blocks { file, bytes, size, background, rule, blocks, ends };
+        blocks.check_against_rule().map(|()| World::new(size, blocks))
+    };
+    let (worlds, plane) = match header.origin().map_err(damaged)?.zip(header.stored()) {
+        None => {
+            let mut ends = header.ends().into_iter().peekable();
+            let read_world = |(world, size): (u32, Size)| {
+                let ends = std::iter::from_fn(|| ends.next_if(|(end, _)| end.world == world)).collect();
+                read_blocks(&mut cursor, size, ends)
+            };
+            ((0..).zip(sizes).map(read_world).collect::<Result<_>>()?, None)
+        }
+        Some(_) if background != rule.background() => {
+            return Err(Fault::in_file(
+                file,
+                format!("its endless background is not that of {}", rule.name()),
+            ));
+        }
+        Some((origin, stored)) => {
+            let cells = match stored {
+                Stored::Rectangle { at: [x, y], size: [width, height] } => {
+                    let size = Size::checked(width.into(), height.into())?;
+                    PlaneCells::Pieces(vec![(Point::new(x, y), read_blocks(&mut cursor, size, Vec::new())?)])
+                }
+                Stored::Quadtree => PlaneCells::Tree(tree::read(file, cursor.take_rest(), background)?),
+            };
+            (vec![World::new(sizes[0], Blank)], Some(PlaneStart { origin, cells }))
+        }
+    };
+    if !cursor.take_rest().is_empty() {
         return Err(damaged("it goes on after its last world".into()));
     }
     let (step, tally) = header.counts().map_err(damaged)?;
-    Ok(Setup { rule, step, tally, worlds, topology: crate::field::Topology::TORUS, wormholes, plane: None })
+    Ok(Setup { rule, step, tally, worlds, topology, wormholes, plane })
 }
 
 /// Checks the version and the checksum, and gives what lies between them.
@@ -103,27 +145,6 @@ fn open<'a>(file: &str, bytes: &'a [u8]) -> Result<Cursor<'a>> {
         return Err(damaged(file, "its checksum is wrong, so it is cut short or corrupt"));
     }
     Ok(cursor)
-}
-
-fn damaged(file: &str, cause: impl std::fmt::Display) -> Fault {
-    Fault::input(format!("{file} is a damaged snapshot: {cause}"))
-}
-
-struct Cursor<'a> {
-    bytes: &'a [u8],
-    at: usize,
-}
-
-impl<'a> Cursor<'a> {
-    fn take(&mut self, length: usize) -> Result<&'a [u8], String> {
-        let taken = self.bytes[self.at..].get(..length).ok_or("it is cut short")?;
-        self.at += length;
-        Ok(taken)
-    }
-
-    fn word(&mut self) -> Result<u32, String> {
-        Ok(u32::from_le_bytes(self.take(4)?.as_chunks().0[0]))
-    }
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 use super::*;
 use crate::error::Error;
-use crate::field::{Cell, Field, Link, Patch, Place, Size, Vector, Wormholes};
+use crate::field::{Cell, Field, Link, Patch, Rect, Vector, Wormholes};
 use crate::rule::Tally;
 use crate::rule::language::RulesFile;
 use crate::rule::pulse::Pulse;

@@ -1,18 +1,16 @@
-//! The built-in pulse scenes, each a set of options.
+//! The built-in pulse scenes, each a set of settings.
 
-use super::Request;
 use crate::field::Size;
 use crate::field::start::Start;
 
 pub(super) struct PulseScene {
     pub name: &'static str,
     pub about: &'static str,
-    size: Size,
+    pub size: Size,
     start: Start,
-    seed: u64,
-    colours: u8,
-    weights: [u8; 8],
-    nova: Option<u64>,
+    pub colours: u8,
+    pub weights: [u8; 8],
+    pub nova: Option<u64>,
 }
 
 /// The first is the default.
@@ -22,7 +20,6 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
         about: "sparks in twelve colours grow, lean eastward and meet (the default)",
         size: Size::new(1024, 1024),
         start: Start::Sparks(48),
-        seed: 1,
         colours: 12,
         weights: [16, 12, 12, 12, 16, 20, 20, 20],
         nova: None,
@@ -32,7 +29,6 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
         about: "one lit cell grows into a striped octagon",
         size: Size::new(512, 512),
         start: Start::One,
-        seed: 1,
         colours: 1,
         weights: [16; 8],
         nova: None,
@@ -42,7 +38,6 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
         about: "a solid disc folds to a ring, which grows both ways",
         size: Size::new(768, 768),
         start: Start::Disc(200),
-        seed: 1,
         colours: 8,
         weights: [16; 8],
         nova: None,
@@ -52,7 +47,6 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
         about: "a small disc folds into bright wells, and the ring that is left grows in rays",
         size: Size::new(384, 384),
         start: Start::Disc(14),
-        seed: 1,
         colours: 12,
         weights: [16; 8],
         nova: Some(0),
@@ -62,7 +56,6 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
         about: "a strong spin draws sparks out into drops",
         size: Size::new(1920, 1080),
         start: Start::Sparks(90),
-        seed: 1,
         colours: 16,
         weights: [16, 3, 3, 3, 16, 29, 29, 29],
         nova: None,
@@ -72,7 +65,6 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
         about: "two thousand sparks in all 64 colours tile the torus",
         size: Size::new(2048, 2048),
         start: Start::Sparks(2000),
-        seed: 1,
         colours: 64,
         weights: [24, 8, 24, 8, 24, 8, 24, 8],
         nova: None,
@@ -80,29 +72,11 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
 ];
 
 impl PulseScene {
-    /// The user's options, and the scene's where there are none.
-    pub fn under(&self, request: &Request) -> Request {
-        let size = request.size.unwrap_or(self.size);
-        Request {
-            size: Some(size),
-            start: request.start.or(Some(self.start_on(size))),
-            seed: request.seed.or(Some(self.seed)),
-            colours: request.colours.or(Some(self.colours)),
-            weights: request.weights.or(request.spin.is_none().then_some(self.weights)),
-            nova: request.nova.or(self.nova),
-            ..request.clone()
-        }
-    }
-
     /// The start, with no more sparks than a small field has room for.
     pub fn start_on(&self, size: Size) -> Start {
         match self.start {
             Start::Sparks(count) => Start::Sparks(count.min(size.cells().div_ceil(64))),
             start => start,
         }
-    }
-
-    pub fn colours(&self) -> u8 {
-        self.colours
     }
 }

@@ -1,54 +1,14 @@
-//! Compares with the real Golly, cell for cell.
+//! Rules of every kind, on soups on a torus.
 
-use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
 
 use rayon::prelude::*;
 use tempfile::tempdir;
 
-use crate::cells::{Cells, from_first, moved, read_macrocell, read_rle};
-use crate::support::{pulsefield, repository, run_json};
-
-/// A seeded source of choices.
-struct Dice(u64);
-
-impl Dice {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 += 1;
-        xxhash_rust::xxh3::xxh3_64(&self.0.to_le_bytes()) as usize % limit
-    }
-}
-
-/// Golly's `Rules` or `Patterns` folder.
-fn installed(folder: &str) -> PathBuf {
-    let path = PathBuf::from(std::env::var_os("GOLLY_DIR").unwrap_or("/usr/share/golly".into())).join(folder);
-    assert!(path.is_dir(), "install Golly, or set GOLLY_DIR to the folder that holds its {folder}");
-    path
-}
-
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let mut files: Vec<_> =
-        paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect();
-    files.sort();
-    files
-}
-
-/// What Golly makes of a pattern by a generation, with the first of its algorithms that knows the rule.
-fn bgolly(pattern: &Path, rules: &Path, generation: u64) -> Cells {
-    let scratch = tempdir().unwrap();
-    let out = scratch.path().join("out.mc");
-    let ran = ["HashLife", "Generations", "RuleLoader"].iter().any(|algorithm| {
-        let mut command = Command::new("bgolly");
-        command.args(["-q", "-q", "-a", algorithm, "-m", &generation.to_string(), "-s"]).arg(rules.join(""));
-        command.arg("-o").arg(&out).arg(pattern).output().expect("bgolly is installed").status.success()
-            && out.exists()
-    });
-    assert!(ran, "bgolly refuses {}", pattern.display());
-    read_macrocell(&out)
-}
+use super::peer::{Dice, bgolly, files_under, installed};
+use crate::cells::{moved, read_rle};
+use crate::support::{repository, run_json};
 
 /// Runs a soup on a torus in Golly and on these back ends. Gives whether it changed at all.
 fn compare_soup(rule: &str, states: usize, rules: &Path, backends: &[&str], dice: &mut Dice) -> bool {
@@ -197,75 +157,4 @@ fn golly_opens_what_we_write_in_the_same_place_and_at_the_same_step() {
             "{rule}"
         );
     }
-}
-
-/// What became of one of Golly's patterns.
-fn try_pattern(file: &Path) -> &'static str {
-    let scratch = tempdir().unwrap();
-    let run = |args: &[&str]| pulsefield(scratch.path()).arg("run").arg(file).args(args).output().unwrap();
-    // Whether a field fits in memory depends on the machine. This is refused next, if all else is well.
-    let refusal = run(&["--steps", "0", "--world", "1"]);
-    let cause = String::from_utf8_lossy(&refusal.stderr);
-    assert_eq!(refusal.status.code(), Some(2), "{cause}");
-    if !cause.contains("there is no world 1") {
-        let stated = ["topology", "family", "size"].into_iter().find(|reason| cause.contains(reason));
-        return stated.unwrap_or_else(|| panic!("{cause}"));
-    }
-    let has_torus = !cause.contains("names no torus");
-    if !has_torus
-        && String::from_utf8_lossy(&run(&["--steps", "0", "--size", "1024"]).stderr).contains("not fit")
-    {
-        return "loads, larger";
-    }
-    assert!(
-        run(&["--steps", "50", "--backend", "cpu", "--out", "out.rle"]).status.success(),
-        "{}",
-        file.display()
-    );
-    let out = scratch.path().join("out.rle");
-    let text = fs::read_to_string(&out).unwrap();
-    if text.contains("rule = B0") {
-        return "loads, B0";
-    }
-    let number_after = |key: &str| -> i64 {
-        text.split_once(key).unwrap().1.split([',', '\n']).next().unwrap().parse().unwrap()
-    };
-    let (ours, theirs) = (read_rle(&out), bgolly(file, &installed("Rules"), number_after("Gen=") as u64));
-    let matches = match has_torus {
-        true => ours == moved(&theirs, number_after("y = ") / 2, number_after("x = ") / 2),
-        false => from_first(&ours) == from_first(&theirs),
-    };
-    assert!(matches, "{} differs from Golly", file.display());
-    "matches"
-}
-
-fn try_patterns(endings: &[&str]) -> Vec<(&'static str, usize)> {
-    let mut files = files_under(&installed("Patterns"));
-    files.retain(|file| endings.iter().any(|ending| file.to_string_lossy().ends_with(ending)));
-    let mut counts = BTreeMap::new();
-    for outcome in files.par_iter().map(|file| try_pattern(file)).collect::<Vec<_>>() {
-        *counts.entry(outcome).or_insert(0) += 1;
-    }
-    counts.into_iter().collect()
-}
-
-// The counts are those of Golly 3.3, and docs/formats.md repeats them.
-
-#[test]
-fn every_rle_that_golly_ships_matches_or_is_refused_for_a_stated_reason() {
-    let counts = [
-        ("family", 24),
-        ("loads, B0", 1),
-        ("loads, larger", 35),
-        ("matches", 206),
-        ("size", 2),
-        ("topology", 5),
-    ];
-    assert_eq!(try_patterns(&[".rle", ".rle.gz"]), counts);
-}
-
-#[test]
-fn gollys_macrocell_and_life_files_match_or_are_refused_for_a_stated_reason() {
-    let counts = [("family", 5), ("loads, larger", 10), ("matches", 17), ("size", 3)];
-    assert_eq!(try_patterns(&[".mc", ".mc.gz", ".lif"]), counts);
 }

@@ -1,10 +1,14 @@
 //! Reads RLE.
 
-use super::runs::Runs;
-use super::{Head, Pattern, Run, centred, checked_size, generation, is_rulestring, offset, tagged};
+use super::parsed::{self, Cells, Head, Pattern, TOO_FAR, centring};
+use super::runs::{Run, Runs};
+use super::tags::{self, generation, is_rulestring, offset, tagged};
 use crate::error::{Fault, Result, quoted};
-use crate::field::Size;
+use crate::field::{Point, Size};
 use crate::format::text;
+
+/// The most cells from one side of the plane to the other.
+const MAX_SPAN: u64 = 2 * Point::LIMIT as u64 + 1;
 
 /// Whether a line begins as `x = 3, y = 3` does.
 pub(crate) fn is_header(line: &str) -> bool {
@@ -16,12 +20,10 @@ pub(crate) fn is_header(line: &str) -> bool {
 
 struct Reader {
     head: Head,
-    step: u64,
-    position: Option<(i64, i64)>,
-    /// The header's width and height.
-    promised: [Option<u64>; 2],
+    position: Option<Point>,
+    has_header: bool,
     runs: Runs,
-    /// Where the next cell goes. Dead cells may take it anywhere.
+    /// Where the next cell goes. Only live cells are held to the limit on positions.
     x: u64,
     y: u64,
     count: Option<u64>,
@@ -33,9 +35,8 @@ struct Reader {
 pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
     let mut reader = Reader {
         head: Head::default(),
-        step: 0,
         position: None,
-        promised: [None; 2],
+        has_header: false,
         runs: Runs::with_room(text.bytes().filter(|&byte| byte > b'9' || byte == b'.').count(), file)?,
         x: 0,
         y: 0,
@@ -79,6 +80,7 @@ impl Reader {
         if let Some(rule) = tagged("#r", line, is_rulestring).filter(|rule| !rule.is_empty()) {
             self.head.rule.get_or_insert((rule.to_owned(), number));
         }
+        self.head.first_field = tags::first_field(line)?.or(self.head.first_field);
         let Some(pairs) = text::after("#CXRLE", line) else { return Ok(()) };
         let mut pieces = pairs.split('=').map(str::trim).peekable();
         let mut key = pieces.next().unwrap_or("");
@@ -89,10 +91,10 @@ impl Reader {
                 None => (piece, ""),
             };
             if key.eq_ignore_ascii_case("Gen") {
-                self.step = generation(value)?;
+                self.head.step = generation(value)?;
             } else if key.eq_ignore_ascii_case("Pos") {
                 let (x, y) = value.split_once(',').ok_or("write the position as Pos=x,y")?;
-                self.position = Some((offset(x)?, offset(y)?));
+                self.position = Some(Point::new(offset(x)?, offset(y)?));
             }
             key = next_key;
         }
@@ -113,19 +115,14 @@ impl Reader {
             };
             let (value, after) = value.split_at(end.unwrap_or(value.len()));
             rest = after.trim_start_matches(is_separator);
-            let side = || {
-                let side = value.parse().ok().filter(|&side| side <= u64::from(Size::MAX_SIDE));
-                side.map(Some).ok_or_else(|| {
-                    format!(
-                        "{key} = {} is no size up to the limit of {} a side",
-                        quoted(value),
-                        Size::MAX_SIDE
-                    )
-                })
+            // A side that no bounded field could have is of no use for centring, so the cells decide it.
+            let side = || match value.parse::<u128>() {
+                Ok(side) => Ok((side <= Size::MAX_SIDE.into()).then_some(side as u64)),
+                Err(_) => Err(format!("{key} = {} is no size", quoted(value))),
             };
             match (key.as_str(), value.trim_end_matches(is_separator)) {
-                ("x", _) => self.promised[0] = side()?,
-                ("y", _) => self.promised[1] = side()?,
+                ("x", _) => (self.head.promised[0], self.has_header) = (side()?, true),
+                ("y", _) => (self.head.promised[1], self.has_header) = (side()?, true),
                 ("rule", "") => {}
                 ("rule", rule) if rule.contains('$') => {
                     return Err(format!(
@@ -166,20 +163,18 @@ impl Reader {
             match symbol {
                 '0'..='9' if after_blank && self.count.is_some() => return Err("two counts in a row".into()),
                 '0'..='9' => {
-                    let count = self.count.unwrap_or(0) * 10 + (symbol as u64 - '0' as u64);
-                    if count > Size::MAX_SIDE.into() {
-                        return Err(format!(
-                            "a count is past the limit on a pattern's size, {} a side",
-                            Size::MAX_SIDE
-                        ));
+                    let count =
+                        self.count.unwrap_or(0).saturating_mul(10).saturating_add(symbol as u64 - '0' as u64);
+                    if count > MAX_SPAN {
+                        return Err("a count is past the limit on a pattern's side, which is 2^63".into());
                     }
                     self.count = Some(count);
                 }
-                'b' | '.' => self.x += self.take_count()?,
+                'b' | '.' => self.x = self.x.saturating_add(self.take_count()?),
                 'o' => self.put(1, number)?,
                 'A'..='X' => self.put(symbol as u8 - b'@', number)?,
                 'p'..='y' => self.prefix = Some((symbol, number)),
-                '$' => (self.x, self.y) = (0, self.y + self.take_count()?),
+                '$' => (self.x, self.y) = (0, self.y.saturating_add(self.take_count()?)),
                 '!' => {
                     self.count = None;
                     return Ok(true);
@@ -210,8 +205,10 @@ impl Reader {
 
     fn put(&mut self, state: u8, line: usize) -> Result<(), String> {
         let length = self.take_count()?;
-        checked_size(self.x + length, self.y + 1)?;
-        self.runs.push(Run { x: self.x as u32, y: self.y as u32, length: length as u32, state });
+        if self.x.saturating_add(length) > MAX_SPAN || self.y >= MAX_SPAN {
+            return Err(TOO_FAR.into());
+        }
+        self.runs.push(Run { x: self.x, y: self.y, length, state });
         self.head.saw(state, line);
         self.x += length;
         Ok(())
@@ -222,19 +219,17 @@ impl Reader {
         if self.count.is_some() {
             return Err("the pattern stops after a count, so the file may be cut short".into());
         }
-        if !self.in_data && self.promised == [None; 2] {
+        if !self.in_data && !self.has_header {
             return Err("there are only comments, and no pattern".into());
         }
-        let extent = self.runs.extent;
-        let [width, height] = self.promised;
-        let promised =
-            checked_size(width.unwrap_or(extent.width.into()), height.unwrap_or(extent.height.into()))?;
+        let (width, height) = self.runs.extent();
+        let [promised_width, promised_height] = self.head.promised;
+        let promised = (promised_width.unwrap_or(width), promised_height.unwrap_or(height));
+        let corner = self.position.unwrap_or(centring(promised.0, promised.1));
         Ok(Pattern {
-            step: self.step,
-            head: self.head,
-            size: Size::new(promised.width.max(extent.width), promised.height.max(extent.height)),
-            corner: self.position.unwrap_or(centred(promised)),
-            cells: Box::new(self.runs),
+            head: Head { has_position: self.position.is_some(), ..self.head },
+            frame: parsed::frame(corner, promised.0.max(width), promised.1.max(height))?,
+            cells: Cells::Runs(self.runs),
         })
     }
 }

@@ -1,0 +1,100 @@
+//! Fields that are read from a pattern, a project or a snapshot.
+
+use super::loaded::Loaded;
+use super::request::Request;
+use crate::error::{Fault, Result, Setting, message};
+use crate::field::Topology;
+use crate::format::grid::{Grid, Suffix, edges_name};
+use crate::format::lookup::Found;
+use crate::format::pattern::{Pattern, default_topology};
+use crate::format::{complement, project, snapshot};
+use crate::setup::Setup;
+
+pub(super) fn from_pattern(request: &Request, file: &str, pattern: Pattern) -> Result<Loaded> {
+    request.refuse_start(file)?;
+    let (name, suffix) = Suffix::split(pattern.rule_text());
+    // A report on a rules file already points into that file.
+    let on_rule_line = |fault: Fault| {
+        if fault.is_report() { fault } else { Fault::at_line(file, pattern.rule_line(), fault) }
+    };
+    let (rule, rule_file) = match request.own_rule()? {
+        Some(found) => found,
+        None => match pattern.embedded_rule(file)? {
+            Some(rule) => (rule, None),
+            None => request.search().by_name(name).map_err(on_rule_line)?,
+        },
+    };
+    let rule = request.adjust(rule)?;
+    let grid = request.grid(|| match suffix {
+        Some(suffix) => suffix.grid().map_err(on_rule_line),
+        None => Ok(Grid::of_any_size(default_topology(&rule))),
+    })?;
+    let (setup, notes) = pattern.place(file, rule, grid, request.golly_b0)?;
+    Ok(Loaded { notes, ..Loaded::new(setup, rule_file) })
+}
+
+/// `find_rule` gets the project's `rule` value, unless the request names a rule.
+pub(super) fn from_project(
+    request: &Request,
+    file: &str,
+    text: &str,
+    find_rule: impl FnOnce(&str) -> Result<Found>,
+) -> Result<Loaded> {
+    request.refuse_start(file)?;
+    let mut rule_file = None;
+    let setup = project::read(file, text, |value| {
+        let rule;
+        (rule, rule_file) = request.own_rule()?.map_or_else(|| find_rule(value), Ok)?;
+        request.adjust(rule)
+    })?;
+    Ok(Loaded::new(with_grid(request, file, setup)?, rule_file))
+}
+
+pub(super) fn from_snapshot(request: &Request, file: &str, bytes: Vec<u8>) -> Result<Loaded> {
+    request.refuse_start(file)?;
+    let (own_rule, rule_file) = request.own_rule()?.unzip();
+    let setup = snapshot::read(file, bytes, |saved| match own_rule {
+        Some(rule) if !rule.same_family(&saved) => Err(Fault::input(format!(
+            "{file} holds states of {}, which mean nothing to {}: save it as .rle to carry its cells over",
+            saved.name(),
+            rule.name()
+        ))),
+        // Naming the pulse rule again keeps the settings that were saved with it.
+        Some(rule) if rule.as_pulse().is_none() => request.adjust(rule),
+        _ => request.adjust(saved),
+    })?;
+    Ok(Loaded::new(with_grid(request, file, setup)?, rule_file.flatten()))
+}
+
+/// Gives a project's or a snapshot's worlds the edges that the request asks for. Their size cannot change.
+fn with_grid(request: &Request, file: &str, mut setup: Setup) -> Result<Setup> {
+    let (size, topology) = (setup.worlds[0].size, setup.topology);
+    let asked = request.grid(|| Ok(Grid::of_any_size(topology)))?;
+    if asked.size_or(size) != size {
+        let cannot = format!(" cannot make it {}", asked.size_or(size));
+        return Err(Fault::input(message![
+            format!("{file} is {size}, and "),
+            Setting::named("size"),
+            cannot
+        ]));
+    }
+    // A size that only repeats the file's own does not ask for a torus.
+    if asked.topology == topology || (request.edges.is_none() && request.size.is_some()) {
+        return Ok(setup);
+    }
+    let edges = edges_name(asked.topology, size);
+    if setup.worlds.len() > 1 {
+        return Err(Fault::input(format!("{file} has several worlds, so its edges cannot be `{edges}`")));
+    }
+    if topology.is_open() && asked.topology != Topology::PLANE {
+        return Err(Fault::input(format!(
+            "{file} has cells anywhere on an open field: to give it the edges `{edges}`, save it as .rle and open that"
+        )));
+    }
+    if complement::applies(&setup.rule, setup.step)
+        && complement::holds_true_cells(topology) != complement::holds_true_cells(asked.topology)
+    {
+        setup.worlds[0] = complement::of_world(&setup.worlds[0]);
+    }
+    Ok(Setup { topology: asked.topology, ..setup })
+}

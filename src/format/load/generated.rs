@@ -1,0 +1,73 @@
+//! Fields that are made from settings alone.
+
+use super::loaded::Loaded;
+use super::pulse_scenes::{PULSE_SCENES, PulseScene};
+use super::request::Request;
+use crate::error::{Message, Result, Setting, message};
+use crate::field::start::{DEFAULT_SEED, Generated, Start};
+use crate::field::{Size, Topology, World};
+use crate::format::lookup::Found;
+use crate::rule::Rule;
+use crate::rule::pulse::Pulse;
+use crate::setup::Setup;
+
+/// The request's own rule overrides `default_rule`.
+pub(super) fn generate(request: &Request, default_rule: Found) -> Result<Loaded> {
+    let (rule, rule_file) = request.own_rule()?.unwrap_or(default_rule);
+    let (rule, grid) = (request.adjust(rule)?, request.own_grid()?);
+    // The pulse rule starts as its default scene does. Every other rule starts from a soup.
+    let scene = rule.as_pulse().map(|_| &PULSE_SCENES[0]);
+    let size = grid.size_or(scene.map_or(Size::new(512, 512), |scene| scene.size));
+    let (start, colours) = match (request.start, scene) {
+        (Some(start), _) => (start, 1),
+        (None, Some(scene)) => (scene.start_on(size), scene.colours),
+        (None, None) => (Start::Soup(0.35), 1),
+    };
+    let recipe = Recipe { start, size, colours: request.colours.unwrap_or(colours), seed: request.seed };
+    let notes = request.start.is_none().then(|| recipe.note()).into_iter().collect();
+    Ok(Loaded { notes, ..Loaded::new(recipe.setup(rule, grid.topology)?, rule_file) })
+}
+
+/// The request's settings override the scene's.
+pub(super) fn from_pulse_scene(request: &Request, scene: &PulseScene) -> Result<Loaded> {
+    let rule = request.adjust(Pulse { weights: scene.weights, nova: scene.nova }.into())?;
+    let grid = request.own_grid()?;
+    let size = grid.size_or(scene.size);
+    let recipe = Recipe {
+        start: request.start.unwrap_or_else(|| scene.start_on(size)),
+        size,
+        colours: request.colours.unwrap_or(scene.colours),
+        seed: request.seed,
+    };
+    Ok(Loaded::new(recipe.setup(rule, grid.topology)?, None))
+}
+
+/// Everything besides the rule that decides a generated field's cells.
+struct Recipe {
+    start: Start,
+    size: Size,
+    colours: u8,
+    seed: Option<u64>,
+}
+
+impl Recipe {
+    fn setup(&self, rule: Rule, topology: Topology) -> Result<Setup> {
+        let seed = self.seed.unwrap_or(DEFAULT_SEED);
+        let source = Generated::new(self.start, self.size, seed, rule.seeds(self.colours)?)?;
+        Ok(Setup { topology, ..Setup::new(rule, World::new(self.size, source)) })
+    }
+
+    /// Names the settings that give the same cells again.
+    fn note(&self) -> Message {
+        let settings = [
+            Some(Setting::with_value("start", self.start)),
+            Some(Setting::with_value("size", self.size)),
+            (self.colours != 1).then(|| Setting::with_value("colours", self.colours)),
+            self.seed.map(|seed| Setting::with_value("seed", seed)),
+        ];
+        settings
+            .into_iter()
+            .flatten()
+            .fold("starting with".into(), |note, setting| message![note, " ", setting])
+    }
+}

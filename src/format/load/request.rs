@@ -1,0 +1,114 @@
+//! What the user asks for, and how each setting overrides what an input says.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::{Fault, Result, Setting, message};
+use crate::field::start::Start;
+use crate::field::{Size, Topology};
+use crate::format::grid::{Edges, Grid, Suffix};
+use crate::format::lookup::{self, Found, Search};
+use crate::format::paths;
+use crate::rule::Rule;
+use crate::rule::pulse::Pulse;
+
+/// An input, and the settings that override it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Request {
+    /// A file, `-` for standard input, or a built-in scene's name.
+    pub input: Option<PathBuf>,
+    /// A name, a rulestring or a path. The first two may have a suffix that gives the grid.
+    pub rule: Option<String>,
+    pub rule_paths: Vec<PathBuf>,
+    pub size: Option<Size>,
+    pub edges: Option<Edges>,
+    pub start: Option<Start>,
+    pub seed: Option<u64>,
+    pub colours: Option<u8>,
+    pub spin: Option<f64>,
+    pub weights: Option<[u8; 8]>,
+    pub nova: Option<u64>,
+    /// Whether a pattern under a B0 rule is read as Golly reads it, even if it looks like one of release 0.1.0.
+    pub golly_b0: bool,
+}
+
+/// The value of the `rule` setting without its suffix, and the suffix. A path may hold colons of its own.
+pub(super) fn split_rule(value: &str) -> (&str, Option<Suffix<'_>>) {
+    if lookup::names_a_file(value) { (value, None) } else { Suffix::split(value) }
+}
+
+impl Request {
+    pub(super) fn search(&self) -> Search<'_> {
+        Search {
+            beside: self.input.as_deref().map_or(Path::new("."), paths::folder),
+            rule_paths: &self.rule_paths,
+        }
+    }
+
+    /// The rule that the request itself names.
+    pub(super) fn own_rule(&self) -> Result<Option<Found>> {
+        self.rule.as_ref().map(|rule| self.search().by_value(split_rule(rule).0, Path::new("."))).transpose()
+    }
+
+    pub(super) fn own_suffix(&self) -> Option<Suffix<'_>> {
+        self.rule.as_ref().and_then(|rule| split_rule(rule).1)
+    }
+
+    /// A torus of `size`; else what the suffix of `rule` says; else the input's grid. `edges` overrides the
+    /// topology of any of these.
+    pub(super) fn grid(&self, of_input: impl FnOnce() -> Result<Grid>) -> Result<Grid> {
+        let grid = match (self.size, self.own_suffix()) {
+            (Some(size), _) => Grid::torus(size),
+            (None, Some(suffix)) => suffix.grid()?,
+            (None, None) => of_input()?,
+        };
+        Ok(Grid { topology: self.edges.map_or(grid.topology, Edges::topology), ..grid })
+    }
+
+    /// The grid for a generated start.
+    pub(super) fn own_grid(&self) -> Result<Grid> {
+        self.grid(|| Ok(Grid::of_any_size(Topology::TORUS)))
+    }
+
+    /// Gives a rule the settings that belong to its family, and refuses those that belong to another.
+    pub(super) fn adjust(&self, rule: Rule) -> Result<Rule> {
+        if let Some(&pulse) = rule.as_pulse() {
+            return self.adjust_pulse(pulse).map(Rule::from);
+        }
+        let for_pulse = [
+            ("spin", self.spin.is_some()),
+            ("weights", self.weights.is_some()),
+            ("nova", self.nova.is_some()),
+            ("colours", self.colours.is_some()),
+        ];
+        refuse_given(&for_pulse, &format!(" is for the pulse rule, not for {}", rule.name())).map(|()| rule)
+    }
+
+    fn adjust_pulse(&self, pulse: Pulse) -> Result<Pulse> {
+        let pulse = match (self.spin, self.weights) {
+            (Some(_), Some(_)) => {
+                let [spin, weights] = ["spin", "weights"].map(Setting::named);
+                return Err(Fault::input(message!["give ", spin, " or ", weights, ", not both"]));
+            }
+            (Some(spin), None) => pulse.with_spin(spin)?,
+            (None, Some(weights)) => pulse.with_weights(weights)?,
+            (None, None) => pulse,
+        };
+        Ok(Pulse { nova: self.nova.or(pulse.nova), ..pulse })
+    }
+
+    /// Refuses the settings of a generated start.
+    pub(super) fn refuse_start(&self, file: &str) -> Result<()> {
+        let for_start = [
+            ("start", self.start.is_some()),
+            ("seed", self.seed.is_some()),
+            ("colours", self.colours.is_some()),
+        ];
+        refuse_given(&for_start, &format!(" is for a generated start, and {file} has cells of its own"))
+    }
+}
+
+/// Refuses the first of these settings that was given.
+fn refuse_given(settings: &[(&'static str, bool)], why: &str) -> Result<()> {
+    let given = settings.iter().find(|&&(_, is_given)| is_given);
+    given.map_or(Ok(()), |&(name, _)| Err(Fault::input(message![Setting::named(name), why])))
+}

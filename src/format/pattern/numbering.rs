@@ -1,0 +1,66 @@
+//! Between the numbers that a pattern gives its states and the states of a rule.
+
+use super::parsed::Pattern;
+use crate::error::{Fault, Result};
+use crate::field::StateSet;
+use crate::format::grid::Suffix;
+use crate::rule::Rule;
+use crate::rule::pulse::{COLOURS, State};
+
+/// The state of `rule` for each of the pattern's numbers. Fails if the pattern uses a number that has none.
+pub(super) fn states_for(pattern: &Pattern, file: &str, rule: &Rule) -> Result<Vec<u8>> {
+    let names_pulse = Suffix::split(pattern.rule_text()).0.eq_ignore_ascii_case("pulse");
+    let states =
+        if rule.as_pulse().is_some() && !names_pulse { lit_pulsers() } else { rule.numbered_states() };
+    let (highest, line) = pattern.head.highest;
+    if usize::from(highest) >= states.len() {
+        let hint = if rule.as_rules_file().is_some() { " (see its !states)" } else { "" };
+        let cause =
+            format!("state {highest} is past the last of rule {}, {}{hint}", rule.name(), states.len() - 1);
+        return Err(Fault::at_line(file, line, cause));
+    }
+    // Under the other families, a pattern of two states may well be running under a rule that it was not made for.
+    let has_more_states = names_pulse || highest > 1 || (matches!(rule, Rule::Golly(_)) && states.len() > 2);
+    match pattern.head.lone_letter {
+        Some(line) if has_more_states => {
+            Err(Fault::at_line(file, line, "a lone `x` or `y` is a cell only in a rule of two states"))
+        }
+        _ => Ok(states),
+    }
+}
+
+/// What the states of another rule's pattern become under the pulse rule.
+fn lit_pulsers() -> Vec<u8> {
+    let lit = (0..u8::MAX).map(|index| State::Pulser { lit: true, colour: index % COLOURS }.number());
+    std::iter::once(0).chain(lit).collect()
+}
+
+/// The number that a pattern gives each state of the rule. States that have none get 0.
+pub(super) fn numbers_of(rule: &Rule) -> [u8; 256] {
+    let mut numbers = [0; 256];
+    for (number, state) in rule.numbered_states().into_iter().enumerate().rev() {
+        numbers[usize::from(state)] = number as u8;
+    }
+    numbers
+}
+
+/// Refuses states that a pattern has no number for. Only a rules file can have such states.
+pub(in crate::format) fn check_numbered(states: StateSet, rule: &Rule) -> Result<()> {
+    let numbered: StateSet = rule.numbered_states().into_iter().collect();
+    states.iter().find(|&state| !numbered.contains(state)).map_or(Ok(()), |state| {
+        Err(Fault::input(format!(
+            "a pattern has no number for state {} of {}: add it to `!states`, or save as .toml or .pfs",
+            rule.state_name(state),
+            rule.name()
+        )))
+    })
+}
+
+/// What a pattern calls a rule.
+pub(in crate::format) fn written_name(rule: &Rule) -> String {
+    match rule.name() {
+        "" => "unnamed".into(),
+        // A rule may be named after any file, and these characters would end its name in a header.
+        name => name.replace(|c: char| c.is_control() || ":=#!$".contains(c), "_"),
+    }
+}

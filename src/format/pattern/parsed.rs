@@ -1,0 +1,120 @@
+//! A pattern as its file gives it, before it has a rule or a field.
+
+use std::ops::Range;
+
+use super::runs::{Run, Runs};
+use crate::error::Result;
+use crate::field::quadtree::Quadtree;
+use crate::field::{Area, Point, StateSet};
+use crate::format::grid::Suffix;
+use crate::rule::Rule;
+use crate::rule::golly::GollyRule;
+
+pub(in crate::format) struct Pattern {
+    pub(super) head: Head,
+    /// Holds every live cell and the header's rectangle, at its position on a field that is centred on 0,0.
+    /// A side may be 0.
+    pub(super) frame: Area,
+    pub(super) cells: Cells,
+}
+
+/// What a file says besides its cells.
+#[derive(Default)]
+pub(super) struct Head {
+    pub step: u64,
+    /// The rule with its suffix, and the line that names it.
+    pub rule: Option<(String, usize)>,
+    /// The text from `@RULE` on, and that line's number.
+    pub embedded_rule: Option<(String, usize)>,
+    /// Whether the file says where the pattern lies.
+    pub has_position: bool,
+    /// The width and height in an RLE header.
+    pub promised: [Option<u64>; 2],
+    /// The first field of the plane that the file was saved from.
+    pub first_field: Option<Area>,
+    /// The line of the first lone `x` or `y`, which is a live cell only where there are two states.
+    pub lone_letter: Option<usize>,
+    /// The numbers of the states that occur.
+    pub states: StateSet,
+    /// The highest of them, and the first line that has it.
+    pub highest: (u8, usize),
+}
+
+impl Head {
+    pub fn saw(&mut self, state: u8, line: usize) {
+        self.states.insert(state);
+        if state > self.highest.0 {
+            self.highest = (state, line);
+        }
+    }
+}
+
+/// Live cells, with states numbered as in the file.
+pub(super) enum Cells {
+    /// Counted from the frame's top left.
+    Runs(Runs),
+    /// At the frame's own position.
+    Tree(Quadtree),
+}
+
+impl Pattern {
+    /// The rule as the file names it, with any suffix.
+    pub fn rule_text(&self) -> &str {
+        self.head.rule.as_ref().map_or("B3/S23", |(rule, _)| rule)
+    }
+
+    pub fn rule_line(&self) -> usize {
+        self.head.rule.as_ref().map_or(1, |&(_, line)| line)
+    }
+
+    /// The rule that follows the pattern's end, unless the header names another.
+    pub fn embedded_rule(&self, file: &str) -> Result<Option<Rule>> {
+        let Some((text, line)) = &self.head.embedded_rule else { return Ok(None) };
+        let name = text.split_whitespace().nth(1).unwrap_or("");
+        if self.head.rule.is_some() && !Suffix::split(self.rule_text()).0.eq_ignore_ascii_case(name) {
+            return Ok(None);
+        }
+        Ok(Some(GollyRule::parse(None, file, *line, text)?.into()))
+    }
+
+    /// The smallest rectangle that holds the live cells, counted from the frame's top left.
+    pub(super) fn live_area(&self) -> Option<Area> {
+        match &self.cells {
+            Cells::Runs(runs) => runs.bounds(),
+            Cells::Tree(_) => Some(Area { x: 0, y: 0, ..self.frame }).filter(|area| area.cells() > 0),
+        }
+    }
+
+    /// Visits the live cells of some rows in order. Positions count from the frame's top left.
+    pub(super) fn for_each_run(
+        &self,
+        rows: Range<u64>,
+        mut visit: impl FnMut(Run) -> Result<()>,
+    ) -> Result<()> {
+        match &self.cells {
+            Cells::Runs(runs) => runs.in_rows(rows).try_for_each(visit),
+            Cells::Tree(tree) => {
+                let rows = Area::between(0, rows.start as i64, self.frame.width as i64, rows.end as i64);
+                tree.tree().moved(-self.frame.x, -self.frame.y).for_each_run(rows, |run| {
+                    visit(Run { x: run.x as u64, y: run.y as u64, length: run.length, state: run.state })
+                })
+            }
+        }
+    }
+}
+
+/// A frame with its top left at `corner`, unless it would reach past the limit on positions.
+pub(super) fn frame(corner: Point, width: u64, height: u64) -> Result<Area, String> {
+    let frame = Area { x: corner.x, y: corner.y, width, height };
+    if corner.is_within_limit() && frame.right().max(frame.bottom()) - 1 <= Point::LIMIT {
+        return Ok(frame);
+    }
+    Err(TOO_FAR.into())
+}
+
+pub(super) const TOO_FAR: &str = "the pattern reaches past the limit on positions, which is 2^62";
+
+/// The top left of a rectangle that is centred on 0,0.
+pub(super) fn centring(width: u64, height: u64) -> Point {
+    Point::new(-((width / 2) as i64), -((height / 2) as i64))
+}

@@ -1,0 +1,66 @@
+//! The lines that begin with `#` and the values in them, which several formats share.
+
+use crate::error::quoted;
+use crate::field::{Area, Point, Size};
+use crate::format::grid::Suffix;
+use crate::format::{MAX_STEP, text};
+use crate::rule::golly::{GollyRule, unsupported_family};
+
+/// To Golly this line is a comment.
+const FIRST_FIELD: &str = "#C FirstField=";
+
+/// The line that records a plane's first field: its left, top, width and height, in Golly's positions.
+pub(super) fn first_field_line(Area { x, y, width, height }: Area) -> String {
+    format!("{FIRST_FIELD}{x},{y},{width},{height}\n")
+}
+
+/// The first field, if this is its line.
+pub(super) fn first_field(line: &str) -> Result<Option<Area>, String> {
+    let Some(numbers) = text::after(FIRST_FIELD, line) else { return Ok(None) };
+    let numbers: Vec<i64> = numbers.splitn(5, ',').map(offset).collect::<Result<_, _>>()?;
+    let &[x, y, width @ (1..), height @ (1..)] = &numbers[..] else {
+        return Err("write the first field as FirstField=x,y,width,height".into());
+    };
+    let size = Size::checked(width as u64, height as u64).map_err(|fault| fault.to_string())?;
+    Ok(Some(Area::at(Point::new(x, y), size)))
+}
+
+/// One coordinate of a position.
+pub(super) fn offset(text: &str) -> Result<i64, String> {
+    let offset = text.trim().parse().ok().filter(|offset| (-Point::LIMIT..=Point::LIMIT).contains(offset));
+    offset.ok_or_else(|| format!("{} is no position: a whole number within the limit of 2^62", quoted(text)))
+}
+
+pub(super) fn generation(text: &str) -> Result<u64, String> {
+    let step = text.trim().replace(',', "").parse().ok().filter(|&step| step <= MAX_STEP);
+    step.ok_or_else(|| {
+        format!("{} is no generation: a whole number up to the limit of {MAX_STEP}", quoted(text))
+    })
+}
+
+/// What follows a tag such as `#R`. With no blank between them it must be a value, or else the line is a comment.
+pub(super) fn tagged<'a>(tag: &str, line: &'a str, is_value: fn(&str) -> bool) -> Option<&'a str> {
+    line.strip_prefix(tag)
+        .filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace) || is_value(rest))
+        .map(str::trim)
+}
+
+/// What follows `#R` or `#r`.
+pub(super) fn rule_tag(line: &str) -> Option<&str> {
+    tagged("#R", line, is_rulestring).or_else(|| tagged("#r", line, is_rulestring))
+}
+
+/// True also for a rulestring that cannot be run, so that it is refused and not taken for a comment.
+pub(super) fn is_rulestring(text: &str) -> bool {
+    let name = Suffix::split(text).0;
+    let counts = name.trim_start_matches(['B', 'b', 'S', 's']);
+    GollyRule::from_rulestring(name).is_ok()
+        || unsupported_family(name).is_some()
+        || (counts.contains('/') && counts.starts_with(|c: char| c.is_ascii_digit() || c == '/'))
+}
+
+/// True also for numbers that are out of range, so that they are refused and not taken for a comment.
+pub(super) fn is_numbers(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || "+-,".contains(c))
+}

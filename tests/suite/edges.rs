@@ -1,0 +1,245 @@
+//! The open plane and the other edges, in files and on the command line.
+
+use std::fs;
+use std::io::Cursor;
+use std::path::Path;
+
+use serde_json::{Value, json};
+use tempfile::tempdir;
+
+use crate::support::{assert_fails, folder_of, pulsefield, repository, run_json, words};
+
+const GLIDER: (&str, &[u8]) = ("g.rle", b"x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!");
+
+fn run(folder: &Path, command: &str) -> Value {
+    run_json(folder, &words(command))
+}
+
+fn picture_size(path: &Path) -> (u32, u32) {
+    png::Decoder::new(Cursor::new(fs::read(path).unwrap())).read_info().unwrap().info().size()
+}
+
+#[test]
+fn sample_patterns_reach_the_populations_that_they_reach_in_golly() {
+    for (file, steps, population, edges) in [
+        ("r-pentomino", 1103, 116, "open"),
+        ("bounded-plane", 100, 4, "dead"),
+        ("shifted-torus", 100, 57, ":T20+3,20"),
+        ("inverse-life", 8, 5, "open"),
+        ("header-too-large", 4, 5, "open"),
+    ] {
+        let report = run(&repository("tests/fixtures/edges"), &format!("{file}.rle --steps {steps}"));
+        assert_eq!(json!([report["population"], report["edges"]]), json!([population, edges]), "{file}");
+    }
+}
+
+#[test]
+fn edges_come_from_the_flag_then_the_size_then_the_suffix_then_the_rule() {
+    let scratch =
+        folder_of(&[GLIDER, ("k.rle", b"x = 3, y = 1, rule = Life:K8*,6\n3o!"), ("fill.rules", b"x:A")]);
+    for (command, edges, size) in [
+        ("g.rle", "open", (320, 320)),
+        ("g.rle --size 9", "torus", (9, 9)),
+        ("g.rle --size 9 --edges dead", "dead", (9, 9)),
+        ("g.rle --size 9 --edges open", "open", (9, 9)),
+        ("g.rle --edges torus", "torus", (320, 320)),
+        ("g.rle --rule Life:T0,7", ":T0,7", (320, 7)),
+        ("g.rle --rule pulse", "torus", (320, 320)),
+        ("g.rle --rule pulse --edges open", "open", (320, 320)),
+        ("g.rle --rule portal", "torus", (320, 320)),
+        ("g.rle --rule fill.rules", "torus", (320, 320)),
+        ("g.rle --rule 2/0/3", "torus", (320, 320)),
+        ("k.rle", ":K8*,6", (8, 6)),
+        ("k.rle --rule B36/S23", ":K8*,6", (8, 6)),
+        ("k.rle --edges dead", "dead", (8, 6)),
+        ("k.rle --size 12", "torus", (12, 12)),
+        ("--rule Life --size 9", "torus", (9, 9)),
+        ("--rule Life:S9", ":S9", (9, 9)),
+        ("spark --size 9 --edges open", "open", (9, 9)),
+    ] {
+        let report = run(scratch.path(), &format!("{command} --steps 0 --backend cpu --out a.png"));
+        assert_eq!(
+            (&report["edges"], picture_size(&scratch.path().join("a.png"))),
+            (&json!(edges), size),
+            "{command}"
+        );
+    }
+    for (command, cause) in [
+        ("portal --edges dead", "torus"),
+        ("g.rle --rule portal --edges open", "torus"),
+        ("g.rle --rule fill.rules --edges open", "bounded"),
+        ("g.rle --size 9 --backend hash", "plane"),
+    ] {
+        let output =
+            pulsefield(scratch.path()).args(words(&format!("run {command} --steps 1"))).output().unwrap();
+        assert_fails(&output, 2, cause);
+    }
+}
+
+/// The digests are those that release 0.1.0 gave, on the torus that it chose.
+#[test]
+fn a_glider_has_the_digests_that_it_had_in_the_first_release() {
+    let folder = repository("tests/fixtures");
+    for (input, steps, digest) in [
+        ("patterns/glider.rle", 0, "1aa557674c8473ef"),
+        ("patterns/glider.rle", 100, "ce526fc710a8a40f"),
+        ("patterns/glider.cells", 4, "ac59fcdfc736a0a0"),
+        ("patterns/glider-106.lif", 4, "ac59fcdfc736a0a0"),
+        ("patterns/glider.mc", 4, "ac59fcdfc736a0a0"),
+        ("edges/far-glider.rle", 4, "ac59fcdfc736a0a0"),
+        ("edges/glider-0.1.0.rle", 2000, "8dfc24939db012dd"),
+        ("edges/glider-0.1.0.pfs", 2000, "8dfc24939db012dd"),
+        ("edges/b0-0.1.0.rle", 5, "37e93c9f199fcf64"),
+    ] {
+        for backend in ["reference", "cpu", "auto"] {
+            let report = run(&folder, &format!("{input} --steps {steps} --backend {backend}"));
+            assert_eq!(report["digest"], digest, "{input} on {backend}");
+        }
+    }
+}
+
+#[test]
+fn a_b0_file_of_the_first_release_holds_true_cells_unless_the_flag_says_otherwise() {
+    let folder = repository("tests/fixtures/edges");
+    let said = pulsefield(&folder).args(words("run b0-0.1.0.rle --steps 0")).output().unwrap();
+    assert!(String::from_utf8_lossy(&said.stderr).contains("--golly-b0"));
+    let population =
+        |flags: &str| run(&folder, &format!("b0-0.1.0.rle --steps 0 {flags}"))["population"].clone();
+    assert_eq!(population(""), 106);
+    assert_eq!(population("--golly-b0"), 12 * 10 - 106);
+    assert_eq!(population("--edges dead"), 12 * 10 - 106);
+}
+
+#[test]
+fn a_planes_rle_has_its_position_and_its_first_field() {
+    let scratch = folder_of(&[GLIDER]);
+    let saved = |command: &str| {
+        let report = run(scratch.path(), &format!("{command} --out a.rle"));
+        (report["bounds"].clone(), fs::read_to_string(scratch.path().join("a.rle")).unwrap())
+    };
+    let (first_field, cells) = ("#C FirstField=-159,-159,320,320", "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!");
+    let text = format!("#CXRLE Pos=1000,1000 Gen=4000\n{first_field}\n{cells}\n");
+    assert_eq!(saved("g.rle --steps 4000"), (json!([1000, 1000, 3, 3]), text));
+    let text = format!("#CXRLE Pos=0,0 Gen=1\n{first_field}\nx = 0, y = 0, rule = B/S\n!\n");
+    assert_eq!(saved("g.rle --rule B/S --steps 1"), (Value::Null, text));
+    assert!(saved("g.rle --rule pulse --edges open --steps 0").1.contains("rule = Pulse:P0,0\n"));
+    assert_eq!(saved("g.rle --size 9 --steps 0").0, json!([3, 3, 3, 3]));
+}
+
+#[test]
+fn a_run_resumed_from_any_format_on_any_edges_equals_one_run() {
+    let scratch = folder_of(&[GLIDER]);
+    let folder = scratch.path();
+    let standing = |command: String| {
+        let report = run(folder, &command);
+        json!([report["step"], report["digest"], report["edges"], report["bounds"], report["wells"]])
+    };
+    for (start, saver, formats) in [
+        ("g.rle --size 8 --edges open", "cpu", "pfs rle mc"),
+        ("g.rle --size 8 --edges open --rule life", "hash", "pfs rle mc toml"),
+        ("g.rle --size 64 --edges open --rule life", "reference", "pfs rle mc toml"),
+        ("--rule life:T0,12 --start soup:0.4", "cpu", "pfs rle mc toml"),
+        ("--rule life:K20*+1,12 --start soup:0.4", "cpu", "pfs rle mc toml"),
+        ("--rule 345/2/4:S15", "cpu", "pfs rle mc"),
+        ("--rule B02/S13 --size 12 --edges open", "cpu", "pfs rle mc"),
+        ("nova --size 40 --edges dead", "cpu", "pfs"),
+        ("nova --size 30 --edges open", "cpu", "pfs"),
+        ("nova --size 30 --edges open", "hash", "pfs"),
+    ] {
+        let whole = standing(format!("{start} --steps 60 --backend reference"));
+        let outputs: String = formats.split(' ').map(|format| format!(" --out a.{format}")).collect();
+        run(folder, &format!("{start} --steps 41 --backend {saver}{outputs}"));
+        for format in formats.split(' ') {
+            assert_eq!(
+                standing(format!("a.{format} --steps 19 --backend cpu")),
+                whole,
+                "{start} as {format}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_snapshot_or_a_project_takes_other_edges_unless_it_is_open() {
+    let scratch = folder_of(&[GLIDER]);
+    let folder = scratch.path();
+    for rule in ["life", "B0123478/S01234678"] {
+        run(folder, &format!("g.rle --rule {rule} --size 8 --steps 0 --out torus.pfs"));
+        for edges in ["dead", "open"] {
+            let digest =
+                |input: &str| run(folder, &format!("{input} --edges {edges} --steps 9"))["digest"].clone();
+            assert_eq!(
+                digest("torus.pfs"),
+                digest(&format!("g.rle --rule {rule} --size 8")),
+                "{rule}, {edges}"
+            );
+        }
+    }
+    assert_eq!(run(folder, "life --edges open --steps 0 --out open.toml")["edges"], "open");
+    let output = pulsefield(folder).args(words("run open.toml --edges dead --steps 0")).output().unwrap();
+    assert_fails(&output, 2, "save it as .rle");
+}
+
+#[test]
+fn a_planes_picture_is_its_first_field_and_then_its_live_cells() {
+    let scratch = folder_of(&[GLIDER, ("apart.rle", b"2o999999996b2o$2o999999996b2o!")]);
+    let size = |command: &str| {
+        run(scratch.path(), &format!("{command} --out a.png"));
+        picture_size(&scratch.path().join("a.png"))
+    };
+    assert_eq!(size("g.rle --steps 100"), (320, 320));
+    assert_eq!(size("g.rle --steps 4000"), (3, 3));
+    assert_eq!(size("apart.rle --steps 1"), (1_000_000_000u32.div_ceil(1 << 18), 2));
+}
+
+#[test]
+fn a_population_past_two_to_the_64_is_exact() {
+    let nodes: String = (4..=40).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3)).collect();
+    let scratch = folder_of(&[("blocks.mc", format!("[M2]\n$.**$.**$\n{nodes}").as_bytes())]);
+    let output = |command: &str| pulsefield(scratch.path()).args(words(command)).output().unwrap();
+    let said = |command: &str| String::from_utf8(output(command).stdout).unwrap();
+    let population = 4u128 << (2 * 37);
+    for input in ["blocks.mc --out a.mc --out a.pfs", "a.mc", "a.pfs"] {
+        assert!(
+            said(&format!("run {input} --steps 9 --json")).contains(&format!("\"population\":{population},"))
+        );
+    }
+    assert_eq!(said("run blocks.mc --steps 1 --stats -"), format!("step,population\n1,{population}\n"));
+    assert_fails(&output("run blocks.mc --steps 0 --out a.rle"), 1, "too many for RLE");
+}
+
+#[test]
+fn explain_takes_negative_places_on_the_plane_only() {
+    let scratch = folder_of(&[("b.rle", b"#CXRLE Pos=-9,-9\n#C FirstField=0,0,4,4\n3o!")]);
+    let explain =
+        |command: &str| pulsefield(scratch.path()).arg("explain").args(words(command)).output().unwrap();
+    let said = |command: &str| String::from_utf8(explain(command).stdout).unwrap();
+    assert!(said("b.rle --at -8,-10").contains("-8,-10"), "{}", said("b.rle --at -8,-10"));
+    assert_ne!(
+        said("b.rle --at -8,-10").replace("-8,-10", ""),
+        said("b.rle --at -80,-10").replace("-80,-10", "")
+    );
+    assert_fails(&explain("b.rle --size 30 --at -8,-10"), 2, "outside world 0");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_plane_that_cannot_grow_further_stops_with_its_outputs() {
+    let scratch = tempdir().unwrap();
+    let folder = scratch.path();
+    // A block, and a glider that is about to take the two further apart than a dense field can be wide.
+    fs::write(folder.join("wide.rle"), "2o1048000bo$2o1048001bo$1048001b3o!").unwrap();
+    let command = "run wide.rle --backend cpu --steps 100000 --out a.pfs --out a.rle --out a.mc --json";
+    let output = pulsefield(folder).args(words(command)).output().unwrap();
+    assert_fails(&output, 1, "grow");
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let direct = run(folder, &format!("wide.rle --backend hash --steps {}", report["step"]));
+    assert!(report["step"] != 0 && report["bounds"] == direct["bounds"], "{report}");
+    for file in ["a.pfs", "a.rle", "a.mc"] {
+        assert_eq!(
+            run(folder, &format!("{file} --steps 0 --backend hash"))["digest"],
+            direct["digest"],
+            "{file}"
+        );
+    }
+}

@@ -1,0 +1,59 @@
+//! The patterns that Golly ships.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use rayon::prelude::*;
+use tempfile::tempdir;
+
+use super::peer::{bgolly_shape, bgolly_with, files_under, installed};
+use crate::cells::{from_first, macrocell_fingerprint, read_macrocell};
+use crate::support::pulsefield;
+
+/// What became of one of Golly's patterns.
+fn try_pattern(file: &Path) -> &'static str {
+    let scratch = tempdir().unwrap();
+    let out = scratch.path().join("out.mc");
+    let run =
+        pulsefield(scratch.path()).arg("run").arg(file).args(["--steps", "50", "--out", "out.mc"]).output();
+    let (status, said) =
+        run.map(|run| (run.status, String::from_utf8_lossy(&run.stderr).into_owned())).unwrap();
+    if status.code() == Some(2) && said.contains("family") {
+        return "refused for its family";
+    }
+    assert!(status.success(), "{}: {said}", file.display());
+    let text = fs::read_to_string(&out).unwrap();
+    let generation = text.lines().find_map(|line| line.strip_prefix("#G ")).unwrap().parse().unwrap();
+    let matches = match text.contains("#R B0") {
+        true => from_first(&read_macrocell(&out)) == bgolly_shape(file, generation),
+        false => {
+            macrocell_fingerprint(&out)
+                == bgolly_with(macrocell_fingerprint, file, &installed("Rules"), generation)
+        }
+    };
+    assert!(matches, "{} differs from Golly", file.display());
+    "matches"
+}
+
+fn try_patterns(endings: &[&str]) -> Vec<(&'static str, usize)> {
+    let mut files = files_under(&installed("Patterns"));
+    files.retain(|file| endings.iter().any(|ending| file.to_string_lossy().ends_with(ending)));
+    let mut counts = BTreeMap::new();
+    for outcome in files.par_iter().map(|file| try_pattern(file)).collect::<Vec<_>>() {
+        *counts.entry(outcome).or_insert(0) += 1;
+    }
+    counts.into_iter().collect()
+}
+
+// The counts are those of Golly 3.3, and docs/formats.md repeats them.
+
+#[test]
+fn every_rle_that_golly_ships_matches_or_is_refused_for_its_family() {
+    assert_eq!(try_patterns(&[".rle", ".rle.gz"]), [("matches", 248), ("refused for its family", 25)]);
+}
+
+#[test]
+fn gollys_macrocell_and_life_files_match_or_are_refused_for_their_family() {
+    assert_eq!(try_patterns(&[".mc", ".mc.gz", ".lif"]), [("matches", 30), ("refused for its family", 5)]);
+}
