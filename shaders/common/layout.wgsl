@@ -1,4 +1,4 @@
-// Where cells lie in the field's buffers. src/field/layout.rs describes the layout.
+// Where cells lie in the field's buffers. src/field/layout/mod.rs describes the layout.
 // Needs: PLANES, LINK_WORDS, TILE_WORDS, TILE_ROWS.
 
 struct Slab {

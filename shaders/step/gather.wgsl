@@ -1,31 +1,32 @@
-// Copies out the words of some blocks of 32 cells, a block in each invocation.
+// Copies scattered regions of a buffer out, one after another. An invocation takes up to CHUNK words of each run of
+// one region.
 
-struct Block {
-    first_plane: u32,
-    pitch: u32,
-    links: u32,
+struct Request {
+    offset: u32,
+    words: u32,
+    runs: u32,
+    stride: u32,
+    destination: u32,
 }
 
-struct Blocks {
+struct Requests {
     count: u32,
-    entries: array<Block>,
+    entries: array<Request>,
 }
 
-@group(0) @binding(0) var<storage> blocks: Blocks;
+@group(0) @binding(0) var<storage> requests: Requests;
 @group(0) @binding(1) var<storage> field: array<u32>;
 @group(0) @binding(2) var<storage, read_write> gathered: array<u32>;
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if id.x >= blocks.count {
+    if id.x >= requests.count {
         return;
     }
-    let block = blocks.entries[id.x];
-    let first = id.x * (PLANES + 32u * LINK_WORDS);
-    #for plane in PLANES
-    gathered[first + $plane] = field[block.first_plane + $plane * block.pitch];
-    #end
-    for (var word = 0u; word < 32u * LINK_WORDS; word++) {
-        gathered[first + PLANES + word] = field[block.links + word];
+    let request = requests.entries[id.x];
+    for (var run = 0u; run < request.runs; run++) {
+        for (var word = id.y * CHUNK; word < min(request.words, (id.y + 1u) * CHUNK); word++) {
+            gathered[request.destination + run * request.words + word] = field[request.offset + run * request.stride + word];
+        }
     }
 }

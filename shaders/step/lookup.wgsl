@@ -1,14 +1,15 @@
-// One step through a table, for CELLS cells of a word in each invocation. src/engine/cpu/lookup.rs is its twin.
+// One step through a table, for CELLS cells of a word in each invocation. src/engine/cpu/lookup.rs does the same.
 // Needs: look_up, from the codes of the ring and the cell to an answer.
 
-@group(0) @binding(0) var<uniform> this_pass: Pass;
+@group(0) @binding(0) var<uniform> this_pass: PassArguments;
 @group(0) @binding(1) var<storage> slabs: array<Slab>;
 @group(0) @binding(2) var<storage> work: Work;
 @group(0) @binding(3) var<storage> front: array<u32>;
 @group(0) @binding(4) var<storage, read_write> back: array<atomic<u32>>;
 @group(0) @binding(5) var<storage, read_write> flags: array<atomic<u32>>;
-@group(0) @binding(6) var<storage, read_write> marks: Marks;
+@group(0) @binding(6) var<storage, read_write> masks: CellMasks;
 @group(0) @binding(7) var<storage> table: array<u32>;
+@group(0) @binding(8) var<storage, read_write> status: Status;
 
 struct NewLink {
     words: vec2u,
@@ -58,11 +59,8 @@ fn new_link(slab: Slab, cell: vec2u, link_answer: u32) -> NewLink {
     return NewLink(vec2u(select(reduced(slab, origin + unpack_vector(other.x)), 0u, deferred), 0u), deferred);
 }
 
-@compute @workgroup_size(GROUP)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let job = work.jobs[group.x];
+fn step_cells(job: Job, first_cell: u32) {
     let slab = slabs[job.slab];
-    let first_cell = (group.y * GROUP + thread) * CELLS;
     let word_in_tile = first_cell / 32u;
     let first_bit = first_cell % 32u;
     let at = word_of_tile(slab, job.tile, word_in_tile);
@@ -146,10 +144,19 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
         }
     }
 
-    if DEFERS == 1u {
-        mark(job.tile - work.first_tile, word_in_tile, deferred & own);
+    if DEFERS == 1u && (deferred & own) != 0u {
+        list_cells(job.tile - work.first_tile, word_in_tile, deferred & own);
+        atomicStore(&status.halted[this_pass.turn], 1u);
     }
     if SKIP == 1u && ((this_pass.finds_stable == 1u && changed != 0u) || (deferred & own) != 0u) {
-        atomicAnd(&flags[job.tile], ~STABLE);
+        atomicAnd(&flags[flags_index(job.tile, this_pass.front ^ 1u)], ~STABLE);
+    }
+}
+
+@compute @workgroup_size(GROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    step_cells(work.jobs[group.x], (group.y * GROUP + thread) * CELLS);
+    if thread == 0u && group.y == GROUPS_IN_TILE - 1u {
+        atomicAdd(&status.tiles_finished, 1u);
     }
 }

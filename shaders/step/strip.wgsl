@@ -1,32 +1,157 @@
-// A strip is one row of a tile, in one plane: three words of the tile's own, then a word whose low half
-// continues it to the east and whose high half leads into it from the west. Each step spoils that word a cell
-// further from its middle, so the tile's own cells stay right for 16 steps.
+// Moving a tile's rows between the field and registers, for both bit-sliced kernels.
+// Needs: Strip, Row, step_row, DEAD_SIDES, DEAD_ENDS, IS_RESIDENT.
 
-alias Strip = vec4u;
+@group(0) @binding(0) var<uniform> this_pass: PassArguments;
+@group(0) @binding(1) var<storage> slabs: array<Slab>;
+@group(0) @binding(2) var<storage> work: Work;
+@group(0) @binding(3) var<storage> front: array<u32>;
+@group(0) @binding(4) var<storage, read_write> back: array<u32>;
+@group(0) @binding(5) var<storage, read_write> flags: array<atomic<u32>>;
+@group(0) @binding(6) var<storage, read_write> status: Status;
 
-// One row of cells, and what the pulse rule has done to them.
-struct Row {
-    planes: array<Strip, STATE_PLANES>,
-    // In any step of this pass. No cell folds twice between edits, so these can be counted at its end.
-    folds: Strip,
-    // In the last step.
-    folded: Strip,
-    born: Strip,
+// A tile, as the invocations that step it see it.
+struct Tile {
+    slab: Slab,
+    // Its first word in a plane's row, and the word to the west of that.
+    word: u32,
+    west_word: u32,
+    top: u32,
+    rows: u32,
+    // The bits of a strip that are the tile's own cells, and those that are inside the world's sides.
+    own: Strip,
+    inside: Strip,
+    // Whether it is read from the back, which a resident world is after its first round.
+    in_place: bool,
 }
 
-// Each cell's bit replaced by that of its west neighbour.
-fn west(bits: Strip) -> Strip {
-    return (bits << vec4u(1u)) | (bits.wxyz >> vec4u(31u));
+fn open_tile(job: Job) -> Tile {
+    let slab = slabs[job.slab];
+    let corner = tile_corner(slab, job.tile);
+    var own: Strip;
+    #for word in STRIP_WORDS
+    own[$word / 4][$word % 4] = own_bits(slab, corner.x + $word);
+    #end
+    var inside = own;
+    inside[QUADS - 1u].w = (own[QUADS - 1u].w & 0xffffu) | select(0xffff0000u, 0u, corner.x == 0u);
+    own[QUADS - 1u].w = 0u;
+    let west_word = select(corner.x, slab.pitch, corner.x == 0u) - 1u;
+    return Tile(slab, corner.x, west_word, corner.y, min(TILE_ROWS, slab.height - corner.y), own, inside, false);
 }
 
-fn east(bits: Strip) -> Strip {
-    return (bits >> vec4u(1u)) | (bits.yzwx << vec4u(31u));
+// Where the row begins that lies `down` rows below the top of the tile's margin. A slab with no ghost rows is a whole
+// torus, so its rows go round.
+fn margin_row(tile: Tile, down: u32) -> u32 {
+    let stored = stored_rows(tile.slab);
+    let row = tile.top - tile.slab.top + tile.slab.ghost_rows + STEPS * (stored - 1u) + down;
+    return tile.slab.offset + row % stored * tile.slab.stride;
 }
 
-fn choose(test: Strip, where_set: Strip, where_clear: Strip) -> Strip {
-    return where_clear ^ (test & (where_set ^ where_clear));
+fn next_row(slab: Slab, row: u32) -> u32 {
+    return select(row + slab.stride, slab.offset, row + slab.stride == slab.offset + stored_rows(slab) * slab.stride);
 }
 
-fn majority(a: Strip, b: Strip, c: Strip) -> Strip {
-    return (a & b) | (c & (a ^ b));
+fn old_word(tile: Tile, at: u32) -> u32 {
+    if IS_RESIDENT == 1u {
+        return select(front[at], back[at], tile.in_place);
+    }
+    return front[at];
+}
+
+fn load_strip(tile: Tile, plane: u32) -> Strip {
+    var strip: Strip;
+    #for word in STRIP_WORDS
+    strip[$word / 4][$word % 4] = old_word(tile, plane + tile.word + $word);
+    #end
+    strip[QUADS - 1u].w = (strip[QUADS - 1u].w & 0xffffu) | (old_word(tile, plane + tile.west_word) & 0xffff0000u);
+    return strip;
+}
+
+fn load_row(tile: Tile, begin: u32) -> Row {
+    var row: Row;
+    #for plane in STATE_PLANES
+    row.planes[$plane] = load_strip(tile, begin + $plane * tile.slab.pitch);
+    #end
+    return row;
+}
+
+// Takes one step in row `y` of the world, which wraps below 0. Ghost cells are stepped like any others, so beyond a
+// dead edge they must be cleared again each time.
+fn step_at(tile: Tile, y: u32, above: Row, here: Row, below: Row) -> Row {
+    var next = step_row(above, here, below);
+    let row_mask = vec4u(select(0u, 0xffffffffu, DEAD_ENDS == 0u || y < tile.slab.height));
+    #for quad in QUADS
+    {
+        let mask = select(vec4u(0xffffffffu), tile.inside[$quad], DEAD_SIDES == 1u) & row_mask;
+        #for plane in STATE_PLANES
+        next.planes[$plane][$quad] &= mask;
+        #end
+        next.ever[$quad] = here.ever[$quad] | next.events[0][$quad];
+    }
+    #end
+    return next;
+}
+
+fn store_strip(tile: Tile, plane: u32, strip: Strip) {
+    #for word in TILE_WORDS
+    // Every row has two words of ghost cells after its own, which may be overwritten.
+    if $word < 3 || tile.own[$word / 4][$word % 4] != 0u {
+        back[plane + tile.word + $word] = strip[$word / 4][$word % 4];
+    }
+    #end
+}
+
+fn store_planes(tile: Tile, begin: u32, row: Row) {
+    #for plane in STATE_PLANES
+    store_strip(tile, begin + $plane * tile.slab.pitch, row.planes[$plane]);
+    #end
+}
+
+// Stores a row after its last step. The plane of marks is never stepped: it only gains the cells that had an event.
+fn store_row(tile: Tile, begin: u32, row: Row) {
+    store_planes(tile, begin, row);
+    if PLANES > STATE_PLANES {
+        let plane = begin + STATE_PLANES * tile.slab.pitch;
+        var marks = load_strip(tile, plane);
+        #for quad in QUADS
+        marks[$quad] |= select(vec4u(), row.ever[$quad] & tile.own[$quad], this_pass.stage == MARKING_STAGE);
+        #end
+        store_strip(tile, plane, marks);
+    }
+}
+
+// The row that the back holds, with nothing in its margin.
+fn row_in_back(tile: Tile, begin: u32) -> Row {
+    var row: Row;
+    #for plane in STATE_PLANES
+    #for word in TILE_WORDS
+    row.planes[$plane][$word / 4][$word % 4] = back[begin + $plane * tile.slab.pitch + tile.word + $word];
+    #end
+    #end
+    return row;
+}
+
+// Not 0 if two rows differ in any of the tile's own cells.
+fn difference(tile: Tile, one: Row, other: Row) -> vec4u {
+    var bits = vec4u();
+    #for quad in QUADS
+    #for plane in STATE_PLANES
+    bits |= (one.planes[$plane][$quad] ^ other.planes[$plane][$quad]) & tile.own[$quad];
+    #end
+    #end
+    return bits;
+}
+
+fn count_own(tile: Tile, cells: Strip) -> u32 {
+    var total = 0u;
+    #for word in TILE_WORDS
+    total += countOneBits(cells[$word / 4][$word % 4] & tile.own[$word / 4][$word % 4]);
+    #end
+    return total;
+}
+
+// Reports that the tile differs from two steps before.
+fn note_change(job: Job) {
+    if SKIP == 1u && this_pass.finds_stable == 1u {
+        atomicAnd(&flags[flags_index(job.tile, this_pass.front ^ 1u)], ~STABLE);
+    }
 }

@@ -1,5 +1,5 @@
-// Tries a file's rules on one cell, a term a turn. src/rule/table/walk/ lays out the table, and has this
-// shader's twin. There is one flat loop, so that its turns can be counted.
+// Tries a file's rules on one cell, one term per turn of the loop. src/rule/table/walk/ lays out the table, and does the
+// same on the host. There is one flat loop, so that its turns can be counted against a software adapter's limit.
 // Needs: table, the WALK_, ANSWER_ and LINK_ constants.
 
 const WALK_CENTRE: u32 = 8u;

@@ -17,13 +17,20 @@ mod planes;
 mod reference;
 mod select;
 mod stand_in;
+mod traffic;
 
 pub(crate) use bounded::Selected;
 pub(crate) use cpu::simd_name;
+#[cfg(feature = "gpu")]
+pub(crate) use gpu::{Needs, tuned};
 pub use options::Backend;
 pub(crate) use options::{Options, Tuning};
+#[cfg(test)]
+pub(crate) use packed::geometry::Cooperative;
+pub(crate) use packed::geometry::Geometry;
 pub(crate) use planes::{PlaneMemory, Planes};
 pub(crate) use select::select;
+pub(crate) use traffic::Traffic;
 
 use std::any::Any;
 use std::ops::ControlFlow;
@@ -150,12 +157,3 @@ pub(crate) type Progress<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
 
 /// A past state, in a form that only the engine that captured it knows.
 pub(crate) type Checkpoint = Box<dyn Any + Send>;
-
-/// What stepping has cost, over all steps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Traffic {
-    /// Cells that the table handed to the matcher.
-    pub fallback_cells: u64,
-    /// Bytes moved between the device and the host.
-    pub transfer_bytes: u64,
-}

@@ -10,7 +10,7 @@ pub(crate) struct Encoding {
     codes: [Option<u8>; 256],
     /// Whether a plane of wells follows the state planes.
     pub wells: bool,
-    /// Words of link a cell: 0, 1 or 2.
+    /// Words per cell that hold its link: 0, 1 or 2.
     pub link_words: u32,
 }
 
@@ -28,7 +28,7 @@ impl Encoding {
         self.states.len().next_power_of_two().ilog2().max(1)
     }
 
-    /// Planes of one bit a cell: the code's, then the wells'.
+    /// Planes of one bit per cell: the code's, then the wells'.
     pub fn planes(&self) -> u32 {
         self.state_planes() + u32::from(self.wells)
     }

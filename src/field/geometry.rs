@@ -1,4 +1,4 @@
-//! Sizes, positions and vectors on a torus.
+//! Sizes, positions and vectors.
 
 use std::fmt;
 use std::str::FromStr;
@@ -9,7 +9,7 @@ use crate::error::{Error, Fault, Result};
 pub(crate) const RING: [(i32, i32); 8] =
     [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
-/// The cell itself, where the ring's places are numbered 0 to 7.
+/// The cell's own index in a neighbourhood, after the ring's 0 to 7.
 pub(crate) const CENTRE: usize = 8;
 
 /// The width and height of a world or a patch, in cells.
@@ -112,7 +112,7 @@ impl Place {
         Ok(size)
     }
 
-    /// The cell `(dx, dy)` away, in a world of this size.
+    /// The cell `(dx, dy)` away, on a torus of this size. Links and wormholes exist only there.
     pub(crate) fn moved(self, (dx, dy): (i32, i32), size: Size) -> Self {
         let (x, y) = size.wrap(i64::from(self.x) + i64::from(dx), i64::from(self.y) + i64::from(dy));
         Self::new(self.world, x, y)
@@ -177,7 +177,11 @@ impl Rect {
             && u64::from(self.y) + u64::from(self.size.height) <= world.height.into()
     }
 
-    /// Cuts a world into runs of whole rows, each small enough to hold at a byte a cell.
+    pub(crate) fn shares_rows(self, other: Self) -> bool {
+        self.y < other.y + other.size.height && other.y < self.y + self.size.height
+    }
+
+    /// Cuts a world into *bands* of whole rows, each small enough to hold at one byte per cell.
     pub(crate) fn bands(world: Size) -> impl Iterator<Item = Self> {
         const BAND_CELLS: u32 = 1 << 22;
         let rows = (BAND_CELLS / world.width).max(1);

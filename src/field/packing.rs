@@ -34,7 +34,7 @@ pub(crate) fn word_codes(planes: impl Iterator<Item = u32>) -> [u8; 32] {
     bytemuck::cast(groups.map(u64::to_le_bytes))
 }
 
-/// The stored form of a patch as wide as its world. The repeats at the sides are left to [`wrap_sides`].
+/// The stored form of a patch as wide as its world. Its ghost cells are left to [`fill_ghost_columns`].
 pub(crate) fn pack(patch: &Patch, encoding: &Encoding, slab: &Slab) -> Vec<u32> {
     let (width, pitch) = (slab.width as usize, slab.pitch as usize);
     let mut words = vec![0; patch.size().height as usize * slab.stride as usize];
@@ -64,6 +64,21 @@ pub(crate) fn pack(patch: &Patch, encoding: &Encoding, slab: &Slab) -> Vec<u32> 
     words
 }
 
+/// Each plane's word for some cells of one block, given with their bits.
+pub(crate) fn block_planes(
+    cells: impl Iterator<Item = (u32, Cell)>,
+    encoding: &Encoding,
+) -> impl Iterator<Item = u32> {
+    let (mut codes, mut wells) = ([0; 32], 0);
+    for (bit, cell) in cells {
+        codes[bit as usize] = encoding.code(cell.state);
+        wells |= u32::from(cell.well) << bit;
+    }
+    (0..encoding.state_planes())
+        .map(move |plane| plane_word(&codes, plane))
+        .chain(encoding.wells.then_some(wells))
+}
+
 /// Some columns of whole stored rows.
 pub(crate) fn unpack(words: &[u32], columns: Range<u32>, encoding: &Encoding, slab: &Slab) -> Patch {
     let (pitch, stride) = (slab.pitch as usize, slab.stride as usize);
@@ -71,12 +86,15 @@ pub(crate) fn unpack(words: &[u32], columns: Range<u32>, encoding: &Encoding, sl
     let size = Size::new(columns.len() as u32, (words.len() / stride) as u32);
     let mut decoded = [0; 256];
     decoded[..encoding.states.len()].copy_from_slice(&encoding.states);
-    let mut patch = Patch::filled(size, 0);
+    let mut patch = Patch::filled(size, decoded[0]);
     let rows = patch.states_mut().par_chunks_mut(columns.len()).zip(words.par_chunks(stride));
     rows.with_min_len(rows_per_task(slab)).for_each(|(states, row)| {
         for word in left / 32..right.div_ceil(32) {
-            let codes =
-                word_codes((0..encoding.state_planes() as usize).map(|plane| row[plane * pitch + word]));
+            let planes = (0..encoding.state_planes() as usize).map(|plane| row[plane * pitch + word]);
+            if planes.clone().all(|bits| bits == 0) {
+                continue;
+            }
+            let codes = word_codes(planes);
             let first = left.max(word * 32);
             for (state, &code) in states[first - left..].iter_mut().zip(&codes[first % 32..]) {
                 *state = decoded[usize::from(code)];
@@ -105,8 +123,9 @@ pub(crate) fn link_at(links: &[u32], x: usize, encoding: &Encoding) -> Link {
     Link::from_words(std::array::from_fn(|word| if word < count { links[x * count + word] } else { 0 }))
 }
 
-/// Repeats each edge of one plane's row past the other. `shaders/step/wrap.wgsl` is its twin.
-pub(crate) fn wrap_sides(plane: &mut [u32], width: u32) {
+/// Fills the ghost cells of one plane's row: with 0 beside dead edges, and otherwise with the cells of the opposite
+/// side. `shaders/step/ghosts.wgsl` does the same on the GPU.
+pub(crate) fn fill_ghost_columns(plane: &mut [u32], width: u32, is_dead: bool) {
     let (last, spare) = ((width as usize - 1) / 32, width.wrapping_neg() % 32);
     let own = plane[last] & u32::MAX >> spare;
     let before = if last > 0 { plane[last - 1] } else { 0 };
@@ -118,6 +137,9 @@ pub(crate) fn wrap_sides(plane: &mut [u32], width: u32) {
         head |= head << period;
         tail |= tail >> period;
         period *= 2;
+    }
+    if is_dead {
+        (head, tail) = (0, 0);
     }
     plane[last] = own | head.unbounded_shl(32 - spare);
     plane[last + 1] = head >> spare;

@@ -10,12 +10,17 @@ use crate::error::{Fault, Result};
 pub(crate) const INSTALL_HINT: &str = "install your GPU's Vulkan driver, or the software one \
     (on Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)";
 
+/// The share of the driver's memory budget that buffers and textures may fill. Vulkan and DirectX 12 have one.
+const BUDGET_PERCENT: u8 = 95;
+
 /// The process's one instance. wgpu's environment variables, such as `WGPU_BACKEND`, apply to it.
 pub(crate) fn instance() -> &'static Instance {
     static INSTANCE: LazyLock<Instance> = LazyLock::new(|| {
         let mut descriptor = InstanceDescriptor::new_without_display_handle();
         // By default every indirect dispatch is checked by one more; the layout keeps ours within the limit.
         descriptor.flags = InstanceFlags::empty();
+        // Past its budget a driver moves buffers to the host's memory, or loses the device. An error is better.
+        descriptor.memory_budget_thresholds.for_resource_creation = Some(BUDGET_PERCENT);
         Instance::new(descriptor.with_env())
     });
     &INSTANCE

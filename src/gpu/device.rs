@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use crate::memory::Bytes;
-use bytemuck::Pod;
-use wgpu::{Buffer, BufferUsages};
+use wgpu::Buffer;
 
 use super::{Kernel, adapter};
 use crate::error::{Fault, Result};
+
+/// Longer buffers would save nothing, and are harder for a driver to place.
+const MAX_BINDING_BYTES: u64 = 1 << 30;
 
 /// An open device and its queue. It is cheap to clone.
 #[derive(Clone, Debug)]
@@ -23,6 +24,9 @@ pub(crate) struct Gpu {
     pub(super) staging: Arc<Mutex<Vec<Buffer>>>,
     /// Compiled kernels, by their source.
     pub(super) kernels: Arc<Mutex<HashMap<String, Kernel>>>,
+    /// Makes the adapter act as a card with this much memory of its own.
+    #[cfg(test)]
+    pub(super) video_memory: Option<u64>,
 }
 
 impl Gpu {
@@ -31,15 +35,24 @@ impl Gpu {
         Self::on(adapter::choose(name, None)?)
     }
 
-    /// Asks for WebGPU's default limits and no optional feature, so what runs on one adapter runs on all.
-    /// Only the size of a texture follows the adapter, for large windows.
+    /// Opens an adapter with its own limits on textures, buffers and workgroups, and no optional feature.
     pub fn on(adapter: wgpu::Adapter) -> Result<Self> {
-        let descriptor = wgpu::DeviceDescriptor {
-            required_limits: wgpu::Limits::default()
-                .or_worse_values_from(&adapter.limits())
-                .using_resolution(adapter.limits()),
-            ..Default::default()
+        let own = adapter.limits();
+        let limits = wgpu::Limits {
+            max_buffer_size: own.max_buffer_size,
+            max_storage_buffer_binding_size: own.max_storage_buffer_binding_size.min(MAX_BINDING_BYTES),
+            max_compute_workgroup_storage_size: own.max_compute_workgroup_storage_size,
+            max_compute_invocations_per_workgroup: own.max_compute_invocations_per_workgroup,
+            max_compute_workgroup_size_x: own.max_compute_workgroup_size_x,
+            ..wgpu::Limits::default().using_resolution(own.clone())
         };
+        Self::with_limits(adapter, limits)
+    }
+
+    /// Everything also runs within WebGPU's default limits.
+    pub fn with_limits(adapter: wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
+        let required_limits = limits.or_worse_values_from(&adapter.limits());
+        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| Fault::run(format!("cannot open {}: {cause}", adapter.get_info().name)))?;
         let failure = Arc::new(OnceLock::new());
@@ -51,7 +64,16 @@ impl Gpu {
             on_loss
                 .get_or_init(|| format!("the graphics device was lost ({reason:?}) {message}").trim().into());
         });
-        Ok(Self { adapter, device, queue, failure, staging: Arc::default(), kernels: Arc::default() })
+        Ok(Self {
+            adapter,
+            device,
+            queue,
+            failure,
+            staging: Arc::default(),
+            kernels: Arc::default(),
+            #[cfg(test)]
+            video_memory: None,
+        })
     }
 
     /// One device for all of a process's tests.
@@ -119,49 +141,5 @@ impl Gpu {
         let mut encoder = self.encoder();
         buffers.iter().for_each(|buffer| encoder.clear_buffer(buffer, 0, None));
         self.submit(encoder);
-    }
-
-    /// A zeroed buffer. Running out of memory here leaves the device usable.
-    pub fn buffer(&self, label: &str, bytes: u64, usage: BufferUsages) -> Result<Buffer> {
-        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        let descriptor =
-            wgpu::BufferDescriptor { label: Some(label), size: bytes, usage, mapped_at_creation: false };
-        let buffer = self.device.create_buffer(&descriptor);
-        if pollster::block_on(scope.pop()).is_some() {
-            let name = self.name();
-            return Err(Fault::run(format!(
-                "{name} is out of memory: no room for {} of {label}",
-                Bytes(bytes)
-            )));
-        }
-        self.check().map(|()| buffer)
-    }
-
-    /// A zeroed buffer of this many words, for shaders and copies.
-    pub fn storage(&self, label: &str, words: u64) -> Result<Buffer> {
-        // No binding may be smaller than one element of its array, and ours are at most this long.
-        const SMALLEST_WORDS: u64 = 16;
-        if words > self.binding_words().into() {
-            let limit = Bytes(u64::from(self.binding_words()) * 4);
-            return Err(Fault::run(format!(
-                "{} of {label} is past the limit of {limit} in one buffer",
-                Bytes(words * 4)
-            )));
-        }
-        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-        self.buffer(label, words.max(SMALLEST_WORDS) * 4, usage)
-    }
-
-    pub fn storage_with<T: Pod>(&self, label: &str, contents: &[T]) -> Result<Buffer> {
-        let buffer = self.storage(label, size_of_val(contents) as u64 / 4)?;
-        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(contents));
-        Ok(buffer)
-    }
-
-    pub fn uniform_with<T: Pod>(&self, label: &str, contents: &T) -> Result<Buffer> {
-        let bytes = size_of::<T>().next_multiple_of(16) as u64;
-        let buffer = self.buffer(label, bytes, BufferUsages::UNIFORM | BufferUsages::COPY_DST)?;
-        self.queue.write_buffer(&buffer, 0, bytemuck::bytes_of(contents));
-        Ok(buffer)
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod adapter;
 mod device;
 mod kernel;
+mod memory;
 mod readback;
 pub(crate) mod reflect;
 pub(crate) mod shader;

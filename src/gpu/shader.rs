@@ -41,6 +41,14 @@ impl Shader {
         constants.into_iter().fold(self, |shader, (name, value)| shader.constant(name, value))
     }
 
+    /// Declares a constant array of `u32`. WGSL has no empty arrays, so an empty list becomes a single 0.
+    pub fn array(mut self, name: &str, values: impl IntoIterator<Item = u32>) -> Self {
+        let values: Vec<_> = values.into_iter().map(|value| format!("{value}u")).collect();
+        let values = if values.is_empty() { "0u".into() } else { values.join(", ") };
+        self.source += &format!("const {name} = array({values});\n");
+        self
+    }
+
     /// Adds `common/layout.wgsl`, with the constants that describe a field's buffers.
     pub fn layout(self, encoding: &Encoding, tiling: Tiling) -> Self {
         self.constants([
@@ -98,17 +106,33 @@ impl Shader {
         output
     }
 
-    /// Validates the shader, and translates it for Vulkan, Metal and DirectX. It needs no adapter.
     #[cfg(test)]
-    pub fn assert_portable(&self) {
-        use naga::back::{hlsl, msl, spv};
+    fn validated(&self) -> (naga::Module, naga::valid::ModuleInfo) {
         use naga::valid::{Capabilities, ValidationFlags, Validator};
-        let source = &self.source;
         let module = self.parse().unwrap_or_else(|fault| panic!("{fault}"));
         let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
             .validate(&module)
-            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
-        assert!(!spv::write_vec(&module, &info, &Default::default(), None).unwrap().is_empty());
+            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&self.source)));
+        (module, info)
+    }
+
+    /// The shader for Vulkan, as a kernel is compiled: its workgroup memory is not cleared.
+    #[cfg(test)]
+    pub fn spirv(&self) -> Vec<u32> {
+        use naga::back::spv;
+        let (module, info) = self.validated();
+        let zero_initialize_workgroup_memory = spv::ZeroInitializeWorkgroupMemoryMode::None;
+        let options =
+            spv::Options { lang_version: (1, 3), zero_initialize_workgroup_memory, ..Default::default() };
+        spv::write_vec(&module, &info, &options, None).unwrap()
+    }
+
+    /// Validates the shader, and translates it for Vulkan, Metal and DirectX. It needs no adapter.
+    #[cfg(test)]
+    pub fn assert_portable(&self) {
+        use naga::back::{hlsl, msl};
+        let (module, info) = self.validated();
+        assert!(!self.spirv().is_empty());
         let options = msl::Options { lang_version: (2, 1), ..Default::default() };
         let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
         assert!(

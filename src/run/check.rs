@@ -15,9 +15,6 @@ pub(super) fn setup(setup: &Setup, max_worlds: u32) -> Result<()> {
             format!(" is {max_worlds}")
         ]));
     }
-    if setup.topology.closed() != Topology::TORUS {
-        return Err(Fault::input("the engines step only tori"));
-    }
     if worlds > 1 && setup.topology != Topology::TORUS {
         return Err(Fault::input(format!("the input has {worlds} worlds, so they must be tori")));
     }

@@ -1,7 +1,8 @@
 //! One step of one tile through a table. `shaders/step/lookup.wgsl` is its twin.
 
 use super::tile::{Report, Tile};
-use crate::engine::packed::machine::{Marked, Plan};
+use crate::engine::packed::machine::CellMask;
+use crate::engine::packed::plan::Plan;
 use crate::engine::packed::program::Lookup;
 use crate::field::{CENTRE, Encoding, Link, Place, RING, Size, packing};
 use crate::rule::table::{Answer, Levels, LinkAnswer};
@@ -89,7 +90,7 @@ pub(super) fn run(plan: &Plan, lookup: &Lookup, tile: &mut Tile) -> Report {
                 let first = Place::new(slab.world, word as u32 * 32, tile.top + row as u32);
                 report
                     .deferred
-                    .extend((deferred & own != 0).then_some(Marked { first, cells: deferred & own }));
+                    .extend((deferred & own != 0).then_some(CellMask { first, cells: deferred & own }));
             }
         }
     }

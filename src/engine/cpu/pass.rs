@@ -1,4 +1,4 @@
-//! A pass on all cores: each takes whole rows of tiles, and so whole rows of memory.
+//! A pass on all cores. Each core takes whole rows of tiles, and so whole rows of memory.
 
 use std::cell::RefCell;
 
@@ -8,15 +8,16 @@ use rayon::prelude::*;
 use super::lookup;
 use super::strip::Line;
 use super::sweep::Sweep;
-use super::tile::{Report, Tile, quiet_tiles};
-use crate::engine::packed::machine::{Pass, Plan, STABLE, WAS_QUIET};
+use super::tile::{Report, Tile};
+use crate::engine::packed::machine::Pass;
+use crate::engine::packed::plan::Plan;
 use crate::engine::packed::program::Algorithm;
 use crate::field::layout::{Layout, Slab};
 use crate::field::packing;
 
 /// Less work than this, in cell steps, is done before other threads would wake.
 const PARALLEL_WORK: u64 = 1 << 20;
-/// How many cells bit-plane logic steps while a table steps one.
+/// How many cells bit-sliced logic steps while a table steps one.
 const LOOKUP_COST: u64 = 64;
 
 thread_local! {
@@ -24,121 +25,97 @@ thread_local! {
 }
 
 /// A row of tiles in which some are awake.
-struct Band<'a> {
+struct TileRow<'a> {
     slab: &'a Slab,
     top: u32,
+    /// The row's cells in the back.
     back: &'a mut [u32],
-    flags: &'a mut [u32],
-    awake: Vec<usize>,
+    awake: &'a [u32],
 }
 
-pub(super) struct Stepper<'a> {
+/// What all tiles of a pass share.
+pub(super) struct PassContext<'a> {
     pub plan: &'a Plan,
     pub layout: &'a Layout,
     pub sweep: Option<&'a Sweep>,
     pub simd: Level,
+    pub pass: Pass,
     pub front: &'a [Vec<u32>],
-    pub old_flags: &'a [u32],
 }
 
-impl Stepper<'_> {
-    /// Gives a report for each tile that was awake.
-    pub fn run(&self, pass: Pass, back: &mut [Vec<u32>], flags: &mut [u32]) -> Vec<Report> {
-        let bands = self.schedule(pass, back, flags);
-        let rows = |band: &Band| band.back.len() / band.slab.stride as usize;
-        let tile_rows: usize = bands.iter().map(|band| band.awake.len() * rows(band)).sum();
-        let cost = if self.sweep.is_some() { pass.steps.into() } else { LOOKUP_COST };
-        if tile_rows as u64 * u64::from(self.plan.tiling.tile_words) * 32 * cost < PARALLEL_WORK {
-            bands.into_iter().flat_map(|band| self.step_band(band, pass)).collect()
+impl PassContext<'_> {
+    /// Computes these tiles, which are in rising order, and gives a report for each.
+    pub fn run(&self, awake: &[u32], back: &mut [Vec<u32>]) -> Vec<Report> {
+        let rows = self.tile_rows(awake, back);
+        let height = |row: &TileRow| row.back.len() / row.slab.stride as usize;
+        let strips: usize = rows.iter().map(|row| row.awake.len() * height(row)).sum();
+        let cost = if self.sweep.is_some() { self.pass.steps.into() } else { LOOKUP_COST };
+        if strips as u64 * u64::from(self.plan.tiling.tile_words) * 32 * cost < PARALLEL_WORK {
+            rows.into_iter().flat_map(|row| self.step_row(row)).collect()
         } else {
-            bands.into_par_iter().with_max_len(1).flat_map_iter(|band| self.step_band(band, pass)).collect()
+            rows.into_par_iter().with_max_len(1).flat_map_iter(|row| self.step_row(row)).collect()
         }
     }
 
-    /// Sets every tile's flags as if no kernel will find a change.
-    fn schedule<'a>(
-        &'a self,
-        pass: Pass,
-        back: &'a mut [Vec<u32>],
-        mut flags: &'a mut [u32],
-    ) -> Vec<Band<'a>> {
-        let (tiling, mut bands) = (self.plan.tiling, Vec::new());
-        for (buffer, mut words) in self.layout.buffers.iter().zip(back.iter_mut().map(Vec::as_mut_slice)) {
-            for slab in self.layout.slabs_in(buffer) {
-                let stride = slab.stride as usize;
-                let stored = words.split_off_mut(..slab.stored_rows() as usize * stride).unwrap_or_default();
-                let owned = &mut stored[slab.ghost_rows as usize * stride..][..slab.rows as usize * stride];
-                for (row, back) in
-                    (slab.top / tiling.tile_rows..).zip(owned.chunks_mut(tiling.tile_rows as usize * stride))
-                {
-                    let flags = flags.split_off_mut(..slab.tiles_across as usize).unwrap_or_default();
-                    let awake = self.awake_in_row(slab, row, pass, flags);
-                    if !awake.is_empty() {
-                        bands.push(Band { slab, top: row * tiling.tile_rows, back, flags, awake });
-                    }
-                }
+    /// Groups the tiles by row, and lends each row its own part of the back.
+    fn tile_rows<'a>(&'a self, mut awake: &'a [u32], back: &'a mut [Vec<u32>]) -> Vec<TileRow<'a>> {
+        let mut rows = Vec::new();
+        for (buffer, words) in self.layout.buffers.iter().zip(back) {
+            let (mut rest, mut rest_offset) = (words.as_mut_slice(), 0);
+            while let Some(&tile) = awake.first().filter(|tile| buffer.tiles.contains(tile)) {
+                let slab = self.layout.slab_of_tile(tile);
+                let end_of_row = tile - (tile - slab.first_tile) % slab.tiles_across + slab.tiles_across;
+                let in_row;
+                (in_row, awake) = awake.split_at(awake.partition_point(|&other| other < end_of_row));
+                let top = self.layout.tile_corner(slab, tile).y;
+                let offset = slab.row_offset(top) as usize;
+                let length = (self.layout.tiling.tile_rows.min(slab.height - top) * slab.stride) as usize;
+                let back;
+                (back, rest) = rest[offset - rest_offset..].split_at_mut(length);
+                rest_offset = offset + length;
+                rows.push(TileRow { slab, top, back, awake: in_row });
             }
         }
-        bands
+        rows
     }
 
-    fn awake_in_row(&self, slab: &Slab, row: u32, pass: Pass, flags: &mut [u32]) -> Vec<usize> {
-        if !self.plan.skip {
-            return (0..flags.len()).collect();
-        }
-        let old_flags = &self.old_flags[(slab.first_tile + row * slab.tiles_across) as usize..];
-        let mut awake = Vec::new();
-        for (column, quiet) in
-            quiet_tiles(slab, self.plan.tiling, row, self.old_flags).into_iter().enumerate()
-        {
-            flags[column] = if quiet { WAS_QUIET | STABLE } else { STABLE * u32::from(pass.finds_stable) };
-            if !quiet || old_flags[column] & WAS_QUIET == 0 {
-                awake.push(column);
-            }
-        }
-        awake
-    }
-
-    fn step_band(&self, band: Band, pass: Pass) -> Vec<Report> {
-        let Band { slab, top, back, flags, awake } = band;
-        let step_tile = |&column: &usize| {
+    fn step_row(&self, TileRow { slab, top, back, awake }: TileRow) -> Vec<Report> {
+        let step_tile = |&number: &u32| {
             let mut tile = Tile {
                 slab,
-                first_word: column * self.plan.tiling.tile_words as usize,
+                first_word: self.layout.tile_corner(slab, number).x as usize / 32,
                 top,
                 rows: back.len() / slab.stride as usize,
+                dead_edges: self.layout.topology.dead_edges(),
                 front: &self.front[slab.buffer as usize],
                 first_row: slab.row_offset(top) as usize,
                 back,
             };
-            let report = match (self.sweep, &self.plan.program.algorithm) {
+            match (self.sweep, &self.plan.program.algorithm) {
                 (Some(sweep), _) => SCRATCH.with_borrow_mut(
-                    |scratch| dispatch!(self.simd, simd => sweep.run(simd, &mut tile, pass, scratch)),
+                    |scratch| dispatch!(self.simd, simd => sweep.run(simd, &mut tile, self.pass, scratch)),
                 ),
                 (None, Algorithm::Lookup(table)) => {
                     dispatch!(self.simd, _simd => lookup::run(self.plan, table, &mut tile))
                 }
                 (None, Algorithm::Logic(_)) => unreachable!("logic has a sweep"),
-            };
-            if (pass.finds_stable && report.changed) || !report.deferred.is_empty() {
-                flags[column] &= !STABLE;
-            }
-            Report {
-                tile: slab.first_tile + top / self.plan.tiling.tile_rows * slab.tiles_across + column as u32,
-                ..report
             }
         };
         let reports = awake.iter().map(step_tile).collect();
-        wrap_rows(back, slab, self.plan.program.encoding.state_planes());
+        fill_ghost_columns(back, slab, self.plan);
         reports
     }
 }
 
-/// Refreshes the repeats at the sides of some whole rows.
-pub(super) fn wrap_rows(rows: &mut [u32], slab: &Slab, planes: u32) {
+/// Fills the ghost cells at the sides of some whole rows, unless the topology leaves that to the engine.
+pub(super) fn fill_ghost_columns(rows: &mut [u32], slab: &Slab, plan: &Plan) {
+    if !plan.topology.is_plain() {
+        return;
+    }
+    let ([is_dead, _], planes) = (plan.topology.dead_edges(), plan.program.encoding.state_planes());
     for row in rows.chunks_mut(slab.stride as usize) {
-        row.chunks_mut(slab.pitch as usize)
-            .take(planes as usize)
-            .for_each(|plane| packing::wrap_sides(plane, slab.width));
+        for plane in row.chunks_mut(slab.pitch as usize).take(planes as usize) {
+            packing::fill_ghost_columns(plane, slab.width, is_dead);
+        }
     }
 }

@@ -1,7 +1,7 @@
-//! One tile's share of a pass, and which tiles have a share.
+//! One tile's share of a pass.
 
-use crate::engine::packed::machine::{Marked, STABLE};
-use crate::field::layout::{GHOST_WIDTH, Slab, Tiling};
+use crate::engine::packed::machine::CellMask;
+use crate::field::layout::Slab;
 use crate::rule::Tally;
 
 /// A tile, with the memory that it reads and writes.
@@ -10,6 +10,8 @@ pub(super) struct Tile<'a> {
     pub first_word: usize,
     pub top: u32,
     pub rows: usize,
+    /// Whether the world has dead edges to the left and right, and above and below. The ghost cells there are 0.
+    pub dead_edges: [bool; 2],
     /// The whole buffer.
     pub front: &'a [u32],
     /// Where the top row begins in `front`.
@@ -19,7 +21,8 @@ pub(super) struct Tile<'a> {
 }
 
 impl Tile<'_> {
-    /// Where each row begins in `front`, from `margin` rows above the tile to as many below.
+    /// Where each row begins in `front`, from `margin` rows above the tile to as many below. A slab with no ghost
+    /// rows is a whole torus, so its rows go round.
     pub fn source_rows(&self, margin: usize) -> impl Iterator<Item = usize> + use<> {
         let (slab, stored) = (*self.slab, self.slab.stored_rows() as usize);
         let first = ((self.top - slab.top + slab.ghost_rows) as usize + margin * (stored - 1)) % stored;
@@ -33,30 +36,6 @@ impl Tile<'_> {
 pub(super) struct Report {
     /// Whether it differs from two steps before, if the pass can tell.
     pub changed: bool,
-    pub tile: u32,
     pub events: Tally,
-    pub deferred: Vec<Marked>,
-}
-
-/// For each tile in a row of tiles, whether all within [`GHOST_WIDTH`] of it are calm. `shaders/step/schedule.wgsl`
-/// is its twin.
-pub(super) fn quiet_tiles(slab: &Slab, tiling: Tiling, row: u32, flags: &[u32]) -> Vec<bool> {
-    let across = slab.tiles_across as usize;
-    let mut calm = vec![STABLE; across];
-    for row in reach(row, slab.height, tiling.tile_rows) {
-        let flags = &flags[slab.first_tile as usize + row * across..];
-        calm.iter_mut().zip(flags).for_each(|(calm, flags)| *calm &= flags);
-    }
-    (0..slab.tiles_across)
-        .map(|column| reach(column, slab.width, tiling.tile_words * 32).all(|near| calm[near] != 0))
-        .collect()
-}
-
-/// The tiles along one side that hold cells within [`GHOST_WIDTH`] of this one. Only the last can be thinner than that.
-fn reach(index: u32, side: u32, tile: u32) -> impl Iterator<Item = usize> {
-    let count = side.div_ceil(tile);
-    let last_is_thin = side - (count - 1) * tile < GHOST_WIDTH;
-    let before = 1 + u32::from(last_is_thin && index == 0);
-    let after = 1 + u32::from(last_is_thin && index + 2 == count);
-    (index + 2 * count - before..=index + 2 * count + after).map(move |near| (near % count) as usize)
+    pub deferred: Vec<CellMask>,
 }

@@ -1,131 +1,126 @@
 //! The source of each kernel, for one plan.
 
-use super::tuning::{self, GROUP};
-use crate::engine::packed::machine::{Plan, STABLE, WAS_QUIET};
-use crate::engine::packed::program::{Algorithm, Logic, Lookup};
+use super::circuit;
+use super::host::{self, GATHER_CHUNK, GROUP, TILES_IN_INVOCATION};
+use crate::engine::packed::geometry::Geometry;
+use crate::engine::packed::plan::Plan;
+use crate::engine::packed::program::{Algorithm, Events, Logic, Lookup};
 use crate::gpu::shader::{Shader, wgsl};
-use crate::rule::Rule;
-use crate::rule::circuit::{self, Circuit, Op};
-use crate::rule::table::{Answer, Levels};
+use crate::rule::table::{Answer, Levels, walk};
+use crate::rule::tally::{MAX_COUNTERS, PlaneTest};
 
-/// Where each count lies among the counters. All but the void are cleared before each pass.
-pub(super) const VOID: u32 = 0;
-pub(super) const BORN: u32 = 2;
-pub(super) const FOLDED: u32 = 4;
-pub(super) const AWAKE: u32 = 6;
-pub(super) const COUNTER_WORDS: u32 = 7;
+/// A tile's flags on one side. `engine/packed/machine.rs` defines *stable* and *quiet*.
+pub(super) const STABLE: u32 = 1;
+/// The tile was quiet before the pass that wrote this side.
+pub(super) const WAS_QUIET: u32 = 2;
+/// A pass that computes the tile halts its batch.
+pub(super) const WATCHED: u32 = 4;
 
 /// A sweep's invocations are long, so small workgroups spread a few tiles over more of the device.
 const SWEEP_GROUP: u32 = 32;
+/// From this many rows per invocation, neighbours are counted along rows first. `count_ring` says why.
+const ROWS_WORTH_SHARING: u32 = 4;
 
 fn base(label: &'static str, plan: &Plan) -> Shader {
     Shader::new(label)
-        .constant("GROUP", GROUP)
+        .constants([("GROUP", GROUP), ("MAX_COUNTERS", MAX_COUNTERS as u32)])
         .layout(&plan.program.encoding, plan.tiling)
         .include(wgsl!("step/work.wgsl"))
 }
 
-fn for_pass(label: &'static str, plan: &Plan) -> Shader {
-    let (tiles_in_group, groups_in_tile) = match plan.program.algorithm {
-        Algorithm::Logic(_) => (SWEEP_GROUP, 1),
-        Algorithm::Lookup(_) => (1, invocations_in_tile(plan).div_ceil(GROUP)),
+fn for_pass(label: &'static str, plan: &Plan, events: &Events) -> Shader {
+    let (tiles_in_group, groups_in_tile) = match plan.geometry {
+        Some(Geometry::Sweep { .. }) => (SWEEP_GROUP, 1),
+        Some(Geometry::Cooperative(shape)) => (shape.across, 1),
+        None => (1, host::invocations_in_lookup_tile(plan).div_ceil(GROUP)),
     };
-    base(label, plan).constants([
-        ("SKIP", plan.skip.into()),
-        ("STABLE", STABLE),
-        ("WAS_QUIET", WAS_QUIET),
-        ("TILES_IN_GROUP", tiles_in_group),
-        ("GROUPS_IN_TILE", groups_in_tile),
-    ])
+    let [dead_sides, dead_ends] = plan.topology.dead_edges();
+    base(label, plan)
+        .constants([
+            ("SKIP", plan.skip.into()),
+            ("STABLE", STABLE),
+            ("TILES_IN_GROUP", tiles_in_group),
+            ("GROUPS_IN_TILE", groups_in_tile),
+            ("DEAD_SIDES", dead_sides.into()),
+            ("DEAD_ENDS", dead_ends.into()),
+            ("EVENTS", events.step_counters.len() as u32),
+        ])
+        .array("STEP_COUNTERS", events.step_counters.iter().map(|&counter| counter as u32))
 }
 
-/// For a lookup kernel.
-pub(super) fn invocations_in_tile(plan: &Plan) -> u32 {
-    plan.tiling.tile_words * plan.tiling.tile_rows * 32 / tuning::cells_in_invocation(&plan.program)
+pub(super) fn prepare(plan: &Plan) -> Shader {
+    let events = match &plan.program.algorithm {
+        Algorithm::Logic(logic) => logic.as_circuit().1,
+        Algorithm::Lookup(_) => Events::default(),
+    };
+    for_pass("prepare", plan, &events)
+        .constants([
+            ("WAS_QUIET", WAS_QUIET),
+            ("WATCHED", WATCHED),
+            ("TILES_IN_INVOCATION", TILES_IN_INVOCATION),
+        ])
+        .constant("FILLS_GHOSTS", plan.topology.is_plain())
+        .include(wgsl!("step/ghosts.wgsl"))
+        .include(wgsl!("step/prepare.wgsl"))
 }
 
-fn with_counters(shader: Shader, plan: &Plan) -> Shader {
-    shader
-        .constant("PULSE", matches!(plan.program.rule, Rule::Pulse(_)))
-        .include(wgsl!("common/counters.wgsl"))
-}
-
-fn with_marks(shader: Shader, plan: &Plan) -> Shader {
-    let linked =
-        ["LINKED_0", "LINKED_1", "LINKED_2", "LINKED_3"].into_iter().zip(plan.program.linked_codes().words());
-    shader.constants(linked).include(wgsl!("step/marks.wgsl"))
-}
-
-pub(super) fn schedule(plan: &Plan) -> Shader {
-    for_pass("schedule", plan).constant("AWAKE", AWAKE).include(wgsl!("step/schedule.wgsl"))
-}
-
+/// Only a sweep is compiled for its number of steps.
 pub(super) fn step(plan: &Plan, steps: u32) -> Shader {
-    match &plan.program.algorithm {
-        Algorithm::Logic(logic) => sweep(plan, logic, steps),
-        Algorithm::Lookup(lookup) => look_up(plan, lookup),
+    match (&plan.program.algorithm, plan.geometry) {
+        (Algorithm::Lookup(lookup), _) => look_up(plan, lookup),
+        (Algorithm::Logic(logic), Some(geometry)) => bit_sliced(plan, logic, geometry, steps),
+        (Algorithm::Logic(_), None) => unreachable!("a GPU's plan for logic has a geometry"),
     }
 }
 
-fn sweep(plan: &Plan, logic: &Logic, steps: u32) -> Shader {
-    let shader = with_counters(for_pass("sweep", plan), plan)
-        .constants([("STEPS", steps), ("VOID", VOID), ("BORN", BORN), ("FOLDED", FOLDED)])
-        .include(wgsl!("step/strip.wgsl"));
-    let shader = match logic {
-        Logic::Pulse { pulse, packing } => shader
-            .constants([("EXPOSURE_BITS", packing.exposure_bits), ("COLOUR_BITS", packing.colour_bits)])
-            .include(&circuit_function(&circuit::exposure(pulse, *packing)))
-            .include(wgsl!("step/pulse.wgsl")),
-        Logic::Circuit(circuit) => {
-            shader.include(&circuit_function(circuit)).include(wgsl!("step/circuit.wgsl"))
-        }
+fn bit_sliced(plan: &Plan, logic: &Logic, geometry: Geometry, sweep_steps: u32) -> Shader {
+    let (circuit, events) = logic.as_circuit();
+    let words = geometry.tile_words() + 1;
+    let (label, steps, rows) = match geometry {
+        Geometry::Sweep { .. } => ("sweep", sweep_steps, 1),
+        Geometry::Cooperative(shape) => ("cooperative", shape.steps, shape.rows),
     };
-    shader.include(wgsl!("step/sweep.wgsl"))
+    let shader = for_pass(label, plan, &events)
+        .constants([("STEPS", steps), ("STRIP_WORDS", words), ("QUADS", words / 4)])
+        .constants([("RUN_COUNTER", events.run_counter as u32), ("MARKING_STAGE", events.marking_stage)])
+        .constant("COUNT_BY_ROWS", rows >= ROWS_WORTH_SHARING)
+        .constant("IS_RESIDENT", plan.pace.fused_steps > geometry.steps())
+        .include(wgsl!("common/counters.wgsl"))
+        .include(wgsl!("step/gates.wgsl"))
+        .include(&circuit::step_row(&circuit, plan.program.encoding.state_planes() as usize, words / 4))
+        .include(wgsl!("step/strip.wgsl"));
+    let Geometry::Cooperative(shape) = geometry else { return shader.include(wgsl!("step/sweep.wgsl")) };
+    shader
+        .constants([
+            ("ROWS", shape.rows),
+            ("DOWN", shape.down),
+            ("AREAS", 1 + u32::from(shape.double_buffered)),
+        ])
+        .constant("SEEN_PLANES", circuit::seen_planes(&circuit))
+        .include(wgsl!("step/ghosts.wgsl"))
+        .include(wgsl!("step/cooperative.wgsl"))
 }
 
-fn circuit_function(circuit: &Circuit) -> String {
-    let mut text = format!(
-        "fn circuit(above: Row, here: Row, below: Row) -> array<Strip, {}> {{\n",
-        circuit.outputs.len()
-    );
-    for (wire, gate) in circuit.gates.iter().enumerate() {
-        let [a, b, c] =
-            [0, 1, 2].map(|input| gate.inputs.get(input).map_or(String::new(), |wire| format!("w{wire}")));
-        let value = match gate.op {
-            Op::Zero => "Strip()".into(),
-            Op::Cell { row, plane } => {
-                format!("{}.planes[{plane}]", ["above", "here", "below"][usize::from(row)])
-            }
-            Op::West => format!("west({a})"),
-            Op::East => format!("east({a})"),
-            Op::Not => format!("~{a}"),
-            Op::And => format!("{a} & {b}"),
-            Op::AndNot => format!("{a} & ~{b}"),
-            Op::Or => format!("{a} | {b}"),
-            Op::Xor => format!("{a} ^ {b}"),
-            Op::Xor3 => format!("{a} ^ {b} ^ {c}"),
-            Op::Majority => format!("majority({a}, {b}, {c})"),
-            Op::Count { bit } => format!("count_ring({a}, {b}, {c})[{bit}]"),
-            Op::Choose => format!("choose({a}, {b}, {c})"),
-        };
-        text += &format!("    let w{wire} = {value};\n");
-    }
-    let outputs: Vec<_> = circuit.outputs.iter().map(|wire| format!("w{wire}")).collect();
-    text + &format!("    return array({});\n}}\n", outputs.join(", "))
+fn with_codes(shader: Shader, plan: &Plan) -> Shader {
+    shader.array("LINKED_CODES", plan.program.linked_codes().words()).include(wgsl!("step/codes.wgsl"))
+}
+
+/// Adds the function `walk`.
+pub(super) fn with_walk(shader: Shader) -> Shader {
+    shader.constants(walk::CONSTANTS.iter().copied()).include(wgsl!("step/walk.wgsl"))
 }
 
 fn look_up(plan: &Plan, lookup: &Lookup) -> Shader {
-    let shader = with_marks(for_pass("lookup", plan), plan)
+    let shader = with_codes(for_pass("lookup", plan, &Events::default()), plan)
         .constants(Answer::CONSTANTS)
-        .constant("CELLS", tuning::cells_in_invocation(&plan.program))
+        .constant("CELLS", host::cells_in_invocation(&plan.program))
         .constant("DEFERS", plan.program.can_defer);
     let shader = match lookup {
         Lookup::Levels(table) => shader.include(&levels_function(table)),
         Lookup::Walk(walk) => {
             let end = walk.words().len() as u32;
-            shader
+            with_walk(shader)
                 .constants([("STATE_OF_CODE", end), ("CODE_OF_STATE", end + 256)])
-                .include(&walk.shader())
                 .include(wgsl!("step/walk_codes.wgsl"))
         }
     };
@@ -158,20 +153,29 @@ pub(super) fn table_words(plan: &Plan) -> Vec<u32> {
     }
 }
 
-pub(super) fn wrap(plan: &Plan) -> Shader {
-    base("wrap", plan).include(wgsl!("step/wrap.wgsl"))
-}
-
 pub(super) fn census(plan: &Plan) -> Shader {
-    with_counters(base("census", plan), plan).include(wgsl!("step/census.wgsl"))
+    let tests = || plan.program.cell_tests();
+    base("census", plan)
+        .constants([("TESTS", tests().count() as u32), ("SLICES", host::census_slices(plan))])
+        .array("TEST_COUNTERS", tests().map(|(counter, _)| counter as u32))
+        .array("TEST_PLANES", tests().map(|(_, PlaneTest::Any(planes) | PlaneTest::All(planes))| planes))
+        .array("TEST_NEEDS_ALL", tests().map(|(_, test)| matches!(test, PlaneTest::All(_)).into()))
+        .include(wgsl!("common/counters.wgsl"))
+        .include(wgsl!("step/census.wgsl"))
 }
 
 pub(super) fn linked(plan: &Plan) -> Shader {
-    with_marks(base("linked", plan), plan).include(wgsl!("step/linked.wgsl"))
+    with_codes(base("linked", plan), plan).include(wgsl!("step/linked.wgsl"))
 }
 
-pub(super) fn gather(plan: &Plan) -> Shader {
-    base("gather", plan).include(wgsl!("step/gather.wgsl"))
+pub(super) fn generate(plan: &Plan) -> Shader {
+    base("generate", plan).include(wgsl!("step/generate.wgsl"))
+}
+
+pub(super) fn gather() -> Shader {
+    Shader::new("gather")
+        .constants([("GROUP", GROUP), ("CHUNK", GATHER_CHUNK)])
+        .include(wgsl!("step/gather.wgsl"))
 }
 
 pub(super) fn scatter() -> Shader {

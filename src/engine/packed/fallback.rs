@@ -1,60 +1,111 @@
-//! Resolving on the host the cells that a table cannot: those that it deferred, and those at wormholes.
-//! Only the blocks that the matcher reads are fetched.
+//! Resolving on the host the cells that a kernel cannot: those that its table deferred, and those at wormholes.
 
-use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 
-use super::machine::{Block, Machine, Marked};
+use super::blocks::{Blocks, block_of};
+use super::machine::{CellMask, Machine};
 use super::store::Store;
+use super::wormhole_watch::{Habit, Trace};
 use crate::error::{Fault, Result};
-use crate::field::{Cell, Encoding, Place, RING, Size, Wormholes, packing};
+use crate::field::{Cell, Place, RING, Size, Wormholes};
 use crate::memory::ensure_room;
-use crate::rule::resolve::{self, Cells, Changes};
+use crate::rule::Rule;
+use crate::rule::resolve::{self, Cells, Changes, Outcome, Resolver};
 
 /// Each round follows links one step further. After this many, every block that holds a link is fetched, so
-/// that a long chain does not cost a round trip a link.
+/// that a long chain does not cost one round trip per link.
 const ROUNDS_BEFORE_ALL_LINKS: usize = 8;
-/// About what a cell's place, outcome and patch take while it is being resolved.
+/// About what a cell's place, outcome and write take while it is being resolved.
 const BYTES_PER_CELL: u64 = 160;
 
-/// The changes that complete the pass just run, and how many cells the matcher was asked about.
+/// What completes the pass just run.
+pub(super) struct Resolved {
+    /// Its cells are sorted by place.
+    pub changes: Changes,
+    /// What became of each wormhole that was due.
+    pub traces: Vec<Trace>,
+    /// How many cells the matcher was asked about.
+    pub cells_asked: u64,
+}
+
+/// Resolves the deferred cells, and the wormholes whose first ends are `due`. A wormhole for which `repeats` holds
+/// gets its [`Habit`] studied as well.
 pub(super) fn resolve<M: Machine>(
     store: &Store<M>,
     wormholes: &Wormholes,
+    mut deferred: Vec<CellMask>,
+    due: &[Place],
     max_worlds: u32,
-) -> Result<(Changes, u64)> {
-    let rule = &store.plan.program.rule;
-    let mut cache = Cache::new(store, wormholes);
-    let mut deferred = store.machine.deferred()?;
-    let count: u64 = deferred.iter().map(|marked| u64::from(marked.cells.count_ones())).sum();
+    repeats: impl Fn(&Trace) -> bool,
+) -> Result<Resolved> {
+    let (rule, sizes) = (&store.plan.program.rule, &store.layout().sizes);
+    let count: u64 = deferred.iter().map(|mask| u64::from(mask.cells.count_ones())).sum();
     ensure_room(count * BYTES_PER_CELL, format_args!("resolving {count} cells on the CPU"))
         .map_err(Fault::while_running)?;
-    deferred.sort_unstable_by_key(|marked| marked.first);
-    let mut places: Vec<_> = deferred.iter().flat_map(places_of).collect();
+    deferred.sort_unstable_by_key(|mask| mask.first);
+    let deferred: Vec<_> = deferred.iter().flat_map(places_of).collect();
 
-    cache.fetch(store, wormholes.ends())?;
+    let mut blocks = Blocks::new(store, wormholes);
+    let ends_of = |first: Place| [Some(first), wormholes.partner(first)].into_iter().flatten();
+    let ring_of = |end: Place| RING.map(|step| end.moved(step, sizes[end.world as usize]));
+    let near_ends =
+        due.iter().flat_map(|&first| ends_of(first)).flat_map(|end| ring_of(end).into_iter().chain([end]));
+    let mut near: Vec<_> = deferred.iter().copied().chain(near_ends).collect();
+    near.sort();
+    blocks.fetch(store, around(&near, sizes))?;
+
+    // A wormhole decides its two ends, and the cells that look into it while it is open, unless those are ends too.
     let open = rule.wormhole_states().map(|[open, _]| open);
-    for end in wormholes.ends() {
-        places.push(end);
-        if cache.cell(end).ok().map(|cell| cell.state) == open {
-            places.extend(RING.map(|step| end.moved(step, store.layout.sizes[end.world as usize])));
-        }
-    }
+    let decided_by = |first: Place| {
+        let open_ends = ends_of(first).filter(|&end| blocks.cell(end).ok().map(|cell| cell.state) == open);
+        let lookers = open_ends.flat_map(ring_of).filter(|&place| wormholes.partner(place).is_none());
+        let mut places: Vec<_> = ends_of(first).chain(lookers).collect();
+        places.sort_unstable();
+        places.dedup();
+        places
+    };
+    let decided: Vec<_> = due.iter().map(|&first| decided_by(first)).collect();
+    let mut places: Vec<_> = deferred.iter().chain(decided.iter().flatten()).copied().collect();
     places.sort();
     places.dedup();
+    let cells_asked = places.len() as u64;
 
+    let outcomes = outcomes(store, &mut blocks, places)?;
+    let mut changes = resolve::settle(rule, sizes, wormholes, outcomes, max_worlds)?;
+    changes.cells.sort_by_key(|&(place, _)| place);
+    let trace = |(&first_end, places): (&Place, Vec<Place>)| {
+        let result = |place| changes.cells[changes.cells.partition_point(|&(other, _)| other < place)];
+        let trace = Trace { first_end, cells: places.into_iter().map(result).collect(), habit: None };
+        Trace { habit: repeats(&trace).then(|| study(rule, &blocks, &trace.cells)).flatten(), ..trace }
+    };
+    let traces = due.iter().zip(decided).map(trace).collect();
+    Ok(Resolved { changes, traces, cells_asked })
+}
+
+fn places_of(&CellMask { first, cells }: &CellMask) -> impl Iterator<Item = Place> + use<> {
+    (0..32).filter(move |bit| cells >> bit & 1 == 1).map(move |bit| Place { x: first.x + bit, ..first })
+}
+
+/// A cell of each block that the rings of these sorted places reach into. Anything else is fetched when it is missed.
+fn around(places: &[Place], sizes: &[Size]) -> impl Iterator<Item = Place> {
     let runs = places.chunk_by(|a, b| block_of(*a) == block_of(*b));
-    let edges = runs.flat_map(|run| [(run[0], -1), (run[0], 0), (run[run.len() - 1], 1)]);
-    let around = edges.flat_map(|(place, dx)| {
-        [-1, 0, 1].map(|dy| place.moved((dx, dy), store.layout.sizes[place.world as usize]))
-    });
-    cache.fetch(store, around)?;
+    let columns = runs.flat_map(|run| [(run[0], -1), (run[0], 0), (run[run.len() - 1], 1)]);
+    columns.flat_map(|(place, dx)| [-1, 0, 1].map(|dy| place.moved((dx, dy), sizes[place.world as usize])))
+}
 
-    let asked = places.len() as u64;
+/// Asks the matcher in rounds. The blocks that it misses in one round are fetched together for the next.
+fn outcomes<M: Machine>(
+    store: &Store<M>,
+    blocks: &mut Blocks,
+    mut places: Vec<Place>,
+) -> Result<Vec<(Place, Outcome)>> {
     let mut outcomes = Vec::with_capacity(places.len());
     let mut round = 0;
     while !places.is_empty() {
         let (mut again, mut missing) = (Vec::new(), Vec::new());
-        for (outcome, &place) in resolve::resolve(rule, &cache, &places).into_iter().zip(&places) {
+        for (outcome, &place) in
+            resolve::resolve(&store.plan.program.rule, blocks, &places).into_iter().zip(&places)
+        {
             match outcome {
                 Ok(outcome) => outcomes.push((place, outcome)),
                 Err(block) => {
@@ -65,83 +116,42 @@ pub(super) fn resolve<M: Machine>(
         }
         round += 1;
         if round == ROUNDS_BEFORE_ALL_LINKS && !again.is_empty() {
-            missing.extend(store.machine.linked()?.iter().map(|marked| marked.first));
+            missing.extend(store.machine.find_links()?.iter().map(|mask| mask.first));
         }
-        cache.fetch(store, missing.into_iter())?;
+        blocks.fetch(store, missing.into_iter())?;
         places = again;
     }
     outcomes.sort_by_key(|&(place, _)| place);
-    Ok((resolve::settle(rule, &store.layout.sizes, wormholes, outcomes, max_worlds)?, asked))
+    Ok(outcomes)
 }
 
-fn places_of(&Marked { first, cells }: &Marked) -> impl Iterator<Item = Place> + use<> {
-    (0..32).filter(move |bit| cells >> bit & 1 == 1).map(move |bit| Place { x: first.x + bit, ..first })
+/// Resolves a wormhole's cells twice more: to see what they read, and as a kernel does, blind to wormholes.
+fn study(rule: &Rule, blocks: &Blocks, cells: &[(Place, Cell)]) -> Option<Habit> {
+    let observed = |wormholes| Observed { blocks, wormholes, reads: RefCell::default() };
+    let no_wormholes = Wormholes::default();
+    let (seeing, blind) = (observed(blocks.wormholes()), observed(&no_wormholes));
+    let (resolver, kernel) = (Resolver::new(rule, &seeing), Resolver::new(rule, &blind));
+    let mut guesses = Vec::new();
+    for &(place, cell) in cells {
+        resolver.outcome(place).ok()?;
+        let guess = kernel.outcome(place).map_or(cell, |outcome| outcome.cell);
+        guesses.extend((guess != cell).then_some((place, guess)));
+    }
+    Some(Habit { reads: seeing.reads.take(), guesses })
 }
 
-/// The first cell of the block of 32 that holds this one.
-fn block_of(place: Place) -> Place {
-    Place { x: place.x & !31, ..place }
-}
-
-/// The blocks of the old generation that have been fetched in this step.
-struct Cache<'a> {
-    sizes: &'a [Size],
+/// The fetched blocks under some set of wormholes, with a record of the blocks that are read.
+struct Observed<'a> {
+    blocks: &'a Blocks<'a>,
     wormholes: &'a Wormholes,
-    encoding: &'a Encoding,
-    /// From a block's first cell to its number in the two lists below.
-    numbers: FxHashMap<Place, u32>,
-    states: Vec<[u8; 32]>,
-    links: Vec<u32>,
+    reads: RefCell<Vec<Place>>,
 }
 
-impl<'a> Cache<'a> {
-    fn new<M: Machine>(store: &'a Store<M>, wormholes: &'a Wormholes) -> Self {
-        let (sizes, encoding) = (&store.layout.sizes, store.encoding());
-        Self {
-            sizes,
-            wormholes,
-            encoding,
-            numbers: FxHashMap::default(),
-            states: Vec::new(),
-            links: Vec::new(),
-        }
-    }
-
-    /// Fetches the blocks that hold these cells, in one round trip a buffer.
-    fn fetch<M: Machine>(&mut self, store: &Store<M>, places: impl Iterator<Item = Place>) -> Result<()> {
-        let layout = &store.layout;
-        let mut wanted: Vec<_> =
-            places.map(block_of).filter(|first| !self.numbers.contains_key(first)).collect();
-        wanted.sort_unstable();
-        wanted.dedup();
-        let slab_of = |first: &Place| layout.slab_at(first.world, first.y);
-        for firsts in wanted.chunk_by(|a, b| slab_of(a).buffer == slab_of(b).buffer) {
-            let locate = |first: &Place| {
-                let slab = slab_of(first);
-                let row = slab.row_offset(first.y);
-                let links = row + layout.planes * slab.pitch + first.x * layout.link_words;
-                Block { first_plane: row + first.x / 32, pitch: slab.pitch, links }
-            };
-            let blocks: Vec<_> = firsts.iter().map(locate).collect();
-            let words = store.machine.gather(slab_of(&firsts[0]).buffer, &blocks)?;
-            for (&first, words) in firsts.iter().zip(words.chunks(layout.block_words() as usize)) {
-                let (planes, links) = words.split_at(layout.planes as usize);
-                // Past a world's right edge lie leftovers, which may be no code at all.
-                let state = |code: u8| self.encoding.states.get(usize::from(code)).copied().unwrap_or(0);
-                self.numbers.insert(first, self.states.len() as u32);
-                self.states.push(packing::word_codes(planes.iter().copied()).map(state));
-                self.links.extend(links);
-            }
-        }
-        Ok(())
-    }
-}
-
-impl Cells for Cache<'_> {
+impl Cells for Observed<'_> {
     type Missing = Place;
 
     fn sizes(&self) -> &[Size] {
-        self.sizes
+        self.blocks.sizes()
     }
 
     fn wormholes(&self) -> &Wormholes {
@@ -149,11 +159,7 @@ impl Cells for Cache<'_> {
     }
 
     fn cell(&self, place: Place) -> Result<Cell, Place> {
-        let (number, bit) =
-            (*self.numbers.get(&block_of(place)).ok_or(place)? as usize, place.x as usize % 32);
-        Ok(Cell::linked(
-            self.states[number][bit],
-            packing::link_at(&self.links, number * 32 + bit, self.encoding),
-        ))
+        self.reads.borrow_mut().push(block_of(place));
+        self.blocks.cell(place)
     }
 }

@@ -4,7 +4,11 @@
 //! the tile to the east, and its high half leads into it from the west. Each step spoils one more cell of each half,
 //! so the tile's own cells stay right for as many steps as a pass may take.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
+
+use crate::field::Size;
 
 /// Which kernel runs a circuit, and in what shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,4 +36,54 @@ pub(crate) struct Cooperative {
     pub steps: u32,
     /// Whether rows are traded through two areas of workgroup memory in turn, which saves a barrier in each step.
     pub double_buffered: bool,
+}
+
+impl Geometry {
+    /// Words of the field in a row of a tile.
+    pub fn tile_words(self) -> u32 {
+        match self {
+            Self::Sweep { .. } => 3,
+            Self::Cooperative(shape) => shape.words - 1,
+        }
+    }
+
+    pub fn tile_rows(self) -> u32 {
+        match self {
+            Self::Sweep { tile_rows, .. } => tile_rows,
+            Self::Cooperative(shape) => (shape.rows * shape.down).saturating_sub(2 * shape.steps),
+        }
+    }
+
+    pub fn steps(self) -> u32 {
+        match self {
+            Self::Sweep { steps, .. } | Self::Cooperative(Cooperative { steps, .. }) => steps,
+        }
+    }
+
+    pub fn invocations_in_tile(self) -> u32 {
+        match self {
+            Self::Sweep { .. } => 1,
+            Self::Cooperative(shape) => shape.down,
+        }
+    }
+
+    /// The invocations in a pass over all of a world.
+    pub fn invocations(self, size: Size) -> u64 {
+        let tiles =
+            Size::new(size.width.div_ceil(32 * self.tile_words()), size.height.div_ceil(self.tile_rows()));
+        tiles.cells() * u64::from(self.invocations_in_tile())
+    }
+}
+
+impl fmt::Display for Geometry {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Sweep { tile_rows, steps } => write!(f, "sweep, {tile_rows} rows, {steps} steps"),
+            Self::Cooperative(Cooperative { words, rows, down, across, steps, double_buffered }) => write!(
+                f,
+                "cooperative, {words} words by {rows} rows, {across}x{down} invocations, {steps} steps, {}",
+                if double_buffered { "1 barrier" } else { "2 barriers" }
+            ),
+        }
+    }
 }

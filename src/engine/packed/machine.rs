@@ -1,11 +1,15 @@
-//! What the GPU and the CPU must each do for the engine that they share.
+//! What the GPU and the CPU must each do for the engine that they share. A [`Host`] plans, a [`Storage`] holds the
+//! words, and a [`Machine`] steps them. None of them knows what a cell is.
 //!
-//! A machine keeps two copies of the field, its *sides*. A pass reads the front, writes the back, and swaps them.
-//! Every pass takes an odd number of steps, so one side holds even steps and the other odd ones.
+//! A machine keeps two copies of the field, its *sides*. A *pass* reads the front, takes one or more steps, writes the
+//! back, and swaps the two. Every pass takes an odd number of steps, so one side holds even steps and the other odd.
 //!
-//! A tile is *calm* if it equals itself two steps before. Where a tile and all within [`GHOST_WIDTH`] cells of it were
-//! calm before this pass and before the last one, the back already holds what the pass would write there, and the
-//! tile is skipped. That holds whatever the lengths of the two passes.
+//! # Skipping
+//!
+//! A tile is *stable* if it equals itself two steps before. It is *quiet* if it and every tile within
+//! [`GHOST_WIDTH`] cells of it are stable: it then repeats with period 2 for a whole pass. A tile that is quiet before
+//! this pass, and was quiet before the last one, has the right cells in the back already, and is skipped. That holds
+//! whatever the lengths of the two passes.
 //!
 //! [`GHOST_WIDTH`]: crate::field::layout::GHOST_WIDTH
 
@@ -13,55 +17,108 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::program::Program;
-use crate::engine::{Planes, Tuning};
+pub(crate) use super::plan::Plan;
+use super::plan::{Division, Workload};
+use crate::engine::{Planes, Traffic};
 use crate::error::Result;
-use crate::field::layout::{Layout, Span, Tiling};
+use crate::field::layout::{Layout, Region, Span};
+use crate::field::start::Recipe;
 use crate::field::{Place, Size};
 use crate::rule::Tally;
 
-/// The tile equals itself two steps before.
-pub(crate) const STABLE: u32 = 1;
-/// The tile and those around it were calm before the last pass.
-pub(crate) const WAS_QUIET: u32 = 2;
+/// The processor or the device that a machine is made on.
+pub(crate) trait Host: Clone + Send {
+    /// Chooses the tiles, the kernel's shape and the length of passes.
+    fn divide(&self, workload: Workload) -> Division;
 
-/// A program, and how a machine has chosen to run it.
-#[derive(Debug)]
-pub(crate) struct Plan {
-    pub program: Program,
-    pub tiling: Tiling,
-    /// The most steps in a pass.
-    pub fused_steps: u32,
-    pub skip: bool,
+    /// Whether fields take the process's own memory.
+    fn shares_memory(&self) -> bool;
+
+    /// The memory that is free for fields, if that is known. The search for it may stop at `enough`.
+    fn free_bytes(&self, enough: u64) -> Option<u64>;
+
+    #[cfg(feature = "gpu")]
+    fn gpu(&self) -> Option<&crate::gpu::Gpu> {
+        None
+    }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Pass {
-    pub steps: u32,
-    pub stage: u32,
-    /// Whether the pass can tell which tiles are calm. One of several steps always can. One of a single step
-    /// compares with the back, which must then hold the step before the front.
-    pub finds_stable: bool,
+/// The words of both sides of a field. Ghost cells and the tiles' stamps are kept up to date without being asked.
+pub(crate) trait Storage: Send + Sized + 'static {
+    type Host: Host;
+    /// A copy of the front, with the counts of events.
+    type Checkpoint: Send;
+
+    /// An empty field in which every tile is quiet. Events are counted on from those in `tally`.
+    fn new(host: &Self::Host, plan: Arc<Plan>, layout: Layout, tally: Tally) -> Result<Self>;
+
+    fn layout(&self) -> &Arc<Layout>;
+
+    /// Adds empty worlds, which are awake. A failure changes nothing.
+    fn grow(&mut self, sizes: &[Size]) -> Result<()>;
+
+    /// The words of each region in turn.
+    fn read(&self, side: Side, regions: &[Region]) -> Result<Vec<u32>>;
+
+    /// Changes words. It wakes no tile.
+    fn write(&mut self, change: Change) -> Result<()>;
+
+    /// Fills a world from a formula, if it can. It wakes no tile.
+    fn generate(&mut self, _world: u32, _recipe: &Recipe) -> Result<bool> {
+        Ok(false)
+    }
+
+    fn checkpoint(&self) -> Result<Self::Checkpoint>;
+
+    /// Replaces the front with a checkpoint of the same layout, and acts as [`Flag::Reset`].
+    fn restore(&mut self, checkpoint: &Self::Checkpoint) -> Result<()>;
+
+    fn planes(&self) -> Planes<'_>;
 }
 
-/// Some of 32 cells in a row. `first` is a multiple of 32 cells from the left.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Marked {
-    pub first: Place,
-    pub cells: u32,
+/// A field that can be stepped and counted where it lies.
+pub(crate) trait Machine: Storage {
+    /// Runs at least one of the passes, in order. It may return before a device has finished.
+    fn run(&mut self, batch: Batch) -> Result<Outcome>;
+
+    /// Exchanges the front and the back with no step.
+    fn swap_sides(&mut self);
+
+    fn flag(&mut self, flag: Flag) -> Result<()>;
+
+    /// Counts again only the tiles that have changed since the last count.
+    fn census(&self) -> Result<Census>;
+
+    /// The cells of the back that are in a link state.
+    fn find_links(&self) -> Result<Vec<CellMask>>;
+
+    /// Waits until a device has finished.
+    fn wait(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// All that has passed between the host and a device.
+    fn traffic(&self) -> Traffic {
+        Traffic::default()
+    }
 }
 
-/// Where the words of 32 cells lie in a buffer.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Block {
-    pub first_plane: u32,
-    pub pitch: u32,
-    pub links: u32,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Side {
+    Front,
+    Back,
+}
+
+/// New words, and the tiles that hold them, in rising order.
+pub(crate) enum Change<'a> {
+    /// Whole rows of the front of a field that is still empty.
+    Rows { span: Span, words: &'a [u32], tiles: &'a [u32] },
+    /// For each buffer, changes to single words, with no word twice.
+    Bits { side: Side, writes: &'a [Vec<MaskedWrite>], tiles: &'a [u32] },
 }
 
 /// New values for some bits of a word.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct MaskedWrite {
     pub offset: u32,
@@ -69,85 +126,62 @@ pub(crate) struct MaskedWrite {
     pub bits: u32,
 }
 
-pub(crate) trait Machine: Send + Sized + 'static {
-    /// What a machine is made on.
-    type Host: Clone + Send;
-    /// A saved front, with its events.
-    type Saved: Send;
+/// A change to what the scheduler knows of some tiles. No tile is listed twice.
+#[derive(Clone, Copy)]
+pub(crate) enum Flag<'a> {
+    /// They are no longer stable.
+    Wake(&'a [u32]),
+    /// A pass that computes one of them halts its batch.
+    Watch(&'a [u32]),
+    Unwatch(&'a [u32]),
+    /// No tile is stable, and none is watched.
+    Reset,
+}
 
-    /// The shape of tiles and buffers, and the most steps in a pass.
-    fn tune(host: &Self::Host, program: &Program, largest: Size, tuning: Tuning) -> (Tiling, u32);
+/// Passes that are handed to a machine together.
+#[derive(Clone, Copy)]
+pub(crate) struct Batch<'a> {
+    pub passes: &'a [Pass],
+    /// Whether a pass could defer a cell or compute a watched tile. Only then must a device be waited for.
+    pub may_halt: bool,
+    /// Whether [`Outcome::is_settled`] is worth a readback.
+    pub asks_if_settled: bool,
+}
 
-    /// Whether the field takes the host's own memory.
-    fn shares_memory(host: &Self::Host) -> bool;
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pass {
+    pub steps: u32,
+    /// The number of the rule's stage.
+    pub stage: u32,
+    /// Whether the pass can tell which tiles are stable. A pass of several steps always can. A pass of one step
+    /// compares its result with the back, which must then hold the step before the front.
+    pub finds_stable: bool,
+}
 
-    /// An empty field, in which every tile has these flags.
-    fn new(host: &Self::Host, plan: Arc<Plan>, layout: Arc<Layout>, flags: u32) -> Result<Self>;
+/// How a batch ended. It halts after any pass that leaves work to the host.
+#[derive(Debug, Default)]
+pub(crate) struct Outcome {
+    /// How many passes ran.
+    pub passes: usize,
+    /// The cells that the last of them left to the matcher.
+    pub deferred: Vec<CellMask>,
+    /// The watched tiles that it computed.
+    pub watched: Vec<u32>,
+    /// Whether a pass is known to have skipped every tile. A device may tell that only a batch later.
+    pub is_settled: bool,
+}
 
-    /// Adds the empty worlds that `layout` has beyond the present ones. A failure changes nothing.
-    fn grow(&mut self, layout: Arc<Layout>) -> Result<()>;
+/// Some of 32 cells in a row. `first` is a multiple of 32 cells from the left.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CellMask {
+    pub first: Place,
+    pub cells: u32,
+}
 
-    /// Fills whole rows of a field that is still empty.
-    fn write(&mut self, span: Span, words: &[u32]) -> Result<()>;
-
-    /// Whole rows of the front, one span after another.
-    fn read(&self, spans: &[Span]) -> Result<Vec<u32>>;
-
-    /// Each block's plane words in the back, then its link words.
-    fn gather(&self, buffer: u32, blocks: &[Block]) -> Result<Vec<u32>>;
-
-    /// Changes words of the front, no word twice.
-    fn scatter(&mut self, buffer: u32, writes: &[MaskedWrite]) -> Result<()>;
-
-    /// Must follow changes to the front: refreshes the repeated cells, and wakes these tiles, no tile twice.
-    fn touch(&mut self, tiles: &[u32]) -> Result<()>;
-
-    /// Forgets which tiles are calm.
-    fn wake_all(&mut self);
-
-    /// The length of the next pass, with this many steps to go.
-    fn pass_length(&self, steps_left: u64) -> u32;
-
-    /// About how many passes to run before the user is shown progress.
-    fn passes_in_batch(&self) -> usize;
-
-    fn run(&mut self, passes: &[Pass]) -> Result<()>;
-
-    /// Whether the last pass skipped every tile. It waits for that pass.
-    fn slept(&self) -> Result<bool>;
-
-    fn swap_sides(&mut self);
-
-    /// The cells that the last pass left to the matcher.
-    fn deferred(&self) -> Result<Vec<Marked>>;
-
-    /// The cells of the back that are in a link state.
-    fn linked(&self) -> Result<Vec<Marked>>;
-
-    fn events(&self) -> Result<Tally>;
-
-    fn set_events(&mut self, events: Tally);
-
-    fn census(&self) -> Result<Tally>;
-
-    fn save(&self) -> Result<Self::Saved>;
-
-    /// Replaces the front with one of the same layout, and wakes all tiles.
-    fn load(&mut self, saved: &Self::Saved) -> Result<()>;
-
-    fn wait(&self) -> Result<()> {
-        Ok(())
-    }
-
-    /// Bytes that this machine has moved to and from a device.
-    fn transferred(&self) -> u64 {
-        0
-    }
-
-    fn planes(&self) -> Planes<'_>;
-
-    #[cfg(feature = "gpu")]
-    fn gpu(&self) -> Option<&crate::gpu::Gpu> {
-        None
-    }
+/// What a count of the front finds.
+pub(crate) struct Census {
+    /// The counters of cells and of events.
+    pub tally: Tally,
+    /// One bit per tile, lowest first: whether any plane has a bit set in it.
+    pub occupied: Vec<u32>,
 }

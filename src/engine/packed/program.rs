@@ -1,19 +1,20 @@
-//! A rule made ready for one encoding. This is the one place that picks a kernel.
+//! A rule made ready for one encoding. This is the one place that picks an algorithm.
 
 use std::sync::Arc;
 
 use crate::engine::Tuning;
 use crate::field::{CellKinds, Encoding, StateSet};
-use crate::rule::Rule;
 use crate::rule::circuit::{self, Circuit};
-use crate::rule::pulse::{Packing, Pulse};
+use crate::rule::pulse::{self, Packing, Pulse};
 use crate::rule::table::walk::Walk;
 use crate::rule::table::{Answer, Diagram, Levels, Table};
+use crate::rule::tally::{Counter, PlaneTest};
+use crate::rule::{Rule, Tally};
 
 /// How a step is computed.
 #[derive(Debug)]
 pub(crate) enum Algorithm {
-    /// Logic on bit planes, which can take several steps in a pass.
+    /// Bit-sliced logic, which can take several steps in a pass.
     Logic(Logic),
     /// A table, consulted for each cell.
     Lookup(Lookup),
@@ -38,6 +39,7 @@ pub(crate) struct Program {
     pub rule: Rule,
     pub encoding: Arc<Encoding>,
     pub algorithm: Algorithm,
+    pub counters: Vec<Counter>,
     /// Whether the kernel may hand cells to the matcher.
     pub can_defer: bool,
     /// Whether empty space stays empty.
@@ -47,25 +49,39 @@ pub(crate) struct Program {
 impl Program {
     pub fn new(rule: Rule, cell_kinds: CellKinds, tuning: Tuning) -> Self {
         let encoding = rule.encoding(cell_kinds);
-        let narrowed = match &rule {
-            Rule::RulesFile(rules_file) => Some(rules_file.table_over(encoding.cell_kinds().states)),
-            Rule::Pulse(_) | Rule::Golly(_) => None,
-        };
+        let narrowed = rule.narrowed_table(encoding.cell_kinds().states);
         let table = narrowed.as_deref().or_else(|| rule.table());
         let keeps_background = table.is_none_or(|table| keeps(table, rule.background()));
-        let (algorithm, table_defers) = match (&rule, table) {
-            (Rule::Pulse(pulse), _) => {
+        let (algorithm, table_defers) = match (table, rule.as_pulse()) {
+            (Some(Table::Walk(walk)), _) => (Algorithm::Lookup(Lookup::Walk(walk.clone())), walk.can_defer()),
+            (Some(Table::Diagram(diagram)), _) => {
+                algorithm_for(&diagram.encoded(&encoding), &encoding, tuning)
+            }
+            (None, Some(pulse)) => {
                 let packing = Packing::new(pulse, cell_kinds);
                 (Algorithm::Logic(Logic::Pulse { pulse: *pulse, packing }), false)
             }
-            (_, Some(Table::Walk(walk))) => (Algorithm::Lookup(Lookup::Walk(walk.clone())), walk.can_defer()),
-            (_, Some(Table::Diagram(diagram))) => {
-                algorithm_for(&diagram.encoded(&encoding), &encoding, tuning)
-            }
-            (_, None) => unreachable!("every rule but the pulse rule has a table"),
+            (None, None) => unreachable!("a family with no table needs an arm of its own above"),
         };
         let can_defer = table_defers || encoding.link_words == 2;
-        Self { rule, encoding: Arc::new(encoding), algorithm, can_defer, keeps_background }
+        let counters = rule.counters(&encoding);
+        Self { rule, encoding: Arc::new(encoding), algorithm, counters, can_defer, keeps_background }
+    }
+
+    /// The number and the test of each counter of cells.
+    pub fn cell_tests(&self) -> impl Iterator<Item = (usize, PlaneTest)> {
+        self.counters.iter().enumerate().filter_map(|(number, counter)| match *counter {
+            Counter::Cells(test) => Some((number, test)),
+            _ => None,
+        })
+    }
+
+    /// The tally with only its counts of events.
+    pub fn events_in(&self, tally: Tally) -> Tally {
+        Tally(std::array::from_fn(|number| match self.counters.get(number) {
+            Some(Counter::EventsInStep | Counter::EventsInRun) => tally[number],
+            _ => 0,
+        }))
     }
 
     /// The codes of the link states.
@@ -96,7 +112,7 @@ fn keeps(table: &Table, background: u8) -> bool {
     matches!(table.answer(&[background; 9]), Answer::Becomes { state, link: Zero | Keep } if state == background)
 }
 
-/// The quickest kernel for a diagram over codes, and whether it can defer.
+/// The quickest algorithm for a diagram over codes, and whether it can defer.
 fn algorithm_for(diagram: &Diagram, encoding: &Encoding, tuning: Tuning) -> (Algorithm, bool) {
     let codes = encoding.states.len();
     if encoding.link_words == 0
@@ -110,17 +126,31 @@ fn algorithm_for(diagram: &Diagram, encoding: &Encoding, tuning: Tuning) -> (Alg
     (Algorithm::Lookup(Lookup::Levels(levels)), defers)
 }
 
+/// What a circuit reports in the outputs that follow its state planes.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Events {
+    /// For each of those outputs, the [`Counter::EventsInStep`] that counts it.
+    pub step_counters: Vec<usize>,
+    /// The [`Counter::EventsInRun`] of the first output. That event befalls a cell at most once between edits, so a
+    /// kernel may gather it over a pass and count it once.
+    pub run_counter: usize,
+    /// The stage in which that event also sets the cell's bit in the plane after the state planes.
+    pub marking_stage: u32,
+}
+
 impl Logic {
-    /// About how many gates a step takes.
-    pub fn gates(&self) -> u32 {
+    /// A whole step as one circuit, for a machine that compiles circuits.
+    pub fn as_circuit(&self) -> (Circuit, Events) {
         match self {
+            Self::Circuit(circuit) => (circuit.clone(), Events::default()),
             Self::Pulse { pulse, packing } => {
-                circuit::exposure(pulse, *packing).cost()
-                    + 10
-                    + 2 * packing.payload_bits()
-                    + 10 * packing.colour_bits
+                let events = Events {
+                    step_counters: vec![pulse::FOLDED, pulse::BORN],
+                    run_counter: pulse::VOID,
+                    marking_stage: pulse::AFTER_NOVA,
+                };
+                (circuit::pulse_step(pulse, *packing), events)
             }
-            Self::Circuit(circuit) => circuit.cost().max(1),
         }
     }
 }

@@ -2,44 +2,49 @@
 
 use std::sync::Arc;
 
-use crate::memory::Bytes;
 use rayon::prelude::*;
 
-use super::machine::{Machine, MaskedWrite, Plan, STABLE, WAS_QUIET};
+use super::machine::{Change, Flag, Host, Machine, MaskedWrite, Side};
+use super::plan::Plan;
 use crate::error::{Fault, Result};
-use crate::field::layout::Layout;
-use crate::field::{Cell, Encoding, Patch, Place, Rect, Size, packing};
-use crate::memory::ensure_room;
+use crate::field::layout::{Layout, Region, Slab};
+use crate::field::start::Recipe;
+use crate::field::{Cell, Encoding, Patch, Place, Rect, Size, Source, packing};
+use crate::memory::{Bytes, ensure_room};
+use crate::rule::Tally;
 
 /// A device tells how much memory it has only by running out. Past this, it is not asked.
 const MAX_DEVICE_BYTES: u64 = 1 << 40;
 /// Growth stops while there is still this much left to save the run with.
 const HEADROOM_BYTES: u64 = 256 << 20;
+/// Sparks are written this many at a time.
+const SPARKS_IN_WRITE: usize = 1 << 18;
 
-pub(super) struct Store<M> {
+pub(crate) struct Store<M> {
     pub machine: M,
     pub plan: Arc<Plan>,
-    pub layout: Arc<Layout>,
 }
 
 impl<M: Machine> Store<M> {
-    /// Empty worlds.
-    pub fn new(host: &M::Host, plan: Arc<Plan>, sizes: &[Size]) -> Result<Self> {
+    /// Empty worlds. Events are counted on from those in `tally`.
+    pub fn new(host: &M::Host, plan: Arc<Plan>, sizes: &[Size], tally: Tally) -> Result<Self> {
         let purpose = match sizes {
             [size] => format!("a field of {size}"),
             _ => format!("a field of {} worlds", sizes.len()),
         };
         let bytes = Layout::estimate_bytes(&plan.program.encoding, sizes).saturating_mul(2);
         Self::ensure_room(host, bytes, &purpose)?;
-        let layout = Arc::new(Layout::new(plan.tiling, &plan.program.encoding, sizes));
-        let flags = if plan.skip && plan.program.keeps_background { STABLE | WAS_QUIET } else { 0 };
-        let machine = M::new(host, plan.clone(), layout.clone(), flags)
+        let layout = Layout::with_topology(plan.tiling, &plan.program.encoding, plan.topology, sizes);
+        let mut machine = M::new(host, plan.clone(), layout, tally)
             .map_err(|cause| Fault::input(format!("{purpose} needs {} of memory: {cause}", Bytes(bytes))))?;
-        Ok(Self { machine, plan, layout })
+        if !plan.program.keeps_background {
+            machine.flag(Flag::Reset)?;
+        }
+        Ok(Self { machine, plan })
     }
 
     fn ensure_room(host: &M::Host, bytes: u64, purpose: &str) -> Result<()> {
-        if M::shares_memory(host) {
+        if host.shares_memory() {
             ensure_room(bytes, purpose)
         } else if bytes > MAX_DEVICE_BYTES {
             Err(Fault::input(format!("{purpose} needs {} of memory, which no GPU has", Bytes(bytes))))
@@ -48,122 +53,162 @@ impl<M: Machine> Store<M> {
         }
     }
 
+    pub fn layout(&self) -> &Arc<Layout> {
+        self.machine.layout()
+    }
+
     pub fn encoding(&self) -> &Encoding {
         &self.plan.program.encoding
     }
 
     pub fn add_worlds(&mut self, host: &M::Host, sizes: &[Size]) -> Result<()> {
-        let bytes = Layout::estimate_bytes(self.encoding(), sizes).saturating_mul(2);
-        Self::ensure_room(host, bytes.saturating_add(HEADROOM_BYTES), "making this step's new worlds")
-            .map_err(Fault::while_running)?;
-        let mut layout = Layout::clone(&self.layout);
-        sizes.iter().for_each(|&size| layout.add_world(size));
-        let layout = Arc::new(layout);
-        self.machine.grow(layout.clone())?;
-        self.layout = layout;
-        Ok(())
+        /// Asking the system is slow beside a step, so small worlds are checked only as they add up to this.
+        const CHECK_EVERY_BYTES: u64 = 1 << 20;
+        let (held, added) = (self.layout().bytes(), Layout::estimate_bytes(self.encoding(), sizes));
+        if held / CHECK_EVERY_BYTES != held.saturating_add(added) / CHECK_EVERY_BYTES {
+            let bytes = added.saturating_mul(2).saturating_add(HEADROOM_BYTES);
+            Self::ensure_room(host, bytes, "making this step's new worlds").map_err(Fault::while_running)?;
+        }
+        self.machine.grow(sizes)
     }
 
-    /// Fills the empty worlds. `bands` gives the cells of some of a world's bands, each unless it is empty.
-    pub fn fill(&mut self, mut bands: impl FnMut(u32, &[Rect]) -> Result<Vec<Option<Patch>>>) -> Result<()> {
-        let (layout, plan) = (self.layout.clone(), self.plan.clone());
-        let mut touched = vec![false; layout.tiles() as usize];
-        for (world, &size) in (0..).zip(&layout.sizes) {
-            let slab = &layout.slabs_of(world)[0];
-            for group in Rect::bands(size).collect::<Vec<_>>().chunks(rayon::current_num_threads().min(8)) {
-                let patches = bands(world, group)?;
-                let pack = |patch: Option<Patch>| {
-                    patch.map(|patch| packing::pack(&patch, &plan.program.encoding, slab))
+    /// Fills an empty world with its start.
+    pub fn load(&mut self, world: u32, source: &dyn Source) -> Result<()> {
+        match source.recipe() {
+            Some(Recipe::Sparks(sparks)) => {
+                let width = u64::from(self.layout().sizes[world as usize].width);
+                let cell = |&(number, state): &(u64, u8)| {
+                    (Place::new(world, (number % width) as u32, (number / width) as u32), Cell::new(state))
                 };
-                for (band, words) in group.iter().zip(patches.into_par_iter().map(pack).collect::<Vec<_>>()) {
-                    let Some(words) = words else { continue };
-                    for (y, row) in (band.y..).zip(words.chunks(slab.stride as usize)) {
-                        mark_occupied(&layout, world, y, row, &mut touched);
-                    }
-                    for (rows, span) in layout.spans(world, band.y..band.y + band.size.height) {
-                        let first = ((rows.start - band.y) * slab.stride) as usize;
-                        self.machine.write(span, &words[first..][..span.words as usize])?;
-                    }
+                sparks.chunks(SPARKS_IN_WRITE).try_for_each(|sparks| {
+                    let tiles = self.write(Side::Front, &sparks.iter().map(cell).collect::<Vec<_>>())?;
+                    self.wake(tiles)
+                })
+            }
+            Some(recipe) if self.plan.generates_starts && self.machine.generate(world, &recipe)? => {
+                self.machine.flag(Flag::Reset)
+            }
+            _ => self.fill(world, |bands| bands.par_iter().map(|&band| source.band(band)).collect()),
+        }
+    }
+
+    /// Fills an empty world. `cells_of` gives the cells of some of its bands, each unless it is empty.
+    pub fn fill(
+        &mut self,
+        world: u32,
+        mut cells_of: impl FnMut(&[Rect]) -> Result<Vec<Option<Patch>>>,
+    ) -> Result<()> {
+        let (layout, plan) = (self.layout().clone(), self.plan.clone());
+        let slab = &layout.slabs_of(world)[0];
+        let bands: Vec<_> = Rect::bands(layout.sizes[world as usize]).collect();
+        let mut to_wake = Vec::new();
+        for group in bands.chunks(rayon::current_num_threads().min(8)) {
+            let pack =
+                |patch: Option<Patch>| patch.map(|patch| packing::pack(&patch, &plan.program.encoding, slab));
+            let packed: Vec<_> = cells_of(group)?.into_par_iter().map(pack).collect();
+            for (band, words) in group.iter().zip(packed) {
+                let Some(words) = words else { continue };
+                for (rows, span) in layout.spans(world, band.y..band.y + band.size.height) {
+                    let words =
+                        &words[((rows.start - band.y) * slab.stride) as usize..][..span.words as usize];
+                    let tiles = occupied_tiles(&layout, slab, rows.start, words);
+                    self.machine.write(Change::Rows { span, words, tiles: &tiles })?;
+                    to_wake.extend(tiles);
                 }
             }
         }
-        self.machine.touch(
-            &(0..).zip(touched).filter_map(|(tile, touched)| touched.then_some(tile)).collect::<Vec<_>>(),
-        )
+        self.wake(to_wake)
     }
 
+    /// Fetches only the words that hold the rectangle, unless that is most of each row.
     pub fn read(&self, world: u32, rect: Rect) -> Result<Patch> {
-        let slab = &self.layout.slabs_of(world)[0];
-        let read_band = |band: Rect| {
-            let top = rect.y + band.y;
-            let spans: Vec<_> =
-                self.layout.spans(world, top..top + band.size.height).map(|(_, span)| span).collect();
-            Ok(packing::unpack(
-                &self.machine.read(&spans)?,
-                rect.x..rect.x + rect.size.width,
-                self.encoding(),
-                slab,
-            ))
-        };
-        let mut patch = Patch::filled(Size::new(rect.size.width, 0), 0);
         if rect.size.cells() == 0 {
             return Ok(Patch::filled(rect.size, 0));
         }
-        for band in Rect::bands(Size::new(slab.width, rect.size.height)) {
-            patch.append(read_band(band)?);
+        let layout = self.layout();
+        let slab = layout.slabs_of(world)[0];
+        let words = rect.x / 32..(rect.x + rect.size.width).div_ceil(32);
+        let count = words.len() as u32;
+        let is_narrow = 2 * count <= slab.words();
+        // Narrow rows arrive laid out as those of a narrower world would be, with no ghost cells.
+        let (as_read, left) = match is_narrow {
+            true => (
+                Slab { width: 32 * count, pitch: count, stride: count * layout.block_words(), ..slab },
+                rect.x % 32,
+            ),
+            false => (slab, rect.x),
+        };
+        let mut patch = Patch::filled(Size::new(rect.size.width, 0), 0);
+        for band in Rect::bands(Size::new(as_read.width, rect.size.height)) {
+            let rows = rect.y + band.y..rect.y + band.y + band.size.height;
+            let regions: Vec<_> = match is_narrow {
+                true => rows.flat_map(|y| layout.regions(world, y, words.clone())).collect(),
+                false => layout.spans(world, rows).map(|(_, span)| Region::from(span)).collect(),
+            };
+            let stored = self.machine.read(Side::Front, &regions)?;
+            patch.append(packing::unpack(&stored, left..left + rect.size.width, self.encoding(), &as_read));
         }
         Ok(patch)
     }
 
-    /// Replaces cells that the encoding holds. They are sorted by place, with no place twice.
-    pub fn write(&mut self, cells: &[(Place, Cell)]) -> Result<()> {
-        let (layout, encoding) = (&self.layout, &self.plan.program.encoding);
+    /// Replaces cells that the encoding holds, and gives their tiles, which it does not wake. The cells are sorted by
+    /// place, with no place twice.
+    pub fn write(&mut self, side: Side, cells: &[(Place, Cell)]) -> Result<Vec<u32>> {
+        if cells.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (layout, encoding) = (self.layout(), self.encoding());
         let mut writes = vec![Vec::new(); layout.buffers.len()];
         let mut tiles = Vec::new();
-        for run in cells.chunk_by(|(a, _), (b, _)| (a.world, a.y, a.x / 32) == (b.world, b.y, b.x / 32)) {
-            let first = run[0].0;
+        for block in cells.chunk_by(|(a, _), (b, _)| (a.world, a.y, a.x / 32) == (b.world, b.y, b.x / 32)) {
+            let first = block[0].0;
             let slab = layout.slab_at(first.world, first.y);
             let (row, writes) = (slab.row_offset(first.y), &mut writes[slab.buffer as usize]);
-            let (mut mask, mut codes, mut wells) = (0, [0; 32], 0);
-            for (place, cell) in run {
+            let mut mask = 0;
+            for (place, cell) in block {
                 mask |= 1 << (place.x % 32);
-                codes[place.x as usize % 32] = encoding.code(cell.state);
-                wells |= u32::from(cell.well) << (place.x % 32);
                 let links = row + layout.planes * slab.pitch + place.x * layout.link_words;
                 let words = (links..links + layout.link_words).zip(cell.link.to_words());
                 writes.extend(words.map(|(offset, bits)| MaskedWrite { offset, mask: u32::MAX, bits }));
             }
-            writes.extend((0..layout.planes).map(|plane| MaskedWrite {
-                offset: row + plane * slab.pitch + first.x / 32,
-                mask,
-                bits: if plane < encoding.state_planes() {
-                    packing::plane_word(&codes, plane)
-                } else {
-                    wells
-                },
-            }));
+            let planes =
+                packing::block_planes(block.iter().map(|&(place, cell)| (place.x % 32, cell)), encoding);
+            let offsets = (row + first.x / 32..).step_by(slab.pitch as usize);
+            writes.extend(planes.zip(offsets).map(|(bits, offset)| MaskedWrite { offset, mask, bits }));
             tiles.push(layout.tile_at(first));
-        }
-        for (buffer, writes) in (0..).zip(writes).filter(|(_, writes)| !writes.is_empty()) {
-            self.machine.scatter(buffer, &writes)?;
         }
         tiles.sort_unstable();
         tiles.dedup();
-        self.machine.touch(&tiles)
+        self.machine.write(Change::Bits { side, writes: &writes, tiles: &tiles })?;
+        Ok(tiles)
+    }
+
+    /// The tiles may come in any order, and more than once.
+    pub fn wake(&mut self, mut tiles: Vec<u32>) -> Result<()> {
+        tiles.sort_unstable();
+        tiles.dedup();
+        self.machine.flag(Flag::Wake(&tiles))
     }
 }
 
-/// Marks the tiles in which a stored row holds anything but background with no link.
-fn mark_occupied(layout: &Layout, world: u32, y: u32, row: &[u32], tiles: &mut [bool]) {
-    let slab = &layout.slabs_of(world)[0];
-    let tiles = &mut tiles[layout.tile_at(Place::new(world, 0, y)) as usize..][..slab.tiles_across as usize];
-    let (planes, links) = row.split_at((layout.planes * slab.pitch) as usize);
+/// The tiles in which some stored rows, from row `top` down, hold anything but background with no link.
+fn occupied_tiles(layout: &Layout, slab: &Slab, top: u32, rows: &[u32]) -> Vec<u32> {
+    let first_in_row = |y: u32| layout.tile_at(Place::new(slab.world, 0, y));
+    let (first, across) = (first_in_row(top), slab.tiles_across as usize);
     let tile_words = layout.tiling.tile_words as usize;
-    let parts = planes.chunks(slab.pitch as usize).map(|plane| (plane, tile_words));
-    for (words, words_per_tile) in parts.chain([(links, tile_words * 32 * layout.link_words.max(1) as usize)])
-    {
-        for (tile, words) in tiles.iter_mut().zip(words.chunks(words_per_tile)) {
-            *tile = *tile || words.iter().any(|&word| word != 0);
+    let mut occupied = Vec::new();
+    for (y, row) in (top..).zip(rows.chunks(slab.stride as usize)) {
+        let start = (first_in_row(y) - first) as usize;
+        occupied.resize(start + across, false);
+        let (planes, links) = row.split_at((layout.planes * slab.pitch) as usize);
+        let parts = planes.chunks(slab.pitch as usize).map(|plane| (plane, tile_words));
+        for (words, words_per_tile) in
+            parts.chain([(links, tile_words * 32 * layout.link_words.max(1) as usize)])
+        {
+            for (tile, words) in occupied[start..].iter_mut().zip(words.chunks(words_per_tile)) {
+                *tile = *tile || words.iter().any(|&word| word != 0);
+            }
         }
     }
+    (first..).zip(occupied).filter_map(|(tile, is_occupied)| is_occupied.then_some(tile)).collect()
 }

@@ -1,4 +1,4 @@
-//! The plain engine that the others are tested against: one thread, a byte a cell, every cell in every step,
+//! The plain engine that the others are tested against: one thread, one byte per cell, every cell in every step,
 //! and no table.
 
 mod step;
@@ -9,11 +9,10 @@ use std::convert::Infallible;
 
 use super::{Checkpoint, Engine};
 use crate::error::{Fault, Result};
-use crate::field::{Cell, Field, Link, Patch, Place, Rect, Size, World, Wormholes};
+use crate::field::{Cell, CellKinds, Field, Link, Patch, Place, Rect, Size, Topology, World, Wormholes};
 use crate::memory::ensure_room;
-use crate::rule::pulse::{LIT, State, WELLS};
 use crate::rule::resolve::{Cells, places};
-use crate::rule::tally::POPULATION;
+use crate::rule::tally::Counter;
 use crate::rule::{Rule, Tally};
 use crate::setup::Setup;
 
@@ -23,6 +22,7 @@ pub(crate) struct Reference {
     step: u64,
     tally: Tally,
     sizes: Vec<Size>,
+    topology: Topology,
     worlds: Vec<Patch>,
     wormholes: Wormholes,
     max_worlds: u32,
@@ -41,6 +41,7 @@ impl Reference {
             tally: setup.tally,
             worlds: setup.worlds.iter().map(|world| load(world, background)).collect::<Result<_>>()?,
             sizes,
+            topology: setup.topology,
             wormholes: setup.wormholes.clone(),
             max_worlds,
         })
@@ -55,7 +56,7 @@ impl Reference {
 
 /// The most memory that one generation can take.
 fn generation_bytes(rule: &Rule, sizes: &[Size]) -> u64 {
-    let well = usize::from(matches!(rule, Rule::Pulse(_)));
+    let well = usize::from(rule.has_wells());
     let link = if rule.link_states().is_empty() { 0 } else { size_of::<Link>() };
     let world = |size: &Size| size.cells() * (1 + well + link) as u64 + size_of::<Patch>() as u64;
     sizes.iter().map(world).fold(0, u64::saturating_add)
@@ -88,6 +89,10 @@ impl Field for Reference {
         &self.wormholes
     }
 
+    fn topology(&self) -> Topology {
+        self.topology
+    }
+
     fn background(&self) -> u8 {
         self.rule.background()
     }
@@ -105,6 +110,10 @@ impl Cells for Generation<'_> {
 
     fn sizes(&self) -> &[Size] {
         &self.0.sizes
+    }
+
+    fn topology(&self) -> Topology {
+        self.0.topology
     }
 
     fn wormholes(&self) -> &Wormholes {
@@ -153,17 +162,14 @@ impl Engine for Reference {
 
     fn tally(&self) -> Result<Tally> {
         let mut tally = self.tally;
-        (tally[POPULATION], tally[LIT], tally[WELLS]) = (0, 0, 0);
-        for cell in self.worlds.iter().flat_map(Patch::cells) {
-            let (is_live, is_lit) = match (&self.rule, State::from_number(cell.state)) {
-                (Rule::Pulse(_), State::Pulser { lit, .. }) => (true, lit),
-                (Rule::Pulse(_), State::Null { .. }) => (false, false),
-                (rule, _) => (cell.state != rule.background(), false),
-            };
-            tally[POPULATION] += u64::from(is_live);
-            tally[LIT] += u64::from(is_lit);
-            tally[WELLS] += u64::from(cell.well);
+        for (number, counter) in
+            self.rule.counters(&self.rule.encoding(CellKinds::default())).iter().enumerate()
+        {
+            if let Counter::Cells(_) = counter {
+                tally[number] = 0;
+            }
         }
+        self.worlds.iter().flat_map(Patch::cells).for_each(|cell| self.rule.count_cell(cell, &mut tally));
         Ok(tally)
     }
 
@@ -179,8 +185,8 @@ impl Engine for Reference {
         self.worlds.iter().map(|world| bytes(world) as u64).sum()
     }
 
-    fn restore(&mut self, frame: &Checkpoint) -> Result<()> {
-        let past: &Self = frame.downcast_ref().expect("a frame returns to the engine that captured it");
+    fn restore(&mut self, checkpoint: &Checkpoint) -> Result<()> {
+        let past: &Self = checkpoint.downcast_ref().expect("a checkpoint returns to its own kind of engine");
         self.reserve(&past.sizes, "going back to")?;
         *self = past.clone();
         Ok(())

@@ -59,11 +59,12 @@ impl Reference {
         self.reserve(&changes.new_worlds, "creating")?;
 
         next.extend(changes.new_worlds.iter().map(|&size| Patch::filled(size, self.rule.background())));
+        changes.rewire(&mut self.wormholes);
         for (place, cell) in changes.cells {
             next[place.world as usize].set(place.x, place.y, cell);
         }
         self.sizes.extend(changes.new_worlds);
-        (self.worlds, self.wormholes) = (next, changes.wormholes);
+        self.worlds = next;
         Ok(())
     }
 }

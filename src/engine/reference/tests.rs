@@ -2,7 +2,7 @@ use super::*;
 use crate::error::Error;
 use crate::field::Blank;
 use crate::rule::language::random::samples::{Worlds, parsed, states};
-use crate::rule::pulse::Pulse;
+use crate::rule::pulse::{Pulse, State};
 use crate::run::Counts;
 
 fn one_cell(rules: &str, size: Size) -> Setup {

@@ -6,12 +6,9 @@ mod derive;
 mod pulse;
 mod synthesis;
 
-use builder::Builder;
 pub(crate) use counting::{Counting, Transition};
 pub(crate) use derive::from_diagram;
 pub(crate) use pulse::pulse_step;
-
-use super::pulse::{Packing, Pulse};
 
 /// Bits in a count of neighbours.
 pub(crate) const COUNT_BITS: usize = 4;
@@ -75,19 +72,4 @@ impl Circuit {
         };
         self.gates.iter().map(cost).sum()
     }
-}
-
-/// The pulse rule's adder for these weights. It gives the bits of a null cell's new exposure, then whether
-/// that reached the threshold.
-pub(crate) fn exposure(pulse: &Pulse, packing: Packing) -> Circuit {
-    let mut builder = Builder::default();
-    let lit = [0, 1, 2].map(|row| {
-        let (pulser, phase) = (builder.cell(row, 0), builder.cell(row, 1));
-        builder.and(pulser, phase)
-    });
-    let old: Vec<_> = (0..packing.exposure_bits as u8).map(|bit| builder.cell(1, 1 + bit)).collect();
-    let weights = pulse.weights.map(|weight| u32::from(weight) / packing.unit());
-    let (mut outputs, reached) = builder.add_ring(&old, lit, weights);
-    outputs.push(reached);
-    builder.finish(&outputs)
 }

@@ -20,13 +20,16 @@ use super::Rule;
 use super::golly::GollyRule;
 use super::pulse::Pulse;
 use super::table::Neighbourhood;
-use crate::field::{CENTRE, Cell, Place, RING, Size, Wormholes};
+use crate::field::{CENTRE, Cell, Place, RING, Size, Topology, Wormholes};
 
 /// The old generation, as the matcher reads it.
 pub(crate) trait Cells {
     /// Why a cell cannot be read yet.
     type Missing: Send;
     fn sizes(&self) -> &[Size];
+    fn topology(&self) -> Topology {
+        Topology::TORUS
+    }
     fn wormholes(&self) -> &Wormholes;
     fn cell(&self, place: Place) -> Result<Cell, Self::Missing>;
 }
@@ -52,9 +55,9 @@ impl Outcome {
 }
 
 /// Resolves cells of one generation, and remembers where its long mirror chains end.
-pub(crate) struct Resolver<'a, C>(Family<'a, C>);
+pub(crate) struct Resolver<'a, C>(Meaning<'a, C>);
 
-enum Family<'a, C> {
+enum Meaning<'a, C> {
     Pulse(&'a Pulse, &'a C),
     RulesFile(Space<'a, C>),
     Golly(&'a GollyRule, &'a C),
@@ -63,20 +66,20 @@ enum Family<'a, C> {
 impl<'a, C: Cells> Resolver<'a, C> {
     pub fn new(rule: &'a Rule, cells: &'a C) -> Self {
         Self(match rule {
-            Rule::Pulse(pulse) => Family::Pulse(pulse, cells),
-            Rule::RulesFile(rules_file) => Family::RulesFile(Space::new(rules_file, cells)),
-            Rule::Golly(golly) => Family::Golly(golly, cells),
+            Rule::Pulse(pulse) => Meaning::Pulse(pulse, cells),
+            Rule::RulesFile(rules_file) => Meaning::RulesFile(Space::new(rules_file, cells)),
+            Rule::Golly(golly) => Meaning::Golly(golly, cells),
         })
     }
 
     /// It seeds no well, since it does not know the step.
     pub fn outcome(&self, place: Place) -> Result<Outcome, C::Missing> {
         match self.0 {
-            Family::RulesFile(ref space) => matcher::outcome(space, place),
-            Family::Golly(golly, cells) => {
+            Meaning::RulesFile(ref space) => matcher::outcome(space, place),
+            Meaning::Golly(golly, cells) => {
                 Ok(Outcome::becomes(Cell::new(golly.next(&neighbourhood(cells, place)?))))
             }
-            Family::Pulse(pulse, cells) => {
+            Meaning::Pulse(pulse, cells) => {
                 let (_, next) = pulse::next(pulse, &neighbourhood(cells, place)?);
                 Ok(Outcome::becomes(Cell { state: next.number(), ..cells.cell(place)? }))
             }
@@ -103,17 +106,25 @@ pub(crate) fn places(sizes: &[Size]) -> impl Iterator<Item = Place> {
     })
 }
 
-/// The cells around a place, with no wormhole in play.
-fn ring(cells: &impl Cells, place: Place) -> [Place; 8] {
-    let size = cells.sizes()[place.world as usize];
-    RING.map(|step| place.moved(step, size))
+/// The cells around a place, with no wormhole in play. There is none beyond a dead edge.
+fn neighbours(cells: &impl Cells, Place { world, x, y }: Place) -> [Option<Place>; 8] {
+    let (size, topology) = (cells.sizes()[world as usize], cells.topology());
+    RING.map(|(dx, dy)| {
+        let seen = topology.cell_at(size, i64::from(x) + i64::from(dx), i64::from(y) + i64::from(dy));
+        seen.map(|(x, y)| Place::new(world, x, y))
+    })
 }
 
-/// The states around a place and in it, with no wormhole in play.
+/// The same, with the cell itself standing for any that is not there.
+fn ring(cells: &impl Cells, place: Place) -> [Place; 8] {
+    neighbours(cells, place).map(|neighbour| neighbour.unwrap_or(place))
+}
+
+/// The states around a place and in it, with no wormhole in play, for a rule whose background is state 0.
 pub(crate) fn neighbourhood<C: Cells>(cells: &C, place: Place) -> Result<Neighbourhood, C::Missing> {
     let mut states = [cells.cell(place)?.state; CENTRE + 1];
-    for (state, neighbour) in states.iter_mut().zip(ring(cells, place)) {
-        *state = cells.cell(neighbour)?.state;
+    for (state, neighbour) in states.iter_mut().zip(neighbours(cells, place)) {
+        *state = neighbour.map_or(Ok(0), |neighbour| Ok(cells.cell(neighbour)?.state))?;
     }
     Ok(states)
 }

@@ -6,15 +6,27 @@ use crate::field::{Cell, Place, Size, Wormholes};
 use crate::rule::Rule;
 
 /// What a step does to the cells that were resolved.
+#[derive(Default)]
 pub(crate) struct Changes {
     /// Every resolved cell, changed or not, and the far end in each new world. No place twice.
     pub cells: Vec<(Place, Cell)>,
     /// Filled with the background, but for what `cells` says.
     pub new_worlds: Vec<Size>,
-    pub wormholes: Wormholes,
+    /// The wormholes that end, and those that begin, each with its first end first.
+    pub dissolved: Vec<[Place; 2]>,
+    pub joined: Vec<[Place; 2]>,
 }
 
-/// `outcomes` is sorted by place, and holds both ends of every wormhole. Fails past `max_worlds`.
+impl Changes {
+    pub fn rewire(&self, wormholes: &mut Wormholes) {
+        for &[end, _] in &self.dissolved {
+            wormholes.dissolve(end);
+        }
+        self.joined.iter().for_each(|&[one, other]| wormholes.join(one, other));
+    }
+}
+
+/// `outcomes` is sorted by place, and holds both ends of a wormhole or neither. Fails past `max_worlds`.
 pub(crate) fn settle(
     rule: &Rule,
     sizes: &[Size],
@@ -23,12 +35,13 @@ pub(crate) fn settle(
     max_worlds: u32,
 ) -> Result<Changes> {
     let cells = outcomes.iter().map(|&(place, outcome)| (place, outcome.cell)).collect();
-    let mut changes = Changes { cells, new_worlds: Vec::new(), wormholes: wormholes.clone() };
-    let Rule::RulesFile(rules_file) = rule else { return Ok(changes) };
+    let mut changes = Changes { cells, ..Changes::default() };
+    let Some(rules_file) = rule.as_rules_file() else { return Ok(changes) };
 
-    for ends in wormholes.pairs() {
+    let pairs = outcomes.iter().filter_map(|&(end, _)| Some([end, wormholes.partner(end)?]));
+    for ends in pairs.filter(|[one, other]| one < other) {
         let indices = ends.map(|end| {
-            outcomes.binary_search_by_key(&end, |&(place, _)| place).expect("every end has been resolved")
+            outcomes.binary_search_by_key(&end, |&(place, _)| place).expect("both ends have been resolved")
         });
         let Some(decider) = indices.map(|index| outcomes[index].1).into_iter().find(|end| end.matched) else {
             continue;
@@ -38,7 +51,7 @@ pub(crate) fn settle(
             changes.cells[index].1 = Cell::new(state);
         }
         if !rules_file.wormhole_states().is_some_and(|states| states.contains(&state)) {
-            changes.wormholes.dissolve(ends[0]);
+            changes.dissolved.push(ends);
         }
     }
 
@@ -51,7 +64,7 @@ pub(crate) fn settle(
         let far_end = Place::new(world, size.width / 2, size.height / 2);
         changes.new_worlds.push(size);
         changes.cells.push((far_end, outcome.cell));
-        changes.wormholes.join(creator, far_end);
+        changes.joined.push([creator, far_end]);
     }
     Ok(changes)
 }

@@ -73,8 +73,12 @@ impl<'a, C: Cells> Space<'a, C> {
     /// The ring with no wormhole in play.
     pub fn straight_ring(&self, base: Seen) -> Result<[Seen; 8], C::Missing> {
         let mut ring = [base; 8];
-        for (seen, place) in ring.iter_mut().zip(super::ring(self.cells, base.spot.place)) {
-            *seen = self.read(Spot::at(place))?;
+        for (seen, place) in ring.iter_mut().zip(super::neighbours(self.cells, base.spot.place)) {
+            *seen = match place {
+                Some(place) => self.read(Spot::at(place))?,
+                // A field with dead edges has no links, so it does not matter where this cell is said to be.
+                None => Seen { cell: Cell::new(self.rules_file.background()), ..base },
+            };
         }
         Ok(ring)
     }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::geometries::{GEOMETRIES, across_seams};
 use super::{start, state};
 use crate::engine::{Backend, Tuning};
 use crate::format::load::{Request, load};
@@ -39,8 +40,10 @@ fn pulse_cases_pass_across_seams_with_skipping_on_and_off() {
         let [step, population, lit, born, folded, flips, void, wells] =
             ["step", "pulsers", "lit", "born", "folded", "flips", "void", "wells"]
                 .map(|key| case["counts"][key].as_u64().unwrap());
-        for (backend, skip) in
-            [(Backend::Cpu, true), (Backend::Cpu, false), (Backend::Gpu, true), (Backend::Gpu, false)]
+        let sweeps = [(Backend::Cpu, tuning), (Backend::Gpu, tuning)];
+        let forced = GEOMETRIES[..3].iter().map(|&geometry| (Backend::Gpu, across_seams(geometry)));
+        for ((backend, tuning), skip) in
+            sweeps.into_iter().chain(forced).flat_map(|way| [(way, true), (way, false)])
         {
             let mut run = start(&open("start"), backend, skip, tuning);
             run.advance(step).unwrap();
@@ -48,9 +51,9 @@ fn pulse_cases_pass_across_seams_with_skipping_on_and_off() {
             assert_eq!(
                 counts,
                 Counts { population, lit, born, folded, flips, void, wells },
-                "{case} on {backend:?}"
+                "{case} on {backend:?}, {tuning:?}"
             );
-            assert!(cells.states() == expected.states(), "{case} on {backend:?}");
+            assert!(cells.states() == expected.states(), "{case} on {backend:?}, {tuning:?}");
         }
     }
 }

@@ -1,7 +1,10 @@
 //! The fast engines against the reference, on seeded random runs of the pulse rule and of rulestrings.
 
 mod cases;
+mod geometries;
 mod history;
+mod sparse;
+mod topologies;
 
 use std::sync::Arc;
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::*;
+use crate::engine::Tuning;
 use crate::rule::Rule;
 use crate::rule::language::random::samples::Worlds;
 use crate::rule::language::syntax::{Effect, Reach};
@@ -27,10 +28,16 @@ fn run_cases(folder: &str) -> [usize; 2] {
     let mut counts = [0; 2];
     for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "rules")) {
         let [setup, end] = ["start.toml", "end.toml"].map(|extension| open(path.with_extension(extension)));
-        for backend in [Backend::Reference, Backend::Cpu, Backend::Gpu] {
+        // A circuit has two more geometries on hardware: resident, and cut into tiles.
+        let hardware = Tuning { as_hardware: true, ..Tuning::default() };
+        let forced = [hardware, Tuning { tile_rows: Some(16), buffer_words: Some(1), ..hardware }];
+        let forced = forced.into_iter().filter(|_| start(&setup, Backend::Cpu).kernel().contains("circuit"));
+        let usual =
+            [Backend::Reference, Backend::Cpu, Backend::Gpu].map(|backend| (backend, Tuning::default()));
+        for (backend, tuning) in usual.into_iter().chain(forced.map(|tuning| (Backend::Gpu, tuning))) {
             for skip in [true, false] {
                 let context = format!("{} on {backend:?}, skip {skip}", path.display());
-                let mut run = Run::new(&setup, &Options { skip, ..options(backend) }).unwrap();
+                let mut run = Run::new(&setup, &Options { skip, tuning, ..options(backend) }).unwrap();
                 run.advance(end.step).unwrap();
                 Worlds::of_field(run.field()).assert_is(&Worlds::of_setup(&end), &context);
                 assert!(!is_local(&setup) || run.traffic().fallback_cells == 0, "{context} falls back");

@@ -10,7 +10,7 @@ use crate::rule::resolve::places;
 use crate::rule::table::Answer;
 
 /// Takes each number of steps in turn, backward if it is negative. Gives the cells that the GPU handed back.
-fn assert_engines_agree(setup: &Setup, options: &Options, moves: &[i64]) -> u64 {
+pub(super) fn assert_engines_agree(setup: &Setup, options: &Options, moves: &[i64]) -> u64 {
     let Rule::RulesFile(rules_file) = &setup.rule else { panic!("not a rules file") };
     let start = |backend| Run::new(setup, &Options { backend, ..options.clone() }).unwrap();
     let mut runs = [Backend::Reference, Backend::Cpu, Backend::Gpu].map(start);
@@ -33,7 +33,7 @@ fn assert_engines_agree(setup: &Setup, options: &Options, moves: &[i64]) -> u64 
 }
 
 /// Bits of the seed pick skipping, small tiles and small buffers.
-fn varied_options(seed: u64) -> Options {
+pub(super) fn varied_options(seed: u64) -> Options {
     let bit = |bit: u32| seed >> bit & 1 == 1;
     let tuning = Tuning {
         tile_rows: bit(2).then_some(16),

@@ -7,8 +7,6 @@
 mod encode;
 mod run;
 pub(crate) mod steps;
-#[cfg(test)]
-mod tests;
 
 use std::sync::Arc;
 
@@ -99,13 +97,6 @@ impl Walk {
     /// What the shader finds in `table: array<u32>`.
     pub fn words(&self) -> &[u32] {
         &self.words
-    }
-
-    /// WGSL that defines `fn walk(cells: array<u32, 9>) -> u32`: states in, `Answer::to_word` out. It may use
-    /// `table` and `Answer::CONSTANTS`, which the caller declares.
-    pub fn shader(&self) -> String {
-        let constants = CONSTANTS.iter().map(|(name, value)| format!("const {name}: u32 = {value}u;\n"));
-        constants.chain([include_str!("../../../../shaders/step/walk.wgsl").into()]).collect()
     }
 
     /// The most loop turns that one cell can take.

@@ -1,18 +1,21 @@
 //! Where cells lie in packed memory. The GPU and the CPU engine share this layout.
 //!
-//! A world is cut into *slabs* of whole rows, and slabs are packed into buffers. A stored row is each
-//! plane's words in turn, then each cell's link words. A plane's words hold 32 cells each, lowest bit
-//! leftmost; the 32 cells past the right edge repeat the left edge, and the last word holds the 32 cells left
-//! of column 0. So a kernel never wraps sideways. A world of several slabs also repeats [`GHOST_WIDTH`] rows above and
-//! below each.
+//! A world is cut into *slabs* of whole rows, and slabs are packed into buffers. A stored row holds each plane's words
+//! in turn, then each cell's link words. A plane's word holds 32 cells, with the leftmost in its lowest bit.
 //!
-//! Across all this lies a grid of *tiles*, the unit of work and of skipping.
+//! *Ghost cells* stand for what lies beyond a slab, so that no kernel has to know the topology or read another buffer.
+//! In each plane, the 32 cells past the right side are ghosts, and the last word holds the 32 left of column 0. A slab
+//! also has [`GHOST_WIDTH`] ghost rows above and below, unless it is a whole world whose rows simply wrap.
+//!
+//! Over all this lies a grid of *tiles*, the unit of work and of skipping.
+
+mod tiles;
 
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Encoding, Place, Size};
+use super::{Encoding, Size, Topology};
 
 /// How many cells past its tile a pass may read, which bounds the steps in a pass.
 pub(crate) const GHOST_WIDTH: u32 = 16;
@@ -31,7 +34,7 @@ pub(crate) struct Tiling {
 }
 
 impl Tiling {
-    /// With tiles low enough that a buffer holds a row of them, and its halos, in a world of this width.
+    /// With tiles low enough that a buffer holds a row of them, and its ghost rows, in a world of this width.
     pub fn fitted(mut self, encoding: &Encoding, width: u32) -> Self {
         let (_, stride) = row_words(width, encoding.planes(), encoding.link_words);
         while self.tile_rows >= 4 * GHOST_WIDTH
@@ -43,7 +46,7 @@ impl Tiling {
     }
 }
 
-/// Rows of one world that lie together in one buffer. `shaders/common/layout.wgsl` has its twin.
+/// Rows of one world that lie together in one buffer. `shaders/common/layout.wgsl` declares it too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Slab {
@@ -55,7 +58,7 @@ pub(crate) struct Slab {
     /// The first row that the slab owns.
     pub top: u32,
     pub rows: u32,
-    /// Rows repeated above and below: 0 if the slab is a whole world.
+    /// Ghost rows above it, and as many below.
     pub ghost_rows: u32,
     pub buffer: u32,
     /// Where the first stored row begins in the buffer, in words.
@@ -114,10 +117,35 @@ pub(crate) struct Span {
     pub words: u32,
 }
 
-/// The place of every cell of every world.
+/// Runs of words in one of the buffers, evenly spaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Region {
+    pub buffer: u32,
+    pub offset: u32,
+    /// Words in each run.
+    pub words: u32,
+    pub runs: u32,
+    /// Words from the start of one run to the start of the next.
+    pub stride: u32,
+}
+
+impl Region {
+    pub fn total_words(&self) -> u32 {
+        self.words * self.runs
+    }
+}
+
+impl From<Span> for Region {
+    fn from(Span { buffer, offset, words }: Span) -> Self {
+        Self { buffer, offset, words, runs: 1, stride: words }
+    }
+}
+
+/// Where every cell of every world is stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
     pub tiling: Tiling,
+    pub topology: Topology,
     pub planes: u32,
     pub link_words: u32,
     pub sizes: Vec<Size>,
@@ -128,9 +156,16 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
+    /// A layout of tori.
+    #[cfg(test)]
     pub fn new(tiling: Tiling, encoding: &Encoding, sizes: &[Size]) -> Self {
+        Self::with_topology(tiling, encoding, Topology::TORUS, sizes)
+    }
+
+    pub fn with_topology(tiling: Tiling, encoding: &Encoding, topology: Topology, sizes: &[Size]) -> Self {
         let mut layout = Self {
             tiling,
+            topology,
             planes: encoding.planes(),
             link_words: encoding.link_words,
             sizes: Vec::new(),
@@ -158,14 +193,15 @@ impl Layout {
         let tiles_across = size.width.div_ceil(32 * tile_words);
         let rows_that_fit = (buffer_words.saturating_sub(SLACK_WORDS) / stride)
             .min((buffer_tiles / tiles_across).saturating_mul(tile_rows));
-        // Room is left for the halos, and for a last few rows too thin to be a slab of their own.
+        // Room is left for the ghost rows, and for a last few rows too thin to be a slab of their own.
         let split_rows = (rows_that_fit.saturating_sub(3 * GHOST_WIDTH) / tile_rows).max(1) * tile_rows;
-        let whole = size.height <= rows_that_fit || size.height < split_rows + GHOST_WIDTH;
+        let ghost_rows = if self.topology.wraps_rows() { 0 } else { GHOST_WIDTH };
+        let whole = size.height + 2 * ghost_rows <= rows_that_fit || size.height < split_rows + GHOST_WIDTH;
         let mut slab = Slab {
             world: self.sizes.len() as u32,
             width: size.width,
             height: size.height,
-            ghost_rows: if whole { 0 } else { GHOST_WIDTH },
+            ghost_rows: if whole { ghost_rows } else { GHOST_WIDTH },
             pitch,
             stride,
             first_tile: self.tiles(),
@@ -186,7 +222,7 @@ impl Layout {
         let words = slab.stored_rows() * slab.stride;
         let tiles = self.tiles_of(&slab);
         let index = self.slabs.len() as u32;
-        // Halos are copied from buffer to buffer, so two slabs of one world never share one.
+        // Ghost rows are copied from buffer to buffer, so two slabs of one world never share one.
         let shares = self.buffers.last().is_some_and(|last| {
             slab.top == 0
                 && u64::from(last.words) + u64::from(words) <= self.tiling.buffer_words.into()
@@ -209,47 +245,14 @@ impl Layout {
         self.buffers.iter().map(|plan| u64::from(plan.words) * 4).sum()
     }
 
-    /// Words that hold 32 cells side by side, with their links.
+    /// Words that hold a *block*: 32 cells side by side, with their links.
     pub fn block_words(&self) -> u32 {
         self.planes + 32 * self.link_words
-    }
-
-    /// The number of tiles in all worlds.
-    pub fn tiles(&self) -> u32 {
-        self.buffers.last().map_or(0, |plan| plan.tiles.end)
-    }
-
-    pub fn tiles_of(&self, slab: &Slab) -> Range<u32> {
-        let first_of_row = |row: u32| slab.first_tile + row * slab.tiles_across;
-        let rows = self.tiling.tile_rows;
-        first_of_row(slab.top / rows)..first_of_row((slab.top + slab.rows).div_ceil(rows))
-    }
-
-    pub fn tile_at(&self, place: Place) -> u32 {
-        let slab = &self.slabs_of(place.world)[0];
-        slab.first_tile
-            + place.y / self.tiling.tile_rows * slab.tiles_across
-            + place.x / 32 / self.tiling.tile_words
-    }
-
-    /// The top left cell of one of a slab's tiles.
-    pub fn tile_corner(&self, slab: &Slab, tile: u32) -> Place {
-        let (column, row) =
-            ((tile - slab.first_tile) % slab.tiles_across, (tile - slab.first_tile) / slab.tiles_across);
-        Place::new(slab.world, column * self.tiling.tile_words * 32, row * self.tiling.tile_rows)
-    }
-
-    pub fn slab_of_tile(&self, tile: u32) -> &Slab {
-        &self.slabs[self.slabs.partition_point(|slab| self.tiles_of(slab).end <= tile)]
     }
 
     pub fn slabs_of(&self, world: u32) -> &[Slab] {
         let end = self.first_slabs.get(world as usize + 1).map_or(self.slabs.len(), |&next| next as usize);
         &self.slabs[self.first_slabs[world as usize] as usize..end]
-    }
-
-    pub fn slabs_in(&self, plan: &BufferPlan) -> &[Slab] {
-        &self.slabs[plan.slabs.start as usize..plan.slabs.end as usize]
     }
 
     /// The slab that owns a row.
@@ -269,9 +272,30 @@ impl Layout {
         })
     }
 
-    /// The copies, from and to, that refresh every halo row. The two are never in one buffer.
+    /// Where some blocks of one row lie: their words in each plane, then their link words if there are any.
+    pub fn regions(&self, world: u32, y: u32, blocks: Range<u32>) -> impl Iterator<Item = Region> + use<> {
+        let slab = self.slab_at(world, y);
+        let (buffer, row, count) = (slab.buffer, slab.row_offset(y), blocks.len() as u32);
+        let planes = Region {
+            buffer,
+            offset: row + blocks.start,
+            words: count,
+            runs: self.planes,
+            stride: slab.pitch,
+        };
+        let offset = row + self.planes * slab.pitch + 32 * self.link_words * blocks.start;
+        let links = Region::from(Span { buffer, offset, words: 32 * self.link_words * count });
+        [planes, links].into_iter().filter(|region| region.words > 0)
+    }
+
+    /// The copies, from and to, that fill the ghost rows between slabs. The two are never in one buffer.
     pub fn ghost_row_copies(&self) -> impl Iterator<Item = (Span, Span)> {
-        self.slabs.iter().filter(|slab| slab.ghost_rows > 0).flat_map(|upper| {
+        let has_slab_below = |slab: &&Slab| {
+            slab.rows < slab.height && (slab.top + slab.rows < slab.height || self.topology.wraps_rows())
+        };
+        // Many small worlds in one buffer are not worth looking through.
+        let slabs = if self.buffers.len() > 1 { &self.slabs[..] } else { &[] };
+        slabs.iter().filter(has_slab_below).flat_map(|upper| {
             let bottom = upper.top + upper.rows;
             let lower = self.slab_at(upper.world, bottom % upper.height);
             let words = GHOST_WIDTH * upper.stride;

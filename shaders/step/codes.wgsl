@@ -1,17 +1,17 @@
-// Lists of cells for the host, and the helpers of kernels that take a tile a word at a time.
-// Needs: marks, LINKED_0 to LINKED_3.
+// Helpers for the kernels that look at cells one by one, and list some of them for the host.
+// Needs: masks, LINKED_CODES.
 
 // Room is made for every entry that a kernel could add, so the list never overflows.
-struct Marks {
+struct CellMasks {
     count: atomic<u32>,
-    // A word's number, counted through the buffer's tiles, and its cells.
+    // A word's number, counted through the buffer's tiles, and some of its cells.
     entries: array<vec2u>,
 }
 
-fn mark(tile_in_buffer: u32, word_in_tile: u32, cells: u32) {
+fn list_cells(tile_in_buffer: u32, word_in_tile: u32, cells: u32) {
     if cells != 0u {
         let word = tile_in_buffer * TILE_WORDS * TILE_ROWS + word_in_tile;
-        marks.entries[atomicAdd(&marks.count, 1u)] = vec2u(word, cells);
+        masks.entries[atomicAdd(&masks.count, 1u)] = vec2u(word, cells);
     }
 }
 
@@ -31,6 +31,6 @@ fn code_at(planes: array<u32, STATE_PLANES>, bit: u32) -> u32 {
 
 // 1 for the code of a link state.
 fn is_linked(code: u32) -> u32 {
-    let pair = select(vec2u(LINKED_0, LINKED_1), vec2u(LINKED_2, LINKED_3), code >= 64u);
+    let pair = select(vec2u(LINKED_CODES[0], LINKED_CODES[1]), vec2u(LINKED_CODES[2], LINKED_CODES[3]), code >= 64u);
     return (select(pair.x, pair.y, (code & 32u) != 0u) >> (code & 31u)) & 1u;
 }

@@ -1,55 +1,34 @@
 //! What only the GPU machine promises: portable shaders, few dispatches, and little traffic.
 
+mod hardware;
+#[cfg(target_os = "linux")]
+mod registers;
+mod source;
+mod walk;
+
 use std::sync::Arc;
 
-use super::{GpuMachine, shaders};
+use super::GpuMachine;
 use crate::engine::packed::Packed;
-use crate::engine::packed::machine::Plan;
-use crate::engine::packed::program::{Algorithm, Program};
-use crate::engine::{Engine, Options, Tuning};
-use crate::field::layout::Tiling;
-use crate::field::{Blank, Cell, CellKinds, Field, Link, Place, Size, Vector, World, Wormholes};
+use crate::engine::{Engine, Options};
+use crate::field::{Blank, Cell, Field, Link, Place, Size, Vector, World, Wormholes};
 use crate::gpu::Gpu;
 use crate::rule::Rule;
 use crate::rule::golly::GollyRule;
 use crate::rule::language::RulesFile;
-use crate::rule::pulse::Pulse;
 use crate::setup::Setup;
 
 fn rules_file(text: &str) -> RulesFile {
     RulesFile::parse("test", "test.rules", text).unwrap()
 }
 
-fn blank_engine(text: &str, size: Size, options: &Options) -> Packed<GpuMachine> {
-    let setup = Setup::new(Rule::RulesFile(Arc::new(rules_file(text))), World::new(size, Blank));
-    Packed::new(Gpu::for_tests(), &setup, options).unwrap()
+fn rulestring(text: &str) -> Rule {
+    GollyRule::from_rulestring(text).unwrap().into()
 }
 
-#[test]
-fn every_kind_of_shader_translates_for_every_platform() {
-    let linked = "!links L\n!mirror o\n!wormhole W w\naL=L\nL%_a^+\nb@";
-    let rules = [
-        Rule::Pulse(Pulse::default()),
-        Rule::Pulse(Pulse { weights: [1, 2, 3, 4, 5, 6, 7, 64], nova: Some(0) }),
-        Rule::Pulse(Pulse { weights: [0; 8], nova: None }),
-        Rule::Golly(Arc::new(GollyRule::from_rulestring("345/2/4").unwrap())),
-        Rule::Golly(Arc::new(GollyRule::from_rulestring("B2-a3i/S12").unwrap())),
-        Rule::RulesFile(Arc::new(rules_file(linked))),
-        Rule::RulesFile(Arc::new(rules_file(linked).with_walk())),
-    ];
-    let tiling = Tiling { tile_words: 3, tile_rows: 32, buffer_words: 1 << 20, buffer_tiles: 1 << 10 };
-    for (rule, skip) in rules.into_iter().flat_map(|rule| [(rule.clone(), true), (rule, false)]) {
-        let cell_kinds = CellKinds::of_states(if rule.state_count() == 256 { vec![197] } else { vec![0, 1] });
-        let plan =
-            Plan { program: Program::new(rule, cell_kinds, Tuning::default()), tiling, fused_steps: 3, skip };
-        let common = [shaders::schedule, shaders::wrap, shaders::census, shaders::gather, shaders::linked];
-        common.iter().for_each(|shader| shader(&plan).assert_portable());
-        shaders::step(&plan, 1).assert_portable();
-        if let Algorithm::Logic(_) = plan.program.algorithm {
-            shaders::step(&plan, 3).assert_portable();
-        }
-    }
-    shaders::scatter().assert_portable();
+fn blank_engine(text: &str, size: Size, options: &Options) -> Packed<GpuMachine> {
+    let setup = Setup::new(rules_file(text).into(), World::new(size, Blank));
+    Packed::new(Gpu::for_tests(), &setup, options).unwrap()
 }
 
 #[test]

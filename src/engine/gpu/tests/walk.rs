@@ -1,9 +1,12 @@
-use super::*;
-use crate::gpu::Gpu;
+//! The shader that walks a rules file, run by itself against the same walk on the host.
+
+use crate::engine::gpu::shaders::with_walk;
 use crate::gpu::shader::Shader;
+use crate::gpu::{Gpu, Kernel};
 use crate::rule::language::random::samples::{self, Flavour, parsed, states};
 use crate::rule::language::random::{Dice, local_rules};
-use crate::rule::table::Table;
+use crate::rule::table::walk::Walk;
+use crate::rule::table::{Answer, Neighbourhood, Table};
 
 const HARNESS: &str = "
 @group(0) @binding(0) var<storage> table: array<u32>;
@@ -17,45 +20,24 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 /// Runs the shader by itself.
 struct Harness {
     gpu: Gpu,
-    pipeline: wgpu::ComputePipeline,
+    kernel: Kernel,
 }
 
 impl Harness {
     fn new() -> Self {
-        let shader =
-            Shader::new("walk").constants(Answer::CONSTANTS).include(&walk_of("").shader()).include(HARNESS);
+        let shader = with_walk(Shader::new("walk").constants(Answer::CONSTANTS)).include(HARNESS);
         shader.assert_portable();
         let gpu = Gpu::for_tests();
-        let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: None,
-            layout: None,
-            module: &shader.compile(&gpu),
-            entry_point: None,
-            compilation_options: Default::default(),
-            cache: None,
-        });
-        Self { gpu, pipeline }
+        Self { kernel: gpu.kernel(&shader).unwrap(), gpu }
     }
 
     /// `cases` are a multiple of 64.
     fn answers(&self, walk: &Walk, cases: &[Neighbourhood]) -> Vec<Answer> {
         let words: Vec<u32> = cases.iter().flatten().map(|&state| state.into()).collect();
         let buffers = [walk.words(), &words].map(|words| self.gpu.storage_with("test", words).unwrap());
-        let entry = |binding: u32| wgpu::BindGroupEntry {
-            binding,
-            resource: buffers[binding as usize].as_entire_binding(),
-        };
-        let group = self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &self.pipeline.get_bind_group_layout(0),
-            entries: &[entry(0), entry(1)],
-        });
+        let named = [("table", &buffers[0]), ("cases", &buffers[1])];
         let mut encoder = self.gpu.encoder();
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &group, &[]);
-        pass.dispatch_workgroups(cases.len() as u32 / 64, 1, 1);
-        drop(pass);
+        self.kernel.run(&self.gpu, &mut encoder, &named, [cases.len() as u32 / 64, 1]);
         let results = self.gpu.read(encoder, &[(&buffers[1], 0..words.len() as u32)]).unwrap();
         results.chunks(9).map(|case| Answer::from_word(case[0])).collect()
     }

@@ -1,0 +1,175 @@
+// Takes up to STEPS steps over TILES_IN_GROUP tiles in one workgroup.
+//
+// DOWN invocations share a tile and its margins of STEPS rows. Each keeps ROWS rows in registers. In every step it
+// trades its first and last row with the invocations above and below, through workgroup memory. The first and last
+// invocation of a tile get each other's rows, which spoils one more row of each margin per step.
+//
+// A *resident* world lies wholly in one workgroup. It takes any number of steps in rounds of up to STEPS, storing its
+// tiles in the back and filling the ghost cells there between rounds.
+//
+// Needs: SEEN_PLANES, the planes that cells in other rows look at; AREAS, 1 or 2.
+
+const THREADS = DOWN * TILES_IN_GROUP;
+
+// Threads vary fastest, so that neighbouring ones use different banks.
+var<workgroup> traded: array<array<array<vec4u, THREADS>, SEEN_PLANES * QUADS>, 2u * AREAS>;
+// The workgroup's events: those of the last step, then those of the whole pass.
+var<workgroup> group_events: array<atomic<u32>, EVENTS + 1u>;
+
+fn offer(slot: u32, thread: u32, row: Row) {
+    #for plane in SEEN_PLANES
+    #for quad in QUADS
+    traded[slot][$plane * QUADS + $quad][thread] = row.planes[$plane][$quad];
+    #end
+    #end
+}
+
+fn take(slot: u32, thread: u32) -> Row {
+    var row: Row;
+    #for plane in SEEN_PLANES
+    #for quad in QUADS
+    row.planes[$plane][$quad] = traded[slot][$plane * QUADS + $quad][thread];
+    #end
+    #end
+    return row;
+}
+
+fn fill_ghost_columns(slab: Slab, thread: u32) {
+    for (var index = thread; index < slab.rows * STATE_PLANES; index += THREADS) {
+        let begin = row_offset(slab, index / STATE_PLANES) + index % STATE_PLANES * slab.pitch;
+        let source = begin + ghost_sources(slab);
+        let words = ghost_words(slab.width, vec3u(back[source.x], back[source.y], back[source.z]));
+        let destination = begin + ghost_destinations(slab);
+        back[destination.x] = words.x;
+        back[destination.y] = words.y;
+        back[destination.z] = words.z;
+    }
+}
+
+// Loads this invocation's rows, takes `steps` steps, and stores those of them that are among the tile's first
+// `kept_rows`. Only the last round of a pass looks for change and counts the events of its last step.
+fn take_round(job: Job, tile: Tile, kept_rows: u32, thread: u32, steps: u32, is_last: bool) {
+    let down = thread / TILES_IN_GROUP * ROWS;
+    // In the upper margin this wraps below 0, so one comparison tells whether a row is kept.
+    let first = down - STEPS;
+    let destination = row_offset(tile.slab, tile.top) + first * tile.slab.stride;
+    let compares = SKIP == 1u && is_last && this_pass.finds_stable == 1u;
+
+    // One more than it keeps, for the row below its last.
+    var rows: array<Row, ROWS + 1u>;
+    var source = margin_row(tile, down);
+    #for row in ROWS
+    rows[$row] = load_row(tile, source);
+    source = next_row(tile.slab, source);
+    #end
+    if IS_RESIDENT == 1u {
+        // The back is about to be overwritten, and other invocations may still be loading from it.
+        storageBarrier();
+    }
+
+    var in_step: array<u32, max(EVENTS, 1u)>;
+    for (var left = steps; left > 0u; left--) {
+        // The rows as they are two steps before the end wait in the back, since registers are scarce. A pass of one
+        // step finds the right rows there already.
+        if compares && left == 2u {
+            #for row in ROWS
+            if first + $row < kept_rows {
+                store_planes(tile, destination + $row * tile.slab.stride, rows[$row]);
+            }
+            #end
+        }
+
+        // With two areas, this one was last read before the previous step's barrier. With one, the second barrier
+        // keeps the next step's offers from overtaking this step's reads.
+        let area = 2u * (left % AREAS);
+        offer(area, thread, rows[0]);
+        offer(area + 1u, thread, rows[ROWS - 1u]);
+        workgroupBarrier();
+        var above = take(area + 1u, (thread + THREADS - TILES_IN_GROUP) % THREADS);
+        rows[ROWS] = take(area, (thread + TILES_IN_GROUP) % THREADS);
+        if AREAS == 1u {
+            workgroupBarrier();
+        }
+
+        #for row in ROWS
+        {
+            let next = step_at(tile, tile.top + first + $row, above, rows[$row], rows[$row + 1]);
+            above = rows[$row];
+            rows[$row].planes = next.planes;
+            rows[$row].ever = next.ever;
+            if EVENTS > 0u && left == 1u && is_last && first + $row < kept_rows {
+                #for event in EVENTS
+                in_step[$event] += count_own(tile, next.events[$event]);
+                #end
+            }
+        }
+        #end
+    }
+
+    var changed = vec4u();
+    var in_run = 0u;
+    #for row in ROWS
+    if first + $row < kept_rows {
+        let begin = destination + $row * tile.slab.stride;
+        if compares && all(changed == vec4u()) {
+            changed = difference(tile, rows[$row], row_in_back(tile, begin));
+        }
+        store_row(tile, begin, rows[$row]);
+        in_run += count_own(tile, rows[$row].ever);
+    }
+    #end
+    if any(changed != vec4u()) {
+        note_change(job);
+    }
+    #for event in EVENTS
+    if in_step[$event] != 0u {
+        atomicAdd(&group_events[$event], in_step[$event]);
+    }
+    #end
+    if EVENTS > 0u && in_run != 0u {
+        atomicAdd(&group_events[EVENTS], in_run);
+    }
+}
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    // Every invocation must reach every barrier. So those with no job step the last job's tile, and keep no row of it.
+    let jobs = work.queues[this_pass.turn].count;
+    let number = group.x * TILES_IN_GROUP + thread % TILES_IN_GROUP;
+    let job = work.jobs[min(number, jobs - 1u)];
+    var tile = open_tile(job);
+    let kept_rows = select(0u, tile.rows, number < jobs);
+    // The first step's barrier comes between this and the first addition.
+    if EVENTS > 0u && thread <= EVENTS {
+        atomicStore(&group_events[thread], 0u);
+    }
+
+    if IS_RESIDENT == 0u {
+        take_round(job, tile, kept_rows, thread, this_pass.steps, true);
+    } else {
+        // The short round comes first, so that the last one has two steps to compare across.
+        for (var left = this_pass.steps; left > 0u;) {
+            let steps = (left - 1u) % STEPS + 1u;
+            left -= steps;
+            take_round(job, tile, kept_rows, thread, steps, left == 0u);
+            storageBarrier();
+            fill_ghost_columns(tile.slab, thread);
+            storageBarrier();
+            workgroupBarrier();
+            tile.in_place = true;
+        }
+    }
+
+    if EVENTS > 0u {
+        workgroupBarrier();
+    }
+    if thread == 0u {
+        if EVENTS > 0u {
+            count(RUN_COUNTER, atomicLoad(&group_events[EVENTS]));
+        }
+        #for event in EVENTS
+        count(STEP_COUNTERS[$event], atomicLoad(&group_events[$event]));
+        #end
+        atomicAdd(&status.tiles_finished, min(TILES_IN_GROUP, jobs - number));
+    }
+}

@@ -1,0 +1,80 @@
+// What a generated circuit is made of. src/engine/packed/geometry.rs describes a strip.
+// Needs: QUADS, COUNT_BY_ROWS.
+
+// One row of a tile in one plane, as QUADS times four words.
+alias Strip = array<vec4u, QUADS>;
+
+// One row of cells. `events` has what the step that made the row reported, and `ever` has the first of those events
+// for all the steps so far.
+struct Row {
+    planes: array<Strip, STATE_PLANES>,
+    events: array<Strip, max(EVENTS, 1u)>,
+    ever: Strip,
+}
+
+// Each cell's bit replaced by that of its west neighbour.
+fn west(bits: Strip) -> Strip {
+    var moved: Strip;
+    #for quad in QUADS
+    moved[$quad] = (bits[$quad] << vec4u(1u)) | (vec4u(bits[($quad + QUADS - 1u) % QUADS].w, bits[$quad].xyz) >> vec4u(31u));
+    #end
+    return moved;
+}
+
+fn east(bits: Strip) -> Strip {
+    var moved: Strip;
+    #for quad in QUADS
+    moved[$quad] = (bits[$quad] >> vec4u(1u)) | (vec4u(bits[$quad].yzw, bits[($quad + 1u) % QUADS].x) << vec4u(31u));
+    #end
+    return moved;
+}
+
+fn choose(test: vec4u, where_set: vec4u, where_clear: vec4u) -> vec4u {
+    return where_clear ^ (test & (where_set ^ where_clear));
+}
+
+fn majority(a: vec4u, b: vec4u, c: vec4u) -> vec4u {
+    return (a & b) | (c & (a ^ b));
+}
+
+// A number from 0 to 3 for each cell.
+struct Sum {
+    ones: Strip,
+    twos: Strip,
+}
+
+fn add_three(a: Strip, b: Strip, c: Strip) -> Sum {
+    var sum: Sum;
+    #for quad in QUADS
+    sum.ones[$quad] = a[$quad] ^ b[$quad] ^ c[$quad];
+    sum.twos[$quad] = majority(a[$quad], b[$quad], c[$quad]);
+    #end
+    return sum;
+}
+
+// The bits of the number of neighbours in which a value is set.
+//
+// Summing each column first takes the fewest gates for one row. Summing each row first takes fewer where one
+// invocation steps several rows, since the compiler then reuses each row's sum for the rows above and below it.
+fn count_ring(above: Strip, here: Strip, below: Strip) -> array<Strip, 4> {
+    var parts: array<Sum, 3>;
+    if COUNT_BY_ROWS == 1u {
+        parts[0] = add_three(west(above), east(above), above);
+        parts[1] = add_three(west(below), east(below), below);
+        parts[2] = add_three(west(here), east(here), Strip());
+    } else {
+        let column = add_three(above, below, here);
+        parts[0] = Sum(west(column.ones), west(column.twos));
+        parts[1] = Sum(east(column.ones), east(column.twos));
+        parts[2] = add_three(above, below, Strip());
+    }
+    let low = add_three(parts[0].ones, parts[1].ones, parts[2].ones);
+    let high = add_three(parts[0].twos, parts[1].twos, parts[2].twos);
+    var bits = array(low.ones, Strip(), Strip(), Strip());
+    #for quad in QUADS
+    bits[1][$quad] = high.ones[$quad] ^ low.twos[$quad];
+    bits[2][$quad] = high.twos[$quad] ^ (high.ones[$quad] & low.twos[$quad]);
+    bits[3][$quad] = high.twos[$quad] & (high.ones[$quad] & low.twos[$quad]);
+    #end
+    return bits;
+}

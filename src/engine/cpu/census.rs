@@ -1,0 +1,101 @@
+//! Counting cells, with each tile's counts kept until the tile changes.
+
+use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
+
+use crate::engine::packed::machine::Census;
+use crate::engine::packed::plan::Plan;
+use crate::engine::planes::Version;
+use crate::field::layout::Layout;
+use crate::rule::Tally;
+use crate::rule::tally::{MAX_COUNTERS, PlaneTest};
+
+#[derive(Clone, Copy, Default)]
+struct TileCounts {
+    cells: [u32; MAX_COUNTERS],
+    is_occupied: bool,
+}
+
+/// The counts of one side's tiles, as they were at some version of the field.
+pub(super) struct SideCounts {
+    version: Version,
+    tiles: Vec<TileCounts>,
+}
+
+/// One side of a field as it stands.
+#[derive(Clone, Copy)]
+pub(super) struct Counted<'a> {
+    pub plan: &'a Plan,
+    pub layout: &'a Layout,
+    pub simd: Level,
+    pub buffers: &'a [Vec<u32>],
+    pub stamps: &'a [u32],
+    pub version: Version,
+}
+
+impl SideCounts {
+    /// For a side that is empty at this version.
+    pub fn new(version: Version) -> Self {
+        Self { version, tiles: Vec::new() }
+    }
+
+    /// `tally` has the counts of events, and gets those of cells.
+    pub fn census(&mut self, field: Counted, mut tally: Tally) -> Census {
+        let tests: Vec<_> = field.plan.program.cell_tests().collect();
+        let is_stale = |stamp: u32| self.version.epoch != field.version.epoch || stamp > self.version.clock;
+        let stale: Vec<_> =
+            (0..).zip(field.stamps).filter(|&(_, &stamp)| is_stale(stamp)).map(|(tile, _)| tile).collect();
+        let count = |&tile: &u32| dispatch!(field.simd, _simd => count_tile(field, &tests, tile));
+        let counted: Vec<_> = stale.par_iter().with_min_len(16).map(count).collect();
+        self.tiles.resize(field.stamps.len(), TileCounts::default());
+        stale.iter().zip(counted).for_each(|(&tile, counts)| self.tiles[tile as usize] = counts);
+        self.version = field.version;
+
+        for &(counter, _) in &tests {
+            tally[counter] = self.tiles.iter().map(|tile| u64::from(tile.cells[counter])).sum();
+        }
+        let bits = |tiles: &[TileCounts]| {
+            tiles.iter().rfold(0, |bits, tile| bits << 1 | u32::from(tile.is_occupied))
+        };
+        Census { tally, occupied: self.tiles.chunks(32).map(bits).collect() }
+    }
+}
+
+#[inline(always)]
+fn count_tile(
+    Counted { layout, buffers, .. }: Counted,
+    tests: &[(usize, PlaneTest)],
+    tile: u32,
+) -> TileCounts {
+    /// No tile is wider than this many words, and every buffer ends in as many spare ones.
+    const LANES: usize = 16;
+    let slab = layout.slab_of_tile(tile);
+    let corner = layout.tile_corner(slab, tile);
+    let own: [u32; LANES] = std::array::from_fn(|word| {
+        if (word as u32) < layout.tiling.tile_words { slab.own_bits(corner.x / 32 + word as u32) } else { 0 }
+    });
+    let mut counts = TileCounts::default();
+    for y in corner.y..slab.height.min(corner.y + layout.tiling.tile_rows) {
+        let row = &buffers[slab.buffer as usize][(slab.row_offset(y) + corner.x / 32) as usize..];
+        let passing = |test: PlaneTest| {
+            // A cell has all of some planes if it has none of them clear.
+            let (planes, flip) = match test {
+                PlaneTest::Any(planes) => (planes, 0),
+                PlaneTest::All(planes) => (planes, u32::MAX),
+            };
+            let mut cells = [0; LANES];
+            for plane in (0..layout.planes).filter(|plane| planes >> plane & 1 == 1) {
+                let words = &row[(plane * slab.pitch) as usize..][..LANES];
+                cells.iter_mut().zip(words).for_each(|(cells, word)| *cells |= word ^ flip);
+            }
+            std::array::from_fn::<_, LANES, _>(|word| (cells[word] ^ flip) & own[word])
+        };
+        if passing(PlaneTest::Any(u32::MAX)) != [0; LANES] {
+            counts.is_occupied = true;
+            for &(counter, test) in tests {
+                counts.cells[counter] += passing(test).iter().map(|cells| cells.count_ones()).sum::<u32>();
+            }
+        }
+    }
+    counts
+}

@@ -1,0 +1,48 @@
+//! How work is cut up for the processor.
+
+use fearless_simd::Level;
+
+use super::{lookup, strip};
+use crate::engine::packed::machine::Host;
+use crate::engine::packed::plan::{Division, Pace, Workload};
+use crate::engine::packed::program::Algorithm;
+use crate::field::layout::{GHOST_WIDTH, Tiling};
+
+/// Offsets within a buffer are `u32`; this leaves them room.
+const BUFFER_WORDS: u32 = 1 << 28;
+
+impl Host for Level {
+    fn divide(&self, workload: Workload) -> Division {
+        let Workload { program, topology, tuning, .. } = workload;
+        let (tile_words, tile_rows, fused_steps, words_in_batch) = match program.algorithm {
+            Algorithm::Lookup(_) => (lookup::TILE_WORDS, 32, 1, 1 << 20),
+            Algorithm::Logic(_) => {
+                // Tall tiles waste less on their margins, but every core needs a few, and skipping goes by tiles.
+                let most_rows = if program.encoding.planes() <= 2 { 512 } else { 256 };
+                let share = workload.largest_world().height / (2 * rayon::current_num_threads() as u32);
+                let fused_steps = if topology.dead_edges() == [false; 2] {
+                    tuning.fused_steps.unwrap_or(GHOST_WIDTH - 1)
+                } else {
+                    1
+                };
+                (strip::OWN_WORDS, share.clamp(64, most_rows).next_multiple_of(32), fused_steps, 1 << 23)
+            }
+        };
+        let tile_words = tile_words as u32;
+        let cells_in_batch = words_in_batch * 32 / u64::from(program.encoding.planes());
+        Division {
+            tiling: Tiling { tile_words, tile_rows, buffer_words: BUFFER_WORDS, buffer_tiles: u32::MAX },
+            geometry: None,
+            generates_starts: false,
+            pace: Pace { fused_steps, few_lengths: false, cells_in_batch },
+        }
+    }
+
+    fn shares_memory(&self) -> bool {
+        true
+    }
+
+    fn free_bytes(&self, _enough: u64) -> Option<u64> {
+        crate::memory::free_bytes()
+    }
+}

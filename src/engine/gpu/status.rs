@@ -1,0 +1,89 @@
+//! What the device reports of its passes, and checking that it ran them all.
+//!
+//! Metal can abort a command buffer that runs too long, and wgpu then reports it as done. So the kernels count the
+//! passes that they begin and the tiles that they finish, and every readback brings those counts along.
+
+use std::cell::Cell;
+use std::mem::offset_of;
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::error::{Fault, Result};
+use crate::gpu::Readback;
+use crate::rule::Tally;
+use crate::rule::tally::MAX_COUNTERS;
+
+/// `shaders/step/work.wgsl` explains the members. The list of watched tiles follows them.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Status {
+    pub passes: u32,
+    pub tiles_scheduled: u32,
+    pub tiles_finished: u32,
+    pub halted: [u32; 2],
+    pub awake: [u32; 2],
+    pub watched_count: u32,
+    pub counters: [u64; MAX_COUNTERS],
+}
+
+pub(super) const STATUS_WORDS: u32 = size_of::<Status>() as u32 / 4;
+/// The words that are cleared after a halt, and those of the counters.
+pub(super) const HALT_REPORT: Range<u32> = offset_of!(Status, halted) as u32 / 4..COUNTERS.start;
+pub(super) const COUNTERS: Range<u32> = offset_of!(Status, counters) as u32 / 4..STATUS_WORDS;
+
+impl Status {
+    pub fn from_words(words: &[u32]) -> Self {
+        bytemuck::pod_read_unaligned(bytemuck::cast_slice(words))
+    }
+
+    pub fn events(&self) -> Tally {
+        Tally(self.counters)
+    }
+
+    /// Fails unless the device has begun this many passes, and finished every tile of them.
+    pub fn confirm(&self, passes: u32) -> Result<()> {
+        if self.passes == passes && self.tiles_finished == self.tiles_scheduled {
+            return Ok(());
+        }
+        Err(Fault::run(
+            "the graphics driver dropped some of its work, so the field can no longer be trusted; it may have taken \
+             the work for a hang",
+        ))
+    }
+}
+
+/// A status that is being read while the next batch runs.
+pub(super) struct PendingStatus {
+    pub readback: Readback,
+    /// What it should say of passes, and the turn of the last one.
+    pub passes: u32,
+    pub turn: u32,
+}
+
+/// What the host expects the device to report.
+#[derive(Default)]
+pub(super) struct StatusTracker {
+    /// The passes submitted so far. It wraps, as the device's count does.
+    pub passes: u32,
+    /// What that was at the last readback.
+    confirmed: Cell<u32>,
+    pub pending: Option<PendingStatus>,
+    pub last_batch: Option<wgpu::SubmissionIndex>,
+}
+
+impl StatusTracker {
+    /// Checks a status that was read after the last batch.
+    pub fn confirm(&self, status: &Status) -> Result<()> {
+        status.confirm(self.passes).map(|()| self.confirmed.set(self.passes))
+    }
+
+    pub fn has_unconfirmed_passes(&self) -> bool {
+        self.confirmed.get() != self.passes
+    }
+
+    /// After a change that is no step, an earlier batch's word that the field is at rest means nothing.
+    pub fn forget_rest(&mut self) {
+        self.pending = None;
+    }
+}

@@ -1,0 +1,114 @@
+//! What can be told from the shaders' source, with no adapter.
+
+use super::{rules_file, rulestring};
+use crate::engine::Tuning;
+use crate::engine::gpu::batch::PassArguments;
+use crate::engine::gpu::buffers::{MASKS_HEAD_WORDS, QUEUE_BYTES, TileRow, Work};
+use crate::engine::gpu::generate::StartArguments;
+use crate::engine::gpu::shaders;
+use crate::engine::gpu::status::Status;
+use crate::engine::gpu::survey::CensusArguments;
+use crate::engine::gpu::transfer::Request;
+use crate::engine::packed::geometry::{Cooperative, Geometry};
+use crate::engine::packed::machine::MaskedWrite;
+use crate::engine::packed::plan::{Pace, Plan};
+use crate::engine::packed::program::{Algorithm, Program};
+use crate::field::layout::{Slab, Tiling};
+use crate::field::{CellKinds, Topology};
+use crate::gpu::reflect::assert_same_layout;
+use crate::rule::Rule;
+use crate::rule::pulse::Pulse;
+
+const SWEEP: Geometry = Geometry::Sweep { tile_rows: 32, steps: 3 };
+const WIDE: Cooperative =
+    Cooperative { words: 8, rows: 2, down: 32, across: 2, steps: 5, double_buffered: true };
+
+fn plan(rule: &Rule, geometry: Geometry, fused_steps: u32, topology: Topology, skip: bool) -> Plan {
+    let cell_kinds = CellKinds::of_states(if rule.state_count() == 256 { vec![197] } else { vec![0, 1] });
+    let program = Program::new(rule.clone(), cell_kinds, Tuning::default());
+    Plan {
+        geometry: matches!(program.algorithm, Algorithm::Logic(_)).then_some(geometry),
+        program,
+        topology,
+        tiling: Tiling {
+            tile_words: geometry.tile_words(),
+            tile_rows: 32,
+            buffer_words: 1 << 20,
+            buffer_tiles: 1 << 10,
+        },
+        pace: Pace { fused_steps, few_lengths: geometry == SWEEP, cells_in_batch: 1 },
+        generates_starts: true,
+        skip,
+    }
+}
+
+#[test]
+fn every_kind_of_shader_translates_for_every_platform() {
+    let linked = "!links L\n!mirror o\n!wormhole W w\naL=L\nL%_a^+\nb@";
+    let rules = [
+        Rule::Pulse(Pulse::default()),
+        Rule::Pulse(Pulse { weights: [1, 2, 3, 4, 5, 6, 7, 64], nova: Some(0) }),
+        Rule::Pulse(Pulse { weights: [0; 8], nova: None }),
+        rulestring("345/2/4"),
+        rulestring("B2-a3i/S12"),
+        rules_file(linked).into(),
+        rules_file(linked).with_walk().into(),
+    ];
+    let narrow = Geometry::Cooperative(Cooperative { words: 4, rows: 4, double_buffered: false, ..WIDE });
+    for rule in &rules {
+        for (skip, topology) in [(true, Topology::TORUS), (false, Topology::DEAD)] {
+            let sweep = plan(rule, SWEEP, 3, topology, skip);
+            let common = [shaders::prepare, shaders::census, shaders::generate, shaders::linked];
+            common.iter().for_each(|shader| shader(&sweep).assert_portable());
+            shaders::step(&sweep, 1).assert_portable();
+            if sweep.geometry.is_some() {
+                shaders::step(&sweep, 3).assert_portable();
+                let (geometry, steps) = if skip { (narrow, 99) } else { (Geometry::Cooperative(WIDE), 5) };
+                shaders::step(&plan(rule, geometry, steps, topology, skip), 0).assert_portable();
+            }
+        }
+    }
+    shaders::gather().assert_portable();
+    shaders::scatter().assert_portable();
+}
+
+#[test]
+fn the_host_and_the_shaders_lay_out_their_structs_alike() {
+    let plan = plan(&rulestring("Life"), SWEEP, 3, Topology::TORUS, true);
+    let prepare = shaders::prepare(&plan);
+    assert_same_layout!(
+        prepare,
+        Slab {
+            world,
+            width,
+            height,
+            top,
+            rows,
+            ghost_rows,
+            buffer,
+            offset,
+            pitch,
+            stride,
+            first_tile,
+            tiles_across
+        }
+    );
+    assert_same_layout!(prepare, PassArguments { steps, stage, finds_stable, clock, front, turn });
+    assert_same_layout!(prepare, Work { queues, first_tile, tiles, tile_rows });
+    assert_eq!(prepare.struct_layout("OpenWork"), prepare.struct_layout("Work"));
+    assert_eq!(prepare.struct_layout("OpenQueue"), prepare.struct_layout("Queue"));
+    assert_eq!([prepare.struct_layout("Queue").1, prepare.struct_layout("Job").1], [QUEUE_BYTES as usize, 8]);
+    assert_same_layout!(prepare, TileRow { slab, first, rows });
+    assert_same_layout!(
+        prepare,
+        Status { passes, tiles_scheduled, tiles_finished, halted, awake, watched_count, counters }
+    );
+    assert_same_layout!(shaders::census(&plan), CensusArguments { first_stale_stamp, side });
+    assert_same_layout!(
+        shaders::generate(&plan),
+        StartArguments { seed, threshold, is_disc, radius, choices, slab, first_row, rows }
+    );
+    assert_same_layout!(shaders::gather(), Request { offset, words, runs, stride, destination });
+    assert_same_layout!(shaders::scatter(), MaskedWrite { offset, mask, bits });
+    assert_eq!(shaders::linked(&plan).struct_layout("CellMasks").1, 4 * MASKS_HEAD_WORDS as usize);
+}

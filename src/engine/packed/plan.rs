@@ -1,0 +1,91 @@
+//! A program, and how a machine has chosen to run it.
+
+use super::geometry::Geometry;
+use super::machine::Host;
+use super::program::Program;
+use crate::engine::Tuning;
+use crate::field::layout::Tiling;
+use crate::field::{Size, Topology};
+
+#[derive(Debug)]
+pub(crate) struct Plan {
+    pub program: Program,
+    pub topology: Topology,
+    pub tiling: Tiling,
+    /// How a GPU runs a circuit. The CPU, and tables, have no such choice.
+    pub geometry: Option<Geometry>,
+    pub pace: Pace,
+    /// Whether a start that has a formula is made where the field lies.
+    pub generates_starts: bool,
+    /// Whether stable tiles are left alone.
+    pub skip: bool,
+}
+
+/// What a [`Host`] needs to know to plan a run.
+#[derive(Clone, Copy)]
+pub(crate) struct Workload<'a> {
+    pub program: &'a Program,
+    pub sizes: &'a [Size],
+    pub topology: Topology,
+    pub tuning: Tuning,
+}
+
+/// The part of a plan that a [`Host`] decides.
+pub(crate) struct Division {
+    pub tiling: Tiling,
+    pub geometry: Option<Geometry>,
+    pub pace: Pace,
+    pub generates_starts: bool,
+}
+
+/// How steps are grouped into passes, and passes into batches.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pace {
+    /// The most steps in a pass. It is odd.
+    pub fused_steps: u32,
+    /// Whether each length of pass is a kernel of its own to compile, so that only a few lengths are used.
+    pub few_lengths: bool,
+    /// The cells that a batch may pass over, in all its passes together. It takes a fraction of a second, so that
+    /// the user sees progress and can stop the run.
+    pub cells_in_batch: u64,
+}
+
+impl Plan {
+    pub fn new(
+        host: &impl Host,
+        program: Program,
+        sizes: &[Size],
+        topology: Topology,
+        tuning: Tuning,
+        skip: bool,
+    ) -> Self {
+        let Division { tiling, geometry, mut pace, generates_starts } =
+            host.divide(Workload { program: &program, sizes, topology, tuning });
+        let widest = sizes.iter().map(|size| size.width).max().unwrap_or(1);
+        let mut tiling = tiling.fitted(&program.encoding, widest);
+        tiling.tile_rows = tuning.tile_rows.map_or(tiling.tile_rows, |rows| rows.min(tiling.tile_rows));
+        tiling.buffer_words = tuning.buffer_words.unwrap_or(tiling.buffer_words);
+        if !topology.is_plain() {
+            pace.fused_steps = 1;
+        }
+        Self { program, topology, tiling, geometry, pace, generates_starts, skip }
+    }
+}
+
+impl Workload<'_> {
+    pub fn largest_world(&self) -> Size {
+        self.sizes.iter().copied().max_by_key(|size| size.cells()).unwrap_or(Size::new(1, 1))
+    }
+}
+
+impl Pace {
+    /// The length of the next pass, with this many steps to go. It is odd.
+    pub fn pass_length(self, steps_left: u64) -> u32 {
+        let most = steps_left.min(self.fused_steps.into()) as u32;
+        if self.few_lengths {
+            [self.fused_steps, 5].into_iter().find(|&steps| steps <= most).unwrap_or(1)
+        } else {
+            (most - 1) | 1
+        }
+    }
+}

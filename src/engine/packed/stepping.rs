@@ -1,0 +1,187 @@
+//! Cutting a run into batches of passes, and finishing on the host what a pass leaves undone.
+
+use std::ops::Range;
+
+use super::fallback::{self, Resolved};
+use super::machine::{Batch, Flag, Machine, Outcome, Pass, Side};
+use super::seams::Seams;
+use super::store::Store;
+use super::wormhole_watch::{Trace, WormholeWatch};
+use crate::engine::Traffic;
+use crate::error::Result;
+use crate::field::Wormholes;
+use crate::rule::resolve::Changes;
+
+/// The most passes in a batch.
+const MAX_PASSES: usize = 1024;
+/// With no more steps than this to go, it is cheaper to run passes that find nothing to do than to ask a device
+/// whether the field has settled.
+const STEPS_WORTH_ASKING: u64 = 1024;
+/// A long run begins with batches this short, so that it soon learns of a field that has settled.
+const FIRST_PASSES: u64 = 32;
+
+/// Where a run stands, and what its next pass needs to know of the last one.
+pub(super) struct Stepper {
+    step: u64,
+    wormholes: Wormholes,
+    max_worlds: u32,
+    watch: WormholeWatch,
+    seams: Option<Seams>,
+    /// Whether the back holds the step just before the front.
+    back_is_previous: bool,
+    is_settled: bool,
+    /// The passes after a halt are wasted. So this falls to 1 at a halt, and doubles with each batch that has none.
+    passes_to_risk: usize,
+    traffic: Traffic,
+}
+
+impl Stepper {
+    pub fn new(step: u64, wormholes: Wormholes, max_worlds: u32) -> Self {
+        Self {
+            step,
+            wormholes,
+            max_worlds,
+            watch: WormholeWatch::default(),
+            seams: None,
+            back_is_previous: false,
+            is_settled: false,
+            passes_to_risk: MAX_PASSES,
+            traffic: Traffic::default(),
+        }
+    }
+
+    /// Goes on from a field that has been replaced, and whose flags have been reset.
+    pub fn restart(&mut self, step: u64, wormholes: Wormholes) {
+        let Self { traffic, passes_to_risk, .. } = *self;
+        *self = Self { traffic, passes_to_risk, ..Self::new(step, wormholes, self.max_worlds) };
+    }
+
+    pub fn step(&self) -> u64 {
+        self.step
+    }
+
+    pub fn wormholes(&self) -> &Wormholes {
+        &self.wormholes
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.is_settled
+    }
+
+    pub fn traffic(&self) -> Traffic {
+        self.traffic
+    }
+
+    /// Forgets all that rests on the field having come from its last step.
+    pub fn expect_edit<M: Machine>(&mut self, store: &mut Store<M>) -> Result<()> {
+        (self.back_is_previous, self.is_settled, self.seams) = (false, false, None);
+        std::mem::take(&mut self.watch).dismiss(store)
+    }
+
+    /// Part of an edit.
+    pub fn set_wormholes<M: Machine>(&mut self, store: &mut Store<M>, wormholes: Wormholes) -> Result<()> {
+        if self.wormholes != wormholes {
+            store.machine.flag(Flag::Reset)?;
+            self.wormholes = wormholes;
+        }
+        Ok(())
+    }
+
+    /// Takes at least one more of the steps in `run`, unless that step fails. A step that fails changes nothing.
+    pub fn advance_one_batch<M: Machine>(
+        &mut self,
+        host: &M::Host,
+        store: &mut Store<M>,
+        run: Range<u64>,
+    ) -> Result<()> {
+        if self.is_settled {
+            if (run.end - self.step) % 2 == 1 {
+                store.machine.swap_sides();
+            }
+            self.step = run.end;
+            return Ok(());
+        }
+        let before = store.machine.traffic();
+        let result = self.run_batch(host, store, run);
+        self.traffic.add_difference(before, store.machine.traffic());
+        result
+    }
+
+    fn run_batch<M: Machine>(&mut self, host: &M::Host, store: &mut Store<M>, run: Range<u64>) -> Result<()> {
+        let has_seams = !store.plan.topology.is_plain();
+        if has_seams {
+            self.seams
+                .get_or_insert_with(|| Seams::new(store.layout()))
+                .fill_ghost_cells(store, self.step)?;
+        }
+        self.watch.before_pass(store, &self.wormholes, self.step)?;
+
+        let asks_if_settled = store.plan.skip && run.end - self.step > STEPS_WORTH_ASKING;
+        let passes = if has_seams || self.watch.needs_single_steps() {
+            self.plan_passes(store, self.step + 1, 1)
+        } else {
+            let pace = store.plan.pace;
+            let mut most = (pace.cells_in_batch / store.layout().tiled_cells()).max(1);
+            if asks_if_settled {
+                most = most.min(((self.step - run.start) / u64::from(pace.fused_steps)).max(FIRST_PASSES));
+            }
+            self.plan_passes(store, run.end, most.min(self.passes_to_risk as u64) as usize)
+        };
+        let may_halt = store.plan.program.can_defer || self.watch.is_watching();
+        let outcome = store.machine.run(Batch { passes: &passes, may_halt, asks_if_settled })?;
+
+        let (last, earlier) = passes[..outcome.passes].split_last().expect("a batch runs at least one pass");
+        self.step += earlier.iter().map(|pass| u64::from(pass.steps)).sum::<u64>();
+        let halted = !outcome.deferred.is_empty() || !outcome.watched.is_empty();
+        self.passes_to_risk = if halted { 1 } else { (2 * self.passes_to_risk).min(MAX_PASSES) };
+        let is_settled = outcome.is_settled;
+        if let Err(fault) = self.finish_pass(host, store, outcome) {
+            // The back still holds the field from before this pass.
+            store.machine.swap_sides();
+            (self.watch, self.seams, self.back_is_previous) = (WormholeWatch::default(), None, false);
+            return store.machine.flag(Flag::Reset).and(Err(fault));
+        }
+        self.step += u64::from(last.steps);
+        self.back_is_previous = last.steps == 1;
+        self.is_settled = is_settled && !self.watch.needs_single_steps();
+        Ok(())
+    }
+
+    /// Up to `most` passes that lead toward step `end`.
+    fn plan_passes<M: Machine>(&self, store: &Store<M>, end: u64, most: usize) -> Vec<Pass> {
+        let (mut passes, mut step, mut back_is_previous) = (Vec::new(), self.step, self.back_is_previous);
+        while step < end && passes.len() < most {
+            let stage = store.plan.program.rule.stage_after(step);
+            let steps = store.plan.pace.pass_length(stage.last_step.min(end) - step);
+            passes.push(Pass { steps, stage: stage.number, finds_stable: steps > 1 || back_is_previous });
+            back_is_previous = steps == 1;
+            step += u64::from(steps);
+        }
+        passes
+    }
+
+    /// Lets the matcher decide the cells that the last pass could not. Such a pass has taken a single step.
+    fn finish_pass<M: Machine>(
+        &mut self,
+        host: &M::Host,
+        store: &mut Store<M>,
+        outcome: Outcome,
+    ) -> Result<()> {
+        let due = self.watch.due(&outcome.watched);
+        if outcome.deferred.is_empty() && due.is_empty() {
+            return self.watch.after_pass(store, Vec::new(), &Changes::default(), self.step);
+        }
+        let repeats = |trace: &Trace| self.watch.repeats(trace, self.step);
+        let Resolved { changes, traces, cells_asked } =
+            fallback::resolve(store, &self.wormholes, outcome.deferred, &due, self.max_worlds, repeats)?;
+        if !changes.new_worlds.is_empty() {
+            store.add_worlds(host, &changes.new_worlds)?;
+        }
+        // A kernel leaves a tile awake if it deferred a cell there, and the watch sees to the other tiles.
+        store.write(Side::Front, &changes.cells)?;
+        self.watch.after_pass(store, traces, &changes, self.step)?;
+        changes.rewire(&mut self.wormholes);
+        self.traffic.fallback_cells += cells_asked;
+        Ok(())
+    }
+}
