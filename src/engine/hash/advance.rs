@@ -5,6 +5,7 @@ use super::engine::{Derived, HashLife, WideTally};
 use super::jump::Spell;
 use super::leaves::Layer;
 use super::pace::{MAX_STRIDE, Watch, shorter_stride};
+use super::store::BYTES_PER_SLOT;
 use crate::engine::Progress;
 use crate::error::{Fault, Result};
 use crate::field::quadtree::{MAX_LEVEL, NodeId, NodeStore, Root, Tree};
@@ -46,9 +47,8 @@ impl HashLife {
                     return Err(self.stopped("the pattern would pass the limit of positions, 2^62"));
                 }
                 Err(Stop::OutOfMemory) => {
-                    return Err(
-                        self.stopped(&format!("the pattern outgrew its {} of memory", Bytes(self.budget)))
-                    );
+                    let memory = Bytes((self.store.limit as u64 * BYTES_PER_SLOT).next_multiple_of(1024));
+                    return Err(self.stopped(&format!("the pattern outgrew its {memory} of memory")));
                 }
             }
             if watch.report(self.step).is_break() && self.step < goal {
@@ -98,7 +98,7 @@ impl HashLife {
         let mut node = (root.level..level).fold(root, |root, _| self.store.expand(root)).node;
         let mut unfinished = Vec::<NodeId>::new();
         let result = loop {
-            if self.store.len > self.store.limit {
+            if self.store.is_full() {
                 let roots = [&mut self.root.node, &mut node].into_iter().chain(&mut unfinished);
                 let needed = collect(&mut self.store, &mut Vec::from_iter(roots));
                 // With less room than this, nearly all the time would go to collecting.

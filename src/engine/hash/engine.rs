@@ -48,7 +48,7 @@ pub(crate) struct HashLife {
     pub(super) root: Root,
     /// The longest jump to try next. It is a power of two, and starts small again when the cells are replaced.
     pub(super) stride: u64,
-    pub(super) budget: u64,
+    budget: u64,
     /// The stage of the rule that the store's results belong to.
     pub(super) stage: u32,
     /// The states that the store's leaves can hold.
@@ -238,7 +238,7 @@ impl HashLife {
 
     /// Edits and restores leave garbage too, and may come without end between two steps.
     fn make_room(&mut self) {
-        if self.store.len > self.store.limit {
+        if self.store.is_full() {
             collect(&mut self.store, &mut [&mut self.root.node]);
         }
     }

@@ -7,6 +7,7 @@ use super::leaves::{Layer, Leaves, MAX_LEAF_SLOTS, Slot};
 use super::pages::Pages;
 use super::slot_set::SlotSet;
 use crate::field::quadtree::{EMPTY, NodeId, NodeStore, Nodes, new_epoch};
+use crate::memory;
 
 /// Set in the number of every leaf but the empty one. The other bits are the index of the node's first slot.
 pub(super) const LEAF_BIT: NodeId = 1 << 31;
@@ -22,6 +23,9 @@ pub(super) const FIRST_SLOT: usize = MAX_LEAF_SLOTS;
 
 /// The limit can be passed by this many slots without making the store grow.
 const SPARE_SLOTS: usize = 1 << 14;
+
+/// The store grows by this many slots between two looks at the free memory.
+const SLOTS_PER_PROBE: usize = 1 << 21;
 
 /// A node that is no leaf. A *result* is its centre, half its side across, after some steps.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -42,6 +46,8 @@ pub(super) struct Store {
     pub len: usize,
     /// The number of slots that the memory budget allows. Those who add nodes look at it now and then.
     pub limit: usize,
+    /// The length at which to ask the system again how much memory is free.
+    next_probe: usize,
     /// The nodes whose results have been looked up since the last collection.
     pub reused: SlotSet,
     pub index: Index,
@@ -58,6 +64,7 @@ impl Store {
             slots: Pages::zeroed(SPARE_SLOTS),
             len: FIRST_SLOT,
             limit,
+            next_probe: SLOTS_PER_PROBE,
             reused: SlotSet::new(SPARE_SLOTS),
             index: Index::new(1 << 12),
             leaf_level: leaves.level(),
@@ -65,6 +72,17 @@ impl Store {
             leaves,
             epoch: new_epoch(),
         }
+    }
+
+    /// Whether it is time to collect garbage. If other programs have taken the memory that the budget counted on, the
+    /// limit is lowered, since going on would get one of them killed.
+    pub fn is_full(&mut self) -> bool {
+        if self.len >= self.next_probe {
+            self.next_probe = self.len + SLOTS_PER_PROBE;
+            let room = memory::free_bytes().map_or(u64::MAX, |free| free / 2 / BYTES_PER_SLOT);
+            self.limit = room.saturating_add(self.len as u64).min(self.limit as u64) as usize;
+        }
+        self.len > self.limit
     }
 
     #[inline(always)]
