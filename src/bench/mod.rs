@@ -3,6 +3,7 @@
 mod baselines;
 mod frames;
 mod golly;
+mod hashlife;
 mod language;
 mod recording;
 mod report;
@@ -47,6 +48,8 @@ pub(crate) enum Workload {
     Mirrors,
     /// A field in which every cell needs the CPU
     Chains,
+    /// Long runs of Golly's patterns on the open plane, beside bgolly
+    Hashlife,
     /// Compiling large rules files
     Compile,
     /// Drawing a frame of a small field and of a large one
@@ -103,6 +106,7 @@ pub(crate) fn measure(plan: &Plan, finished: impl Fn()) -> Result<Report> {
         Backend::Reference => {
             return Err(Fault::input("bench measures gpu and cpu; reference is for checking them"));
         }
+        Backend::Hash => return Err(Fault::input("bench measures hash in the workload `hashlife`")),
         Backend::Auto if gpu.is_some() => vec![Backend::Gpu, Backend::Cpu],
         Backend::Auto => vec![Backend::Cpu],
         backend => vec![backend],
@@ -129,6 +133,7 @@ pub(crate) fn measure(plan: &Plan, finished: impl Fn()) -> Result<Report> {
             Workload::Table => stepping.table(session),
             Workload::Mirrors => language::mirrors(session),
             Workload::Chains => language::chains(session),
+            Workload::Hashlife => hashlife::measure(session),
             Workload::Compile => language::compile(session),
             Workload::Frames => draw(session, frames::measure),
             Workload::Recording => draw(session, recording::measure),

@@ -26,3 +26,16 @@ fn every_workload_runs_checked_and_labelled() {
     assert!(gpu("wireworld")["kernel"].as_str().unwrap().contains("circuit"));
     assert!(gpu("table")["kernel"].as_str().unwrap().contains("table"));
 }
+
+#[test]
+fn long_runs_are_timed_beside_golly_and_end_with_its_population() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = ["bench", "hashlife", "--quick", "--runs", "1", "--json"];
+    let run = pulsefield(folder.path()).args(arguments).assert().success();
+    let report: Value = serde_json::from_slice(&run.get_output().stdout).unwrap();
+    assert_eq!(report["notes"], Value::Array(Vec::new()));
+    let figures = report["figures"].as_array().unwrap();
+    let count =
+        |end: &str| figures.iter().filter(|figure| figure["name"].as_str().unwrap().ends_with(end)).count();
+    assert_eq!([": hash", ": auto", "over bgolly's"].map(count), [8; 3]);
+}
