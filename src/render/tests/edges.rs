@@ -5,7 +5,8 @@ use crate::field::{Cell, CellRun, Patch, Seam, Topology};
 use crate::render::View;
 use crate::run::Edit;
 
-const BACKENDS: [Backend; 3] = [Backend::Reference, Backend::Cpu, Backend::Gpu];
+const DENSE: [Backend; 3] = [Backend::Reference, Backend::Cpu, Backend::Gpu];
+const ALL: [Backend; 4] = [Backend::Reference, Backend::Cpu, Backend::Gpu, Backend::Hash];
 
 fn looking_at(run: &Run, viewport: Size, corner: [i64; 2], scale: f64) -> Shot {
     let arrangement = Arrangement::new(run.field().sizes(), run.field().topology(), None);
@@ -25,7 +26,7 @@ fn a_growing_plane_shows_its_cells_where_they_are_on_every_back_end() {
     let (viewport, corner) = (Size::new(320, 200), [-256, -128]);
     let colours = [0, 1].map(|state| Look::default().palette.colour(&life(), state));
     let mut from_afar = Vec::new();
-    for backend in BACKENDS {
+    for backend in ALL {
         let (mut run, mut renderer) = (run_on(backend, &setup, Tuning::default(), 0), renderer());
         let shot = looking_at(&run, viewport, corner, 1.0);
         for round in 0..3 {
@@ -37,7 +38,21 @@ fn a_growing_plane_shows_its_cells_where_they_are_on_every_back_end() {
         }
         from_afar.push(Picture::of(&run, &looking_at(&run, viewport, corner, 1.0 / 16.0), &mut renderer));
     }
+    // HashLife's blocks follow its tree and not the first field, so it puts the same light in slightly other pixels.
+    let tree = from_afar.pop().unwrap();
     assert!(from_afar.iter().all(|picture| picture.furthest_from(&from_afar[0]) <= 2));
+    let lit = |picture: &Picture| -> Vec<Position> {
+        picture.each().filter(|&(_, colour)| colour != colours[0]).map(|(pixel, _)| pixel).collect()
+    };
+    let is_near = |pixel: &Position, others: &[Position]| {
+        others.iter().any(|other| (0..2).all(|axis| (pixel[axis] - other[axis]).abs() <= 2.0))
+    };
+    let (dense, tree) = (lit(&from_afar[0]), lit(&tree));
+    assert!(
+        dense.len() > 4
+            && dense.iter().all(|pixel| is_near(pixel, &tree))
+            && tree.iter().all(|pixel| is_near(pixel, &dense))
+    );
 }
 
 #[test]
@@ -45,7 +60,7 @@ fn a_few_cells_on_the_plane_show_at_any_zoom() {
     let setup =
         Setup { topology: Topology::PLANE, ..Setup::new(life(), Patch::filled(Size::new(2, 2), 1).into()) };
     let (ground, mut renderer) = (Look::default().palette.colour(&life(), 0), renderer());
-    for backend in BACKENDS {
+    for backend in ALL {
         let run = run_on(backend, &setup, Tuning::default(), 0);
         for level in [3, 9, 20, 41, 56] {
             let shot = looking_at(&run, Size::new(32, 32), [-16 << level; 2], 0.5f64.powi(level));
@@ -58,6 +73,28 @@ fn a_few_cells_on_the_plane_show_at_any_zoom() {
 }
 
 #[test]
+fn cells_far_out_on_the_plane_are_drawn_and_picked_exactly() {
+    let setup =
+        Setup { topology: Topology::PLANE, ..Setup::new(life(), Patch::filled(Size::new(2, 2), 1).into()) };
+    let (mut run, [x, y]) =
+        (run_on(Backend::Hash, &setup, Tuning::default(), 0), [(1 << 60) + 3, -(1 << 59) - 5]);
+    run.edit(block(x, y)).unwrap();
+    let (live, mut renderer) = (Look::default().palette.colour(&life(), 1), renderer());
+    for scale in [1.0, 8.0] {
+        let shot = looking_at(&run, Size::new(64, 48), [x - 3, y - 2], scale);
+        for (pixel, colour) in Picture::of(&run, &shot, &mut renderer).each() {
+            let (_, cell) = shot.pick(pixel.map(|at| at + 0.5)).unwrap();
+            assert_eq!([cell.x - x + 3, cell.y - y + 2], pixel.map(|at| (at / scale) as i64));
+            assert_eq!(
+                colour == live,
+                (x..x + 2).contains(&cell.x) && (y..y + 2).contains(&cell.y),
+                "{pixel:?}"
+            );
+        }
+    }
+}
+
+#[test]
 fn only_a_torus_is_repeated_and_other_worlds_show_their_sides() {
     let (size, palette) = (Size::new(40, 40), Look::default().palette);
     let tube = Topology::Opposite { top_bottom: Seam::WRAP, left_right: Seam::Open };
@@ -65,7 +102,7 @@ fn only_a_torus_is_repeated_and_other_worlds_show_their_sides() {
         (palette.colour(&life(), 1), palette.colour(&life(), 0), palette.backdrop());
     for (topology, left, above) in [(Topology::TORUS, live, live), (tube, ground, backdrop)] {
         let setup = Setup { topology, ..Setup::new(life(), Patch::filled(size, 1).into()) };
-        for backend in BACKENDS {
+        for backend in DENSE {
             let run = run_on(backend, &setup, Tuning::default(), 0);
             let shot = looking_at(&run, Size::new(160, 160), [-20; 2], 2.0);
             let picture = Picture::of(&run, &shot, &mut renderer());

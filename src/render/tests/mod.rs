@@ -98,18 +98,22 @@ struct Picture {
 
 impl Picture {
     fn of(run: &Run, shot: &Shot, renderer: &mut Capturer) -> Self {
-        Self::in_bands(run, shot, renderer, shot.camera.viewport.height)
+        Self::in_strips(run, shot, renderer, shot.camera.viewport.height)
     }
 
-    fn in_bands(run: &Run, shot: &Shot, renderer: &mut Capturer, rows: u32) -> Self {
+    fn in_strips(run: &Run, shot: &Shot, renderer: &mut Capturer, rows: u32) -> Self {
         Self::of_scene(&Scene::of(run), shot, renderer, rows)
     }
 
     fn of_scene(scene: &Scene, shot: &Shot, renderer: &mut Capturer, rows: u32) -> Self {
-        let (size, mut pixels, mut band) = (shot.camera.viewport, Vec::new(), Vec::new());
+        let (size, mut pixels, mut strip) = (shot.camera.viewport, Vec::new(), Vec::new());
         for top in (0..size.height).step_by(rows as usize) {
-            renderer.capture(scene, shot, top..size.height.min(top + rows)).unwrap().read(&mut band).unwrap();
-            pixels.extend(band.iter().map(|&[red, green, blue, _]| [red, green, blue]));
+            renderer
+                .capture(scene, shot, top..size.height.min(top + rows))
+                .unwrap()
+                .read(&mut strip)
+                .unwrap();
+            pixels.extend(strip.iter().map(|&[red, green, blue, _]| [red, green, blue]));
         }
         Self { size, pixels }
     }

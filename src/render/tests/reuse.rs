@@ -63,7 +63,7 @@ fn tiles_that_are_not_stamped_are_not_read_again() {
 }
 
 #[test]
-fn a_picture_in_bands_or_from_split_buffers_equals_the_whole() {
+fn a_picture_in_strips_or_from_split_buffers_equals_the_whole() {
     let setup = looks::linked_setup(Size::new(90, 200));
     let (whole, split) = (run(&setup, Tuning::default(), 0), run(&setup, SPLIT, 0));
     assert!(split.planes().unwrap().layout.buffers.len() > 2);
@@ -73,8 +73,8 @@ fn a_picture_in_bands_or_from_split_buffers_equals_the_whole() {
         shot.look = Look { torus, counter: true, ..shot.look };
         let picture = Picture::of(&whole, &shot, &mut renderer);
         assert!(
-            picture.furthest_from(&Picture::in_bands(&whole, &shot, &mut renderer, 127)) <= 2,
-            "bands at {scale}"
+            picture.furthest_from(&Picture::in_strips(&whole, &shot, &mut renderer, 127)) <= 2,
+            "strips at {scale}"
         );
         assert!(picture.furthest_from(&Picture::of(&split, &shot, &mut renderer)) <= 2, "buffers at {scale}");
     }

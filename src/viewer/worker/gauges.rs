@@ -63,8 +63,7 @@ impl Gauges {
 fn inspect(run: &Run, spot: Spot) -> Result<Option<Inspection>> {
     let (field, worlds) = (run.field(), Worlds::of(run.field()));
     let Some(cell) = cell_at(field, spot)? else { return Ok(None) };
-    let Explanation { text: account, summary, read, target } =
-        crate::rule::resolve::explain(run.rule(), field, spot.place(field.sizes()[spot.world as usize]))?;
+    let Explanation { text: account, summary, read, target } = run.explain_at(spot.world, spot.into())?;
     let read = if worlds.topology.is_open() {
         spot.ring().collect()
     } else {

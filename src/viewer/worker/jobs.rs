@@ -88,8 +88,7 @@ impl Session {
 
     /// A single step is taken at once. A longer stride may take any time, so the user must be able to stop it.
     fn step(&mut self, stride: Stride) -> Result<()> {
-        let (first, from) =
-            (self.document.run.first_step(), self.motion.goal().unwrap_or(self.document.run.step()));
+        let (first, from) = self.first_and_heading();
         match stride.after(from - first).0 {
             1 => {
                 self.announce_first_step();
@@ -101,14 +100,20 @@ impl Session {
     }
 
     fn back(&mut self, stride: Stride) -> Result<()> {
-        let (first, from) =
-            (self.document.run.first_step(), self.motion.goal().unwrap_or(self.document.run.step()));
+        let (first, from) = self.first_and_heading();
         match stride.after((from - first).saturating_sub(1)).0 {
             1 if self.document.run.step() == first => self.motion.set(Course::Still),
             1 => self.halt_and(|document| document.run.back(1))?,
             steps => self.motion.set(Course::To(from.saturating_sub(steps).max(first))),
         }
         Ok(())
+    }
+
+    /// The timeline's first step, and the step that a stride sets out from. Strides that are asked for in quick
+    /// succession add up, so that is the goal of any that is under way.
+    fn first_and_heading(&self) -> (u64, u64) {
+        let run = &self.document.run;
+        (run.first_step(), self.motion.goal().unwrap_or(run.step()).max(run.first_step()))
     }
 
     /// Does something that changes the field.

@@ -184,3 +184,22 @@ fn every_back_end_records_the_same_film() {
     assert_eq!(reference.len() / (160 * 90 * 3), 6);
     assert!(film("cpu") == reference && film("gpu") == reference);
 }
+
+#[test]
+fn a_film_of_the_plane_keeps_a_glider_in_sight_and_a_view_may_lie_far_out() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    std::fs::write(folder.join("glider.rle"), "x = 3, y = 3, rule = B3/S23\n3o$o$bo!").unwrap();
+    let live_pixels = |args: &str, picture: &str| {
+        command(folder, &format!("record glider.rle --resolution 120x80 {args}")).assert().success();
+        let pixels = decode(&folder.join(picture));
+        pixels.chunks(3).filter(|pixel| *pixel != &pixels[..3]).count()
+    };
+    let first = live_pixels("--steps 4000000000000 --double-every 1 --out %d.png", "0.png");
+    assert!(first >= 5 && live_pixels("--steps 0 --torus --out ring.png", "ring.png") > 1000);
+    let last = decode(&folder.join("43.png"));
+    assert_eq!(last.chunks(3).filter(|pixel| *pixel != &last[..3]).count(), first);
+
+    let view = "--view -1000000000040,-1000000000020,120,80";
+    assert_eq!(live_pixels(&format!("--steps 4000000000000 {view} --out far.png"), "far.png"), 5);
+}
