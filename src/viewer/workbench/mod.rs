@@ -9,6 +9,7 @@ mod fixture;
 mod plane_tests;
 #[cfg(test)]
 mod tests;
+mod time;
 mod tools;
 mod view;
 
@@ -19,9 +20,7 @@ use std::time::{Duration, Instant};
 use super::command::{Command, Departure, Direction, Source};
 use super::forms::Purpose;
 use super::samples::Samples;
-use super::speed::Speed;
 use super::state::{Gesture, Notice, State, first_live_state};
-use super::stride::Stride;
 use super::tool::Tool;
 use super::worker::{Change, Job, Report, Status};
 
@@ -260,29 +259,6 @@ impl Workbench {
     fn conclude(&mut self, job: Job) {
         self.state.dialog = None;
         self.send(job);
-    }
-
-    pub fn run(&mut self) {
-        self.state.running = true;
-        self.send(Job::Run(self.state.speed, self.state.stride));
-    }
-
-    fn set_speed(&mut self, speed: Speed) {
-        self.state.speed = speed;
-        if self.state.running {
-            self.run();
-        }
-    }
-
-    fn set_stride(&mut self, stride: Stride) {
-        self.state.stride = stride;
-        self.set_speed(self.state.speed);
-    }
-
-    fn find_last_change(&mut self) {
-        let Some(place) = self.state.cell_in_question() else { return self.note("Point at a cell first.") };
-        self.state.pinned = Some(place);
-        self.halt(Job::LastChange(place));
     }
 
     fn aim_inspector(&mut self) {
