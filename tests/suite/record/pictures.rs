@@ -191,7 +191,7 @@ fn a_film_of_the_plane_keeps_a_glider_in_sight_and_a_view_may_lie_far_out() {
     let folder = folder.path();
     std::fs::write(folder.join("glider.rle"), "x = 3, y = 3, rule = B3/S23\n3o$o$bo!").unwrap();
     let live_pixels = |args: &str, picture: &str| {
-        command(folder, &format!("record glider.rle --resolution 120x80 {args}")).assert().success();
+        command(folder, &format!("record glider.rle --resolution 120x90 {args}")).assert().success();
         let pixels = decode(&folder.join(picture));
         pixels.chunks(3).filter(|pixel| *pixel != &pixels[..3]).count()
     };
@@ -200,6 +200,6 @@ fn a_film_of_the_plane_keeps_a_glider_in_sight_and_a_view_may_lie_far_out() {
     let last = decode(&folder.join("43.png"));
     assert_eq!(last.chunks(3).filter(|pixel| *pixel != &last[..3]).count(), first);
 
-    let view = "--view -1000000000040,-1000000000020,120,80";
+    let view = "--view -999999999900,-999999999880,120,90";
     assert_eq!(live_pixels(&format!("--steps 4000000000000 {view} --out far.png"), "far.png"), 5);
 }
