@@ -3,7 +3,7 @@
 // pixel may cover billions of cells, and a glider among them must still show.
 
 // The least contrast that an occupied block gets, as a share of a live cell's.
-const FLOOR = 0.16;
+const FLOOR = 0.24;
 
 // A texel's light, in units of SQUARE_TO_LIGHT.
 fn squares_of(texel: u32) -> vec3f {

@@ -34,6 +34,16 @@ impl Stride {
         let grown = (taken / Self::STRIDES_PER_DOUBLING).checked_ilog2().filter(|_| self.grows);
         Steps(1 << self.power.max(grown.unwrap_or(0)))
     }
+
+    /// The steps in a batch of so many strides. A growing stride's batch at most doubles the steps taken, so that
+    /// the user sees time speed up.
+    pub fn batch_after(self, taken: u64, strides: u64) -> u64 {
+        if !self.grows {
+            return self.after(taken).0.saturating_mul(strides);
+        }
+        let strides = 0..strides.min(Self::STRIDES_PER_DOUBLING);
+        strides.fold(taken, |taken, _| taken.saturating_add(self.after(taken).0)) - taken
+    }
 }
 
 /// A number of steps that is a power of two.
@@ -59,5 +69,6 @@ mod tests {
             step = next;
         }
         assert_eq!((step, stride.after(step).to_string()), (16 << 40, "2^40".into()));
+        assert_eq!([3, 1000].map(|strides| stride.batch_after(step, strides)), [3 << 40, step]);
     }
 }

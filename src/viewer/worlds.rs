@@ -61,8 +61,8 @@ pub(super) const TOPOLOGIES: [(&str, Topology); 8] = {
         ("Klein bottle", Topology::Opposite { top_bottom: TWIST, left_right: Seam::WRAP }),
         ("Cross-surface", Topology::Opposite { top_bottom: TWIST, left_right: TWIST }),
         ("Sphere", Topology::Sphere),
-        ("Level tube", Topology::Opposite { top_bottom: Seam::WRAP, left_right: Seam::Open }),
-        ("Upright tube", Topology::Opposite { top_bottom: Seam::Open, left_right: Seam::WRAP }),
+        ("Horizontal tube", Topology::Opposite { top_bottom: Seam::WRAP, left_right: Seam::Open }),
+        ("Vertical tube", Topology::Opposite { top_bottom: Seam::Open, left_right: Seam::WRAP }),
     ]
 };
 
@@ -72,7 +72,7 @@ pub(super) fn name_of(topology: Topology) -> &'static str {
     match (TOPOLOGIES.iter().find(|(_, offered)| *offered == topology), [top_bottom, left_right]) {
         (Some((name, _)), _) => name,
         (_, [Seam::Joined { twisted: true, .. }, _] | [_, Seam::Joined { twisted: true, .. }]) => {
-            "Other Klein bottle"
+            "Klein bottle (as in the file)"
         }
         _ if topology.is_open() => "Strip",
         _ => "Shifted torus",

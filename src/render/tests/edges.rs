@@ -100,7 +100,12 @@ fn only_a_torus_is_repeated_and_other_worlds_show_their_sides() {
     let tube = Topology::Opposite { top_bottom: Seam::WRAP, left_right: Seam::Open };
     let (live, ground, backdrop) =
         (palette.colour(&life(), 1), palette.colour(&life(), 0), palette.backdrop());
-    for (topology, left, above) in [(Topology::TORUS, live, live), (tube, ground, backdrop)] {
+    let klein =
+        Topology::Opposite { top_bottom: Seam::Joined { twisted: true, shift: 0 }, left_right: Seam::WRAP };
+    let bounded = [Topology::DEAD, klein, Topology::Sphere].map(|topology| (topology, backdrop, backdrop));
+    for (topology, left, above) in
+        [(Topology::TORUS, live, live), (tube, ground, backdrop)].into_iter().chain(bounded)
+    {
         let setup = Setup { topology, ..Setup::new(life(), Patch::filled(size, 1).into()) };
         for backend in DENSE {
             let run = run_on(backend, &setup, Tuning::default(), 0);

@@ -116,9 +116,11 @@ fn wording(purpose: Purpose) -> (&'static str, &'static str, &'static str) {
             "Use",
             "A rulestring, a name or a file, of the same family. The field is kept.",
         ),
-        Purpose::Save => {
-            ("Save as", "Save", ".pfs keeps everything, .toml a rules file's worlds, .rle one world's cells.")
-        }
+        Purpose::Save => (
+            "Save as",
+            "Save",
+            ".pfs keeps everything, .toml a rules file's worlds, .rle and .mc one world's cells.",
+        ),
         Purpose::Screenshot => ("Save a screenshot", "Save", "The field as it is shown, as a PNG."),
     }
 }

@@ -5,7 +5,7 @@ use egui::{
     pos2,
 };
 
-use super::{overlay, theme};
+use super::{overlay, theme, widgets};
 use crate::viewer::command::Command;
 use crate::viewer::state::{Gesture, State};
 use crate::viewer::tool::Tool;
@@ -20,7 +20,10 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     let painter = ui.painter_at(rect);
     let picture = state.picture.as_ref().map(|(texture, shot)| (*texture, state.lens.rect_of(shot)));
     if picture.is_none_or(|(_, covered)| !covered.contains_rect(rect)) {
-        painter.rect_filled(rect, 0, theme::WELL);
+        // What a picture of an open world has yet to cover is most likely empty.
+        let is_open = state.status.worlds.topology.is_open();
+        let empty = widgets::colour_of(state, state.status.rule.background());
+        painter.rect_filled(rect, 0, if is_open { empty } else { theme::WELL });
     }
     if let Some((texture, covered)) = picture {
         painter.image(texture, covered, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);

@@ -64,6 +64,7 @@ pub fn new_field(ui: &mut Ui, field: &mut NewField) -> Option<Command> {
 
 pub fn reshape(ui: &mut Ui, form: &mut ShapeForm, state: &State) -> Option<Command> {
     ui.weak("The cells stay in the middle. The timeline starts again at this step, and Undo returns to the old one.");
+    ui.add_space(6.0);
     ui.add_enabled_ui(form.topology.open_axes() != [true; 2], |ui| {
         widgets::row(ui, "Size", |ui| {
             ui.add(TextEdit::singleline(&mut form.size).desired_width(f32::INFINITY))

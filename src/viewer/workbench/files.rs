@@ -3,6 +3,7 @@
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use super::{Desktop, Workbench};
+use crate::engine::Backend;
 use crate::field::Topology;
 use crate::flags::spell;
 use crate::format::load::{Edges, Request};
@@ -59,6 +60,8 @@ impl Workbench {
             (Purpose::Screenshot, _) => Some("png"),
             (Purpose::Save, Rule::Pulse(_)) => Some("pfs"),
             (Purpose::Save, Rule::RulesFile(_)) => Some("toml"),
+            // What suits HashLife may be far too large to write out as RLE.
+            (Purpose::Save, Rule::Golly(_)) if self.state.status.backend == Backend::Hash => Some("mc"),
             (Purpose::Save, Rule::Golly(_)) => Some("rle"),
         }
     }

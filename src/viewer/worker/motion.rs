@@ -106,10 +106,11 @@ impl Motion {
         match &mut self.course {
             Course::Still => return Ok(None),
             &mut Course::Running(speed, stride) => {
-                let length = stride.after(from - run.first_step()).0;
+                let taken = from - run.first_step();
+                let length = stride.after(taken).0;
                 let to = self.stride_end.unwrap_or_else(|| {
                     let strides = speed.rate().map_or(self.pace.batch(), |rate| self.pace.take(rate, began));
-                    from.saturating_add(if stride.grows { length } else { length.saturating_mul(strides) })
+                    from.saturating_add(stride.batch_after(taken, strides))
                 });
                 seek_for(run, to, if length == 1 { Duration::ZERO } else { glimpse }, inbox)?;
                 // The rest of a batch that was cut short is dropped, but a stride that was begun is finished.
