@@ -6,8 +6,8 @@
 use fearless_simd::prelude::*;
 
 use super::bits::{Bits, add};
-use super::chunk::{Chunk, Cursor};
-use super::scratch::Planes;
+use super::chunk::{Chunk, Offset};
+use super::scratch::PlaneChunks;
 use crate::rule::pulse::{Packing, THRESHOLD};
 
 /// The most bits in an exposure.
@@ -29,8 +29,8 @@ pub(super) trait Adder {
         &self,
         lit: Chunk<S>,
         summaries: [Chunk<S>; 2],
-        old: Planes<S>,
-        at: Cursor,
+        old: PlaneChunks<S>,
+        at: Offset,
         new: &mut Exposure<S>,
     ) -> (Bits<S>, Bits<S>);
 }
@@ -55,8 +55,8 @@ impl Adder for Eighths {
         &self,
         _: Chunk<S>,
         [ones, twos]: [Chunk<S>; 2],
-        old: Planes<S>,
-        at: Cursor,
+        old: PlaneChunks<S>,
+        at: Offset,
         new: &mut Exposure<S>,
     ) -> (Bits<S>, Bits<S>) {
         let [first, second, third] = [old.get(0).below(at), old.get(1).below(at), old.get(2).below(at)];
@@ -171,8 +171,8 @@ impl Adder for Spin {
         &self,
         lit: Chunk<S>,
         [west, east]: [Chunk<S>; 2],
-        old: Planes<S>,
-        at: Cursor,
+        old: PlaneChunks<S>,
+        at: Offset,
         new: &mut Exposure<S>,
     ) -> (Bits<S>, Bits<S>) {
         let ([nw, w, sw], [n, centre, s], [ne, e, se]) = (west.down(at), lit.down(at), east.down(at));
@@ -225,8 +225,8 @@ impl Adder for Weighted {
         &self,
         lit: Chunk<S>,
         [west, east]: [Chunk<S>; 2],
-        old: Planes<S>,
-        at: Cursor,
+        old: PlaneChunks<S>,
+        at: Offset,
         new: &mut Exposure<S>,
     ) -> (Bits<S>, Bits<S>) {
         let ([nw, w, sw], [n, mut all_lit, s], [ne, e, se]) = (west.down(at), lit.down(at), east.down(at));

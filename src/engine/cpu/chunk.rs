@@ -23,7 +23,7 @@ pub(super) const OUTPUT_ROWS: usize = 32;
 pub(super) const INPUT_ROWS: usize = OUTPUT_ROWS + 2;
 /// The most words in a chunk.
 pub(super) const CHUNK_WORDS: usize = INPUT_ROWS * STRIP_WORDS;
-/// The words in a view of a chunk: one before it, and enough after it that no [`Cursor`] can reach past the end.
+/// The words in a view of a chunk: one before it, and enough after it that no [`Offset`] can reach past the end.
 pub(super) const VIEW_WORDS: usize = 1 + CHUNK_WORDS + 3 * STRIP_WORDS;
 
 /// The part of a chunk that a kernel is to compute.
@@ -55,29 +55,29 @@ impl Region {
     ///
     /// The registers come in small groups, so that the compiler can unroll the loop over a group.
     #[inline(always)]
-    pub fn outputs<S: Simd>(self) -> impl Iterator<Item = impl Iterator<Item = Cursor>> {
+    pub fn outputs<S: Simd>(self) -> impl Iterator<Item = impl Iterator<Item = Offset>> {
         self.groups::<S>(self.outputs_end)
     }
 
     /// Each register of the input rows, in the same groups.
     #[inline(always)]
-    pub fn inputs<S: Simd>(self) -> impl Iterator<Item = impl Iterator<Item = Cursor>> {
+    pub fn inputs<S: Simd>(self) -> impl Iterator<Item = impl Iterator<Item = Offset>> {
         self.groups::<S>(self.inputs_end)
     }
 
     #[inline(always)]
-    fn groups<S: Simd>(self, end: usize) -> impl Iterator<Item = impl Iterator<Item = Cursor>> {
+    fn groups<S: Simd>(self, end: usize) -> impl Iterator<Item = impl Iterator<Item = Offset>> {
         let Self { stride, start, .. } = self;
         (start..end).map(move |group| {
             (0..STRIP_WORDS / Bits::<S>::WORDS)
-                .map(move |index| Cursor { word: group * STRIP_WORDS + index * Bits::<S>::WORDS, stride })
+                .map(move |index| Offset { word: group * STRIP_WORDS + index * Bits::<S>::WORDS, stride })
         })
     }
 }
 
 /// Where a register lies in a chunk. `word` is less than [`CHUNK_WORDS`], and `stride` is at most [`STRIP_WORDS`].
 #[derive(Clone, Copy)]
-pub(super) struct Cursor {
+pub(super) struct Offset {
     word: usize,
     stride: usize,
 }
@@ -96,17 +96,17 @@ impl<'a, S: Simd> Chunk<'a, S> {
         Self { simd, words: words.first_chunk().expect("the scratch has room for every chunk") }
     }
 
-    /// The address of the register `ROW` rows below a cursor. `WORD` is 1 for that very register, 0 to begin a word
+    /// The address of the register `ROW` rows below an offset. `WORD` is 1 for that very register, 0 to begin a word
     /// earlier, and 2 to begin a word later. The whole register lies within the view.
     #[inline(always)]
-    fn address<const ROW: usize, const WORD: usize>(self, at: Cursor) -> *mut u32 {
+    fn address<const ROW: usize, const WORD: usize>(self, at: Offset) -> *mut u32 {
         const { assert!(CHUNK_WORDS - 1 + ROW * STRIP_WORDS + WORD + Bits::<S>::WORDS <= VIEW_WORDS) };
-        // SAFETY: by the bounds on a cursor and the assertion above, the address is within `words`.
+        // SAFETY: by the bounds on an offset and the assertion above, the address is within `words`.
         unsafe { self.words.as_ptr().add(ROW * at.stride + WORD).add(at.word).cast_mut().cast() }
     }
 
     #[inline(always)]
-    fn load<const ROW: usize, const WORD: usize>(self, at: Cursor) -> Bits<S> {
+    fn load<const ROW: usize, const WORD: usize>(self, at: Offset) -> Bits<S> {
         // SAFETY: the words are within the view, a `Cell<u32>` is laid out as a `u32`, and nothing else runs on this
         // thread while the slice lives.
         let words = unsafe { slice::from_raw_parts(self.address::<ROW, WORD>(at), Bits::<S>::WORDS) };
@@ -114,32 +114,32 @@ impl<'a, S: Simd> Chunk<'a, S> {
     }
 
     #[inline(always)]
-    pub fn set(self, at: Cursor, bits: Bits<S>) {
+    pub fn set(self, at: Offset, bits: Bits<S>) {
         // SAFETY: as in `load`. A `Cell` may also be written through a shared reference.
         bits.0.store_slice(unsafe { slice::from_raw_parts_mut(self.address::<0, 1>(at), Bits::<S>::WORDS) });
     }
 
     #[inline(always)]
-    pub fn get(self, at: Cursor) -> Bits<S> {
+    pub fn get(self, at: Offset) -> Bits<S> {
         self.load::<0, 1>(at)
     }
 
-    /// The cells one row below a cursor, which are those whose next state goes to the cursor.
+    /// The cells one row below an offset, which are those whose next state goes to the offset.
     #[inline(always)]
-    pub fn below(self, at: Cursor) -> Bits<S> {
+    pub fn below(self, at: Offset) -> Bits<S> {
         self.load::<1, 1>(at)
     }
 
-    /// The west neighbours of the cells at a cursor, those cells, and their east neighbours.
+    /// The west neighbours of the cells at an offset, those cells, and their east neighbours.
     #[inline(always)]
-    pub fn across(self, at: Cursor) -> [Bits<S>; 3] {
+    pub fn across(self, at: Offset) -> [Bits<S>; 3] {
         let here = self.get(at);
         [here.west(self.load::<0, 0>(at)), here, here.east(self.load::<0, 2>(at))]
     }
 
-    /// The cells at a cursor, and those one and two rows below them.
+    /// The cells at an offset, and those one and two rows below them.
     #[inline(always)]
-    pub fn down(self, at: Cursor) -> [Bits<S>; 3] {
+    pub fn down(self, at: Offset) -> [Bits<S>; 3] {
         [self.get(at), self.below(at), self.load::<2, 1>(at)]
     }
 }

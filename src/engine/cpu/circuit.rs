@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::bits::{Bits, add, choose, total};
 use super::chunk::{Chunk, Region};
-use super::scratch::{Buffer, Workspace, spare_origin};
+use super::scratch::{Layer, Workspace, spare_origin};
 use crate::rule::circuit::{COUNT_BITS, Circuit, Op, Wire};
 
 /// The spare chunks that [`count_ring`] uses. Those after them hold wires.
@@ -29,7 +29,7 @@ impl Operand {
     fn chunk<'a, S: Simd>(self, workspace: &Workspace<'a, S>) -> Chunk<'a, S> {
         workspace.chunk_at(match self {
             Self::Plane { plane, row } => {
-                Buffer::Plane(plane).origin() + row * workspace.stride() - workspace.lag()
+                Layer::Plane(plane).origin() + row * workspace.stride() - workspace.lag()
             }
             Self::Spare(index) => spare_origin(index),
         })

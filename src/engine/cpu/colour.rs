@@ -7,28 +7,28 @@
 use fearless_simd::prelude::*;
 
 use super::bits::{Bits, choose};
-use super::chunk::{Chunk, Cursor};
-use super::scratch::{Planes, Spares};
+use super::chunk::{Chunk, Offset};
+use super::scratch::{PlaneChunks, SpareChunks};
 
 /// The planes of the colour, and the summaries of their columns.
 pub(super) struct Colours<'a, S: Simd> {
-    planes: Planes<'a, S>,
+    planes: PlaneChunks<'a, S>,
     bits: usize,
     /// Whether any cell of a column is lit.
     any_lit: Chunk<'a, S>,
     /// Two chunks for each plane: the bit of a column's first lit cell going down, and going up.
-    firsts: Spares<'a, S>,
+    firsts: SpareChunks<'a, S>,
 }
 
 impl<'a, S: Simd> Colours<'a, S> {
     #[inline(always)]
-    pub fn new(planes: Planes<'a, S>, bits: usize, spares: Spares<'a, S>) -> Self {
+    pub fn new(planes: PlaneChunks<'a, S>, bits: usize, spares: SpareChunks<'a, S>) -> Self {
         Self { planes, bits, any_lit: spares.get(0), firsts: spares.skip(1) }
     }
 
     /// Summarises the columns that go down from `at`, given which of their three cells are lit.
     #[inline(always)]
-    pub fn summarise_columns(&self, at: Cursor, lit: [Bits<S>; 3]) {
+    pub fn summarise_columns(&self, at: Offset, lit: [Bits<S>; 3]) {
         self.any_lit.set(at, lit[0] | lit[1] | lit[2]);
         for bit in 0..self.bits {
             let [above, here, below] = self.planes.get(bit).down(at);
@@ -42,7 +42,7 @@ impl<'a, S: Simd> Colours<'a, S> {
     #[inline(always)]
     pub fn write(
         &self,
-        at: Cursor,
+        at: Offset,
         [north, _, south]: [Bits<S>; 3],
         [flipped, born, still_null]: [Bits<S>; 3],
         exposure: &[Bits<S>],

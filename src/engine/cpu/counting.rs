@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 
 use super::bits::{Bits, add, flip, total};
-use super::chunk::{Chunk, Cursor, Region};
+use super::chunk::{Chunk, Offset, Region};
 use super::scratch::Workspace;
 use crate::rule::circuit::{COUNT_BITS, Counting, Transition};
 
@@ -95,7 +95,7 @@ impl<'a, S: Simd> RowSums<'a, S> {
 
     /// The number of counted neighbours of the cells one row below `at`.
     #[inline(always)]
-    fn ring(&self, at: Cursor) -> [Bits<S>; COUNT_BITS] {
+    fn ring(&self, at: Offset) -> [Bits<S>; COUNT_BITS] {
         let (mut ones, mut twos) = (self.ones.down(at), self.twos.down(at));
         // A cell does not count itself.
         ones[1] = ones[1] ^ self.counted.below(at);

@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 use super::adder::{Adder, Eighths, MAX_BITS, Spin, Weighted, for_each_bit};
 use super::bits::{Bits, out_of_line};
 use super::colour::Colours;
-use super::scratch::{Buffer, Buffers, Workspace};
+use super::scratch::{Layer, Layers, Workspace};
 use crate::rule::pulse::{Packing, Pulse};
 
 /// The planes of the scratch. The field's planes are loaded from `DARK` on.
@@ -22,18 +22,18 @@ const EXPOSURE: usize = 2;
 
 /// Makes rows that have just been loaded ready for the kernel.
 #[inline(always)]
-pub(super) fn begin_rows(buffers: &mut Buffers, rows: &Range<isize>) {
-    for ((lit, dark), low_bit) in first_planes(buffers, rows) {
+pub(super) fn begin_rows(layers: &mut Layers, rows: &Range<isize>) {
+    for ((lit, dark), low_bit) in first_planes(layers, rows) {
         let (pulser, shared) = (*dark, *low_bit);
         (*lit, *dark, *low_bit) = (pulser & shared, pulser & !shared, !pulser & shared);
     }
-    buffers.rows_mut(Buffer::Folds, rows).fill(0);
+    layers.rows_mut(Layer::Folds, rows).fill(0);
 }
 
 /// Puts rows that have had all their steps back into the field's form.
 #[inline(always)]
-pub(super) fn finish_rows(buffers: &mut Buffers, rows: &Range<isize>) {
-    for ((lit, dark), low_bit) in first_planes(buffers, rows) {
+pub(super) fn finish_rows(layers: &mut Layers, rows: &Range<isize>) {
+    for ((lit, dark), low_bit) in first_planes(layers, rows) {
         *dark |= *lit;
         *low_bit |= *lit;
     }
@@ -41,11 +41,11 @@ pub(super) fn finish_rows(buffers: &mut Buffers, rows: &Range<isize>) {
 
 #[inline(always)]
 fn first_planes<'a>(
-    buffers: &'a mut Buffers,
+    layers: &'a mut Layers,
     rows: &Range<isize>,
 ) -> impl Iterator<Item = ((&'a mut u32, &'a mut u32), &'a mut u32)> {
-    let spans = [LIT, DARK, EXPOSURE].map(|plane| buffers.span(Buffer::Plane(plane), rows));
-    let [lit, dark, low_bit] = buffers.words.get_disjoint_mut(spans).expect("planes do not overlap");
+    let spans = [LIT, DARK, EXPOSURE].map(|plane| layers.span(Layer::Plane(plane), rows));
+    let [lit, dark, low_bit] = layers.words.get_disjoint_mut(spans).expect("planes do not overlap");
     lit.iter_mut().zip(dark).zip(low_bit)
 }
 
@@ -101,7 +101,7 @@ fn step<S: Simd, A: Adder>(workspace: Workspace<S>, adder: &A, colour_bits: usiz
     let (dark_rows, summaries) = (spares.get(0), [spares.get(1), spares.get(2)]);
     let colours = Colours::new(exposure.skip(1), colour_bits, spares.skip(3));
     let [folds, last_folded, last_born] =
-        [workspace.chunk(Buffer::Folds), workspace.chunk(Buffer::Folded), workspace.chunk(Buffer::Born)];
+        [workspace.chunk(Layer::Folds), workspace.chunk(Layer::Folded), workspace.chunk(Layer::Born)];
 
     for group in region.inputs::<S>() {
         for at in group {

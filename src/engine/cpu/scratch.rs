@@ -1,8 +1,8 @@
 //! The memory in which one thread steps a tile, and where everything lies in it.
 //!
-//! It holds a buffer of rows for each plane, and after those the *spare* chunks, in which a kernel keeps its
-//! intermediate values. Each step leaves its rows two rows higher in a buffer than the step before it, as
-//! [`sweep`](super::sweep) explains, so a buffer has room above its row 0.
+//! It holds a *layer* of rows for each plane, and after those the *spare* chunks, in which a kernel keeps its
+//! intermediate values. Each step leaves its rows two rows higher in a layer than the step before it, as
+//! [`sweep`](super::sweep) explains, so a layer has room above its row 0.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -18,15 +18,15 @@ pub(super) const MAX_PLANES: usize = 9;
 /// The spare chunks that are always there. A circuit may ask for more.
 const SPARES: usize = 16;
 
-/// The words of a buffer that come before its row 0.
+/// The words of a layer that come before its row 0.
 const HEADROOM: usize = 2 * GHOST_WIDTH as usize * STRIP_WORDS;
 /// After the chunk there is room for the chunk of folds to begin a row lower, and for a strip to overrun a row.
-const BUFFER_WORDS: usize = HEADROOM + CHUNK_WORDS + 2 * STRIP_WORDS;
-const BUFFERS: usize = 3 + 2 * MAX_PLANES;
+const LAYER_WORDS: usize = HEADROOM + CHUNK_WORDS + 2 * STRIP_WORDS;
+const LAYERS: usize = 3 + 2 * MAX_PLANES;
 
-/// What a buffer of rows holds.
+/// What a layer of rows holds.
 #[derive(Clone, Copy)]
-pub(super) enum Buffer {
+pub(super) enum Layer {
     /// The cells that were born in the last step of the pass.
     Born,
     /// The cells that folded in the last step of the pass.
@@ -38,7 +38,7 @@ pub(super) enum Buffer {
     Earlier(usize),
 }
 
-impl Buffer {
+impl Layer {
     /// The word of the scratch at which row 0 begins.
     #[inline(always)]
     pub const fn origin(self) -> usize {
@@ -49,24 +49,24 @@ impl Buffer {
             Self::Plane(plane) => 3 + plane,
             Self::Earlier(plane) => 3 + MAX_PLANES + plane,
         };
-        index * BUFFER_WORDS + HEADROOM
+        index * LAYER_WORDS + HEADROOM
     }
 }
 
 /// The word of the scratch at which a spare chunk begins.
 #[inline(always)]
 pub(super) const fn spare_origin(index: usize) -> usize {
-    BUFFERS * BUFFER_WORDS + index * CHUNK_WORDS
+    LAYERS * LAYER_WORDS + index * CHUNK_WORDS
 }
 
 /// The scratch as rows of words. Row numbers can be negative.
-pub(super) struct Buffers<'a> {
+pub(super) struct Layers<'a> {
     pub words: &'a mut [u32],
     /// Words from one row to the next.
     pub stride: usize,
 }
 
-impl<'a> Buffers<'a> {
+impl<'a> Layers<'a> {
     /// Makes room in `memory` for at least so many spare chunks. What it held before does not matter.
     pub fn new(memory: &'a mut Vec<Line>, spares: usize, stride: usize) -> Self {
         memory.resize((spare_origin(spares.max(SPARES)) + VIEW_WORDS) / STRIP_WORDS, Line::default());
@@ -75,26 +75,26 @@ impl<'a> Buffers<'a> {
 
     /// The word at which a row begins.
     #[inline(always)]
-    pub fn start(&self, buffer: Buffer, row: isize) -> usize {
-        buffer.origin().wrapping_add_signed(row * self.stride as isize)
+    pub fn start(&self, layer: Layer, row: isize) -> usize {
+        layer.origin().wrapping_add_signed(row * self.stride as isize)
     }
 
     /// The words that some rows take.
     #[inline(always)]
-    pub fn span(&self, buffer: Buffer, rows: &Range<isize>) -> Range<usize> {
-        self.start(buffer, rows.start)..self.start(buffer, rows.end)
+    pub fn span(&self, layer: Layer, rows: &Range<isize>) -> Range<usize> {
+        self.start(layer, rows.start)..self.start(layer, rows.end)
     }
 
     #[inline(always)]
-    pub fn rows_mut(&mut self, buffer: Buffer, rows: &Range<isize>) -> &mut [u32] {
-        let span = self.span(buffer, rows);
+    pub fn rows_mut(&mut self, layer: Layer, rows: &Range<isize>) -> &mut [u32] {
+        let span = self.span(layer, rows);
         &mut self.words[span]
     }
 
     /// All the words from the start of a row on.
     #[inline(always)]
-    pub fn rows_from(&mut self, buffer: Buffer, row: isize) -> &mut [u32] {
-        let start = self.start(buffer, row);
+    pub fn rows_from(&mut self, layer: Layer, row: isize) -> &mut [u32] {
+        let start = self.start(layer, row);
         &mut self.words[start..]
     }
 
@@ -123,7 +123,7 @@ impl<'a, S: Simd> Workspace<'a, S> {
         Chunk::new(self.simd, &self.words[word - 1..])
     }
 
-    /// How far before a buffer's origin this step's chunk begins, in words.
+    /// How far before a layer's origin this step's chunk begins, in words.
     #[inline(always)]
     pub fn lag(&self) -> usize {
         2 * self.step * self.stride
@@ -134,20 +134,20 @@ impl<'a, S: Simd> Workspace<'a, S> {
         self.stride
     }
 
-    /// This step's chunk of a buffer.
+    /// This step's chunk of a layer.
     #[inline(always)]
-    pub fn chunk(&self, buffer: Buffer) -> Chunk<'a, S> {
-        match buffer {
+    pub fn chunk(&self, layer: Layer) -> Chunk<'a, S> {
+        match layer {
             // All steps add to the folds, so a row of them must stay where it is while the planes' rows move up.
-            Buffer::Folds => self.chunk_at(buffer.origin() + self.stride - self.step * self.stride),
-            _ => self.chunk_at(buffer.origin() - self.lag()),
+            Layer::Folds => self.chunk_at(layer.origin() + self.stride - self.step * self.stride),
+            _ => self.chunk_at(layer.origin() - self.lag()),
         }
     }
 
     #[inline(always)]
-    pub fn planes(&self) -> Chunks<'a, S, BUFFER_WORDS> {
-        let first = Buffer::Plane(0).origin() - self.lag();
-        Chunks { simd: self.simd, words: &self.words[first - 1..][..MAX_PLANES * BUFFER_WORDS] }
+    pub fn planes(&self) -> Chunks<'a, S, LAYER_WORDS> {
+        let first = Layer::Plane(0).origin() - self.lag();
+        Chunks { simd: self.simd, words: &self.words[first - 1..][..MAX_PLANES * LAYER_WORDS] }
     }
 
     #[inline(always)]
@@ -166,8 +166,8 @@ pub(super) struct Chunks<'a, S: Simd, const PITCH: usize> {
     words: &'a [Cell<u32>],
 }
 
-pub(super) type Planes<'a, S> = Chunks<'a, S, BUFFER_WORDS>;
-pub(super) type Spares<'a, S> = Chunks<'a, S, CHUNK_WORDS>;
+pub(super) type PlaneChunks<'a, S> = Chunks<'a, S, LAYER_WORDS>;
+pub(super) type SpareChunks<'a, S> = Chunks<'a, S, CHUNK_WORDS>;
 
 impl<'a, S: Simd, const PITCH: usize> Chunks<'a, S, PITCH> {
     #[inline(always)]

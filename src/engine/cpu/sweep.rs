@@ -10,7 +10,7 @@
 //! The numbers count rows from the first that the round loads.
 //!
 //! ```text
-//! row of the buffer   -4 -3 -2 -1  0  1  2  3  4  5  6  7
+//! row of the layer    -4 -3 -2 -1  0  1  2  3  4  5  6  7
 //! before step 0                    0  1  2  3  4  5  6  7     0 and 1 are left from the last round
 //! before step 1             -1  0  1  2  3  4  5  6           and so are -1 and 0
 //! before step 2       -2 -1  0  1  2  3  4  5                 and -2 and -1
@@ -23,7 +23,7 @@ use fearless_simd::prelude::*;
 
 use super::chunk::{INPUT_ROWS, OUTPUT_ROWS};
 use super::kernel::LogicKernel;
-use super::scratch::{Buffer, Buffers};
+use super::scratch::{Layer, Layers};
 use super::strip::{Line, OWN_WORDS, STRIP_WORDS};
 use super::tile::{Report, Tile};
 use super::transfer::Transfer;
@@ -60,20 +60,20 @@ impl Sweep {
         let stride = stride_for(tile);
         let walls = Walls::of(tile, [false; 2], steps, stride);
         let mut transfer = Transfer::new(simd, tile, usize::from(is_pulse)..planes);
-        let mut buffers = Buffers::new(scratch, self.kernel.spares(), stride);
+        let mut layers = Layers::new(scratch, self.kernel.spares(), stride);
         let mut report = Report::default();
 
-        // `first` is the source row that row 0 of the buffers holds at the start of the round.
+        // `first` is the source row that row 0 of the layers holds at the start of the round.
         let (mut first, mut loaded, mut stored) = (0, 0, 0);
         while stored < rows {
             let to_load = loaded..sources.len().min(first + INPUT_ROWS);
             let to_store = stored..rows.min(first + INPUT_ROWS - 2 * steps);
-            let in_buffers = |rows: &Range<usize>| {
+            let in_layers = |rows: &Range<usize>| {
                 rows.start as isize - first as isize..rows.end as isize - first as isize
             };
-            transfer.load(&mut buffers, in_buffers(&to_load).start, &sources[to_load.clone()]);
+            transfer.load(&mut layers, in_layers(&to_load).start, &sources[to_load.clone()]);
             if is_pulse {
-                super::pulse::begin_rows(&mut buffers, &in_buffers(&to_load));
+                super::pulse::begin_rows(&mut layers, &in_layers(&to_load));
             }
 
             // Once one change is known, the rest of the tile need not be compared.
@@ -88,48 +88,48 @@ impl Sweep {
                 }
                 // Each step needs one ghost row fewer above the tile, and one fewer below.
                 let wanted = (2 * step).saturating_sub(first)..to_load.end - first - 2;
-                self.kernel.step(buffers.workspace(simd, step, wanted.clone()), step + 1 == steps);
+                self.kernel.step(layers.workspace(simd, step, wanted.clone()), step + 1 == steps);
                 let written =
                     wanted.start as isize - 2 * step as isize..wanted.end as isize - 2 * step as isize;
                 if let Some(walls) = walls.as_ref().filter(|_| step + 1 < steps) {
-                    walls.clear(&mut buffers, planes, &written, first + step + 1);
+                    walls.clear(&mut layers, planes, &written, first + step + 1);
                 }
                 if compares && step + 3 == steps {
-                    remember(&mut buffers, planes, &written);
+                    remember(&mut layers, planes, &written);
                 }
             }
 
-            let finished = in_buffers(&to_store);
+            let finished = in_layers(&to_store);
             if compares {
-                report.changed = transfer.differs_from_earlier(&buffers, planes, &finished);
+                report.changed = transfer.differs_from_earlier(&layers, planes, &finished);
             }
             if is_pulse {
-                super::pulse::finish_rows(&mut buffers, &finished);
-                transfer.count_events(&buffers, &finished, steps, &mut report.events);
+                super::pulse::finish_rows(&mut layers, &finished);
+                transfer.count_events(&layers, &finished, steps, &mut report.events);
             }
             if self.wells {
                 let folds = (pass.stage == AFTER_NOVA).then_some(finished.start + steps as isize);
-                transfer.store_wells(&buffers, folds, to_store.clone());
+                transfer.store_wells(&layers, folds, to_store.clone());
             }
             // A pass of one step overwrites the field of two steps before, so storing it is the comparison.
             let compares_back = self.skip && steps == 1 && !report.changed;
-            report.changed |= transfer.store(&buffers, finished.start, to_store.clone(), compares_back);
+            report.changed |= transfer.store(&layers, finished.start, to_store.clone(), compares_back);
 
             let unfinished = finished.end..INPUT_ROWS as isize;
             (first, loaded, stored) = (first + OUTPUT_ROWS, to_load.end, to_store.end);
             if stored < rows {
                 for plane in 0..planes {
-                    move_up(&mut buffers, Buffer::Plane(plane), unfinished.clone());
+                    move_up(&mut layers, Layer::Plane(plane), unfinished.clone());
                     if compares {
                         move_up(
-                            &mut buffers,
-                            Buffer::Earlier(plane),
+                            &mut layers,
+                            Layer::Earlier(plane),
                             unfinished.start + 2..unfinished.start + 4,
                         );
                     }
                 }
                 if is_pulse {
-                    move_up(&mut buffers, Buffer::Folds, unfinished.start + steps as isize..unfinished.end);
+                    move_up(&mut layers, Layer::Folds, unfinished.start + steps as isize..unfinished.end);
                 }
             }
         }
@@ -146,18 +146,18 @@ fn stride_for(tile: &Tile) -> usize {
     }
 }
 
-/// Copies some rows of each plane to its [`Buffer::Earlier`].
-fn remember(buffers: &mut Buffers, planes: usize, rows: &Range<isize>) {
+/// Copies some rows of each plane to its [`Layer::Earlier`].
+fn remember(layers: &mut Layers, planes: usize, rows: &Range<isize>) {
     for plane in 0..planes {
-        let from = buffers.span(Buffer::Plane(plane), rows);
-        let to = buffers.start(Buffer::Earlier(plane), rows.start);
-        buffers.words.copy_within(from, to);
+        let from = layers.span(Layer::Plane(plane), rows);
+        let to = layers.start(Layer::Earlier(plane), rows.start);
+        layers.words.copy_within(from, to);
     }
 }
 
-/// Moves some rows of a buffer to where the next round expects them.
+/// Moves some rows of a layer to where the next round expects them.
 #[inline(always)]
-fn move_up(buffers: &mut Buffers, buffer: Buffer, rows: Range<isize>) {
-    let to = buffers.start(buffer, rows.start - OUTPUT_ROWS as isize);
-    buffers.words.copy_within(buffers.span(buffer, &rows), to);
+fn move_up(layers: &mut Layers, layer: Layer, rows: Range<isize>) {
+    let to = layers.start(layer, rows.start - OUTPUT_ROWS as isize);
+    layers.words.copy_within(layers.span(layer, &rows), to);
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::bits::out_of_line;
-use super::scratch::{Buffer, Buffers};
+use super::scratch::{Layer, Layers};
 use super::strip::{self, OWN_WORDS, STRIP_WORDS, Strip};
 use super::tile::Tile;
 use crate::rule::Tally;
@@ -52,14 +52,14 @@ impl<'a, 'b, S: Simd> Transfer<'a, 'b, S> {
         }
     }
 
-    /// Loads the rows that begin at `sources` in the front, from `first_row` of the buffers on.
+    /// Loads the rows that begin at `sources` in the front, from `first_row` of the layers on.
     #[inline(always)]
-    pub fn load(&self, buffers: &mut Buffers, first_row: isize, sources: &[usize]) {
+    pub fn load(&self, layers: &mut Layers, first_row: isize, sources: &[usize]) {
         let (simd, pitch, x) = (self.simd, self.tile.slab.pitch as usize, self.tile.first_word);
         let west_word = if x == 0 { pitch - 1 } else { x - 1 };
         for (index, plane) in self.planes.clone().enumerate() {
-            let (front, stride) = (&self.tile.front[index * pitch..], buffers.stride);
-            let strips = buffers.rows_from(Buffer::Plane(plane), first_row);
+            let (front, stride) = (&self.tile.front[index * pitch..], layers.stride);
+            let strips = layers.rows_from(Layer::Plane(plane), first_row);
             out_of_line!(simd, {
                 for (row, &source) in sources.iter().enumerate() {
                     let strip = strip::load(simd, &front[source + x..], front[source + west_word]);
@@ -69,18 +69,18 @@ impl<'a, 'b, S: Simd> Transfer<'a, 'b, S> {
         }
     }
 
-    /// Stores some of the tile's rows, from `first_row` of the buffers on. Returns whether that changed the back, or
+    /// Stores some of the tile's rows, from `first_row` of the layers on. Returns whether that changed the back, or
     /// `false` unless `compare` is set.
     #[inline(always)]
-    pub fn store(&mut self, buffers: &Buffers, first_row: isize, rows: Range<usize>, compare: bool) -> bool {
+    pub fn store(&mut self, layers: &Layers, first_row: isize, rows: Range<usize>, compare: bool) -> bool {
         let (simd, mask, count) = (self.simd, self.own_in_field, rows.len());
-        let (stride, back_stride) = (buffers.stride, self.tile.slab.stride as usize);
+        let (stride, back_stride) = (layers.stride, self.tile.slab.stride as usize);
         let overwrites = !compare && mask[OWN_WORDS - 1] == u32::MAX;
         let mut any_changed = false;
         for (index, plane) in self.planes.clone().enumerate() {
-            let at = self.offset(rows.start, index);
+            let at = self.back_index(rows.start, index);
             let back = &mut self.tile.back[at..];
-            let strips = &buffers.words[buffers.start(Buffer::Plane(plane), first_row)..];
+            let strips = &layers.words[layers.start(Layer::Plane(plane), first_row)..];
             any_changed |= out_of_line!(simd, {
                 let mut changed = Strip::splat(simd, 0);
                 for row in 0..count {
@@ -97,15 +97,15 @@ impl<'a, 'b, S: Simd> Transfer<'a, 'b, S> {
         compare && any_changed
     }
 
-    /// Carries some rows of wells over to the back. If `first_folds` names a row of [`Buffer::Folds`], the folds from
+    /// Carries some rows of wells over to the back. If `first_folds` names a row of [`Layer::Folds`], the folds from
     /// that row on become wells too.
     #[inline(always)]
-    pub fn store_wells(&mut self, buffers: &Buffers, first_folds: Option<isize>, rows: Range<usize>) {
+    pub fn store_wells(&mut self, layers: &Layers, first_folds: Option<isize>, rows: Range<usize>) {
         for (index, row) in (0..).zip(rows) {
-            let at = self.offset(row, self.planes.len());
+            let at = self.back_index(row, self.planes.len());
             let mut wells = strip::load(self.simd, &self.tile.front[self.tile.first_row + at..], 0);
             if let Some(first) = first_folds {
-                wells |= self.strip(buffers, Buffer::Folds, first + index);
+                wells |= self.strip(layers, Layer::Folds, first + index);
             }
             strip::store(&mut self.tile.back[at..], wells, self.own_in_field);
         }
@@ -113,13 +113,13 @@ impl<'a, 'b, S: Simd> Transfer<'a, 'b, S> {
 
     /// Whether any of the tile's own cells in these finished rows is not as it was two steps before.
     #[inline(always)]
-    pub fn differs_from_earlier(&self, buffers: &Buffers, planes: usize, rows: &Range<isize>) -> bool {
+    pub fn differs_from_earlier(&self, layers: &Layers, planes: usize, rows: &Range<isize>) -> bool {
         let mut changed = Strip::splat(self.simd, 0);
         for plane in 0..planes {
             for row in rows.clone() {
                 // Each of the two steps since has moved the row up by one.
-                changed |= self.strip(buffers, Buffer::Plane(plane), row)
-                    ^ self.strip(buffers, Buffer::Earlier(plane), row + 2);
+                changed |= self.strip(layers, Layer::Plane(plane), row)
+                    ^ self.strip(layers, Layer::Earlier(plane), row + 2);
             }
         }
         (changed & self.own_in_strip).reduce_max() != 0
@@ -127,29 +127,29 @@ impl<'a, 'b, S: Simd> Transfer<'a, 'b, S> {
 
     /// Adds the pulse rule's events in these finished rows to a tally.
     #[inline(always)]
-    pub fn count_events(&self, buffers: &Buffers, rows: &Range<isize>, steps: usize, events: &mut Tally) {
+    pub fn count_events(&self, layers: &Layers, rows: &Range<isize>, steps: usize, events: &mut Tally) {
         // No cell folds twice between edits, so the cells that folded are as many as the folds. Their rows have not
         // moved up with each step, as the others have.
         let counted =
-            [(VOID, Buffer::Folds, steps as isize), (FOLDED, Buffer::Folded, 0), (BORN, Buffer::Born, 0)];
-        for (counter, buffer, rows_lower) in counted {
+            [(VOID, Layer::Folds, steps as isize), (FOLDED, Layer::Folded, 0), (BORN, Layer::Born, 0)];
+        for (counter, layer, rows_lower) in counted {
             let mut counts = Strip::splat(self.simd, 0);
             for row in rows.clone() {
-                counts += (self.strip(buffers, buffer, row + rows_lower) & self.own_in_strip).count_ones();
+                counts += (self.strip(layers, layer, row + rows_lower) & self.own_in_strip).count_ones();
             }
             events[counter] += u64::from(counts.as_slice().iter().sum::<u32>());
         }
     }
 
     #[inline(always)]
-    fn strip(&self, buffers: &Buffers, buffer: Buffer, row: isize) -> Strip<S> {
-        let at = buffers.start(buffer, row);
-        Strip::from_slice(self.simd, &buffers.words[at..at + STRIP_WORDS])
+    fn strip(&self, layers: &Layers, layer: Layer, row: isize) -> Strip<S> {
+        let at = layers.start(layer, row);
+        Strip::from_slice(self.simd, &layers.words[at..at + STRIP_WORDS])
     }
 
     /// Where a plane of one of the tile's rows begins in the back.
     #[inline(always)]
-    fn offset(&self, row: usize, plane: usize) -> usize {
+    fn back_index(&self, row: usize, plane: usize) -> usize {
         let slab = self.tile.slab;
         row * slab.stride as usize + plane * slab.pitch as usize + self.tile.first_word
     }

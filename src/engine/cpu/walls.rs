@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::scratch::{Buffer, Buffers};
+use super::scratch::{Layer, Layers};
 use super::tile::Tile;
 use crate::field::layout::GHOST_WIDTH;
 
@@ -28,17 +28,17 @@ impl Walls {
         (rows != [None; 2] || columns != [None; 2]).then_some(Self { rows, columns })
     }
 
-    /// Clears the walls in these rows of each plane. Row 0 of the buffers holds row `origin` of those loaded.
-    pub fn clear(&self, buffers: &mut Buffers, planes: usize, rows: &Range<isize>, origin: usize) {
-        let stride = buffers.stride;
-        for plane in (0..planes).map(Buffer::Plane) {
+    /// Clears the walls in these rows of each plane. Row 0 of the layers holds row `origin` of those loaded.
+    pub fn clear(&self, layers: &mut Layers, planes: usize, rows: &Range<isize>, origin: usize) {
+        let stride = layers.stride;
+        for plane in (0..planes).map(Layer::Plane) {
             for row in self.rows.into_iter().flatten().map(|row| row as isize - origin as isize) {
                 if rows.contains(&row) {
-                    buffers.rows_mut(plane, &(row..row + 1)).fill(0);
+                    layers.rows_mut(plane, &(row..row + 1)).fill(0);
                 }
             }
             for column in self.columns.into_iter().flatten() {
-                for strip in buffers.rows_mut(plane, rows).chunks_exact_mut(stride) {
+                for strip in layers.rows_mut(plane, rows).chunks_exact_mut(stride) {
                     strip[column / 32] &= !(1 << (column % 32));
                 }
             }

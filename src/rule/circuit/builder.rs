@@ -97,28 +97,28 @@ impl Builder {
         [Op::West, Op::East].map(|side| self.gate(side, &[bit]))
     }
 
-    /// A bit as it is in each place of the ring, given it in the rows above, at and below the cell.
+    /// The value of a bit in each of the eight neighbours, given its value above, at and below the cell.
     pub fn ring(&mut self, [above, here, below]: [Wire; 3]) -> [Wire; 8] {
         let [ne, e, se] = [above, here, below].map(|wire| self.gate(Op::East, &[wire]));
         let [nw, w, sw] = [above, here, below].map(|wire| self.gate(Op::West, &[wire]));
         [above, ne, e, se, below, sw, w, nw]
     }
 
-    /// The bits of the number of these places in which a bit is set.
-    pub fn count(&mut self, bit: [Wire; 3], places: [bool; 8]) -> Vec<Wire> {
-        if places.contains(&false) {
-            return self.add_ring(&[ZERO; COUNT_BITS], bit, places.map(u32::from)).0;
+    /// Counts the neighbours in which a bit is set, among the chosen slots. The count comes lowest bit first.
+    pub fn count(&mut self, bit: [Wire; 3], slots: [bool; 8]) -> Vec<Wire> {
+        if slots.contains(&false) {
+            return self.add_ring(&[ZERO; COUNT_BITS], bit, slots.map(u32::from)).0;
         }
         (0..COUNT_BITS as u8).map(|index| self.gate(Op::Count { bit: index }, &bit)).collect()
     }
 
-    /// Adds to `number`, low bit first, the weight of each place of the ring in which a bit is set. Gives as
-    /// many bits of the sum, and whether it overflowed them.
+    /// Adds to `number` the weight of each neighbour in which a bit is set. Numbers come lowest bit first. Returns as
+    /// many bits of the sum as `number` has, and whether the sum overflowed them.
     pub fn add_ring(&mut self, number: &[Wire], bit: [Wire; 3], weights: [u32; 8]) -> (Vec<Wire>, Wire) {
         let [n, ne, e, se, s, sw, w, nw] = weights;
         let mut addends = vec![(bit[0], n), (bit[2], s)];
         for (side, weights) in [(Op::East, [ne, e, se]), (Op::West, [nw, w, sw])] {
-            // Summing a column before looking sideways serves both sides, and moves two bits in place of three.
+            // Summing a column before looking sideways serves both sides, and shifts two bits instead of three.
             let column = match weights {
                 [a, b, c] if a == b && b == c => {
                     vec![(self.gate(Op::Xor3, &bit), a), (self.gate(Op::Majority, &bit), 2 * a)]
@@ -130,9 +130,9 @@ impl Builder {
 
         let mut carries = Vec::new();
         let mut sum = Vec::new();
-        for (position, &own) in number.iter().enumerate() {
+        for (digit, &own) in number.iter().enumerate() {
             let weighed =
-                addends.iter().filter(|(_, weight)| weight >> position & 1 == 1).map(|&(wire, _)| wire);
+                addends.iter().filter(|(_, weight)| weight >> digit & 1 == 1).map(|&(wire, _)| wire);
             let bits = weighed.chain([own]).chain(carries.drain(..)).filter(|&wire| wire != ZERO).collect();
             sum.push(self.add_bits(bits, &mut carries));
         }
@@ -141,7 +141,7 @@ impl Builder {
         (sum, carries.into_iter().fold(ZERO, |any, carry| self.or(any, carry)))
     }
 
-    /// The low bit of the sum of `bits`. The rest goes to `carries`.
+    /// The low bit of the sum of `bits`. The carries, which weigh twice as much, are added to `carries`.
     fn add_bits(&mut self, mut bits: VecDeque<Wire>, carries: &mut Vec<Wire>) -> Wire {
         while bits.len() > 1 {
             let inputs: Vec<_> = bits.drain(..bits.len().min(3)).collect();

@@ -1,9 +1,10 @@
-//! The commonest shape of rule, told by a few masks, so that one compiled kernel can run any rule of that shape.
+//! The most common shape of rule, described by a few masks, so that one kernel can run any rule of that shape.
 
 use super::COUNT_BITS;
 
-/// A rule of up to four codes that counts one kind of neighbour, and in which each code goes one of two ways by
-/// one of two tests of that count. Life, Brian's Brain and WireWorld are such rules.
+/// A rule of up to four codes that counts one kind of neighbour. The rule has two tests on that count. Each code
+/// takes one of them, and has one next code if it passes and another if it fails. Life, Brian's Brain and WireWorld
+/// are such rules.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Counting {
     /// Bit `n` is set if a count of `n` passes. A count of 0 never does. With two codes, each has its own test.
@@ -21,8 +22,8 @@ pub(crate) struct Transition {
 }
 
 impl Counting {
-    /// `table` has the next code for each code and count, the count in its low bits. `kinds` is 1 for the codes
-    /// that are counted.
+    /// `None` if the rule does not have this shape. `table` has the next code for each code and count, with the count
+    /// in the low bits of the index. `kinds` is 1 for each code that is counted.
     pub(super) fn new(table: &[Option<u8>], kinds: &[usize]) -> Option<Self> {
         let mut counting = Self::default();
         for (code, (row, &kind)) in table.chunks(1 << COUNT_BITS).zip(kinds).enumerate() {
@@ -33,14 +34,17 @@ impl Counting {
                 return None;
             }
             let test: u16 = (0..).zip(by_count).map(|(count, next)| u16::from(next != failed) << count).sum();
-            let slot = match kinds.len() {
+            let test_index = match kinds.len() {
                 2 => code,
                 _ if test == 0 => 0,
                 _ => counting.tests.iter().position(|&taken| taken == test || taken == 0)?,
             };
-            counting.tests[slot] |= test;
-            *counting.codes.get_mut(code)? =
-                Transition { is_counted: kind == 1, takes_second_test: slot == 1, next: [failed, passed] };
+            counting.tests[test_index] |= test;
+            *counting.codes.get_mut(code)? = Transition {
+                is_counted: kind == 1,
+                takes_second_test: test_index == 1,
+                next: [failed, passed],
+            };
         }
         Some(counting)
     }

@@ -6,18 +6,18 @@ use super::{COUNT_BITS, Circuit, Counting, Wire};
 use crate::field::CENTRE;
 use crate::rule::table::{Answer, Diagram, LinkAnswer};
 
-/// Past this many gates a lookup is about as quick, and compiles much sooner.
+/// Past this many gates a table lookup is about as quick, and its shader compiles much sooner.
 const MAX_GATES: u32 = 400;
 /// The most inputs of a truth table.
 const MAX_INPUTS: usize = 16;
 
-/// What a circuit makes of the ring before it decides.
+/// What a circuit reduces the eight neighbours to, before it chooses the next code.
 #[derive(Clone, Copy)]
 enum Summary {
     /// How many neighbours are of each kind but the first.
     Counts,
     /// Which neighbours are of the second of two kinds.
-    Places,
+    Slots,
 }
 
 /// A circuit from the planes of a cell's code to those of its next, if the rule has a small one.
@@ -25,8 +25,8 @@ pub(crate) fn from_diagram(diagram: &Diagram, codes: usize, planes: u32) -> Opti
     if !diagram.answers().all(|answer| matches!(answer, Answer::Becomes { link: LinkAnswer::Zero, .. })) {
         return None;
     }
-    let rule = Sorted::new(diagram, codes, planes);
-    [Summary::Counts, Summary::Places]
+    let rule = GroupedRule::new(diagram, codes, planes);
+    [Summary::Counts, Summary::Slots]
         .into_iter()
         .filter_map(|summary| rule.circuit(summary))
         .min_by_key(Circuit::cost)
@@ -34,21 +34,21 @@ pub(crate) fn from_diagram(diagram: &Diagram, codes: usize, planes: u32) -> Opti
         .map(|circuit| Circuit { counting: rule.counting(), ..circuit })
 }
 
-/// A rule, with its codes sorted into the kinds that it can tell apart in a neighbour.
-struct Sorted<'a> {
+/// A rule whose codes are grouped into *kinds*. Two codes are of one kind if they have the same effect as neighbours.
+struct GroupedRule<'a> {
     diagram: &'a Diagram,
     planes: u32,
-    /// The places of the ring that it reads.
-    places: Vec<usize>,
+    /// The slots of the ring that it reads.
+    slots: Vec<usize>,
     /// The kind of each code.
     kinds: Vec<usize>,
     /// A code of each kind.
     examples: Vec<u8>,
 }
 
-impl<'a> Sorted<'a> {
+impl<'a> GroupedRule<'a> {
     fn new(diagram: &'a Diagram, codes: usize, planes: u32) -> Self {
-        let ring_nodes = || diagram.nodes.iter().filter(|node| usize::from(node.place) != CENTRE);
+        let ring_nodes = || diagram.nodes.iter().filter(|node| usize::from(node.slot) != CENTRE);
         let alike =
             |a: usize, b: u8| ring_nodes().all(|node| node.branches[a] == node.branches[usize::from(b)]);
         let mut examples = Vec::new();
@@ -59,16 +59,16 @@ impl<'a> Sorted<'a> {
             })
         };
         let kinds = (0..codes).map(&mut kind_of).collect();
-        let places =
-            (0..CENTRE).filter(|&place| ring_nodes().any(|node| usize::from(node.place) == place)).collect();
-        Self { diagram, planes, places, kinds, examples }
+        let slots =
+            (0..CENTRE).filter(|&slot| ring_nodes().any(|node| usize::from(node.slot) == slot)).collect();
+        Self { diagram, planes, slots, kinds, examples }
     }
 
     fn circuit(&self, summary: Summary) -> Option<Circuit> {
         let ring_bits = match summary {
             Summary::Counts => COUNT_BITS * (self.examples.len() - 1),
-            Summary::Places if self.examples.len() == 2 => self.places.len(),
-            Summary::Places => return None,
+            Summary::Slots if self.examples.len() == 2 => self.slots.len(),
+            Summary::Slots => return None,
         };
         if ring_bits + self.planes as usize > MAX_INPUTS {
             return None;
@@ -78,9 +78,10 @@ impl<'a> Sorted<'a> {
         let mut inputs = self.ring_inputs(&mut builder, summary);
         inputs.extend((0..self.planes as u8).map(|plane| builder.cell(1, plane)));
 
-        // The order of splitting decides the size, so try each rotation of the inputs, both ways round.
+        // The circuit's size depends on the order of its inputs, so try each rotation of them, forwards and backwards.
         let count = inputs.len();
-        let rotations = (0..count).map(|turn| (0..count).map(|i| (i + turn) % count).collect::<Vec<_>>());
+        let rotations =
+            (0..count).map(|rotation| (0..count).map(|i| (i + rotation) % count).collect::<Vec<_>>());
         let orders = rotations.flat_map(|order| [order.iter().rev().copied().collect(), order]);
         let build = |order: Vec<usize>| {
             let old_row = |row: usize| {
@@ -96,25 +97,25 @@ impl<'a> Sorted<'a> {
     }
 
     fn counting(&self) -> Option<Counting> {
-        if self.examples.len() != 2 || self.places.len() != CENTRE {
+        if self.examples.len() != 2 || self.slots.len() != CENTRE {
             return None;
         }
         Counting::new(&self.truth_table(Summary::Counts, COUNT_BITS)?, &self.kinds)
     }
 
-    /// The next code for each summary of the ring and each own code; `None` if the summary is not enough.
+    /// The next code for each summary of the ring and each code of the cell. `None` if the summary does not decide it.
     fn truth_table(&self, summary: Summary, ring_bits: usize) -> Option<Vec<Option<u8>>> {
         let kinds = self.examples.len();
         let mut table = vec![None; 1 << (ring_bits + self.planes as usize)];
-        for ring in 0..kinds.pow(self.places.len() as u32) {
+        for ring in 0..kinds.pow(self.slots.len() as u32) {
             let (mut cells, mut summed) = ([0; 9], 0);
-            for (index, &place) in self.places.iter().enumerate() {
+            for (index, &slot) in self.slots.iter().enumerate() {
                 let kind = ring / kinds.pow(index as u32) % kinds;
-                cells[place] = self.examples[kind];
+                cells[slot] = self.examples[kind];
                 summed += match (summary, kind) {
                     (_, 0) => 0,
                     (Summary::Counts, _) => 1 << (COUNT_BITS * (kind - 1)),
-                    (Summary::Places, _) => 1 << index,
+                    (Summary::Slots, _) => 1 << index,
                 };
             }
             for code in 0..self.kinds.len() {
@@ -140,12 +141,12 @@ impl<'a> Sorted<'a> {
             });
             match summary {
                 Summary::Counts => {
-                    let places = std::array::from_fn(|place| self.places.contains(&place));
-                    inputs.extend(builder.count(is_kind, places));
+                    let slots = std::array::from_fn(|slot| self.slots.contains(&slot));
+                    inputs.extend(builder.count(is_kind, slots));
                 }
-                Summary::Places => {
+                Summary::Slots => {
                     let ring = builder.ring(is_kind);
-                    inputs.extend(self.places.iter().map(|&place| ring[place]));
+                    inputs.extend(self.slots.iter().map(|&slot| ring[slot]));
                 }
             }
         }

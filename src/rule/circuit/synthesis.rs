@@ -1,4 +1,4 @@
-//! From a truth table to gates, by splitting on one input at a time.
+//! From a truth table to gates, by splitting on one input at a time (Shannon expansion).
 
 use rustc_hash::FxHashMap;
 
@@ -52,7 +52,7 @@ impl Synthesis<'_> {
     }
 }
 
-/// One table that agrees with `one`, and with `other` after `negate`, if there is such a table.
+/// A table that agrees with `one` and with `other`, if there is one. With `negate`, it agrees with not `other`.
 fn merged(one: &[Option<bool>], other: &[Option<bool>], negate: bool) -> Option<Vec<Option<bool>>> {
     let merge = |(&one, other): (&Option<bool>, &Option<bool>)| match (one, other.map(|bit| bit != negate)) {
         (Some(one), Some(other)) if one != other => None,

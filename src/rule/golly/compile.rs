@@ -1,8 +1,11 @@
-//! Compiles the lines of a `@TABLE` to a diagram.
+//! Compiles the transitions of a `@TABLE` to a diagram.
 //!
-//! Each line becomes *demands*, one for each value of its bound variables and each way to turn it. Reading a
-//! place leaves, of each demand that it meets, a shorter one. The list that is left decides the rest, so equal
-//! lists share a node. A `permute` line is one demand whose sets may be met in any order: it is never expanded.
+//! Each transition is expanded into *demands*, one for each value of its bound variables and each of its rotations.
+//! A demand lists the states that each slot must be in. The compiler then reads one slot at a time. For each state,
+//! it drops the demands which that state fails, and shortens the others by one slot. The list of demands that remain
+//! decides all that follows, so equal lists share one node.
+//!
+//! A `permute` transition would have too many arrangements. It stays one demand, which may be met in any order.
 
 use std::hash::Hash;
 use std::rc::Rc;
@@ -13,19 +16,19 @@ use super::transitions::{Symmetry, Transition, Transitions, arrangements};
 use crate::field::StateSet;
 use crate::rule::table::{Answer, Branch, Budget, Diagram, DiagramBuilder};
 
-/// About a second, and 200 MB at the worst. A unit is one demand tried on one state.
+/// The work allowed, which takes about a second and 200 MB at worst. One unit is one demand tried on one state.
 pub(super) const BUDGET: usize = 1 << 27;
 /// What it costs to make a demand, to keep one in a list, and to store a branch.
 const DEMAND_COST: usize = 64;
 const LISTED_COST: usize = 4;
 const BRANCH_COST: usize = 32;
 
-/// What the places that are still unread must hold for a line to give its answer.
+/// What the slots that are still unread must hold for a transition to give its answer.
 #[derive(PartialEq, Eq, Hash)]
 struct Demand {
-    /// Numbers of sets of states.
+    /// The set of states that each slot must be in, by its number in [`Compiler::sets`].
     sets: Vec<u32>,
-    /// From this position on the sets are sorted, and may be met in any order.
+    /// From this index on, the sets are sorted, and may be met in any order.
     free_from: usize,
     answer: Answer,
 }
@@ -78,10 +81,10 @@ pub(super) fn diagram(table: &Transitions, budget: usize) -> Diagram {
     let all_states = || (0..table.states).map(|state| state as u8);
     compiler.sets.number(all_states().collect());
     let mut list = Vec::new();
-    table.transitions.iter().for_each(|line| compiler.expand(line, &mut list));
-    // Where no line matches, the cell stays.
+    table.transitions.iter().for_each(|transition| compiler.expand(transition, &mut list));
+    // Where no transition matches, the cell stays.
     for state in all_states() {
-        let mut sets = vec![ANY; table.places.len()];
+        let mut sets = vec![ANY; table.slots.len()];
         sets[0] = compiler.sets.number([state].into_iter().collect());
         list.push(compiler.demand(sets, usize::MAX, Answer::state(state)));
     }
@@ -97,32 +100,32 @@ impl Compiler<'_> {
         self.demands.number(Demand { sets, free_from, answer })
     }
 
-    fn expand(&mut self, line: &Transition, list: &mut Vec<u32>) {
-        let mut sets: Vec<u32> = line.inputs.iter().map(|&set| self.sets.number(set)).collect();
+    fn expand(&mut self, transition: &Transition, list: &mut Vec<u32>) {
+        let mut sets: Vec<u32> = transition.inputs.iter().map(|&set| self.sets.number(set)).collect();
         let neighbours = sets.len() - 1;
-        let (free_from, ways): (_, Vec<_>) = match line.symmetry {
+        let (free_from, ways): (_, Vec<_>) = match transition.symmetry {
             Symmetry::Rotations { rotations, mirrored } => {
                 (usize::MAX, arrangements(rotations, mirrored, neighbours).collect())
             }
             Symmetry::Permute => (1, arrangements(1, false, neighbours).collect()),
         };
-        let choices = line.bound.iter().map(|bound| bound.values.len()).fold(1, usize::saturating_mul);
+        let choices = transition.bound.iter().map(|bound| bound.values.len()).fold(1, usize::saturating_mul);
         if self.budget.spend(choices.saturating_mul(ways.len() * DEMAND_COST)).is_none() {
-            // Whatever the line might match, in any order and with its variables unbound, is left to it.
+            // Defer every neighbourhood that the transition could match in any order, with any values of its variables.
             return list.push(self.demand(sets, 1, Answer::Defer));
         }
         let mut chosen = vec![None; sets.len()];
         for mut choice in 0..choices {
-            for bound in line.bound.iter().rev() {
+            for bound in transition.bound.iter().rev() {
                 let value = bound.values[choice % bound.values.len()];
                 choice /= bound.values.len();
                 let set = self.sets.number([value].into_iter().collect());
                 bound.inputs.iter().for_each(|&input| (sets[input], chosen[input]) = (set, Some(value)));
             }
             for input_at in &ways {
-                let ring = (0..neighbours).map(|position| sets[1 + input_at(position)]);
+                let ring = (0..neighbours).map(|neighbour| sets[1 + input_at(neighbour)]);
                 let arranged = std::iter::once(sets[0]).chain(ring).collect();
-                list.push(self.demand(arranged, free_from, Answer::state(line.result(&chosen))));
+                list.push(self.demand(arranged, free_from, Answer::state(transition.result(&chosen))));
             }
         }
     }
@@ -140,14 +143,14 @@ impl Compiler<'_> {
             None => return Branch::Leaf(Answer::Defer),
             Some(lists) => {
                 let branches = lists.into_iter().map(|list| self.decide(depth + 1, list)).collect();
-                self.builder.node(self.table.places[depth], branches)
+                self.builder.node(self.table.slots[depth], branches)
             }
         };
         self.built.insert(list, branch);
         branch
     }
 
-    /// For each state of the next place, the demands that it leaves. `None` if the budget does not reach.
+    /// For each state of the next slot, the demands that remain. `None` if the budget runs out.
     fn lists_by_state(&mut self, list: &[u32]) -> Option<Vec<Vec<u32>>> {
         let states = self.table.states;
         self.budget.spend(states * BRANCH_COST)?;

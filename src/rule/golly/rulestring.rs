@@ -7,7 +7,7 @@ use super::section::state_count;
 use crate::field::CENTRE;
 use crate::rule::table::{Answer, Branch, Diagram, DiagramBuilder, Neighbourhood};
 
-/// Several times the longest spelling of any rule.
+/// The longest text that is read. It is several times the longest spelling of any rule.
 const MAX_LENGTH: usize = 1000;
 
 const AMBIGUOUS_C: &str = "write /C before a number of states, and a small c for Hensel's letter";
@@ -18,7 +18,7 @@ type Clause = [bool; 256];
 #[derive(Debug)]
 pub(super) struct Rulestring {
     pub states: usize,
-    /// The places of the ring that count.
+    /// The slots of the ring that are neighbours under this rule, one bit for each.
     neighbours: u8,
     birth: Clause,
     survival: Clause,
@@ -111,18 +111,18 @@ impl Rulestring {
         builder.finish(root)
     }
 
-    /// The decisions from `place` on, where `ring` holds the live neighbours before it.
-    fn decide(&self, builder: &mut DiagramBuilder, centre: u8, place: u8, ring: u8) -> Branch {
-        if place == 8 {
+    /// The decisions from `slot` on, where `ring` holds the live neighbours before it.
+    fn decide(&self, builder: &mut DiagramBuilder, centre: u8, slot: u8, ring: u8) -> Branch {
+        if slot == 8 {
             return Branch::Leaf(Answer::state(self.outcome(centre, ring & self.neighbours)));
         }
-        let mut branches = vec![self.decide(builder, centre, place + 1, ring); self.states];
-        branches[1] = self.decide(builder, centre, place + 1, ring | 1 << place);
-        builder.node(place, branches.into())
+        let mut branches = vec![self.decide(builder, centre, slot + 1, ring); self.states];
+        branches[1] = self.decide(builder, centre, slot + 1, ring | 1 << slot);
+        builder.node(slot, branches.into())
     }
 
     fn live_ring(&self, cells: &Neighbourhood) -> u8 {
-        (0..8).fold(0, |ring, place| ring | u8::from(cells[place] == 1) << place) & self.neighbours
+        (0..8).fold(0, |ring, slot| ring | u8::from(cells[slot] == 1) << slot) & self.neighbours
     }
 
     fn outcome(&self, centre: u8, ring: u8) -> u8 {
@@ -169,8 +169,8 @@ impl fmt::Display for Rulestring {
     }
 }
 
-/// The survival clause, the birth clause and the number of states. Parts with no label take, in that order,
-/// the roles that no label has claimed.
+/// The survival clause, the birth clause and the number of states. A part with no label (S, B, G or C) takes
+/// the first of these roles that is still free.
 fn parts(body: &str) -> Result<[Option<&str>; 3], String> {
     if body.is_empty() {
         return Err("it is empty".into());

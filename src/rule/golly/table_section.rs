@@ -8,26 +8,26 @@ use super::transitions::{Bound, Output, Symmetry, Transition, Transitions};
 use crate::error::{Result, quoted};
 use crate::field::StateSet;
 
-/// Transitions and variables together. The longest table that Golly ships has about a thousand.
+/// The most transitions and variables in a table. The longest table that Golly ships has about a thousand.
 const MAX_LINES: usize = 1 << 18;
 
 /// A table's `neighborhood`.
-struct Shape {
+struct NeighbourhoodKind {
     name: &'static str,
-    places: &'static [u8],
-    /// Besides `none` and `permute`: each name, its number of rotations, and whether it mirrors.
+    slots: &'static [u8],
+    /// Its symmetries other than `none` and `permute`. Each has a name, a number of rotations, and whether it mirrors.
     symmetries: &'static [(&'static str, usize, bool)],
 }
 
-const SHAPES: [Shape; 4] = [
-    Shape {
+const KINDS: [NeighbourhoodKind; 4] = [
+    NeighbourhoodKind {
         name: "vonNeumann",
-        places: &[8, 0, 2, 4, 6],
+        slots: &[8, 0, 2, 4, 6],
         symmetries: &[("rotate4", 4, false), ("rotate4reflect", 4, true), ("reflect_horizontal", 1, true)],
     },
-    Shape {
+    NeighbourhoodKind {
         name: "Moore",
-        places: &[8, 0, 1, 2, 3, 4, 5, 6, 7],
+        slots: &[8, 0, 1, 2, 3, 4, 5, 6, 7],
         symmetries: &[
             ("rotate4", 4, false),
             ("rotate4reflect", 4, true),
@@ -36,9 +36,9 @@ const SHAPES: [Shape; 4] = [
             ("reflect_horizontal", 1, true),
         ],
     },
-    Shape {
+    NeighbourhoodKind {
         name: "hexagonal",
-        places: &[8, 0, 2, 3, 4, 6, 7],
+        slots: &[8, 0, 2, 3, 4, 6, 7],
         symmetries: &[
             ("rotate2", 2, false),
             ("rotate3", 3, false),
@@ -46,14 +46,14 @@ const SHAPES: [Shape; 4] = [
             ("rotate6reflect", 6, true),
         ],
     },
-    // To swap two neighbours is to turn their ring by half.
-    Shape { name: "oneDimensional", places: &[8, 6, 2], symmetries: &[("reflect", 2, false)] },
+    // Swapping the two neighbours is the same as rotating their ring by half.
+    NeighbourhoodKind { name: "oneDimensional", slots: &[8, 6, 2], symmetries: &[("reflect", 2, false)] },
 ];
 
-impl Shape {
+impl NeighbourhoodKind {
     fn named(name: &str) -> Result<&'static Self, String> {
-        SHAPES.iter().find(|shape| shape.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let known = SHAPES.map(|shape| shape.name).join(", ");
+        KINDS.iter().find(|kind| kind.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let known = KINDS.map(|kind| kind.name).join(", ");
             format!("the neighborhood {} is not supported: use one of {known}", quoted(name))
         })
     }
@@ -80,8 +80,8 @@ struct Values {
 #[derive(Default)]
 struct Parser<'a> {
     states: Option<usize>,
-    shape: Option<&'static Shape>,
-    /// The name and its line. It may come before the neighbourhood that gives it a meaning.
+    kind: Option<&'static NeighbourhoodKind>,
+    /// The symmetry's name and line. It is looked up later, since it may come before the neighbourhood is known.
     symmetry: Option<(&'a str, usize)>,
     variables: HashMap<&'a str, Values>,
     transitions: Vec<Transition>,
@@ -101,15 +101,15 @@ pub(super) fn parse(section: Section) -> Result<Transitions> {
             (None, None) => parser.transition(number, text, symmetry),
         }
         .map_err(|cause| section.fault(number, cause))?;
-        if let Some(shape) = parser.shape
+        if let Some(kind) = parser.kind
             && let Some((name, line)) = parser.symmetry.take()
         {
-            symmetry = Some(shape.symmetry(name).map_err(|cause| section.fault(line, cause))?);
+            symmetry = Some(kind.symmetry(name).map_err(|cause| section.fault(line, cause))?);
         }
     }
-    match (parser.states, parser.shape) {
-        (Some(states), Some(shape)) => {
-            Ok(Transitions { states, places: shape.places, transitions: parser.transitions })
+    match (parser.states, parser.kind) {
+        (Some(states), Some(kind)) => {
+            Ok(Transitions { states, slots: kind.slots, transitions: parser.transitions })
         }
         _ => Err(section.fault(section.line, "a table needs n_states and neighborhood")),
     }
@@ -123,8 +123,8 @@ impl<'a> Parser<'a> {
                 *self.states.get_or_insert(states) != states
             }
             "neighborhood" | "neighbourhood" => {
-                let shape = Shape::named(value)?;
-                self.shape.get_or_insert(shape).name != shape.name
+                let kind = NeighbourhoodKind::named(value)?;
+                self.kind.get_or_insert(kind).name != kind.name
             }
             "symmetries" => {
                 self.symmetry = Some((value, line));
@@ -165,17 +165,17 @@ impl<'a> Parser<'a> {
     }
 
     fn transition(&mut self, number: usize, text: &str, symmetry: Option<Symmetry>) -> Result<(), String> {
-        let (Some(states), Some(shape), Some(symmetry)) = (self.states, self.shape, symmetry) else {
+        let (Some(states), Some(kind), Some(symmetry)) = (self.states, self.kind, symmetry) else {
             return Err("n_states, neighborhood and symmetries come before the first transition".into());
         };
-        let count = shape.places.len();
+        let count = kind.slots.len();
         let mut fields: Vec<&str> = words(text, &[',']).take(count + 2).collect();
         if fields.len() == 1 && states <= 10 {
             fields = text.split_inclusive(|_| true).take(count + 2).collect();
         }
         if fields.len() != count + 1 {
             let commas = if states > 10 { ", with commas between them" } else { "" };
-            return Err(format!("a {} transition has {} fields{commas}", shape.name, count + 1));
+            return Err(format!("a {} transition has {} fields{commas}", kind.name, count + 1));
         }
         let values: Vec<Values> = fields.iter().map(|field| self.values(field)).collect::<Result<_, _>>()?;
         let uses = |name: &str| (0..count).filter(|&input| fields[input] == name).collect::<Vec<_>>();

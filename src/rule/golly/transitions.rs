@@ -1,4 +1,4 @@
-//! What the lines of a `@TABLE` mean, as plain code.
+//! The transitions of a `@TABLE`, and what they mean. The compiled diagram is tested against this plain code.
 
 use std::sync::Arc;
 
@@ -8,18 +8,19 @@ use crate::rule::table::Neighbourhood;
 #[derive(Debug)]
 pub(super) struct Transitions {
     pub states: usize,
-    /// The places that a line's inputs stand for: the centre, then the neighbours in turn around it.
-    pub places: &'static [u8],
+    /// The slots that a transition's inputs stand for: the centre, then the neighbours in order around it.
+    pub slots: &'static [u8],
     pub transitions: Vec<Transition>,
 }
 
 #[derive(Debug)]
 pub(super) struct Transition {
+    /// Its line in the file.
     pub number: usize,
     pub text: String,
-    /// The states that each input allows. Those of a bound variable must also be equal.
+    /// The states that each input allows. Inputs that share a bound variable must also be in the same state.
     pub inputs: Vec<StateSet>,
-    /// The variables that are used twice or more. The last varies fastest.
+    /// The *bound* variables, which are those used twice or more. Their values are tried with the last varying fastest.
     pub bound: Vec<Bound>,
     pub output: Output,
     pub symmetry: Symmetry,
@@ -27,8 +28,9 @@ pub(super) struct Transition {
 
 #[derive(Debug)]
 pub(super) struct Bound {
-    /// In the order listed.
+    /// Its values, in the order in which the file lists them.
     pub values: Arc<[u8]>,
+    /// The inputs that it stands in.
     pub inputs: Vec<usize>,
 }
 
@@ -39,10 +41,10 @@ pub(super) enum Output {
     Input(usize),
 }
 
-/// The ways that a line's neighbours may be rearranged.
+/// The ways that a transition's neighbours may be rearranged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Symmetry {
-    /// This many equal rotations make a whole one. The mirror, if any, passes through the first neighbour.
+    /// Rotations by equal parts of a full circle. The axis of the mirror, if any, passes through the first neighbour.
     Rotations {
         rotations: usize,
         mirrored: bool,
@@ -50,7 +52,7 @@ pub(super) enum Symmetry {
     Permute,
 }
 
-/// For each way to turn and mirror a ring of neighbours, which of them comes to each position.
+/// Each way to rotate and mirror a ring of neighbours, as a function that tells which input each neighbour must fit.
 pub(super) fn arrangements(
     rotations: usize,
     mirrored: bool,
@@ -58,7 +60,9 @@ pub(super) fn arrangements(
 ) -> impl Iterator<Item = impl Fn(usize) -> usize> {
     (0..rotations << usize::from(mirrored)).map(move |way| {
         let shift = way % rotations * (neighbours / rotations);
-        move |position| (shift + if way < rotations { position } else { neighbours - position }) % neighbours
+        move |neighbour| {
+            (shift + if way < rotations { neighbour } else { neighbours - neighbour }) % neighbours
+        }
     })
 }
 
@@ -69,26 +73,30 @@ impl Transitions {
 
     pub fn explain(&self, cells: &Neighbourhood) -> String {
         match self.first_match(cells) {
-            Some((line, next)) => format!("line {}: {} gives {next}", line.number, line.text),
+            Some((transition, next)) => {
+                format!("line {}: {} gives {next}", transition.number, transition.text)
+            }
             None => "no line of the table matches, so the cell stays as it is".into(),
         }
     }
 
     fn first_match(&self, cells: &Neighbourhood) -> Option<(&Transition, u8)> {
-        let states: Vec<u8> = self.places.iter().map(|&place| cells[usize::from(place)]).collect();
-        let mut candidates = self.transitions.iter().filter(|line| line.inputs[0].contains(states[0]));
-        candidates.find_map(|line| Some((line, line.try_values(&states, 0, &mut [None; 9])?)))
+        let states: Vec<u8> = self.slots.iter().map(|&slot| cells[usize::from(slot)]).collect();
+        let mut candidates =
+            self.transitions.iter().filter(|transition| transition.inputs[0].contains(states[0]));
+        candidates
+            .find_map(|transition| Some((transition, transition.try_values(&states, 0, &mut [None; 9])?)))
     }
 }
 
 impl Transition {
-    /// The output for the first values that match, of the bound variables from `variable` on. `chosen` has the
-    /// value of each input that an earlier variable stands in.
+    /// Tries the values of the bound variables from `variable` on, and returns the output of the first that match.
+    /// `chosen` has the value of each input that an earlier variable stands in.
     fn try_values(&self, states: &[u8], variable: usize, chosen: &mut [Option<u8>; 9]) -> Option<u8> {
         let Some(Bound { values, inputs }) = self.bound.get(variable) else {
             return self.matches(states, chosen).then(|| self.result(chosen));
         };
-        // Only a value that is there often enough can match.
+        // A value can match only if the neighbourhood holds it as often as the variable is used.
         let is_there = |value: &&u8| states.iter().filter(|state| state == value).count() >= inputs.len();
         values.iter().filter(is_there).find_map(|&value| {
             inputs.iter().for_each(|&input| chosen[input] = Some(value));
@@ -110,32 +118,32 @@ impl Transition {
             None => self.inputs[input].contains(state),
         };
         let ring = &states[1..];
-        let fits = |input: usize, position: usize| allows(1 + input, ring[position]);
+        let fits = |input: usize, neighbour: usize| allows(1 + input, ring[neighbour]);
         allows(0, states[0])
             && match self.symmetry {
                 Symmetry::Rotations { rotations, mirrored } => arrangements(rotations, mirrored, ring.len())
-                    .any(|input_at| (0..ring.len()).all(|position| fits(input_at(position), position))),
+                    .any(|input_at| (0..ring.len()).all(|neighbour| fits(input_at(neighbour), neighbour))),
                 Symmetry::Permute => {
-                    let seated = &mut [None; 8][..ring.len()];
-                    (0..ring.len()).all(|input| seat(input, &fits, seated, &mut [false; 8]))
+                    let assigned = &mut [None; 8][..ring.len()];
+                    (0..ring.len()).all(|input| assign(input, &fits, assigned, &mut [false; 8]))
                 }
             }
     }
 }
 
-/// Finds an input a position that it fits, moving others aside if need be: Kuhn's bipartite matching.
-fn seat(
+/// Assigns an input to a neighbour that fits it, and reassigns others if need be. This is Kuhn's bipartite matching.
+fn assign(
     input: usize,
     fits: &impl Fn(usize, usize) -> bool,
-    seated: &mut [Option<usize>],
+    assigned: &mut [Option<usize>],
     tried: &mut [bool; 8],
 ) -> bool {
-    for position in 0..seated.len() {
-        if fits(input, position)
-            && !std::mem::replace(&mut tried[position], true)
-            && seated[position].is_none_or(|other| seat(other, fits, seated, tried))
+    for neighbour in 0..assigned.len() {
+        if fits(input, neighbour)
+            && !std::mem::replace(&mut tried[neighbour], true)
+            && assigned[neighbour].is_none_or(|other| assign(other, fits, assigned, tried))
         {
-            seated[position] = Some(input);
+            assigned[neighbour] = Some(input);
             return true;
         }
     }

@@ -4,10 +4,10 @@ use super::section::{Section, state_count};
 use crate::error::{Result, quoted};
 use crate::rule::table::{Answer, Branch, Diagram, DiagramBuilder, Neighbourhood};
 
-/// Branches in all nodes. The largest tree that Golly ships has some twenty thousand.
+/// The most branches in all nodes together. The largest tree that Golly ships has some twenty thousand.
 const MAX_ENTRIES: usize = 1 << 22;
 
-/// The places that a tree of eight neighbours reads, from its root: NW NE SW SE N W E S C. One of four
+/// The slots that a tree of eight neighbours reads, from its root: NW NE SW SE N W E S C. One of four
 /// neighbours reads the last five.
 const ORDER: [u8; 9] = [7, 1, 5, 3, 0, 6, 2, 4, 8];
 
@@ -22,17 +22,17 @@ pub(super) struct Tree {
 struct Node {
     line: usize,
     depth: usize,
-    /// For each state, a node one less deep; at depth 1, the next state.
+    /// For each state, the index of a node whose depth is one less. At depth 1 it is the cell's next state instead.
     children: Vec<u32>,
 }
 
 impl Node {
-    fn place(&self) -> u8 {
+    fn slot(&self) -> u8 {
         ORDER[ORDER.len() - self.depth]
     }
 
     fn child(&self, cells: &Neighbourhood) -> u32 {
-        self.children[usize::from(cells[usize::from(self.place())])]
+        self.children[usize::from(cells[usize::from(self.slot())])]
     }
 }
 
@@ -70,7 +70,7 @@ impl Tree {
             _ => self.branch(child as usize, builder, built),
         });
         let branches = branches.collect();
-        *built[index].insert(builder.node(node.place(), branches))
+        *built[index].insert(builder.node(node.slot(), branches))
     }
 }
 

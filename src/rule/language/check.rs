@@ -28,7 +28,7 @@ pub(super) fn clauses(
     }
 }
 
-/// The patterns for which a match is sure to have remembered a state: bit 0 for `*`, and a bit for each set.
+/// The patterns for which a match is sure to have remembered a state. Bit 0 is for `*`, and bit `n` for set `n`.
 #[derive(Clone, Copy)]
 struct Remembered(u16);
 
@@ -118,7 +118,7 @@ impl Checker<'_> {
         }
     }
 
-    /// Reports a set that is not.
+    /// Whether a pattern is defined. If it is a set that is not, this also reports the error.
     fn is_defined(&mut self, pattern: Pattern, span: &Span) -> bool {
         match pattern {
             Pattern::Set(number) if self.settings.sets[usize::from(number)].is_none() => {

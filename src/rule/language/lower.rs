@@ -1,10 +1,10 @@
-//! From rules as written to [`LocalRules`]: steps over state masks, which defer wherever a link must be followed.
+//! Lowers the rules as they are written to [`LocalRules`], which defer wherever a link would have to be followed.
 
 use super::syntax::{Clause, Condition, Effect, Hold, NewLink, NewState, Pattern, Piece, Reach, Term, Test};
 use super::{RulesFile, STATES};
 use crate::field::StateSet;
-use crate::rule::table::walk::steps::{
-    Defers, LinkMark, LocalCondition, LocalRule, LocalRules, Marks, Mask, Step, Subject,
+use crate::rule::table::walk::local::{
+    Defers, Instruction, LinkMark, LocalCondition, LocalRule, LocalRules, Marks, Mask, Subject,
 };
 use crate::rule::table::{Answer, LinkAnswer};
 
@@ -14,7 +14,7 @@ pub(super) fn mask(states: StateSet) -> Mask {
     states.iter().take_while(|&state| usize::from(state) < STATES).fold(0, |mask, state| mask | 1 << state)
 }
 
-/// What a rule may need that a neighbourhood cannot tell.
+/// A reason why a rule may need more than a cell's neighbourhood.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Need {
     Chain,
@@ -23,7 +23,7 @@ pub(crate) enum Need {
 }
 
 pub(super) fn needs(rule: &LocalRule) -> Vec<Need> {
-    let defers = |kind| rule.steps().any(|step| step.defers == kind);
+    let defers = |kind| rule.instructions().any(|instruction| instruction.defers == kind);
     let needs = [
         (defers(Defers::OnLink), Need::Chain),
         (defers(Defers::OnMirror), Need::Mirror),
@@ -40,32 +40,32 @@ pub(super) fn rules(rules_file: &RulesFile) -> LocalRules {
     LocalRules { rules, states: STATES, links: lowering.links, mirror: lowering.mirror }
 }
 
-/// A condition's index, and a step's within it.
-type StepIndex = (usize, usize);
+/// A condition's index, and an instruction's within it.
+type InstructionIndex = (usize, usize);
 
-const BASE: StepIndex = (0, 0);
+const BASE: InstructionIndex = (0, 0);
 
-/// The step that each of a match's memories comes from.
+/// The instruction that each of a match's memories comes from.
 #[derive(Clone, Copy, Default)]
 struct Sources {
-    probe: StepIndex,
-    saved: StepIndex,
-    of_set: [StepIndex; 10],
+    probe: InstructionIndex,
+    saved: InstructionIndex,
+    of_set: [InstructionIndex; 10],
     /// The last hold, and the probe at that point.
-    held: Option<(Hold, StepIndex)>,
+    held: Option<(Hold, InstructionIndex)>,
 }
 
-/// A rule's steps so far, a list for each condition.
+/// A rule's instructions so far, in one list for each condition.
 struct Draft {
-    steps: Vec<Vec<Step>>,
+    instructions: Vec<Vec<Instruction>>,
     sources: Sources,
-    /// The steps of conditions that are not negated which read a cell.
-    readers: Vec<StepIndex>,
+    /// The instructions that read a cell, other than those of negated conditions.
+    readers: Vec<InstructionIndex>,
 }
 
 impl Draft {
-    fn step(&mut self, (condition, step): StepIndex) -> &mut Step {
-        &mut self.steps[condition][step]
+    fn instruction(&mut self, (condition, instruction): InstructionIndex) -> &mut Instruction {
+        &mut self.instructions[condition][instruction]
     }
 }
 
@@ -90,11 +90,13 @@ impl Lowering {
     }
 
     fn parts(&self, base: Pattern, conditions: &[Condition], effect: Effect) -> LocalRule {
-        let base = Step { subject: Subject::Centre, accepts: self.mask(base), ..Step::default() };
-        let mut draft = Draft { steps: vec![vec![base]], sources: Sources::default(), readers: Vec::new() };
+        let base =
+            Instruction { subject: Subject::Centre, accepts: self.mask(base), ..Instruction::default() };
+        let mut draft =
+            Draft { instructions: vec![vec![base]], sources: Sources::default(), readers: Vec::new() };
         for condition in conditions {
             let (sources, readers) = (draft.sources, draft.readers.len());
-            draft.steps.push(Vec::new());
+            draft.instructions.push(Vec::new());
             for piece in &condition.pieces {
                 match piece {
                     Piece::Hold(hold) => draft.sources.held = Some((*hold, draft.sources.probe)),
@@ -107,11 +109,11 @@ impl Lowering {
             }
         }
         let answer = self.mark_effect(&mut draft, effect);
-        draft.steps.iter_mut().flatten().for_each(drop_needless_deferral);
+        draft.instructions.iter_mut().flatten().for_each(drop_needless_deferral);
         let negations = [false].into_iter().chain(conditions.iter().map(|condition| condition.negated));
         let conditions = negations
-            .zip(draft.steps)
-            .map(|(negated, steps)| LocalCondition { negated, steps: steps.into() });
+            .zip(draft.instructions)
+            .map(|(negated, instructions)| LocalCondition { negated, instructions: instructions.into() });
         LocalRule { conditions: conditions.collect(), answer }
     }
 
@@ -125,39 +127,41 @@ impl Lowering {
 
     fn add_term(&self, draft: &mut Draft, term: &Term) {
         let Sources { probe, saved, .. } = draft.sources;
-        let mut step = Step { skips: term.skips, ..Step::default() };
-        // The states that the place under test may be in.
+        let mut instruction = Instruction { skips: term.skips, ..Instruction::default() };
+        // The states that the slot under test may be in.
         let mut possible = ALL;
         match term.reach {
             Reach::Ring | Reach::RingLink => {}
-            Reach::BaseLink => (step.subject, possible) = (Subject::Centre, draft.step(BASE).accepts),
-            Reach::ProbeLink => {
-                draft.step(probe).marks.probe = true;
-                (step.subject, possible) = (Subject::Probe, draft.step(probe).accepts);
+            Reach::BaseLink => {
+                (instruction.subject, possible) = (Subject::Centre, draft.instruction(BASE).accepts)
             }
-            Reach::Saved => step.subject = Subject::Saved,
+            Reach::ProbeLink => {
+                draft.instruction(probe).marks.probe = true;
+                (instruction.subject, possible) = (Subject::Probe, draft.instruction(probe).accepts);
+            }
+            Reach::Saved => instruction.subject = Subject::Saved,
         }
         if matches!(term.reach, Reach::Ring | Reach::Saved) {
-            (step.accepts, step.equals_saved) = match term.test {
+            (instruction.accepts, instruction.equals_saved) = match term.test {
                 Test::Is(pattern) if term.negated => (ALL & !self.mask(pattern), None),
                 Test::Is(pattern) => (self.mask(pattern), None),
                 Test::IsSaved => (ALL, Some(!term.negated)),
             };
-            if step.subject == Subject::Saved || step.equals_saved.is_some() {
-                draft.step(saved).marks.saved = true;
+            if instruction.subject == Subject::Saved || instruction.equals_saved.is_some() {
+                draft.instruction(saved).marks.saved = true;
             }
             if term.reach == Reach::Ring && self.mirror != 0 && term.limits.mirrors != Some(0) {
-                step.defers = Defers::OnMirror;
+                instruction.defers = Defers::OnMirror;
             }
         } else {
             // A chain that has no link to follow fails.
-            step.accepts = if term.negated { ALL } else { 0 };
-            step.defers = if possible & self.links == 0 { Defers::Never } else { Defers::OnLink };
+            instruction.accepts = if term.negated { ALL } else { 0 };
+            instruction.defers = if possible & self.links == 0 { Defers::Never } else { Defers::OnLink };
         }
 
-        let condition = draft.steps.len() - 1;
-        let index = (condition, draft.steps[condition].len());
-        draft.steps[condition].push(step);
+        let condition = draft.instructions.len() - 1;
+        let index = (condition, draft.instructions[condition].len());
+        draft.instructions[condition].push(instruction);
         if !term.negated && term.reach != Reach::Saved {
             draft.readers.push(index);
             draft.sources.probe = index;
@@ -169,7 +173,7 @@ impl Lowering {
         }
     }
 
-    /// Marks the steps that the new state and link come from, and gives the answer that they start from.
+    /// Marks the instructions that the new state and link come from, and gives the answer that they start from.
     fn mark_effect(&self, draft: &mut Draft, effect: Effect) -> Answer {
         let Effect::Become { state, link } = effect else { return Answer::Defer };
         let sources = draft.sources;
@@ -181,8 +185,8 @@ impl Lowering {
             NewState::Kept => (Some(BASE), 0),
         };
         let new_states = source.map_or(1 << written, |source| {
-            draft.step(source).marks.state = true;
-            draft.step(source).accepts
+            draft.instruction(source).marks.state = true;
+            draft.instruction(source).accepts
         });
         if new_states & self.links == 0 {
             return Answer::state(written);
@@ -198,16 +202,18 @@ impl Lowering {
             (NewLink::Plain, None) => (draft.readers.clone(), LinkMark::AimThrough, LinkAnswer::Keep),
         };
         for index in marked.into_iter().filter(|&index| (index, mark) != (BASE, LinkMark::AimAt)) {
-            draft.step(index).marks.link = Some(mark);
+            draft.instruction(index).marks.link = Some(mark);
         }
         Answer::Becomes { state: written, link: unmarked }
     }
 }
 
-/// A step that takes any state and remembers nothing has no need to know what a mirror shows.
-fn drop_needless_deferral(step: &mut Step) {
-    let is_blind = step.accepts == ALL && step.equals_saved.is_none() && step.marks == Marks::default();
-    if is_blind && step.defers == Defers::OnMirror {
-        step.defers = Defers::Never;
+/// An instruction that accepts any state and remembers nothing need not know what a mirror shows.
+fn drop_needless_deferral(instruction: &mut Instruction) {
+    let is_blind = instruction.accepts == ALL
+        && instruction.equals_saved.is_none()
+        && instruction.marks == Marks::default();
+    if is_blind && instruction.defers == Defers::OnMirror {
+        instruction.defers = Defers::Never;
     }
 }

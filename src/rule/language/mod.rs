@@ -45,19 +45,19 @@ pub(crate) struct RulesFile {
     settings: Settings,
     /// Sorted by base, which is the order in which they are tried.
     clauses: Vec<Clause>,
-    /// For each state, the runs of `clauses` whose base it fits.
+    /// For each state, the ranges of `clauses` whose base it fits.
     tried: Vec<Vec<Range<usize>>>,
     numbered: Vec<u8>,
     written: StateSet,
     /// The work that compiling a diagram may take.
     budget: usize,
     table: OnceLock<Table>,
-    /// What [`Self::table_over`] last gave.
+    /// The last result of [`Self::table_over`], with the states that it is for.
     narrowed: Mutex<Option<(StateSet, Arc<Table>)>>,
 }
 
 impl RulesFile {
-    /// `name` is the file's stem; `file` is what errors call it. The error holds all the file's errors, rendered.
+    /// `name` is the file's stem; `file` is what faults call it. A fault reports all of the file's errors.
     pub fn parse(name: &str, file: &str, text: &str) -> Result<Self> {
         if text.len() > MAX_FILE_BYTES {
             let cause = format!("it is too long: the limit on a rules file is {} MiB", MAX_FILE_BYTES >> 20);
@@ -87,7 +87,7 @@ impl RulesFile {
             table: OnceLock::new(),
             narrowed: Mutex::default(),
         };
-        rules_file.tried = (0..STATES as u8).map(|state| rules_file.runs_for(state)).collect();
+        rules_file.tried = (0..STATES as u8).map(|state| rules_file.ranges_for(state)).collect();
         Ok(rules_file)
     }
 
@@ -120,12 +120,12 @@ impl RulesFile {
         self.settings.wormhole
     }
 
-    /// The background, then `!states`: what 0, 1, 2... mean in RLE.
+    /// The states that 0, 1, 2... stand for in RLE: the background, and then those of `!states`.
     pub fn numbered_states(&self) -> &[u8] {
         &self.numbered
     }
 
-    /// States that a step can put in a field that does not hold them yet (written results, wormhole states).
+    /// The states that a step can bring into a field: those that results name, and the wormhole states.
     pub fn written_states(&self) -> StateSet {
         self.written
     }
@@ -162,7 +162,11 @@ impl RulesFile {
 
     /// The rules to try for a cell in this state, in order.
     pub fn clauses_for(&self, state: u8) -> impl Iterator<Item = &Clause> {
-        self.tried.get(usize::from(state)).into_iter().flatten().flat_map(|run| &self.clauses[run.clone()])
+        self.tried
+            .get(usize::from(state))
+            .into_iter()
+            .flatten()
+            .flat_map(|range| &self.clauses[range.clone()])
     }
 
     /// Each rule, and why the table may hand a cell to the matcher when it is tried.
@@ -191,14 +195,14 @@ impl RulesFile {
         report::excerpt(&self.text[span.clone()], 80).replace(cursor::is_blank, " ")
     }
 
-    fn runs_for(&self, state: u8) -> Vec<Range<usize>> {
+    fn ranges_for(&self, state: u8) -> Vec<Range<usize>> {
         let bases =
             [Pattern::State(state)].into_iter().chain((1..=9).map(Pattern::Set)).chain([Pattern::Any]);
-        let run = |base| {
+        let range = |base| {
             self.clauses.partition_point(|clause| clause.base < base)
                 ..self.clauses.partition_point(|clause| clause.base <= base)
         };
-        bases.filter(|&base| self.fits(base, state)).map(run).filter(|run| !run.is_empty()).collect()
+        bases.filter(|&base| self.fits(base, state)).map(range).filter(|range| !range.is_empty()).collect()
     }
 }
 

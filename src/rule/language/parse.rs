@@ -43,7 +43,7 @@ impl Parser<'_> {
         Ok(Clause { base, conditions: conditions.into(), effect, line, span, effect_span })
     }
 
-    /// Whether the result comes next, or should.
+    /// Whether the conditions end here: either the result comes next, or the line ends without one.
     fn at_result(&self) -> bool {
         self.cursor.peek().is_none_or(|c| RESULT_SIGNS.contains(&c))
     }
@@ -75,7 +75,7 @@ impl Parser<'_> {
         true
     }
 
-    /// What follows a `(`.
+    /// Reads the rest of a hold, after its `(`.
     fn hold(&mut self) -> Parsed<Hold> {
         let hold = if self.cursor.eat('.') { Hold::Probe } else { Hold::Target };
         if !self.cursor.eat(')') {

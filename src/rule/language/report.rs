@@ -11,7 +11,7 @@ const MOST_SHOWN: usize = 200;
 /// Of a long line, this many bytes are shown on each side of where the problem begins.
 const CONTEXT_BYTES: usize = 100;
 
-/// Something wrong at one place in a text.
+/// Something wrong at one point in a text.
 #[derive(Clone, Debug)]
 pub(crate) struct Problem {
     span: Span,
@@ -24,7 +24,7 @@ impl Problem {
         Self { span, message: message.into(), hint: hint.into() }
     }
 
-    /// The same problem, at another place.
+    /// The same problem, at another span.
     pub fn moved(self, to: impl FnOnce(Span) -> Span) -> Self {
         Self { span: to(self.span), ..self }
     }
@@ -79,7 +79,7 @@ impl Problems {
         if self.count == 0 { Ok(()) } else { Err(self.as_fault(file, text)) }
     }
 
-    /// The error for a file that has this one problem.
+    /// The fault for a file that has this one problem.
     pub fn only(problem: Problem, file: &str, text: &str) -> Fault {
         Self { first: vec![problem], count: 1 }.as_fault(file, text)
     }

@@ -18,9 +18,9 @@ const MOST_NUMBERED: usize = 255;
 /// A file's settings.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
-    /// The mirror state is one of them.
+    /// The link states, which include the mirror state.
     pub links: StateSet,
-    /// By number. Set 0 is never defined.
+    /// The members of each set, by its number. Set 0 is never defined.
     pub sets: [Option<StateSet>; 10],
     pub mirror: Option<u8>,
     /// The open state and the closed one.
@@ -149,7 +149,7 @@ impl Settings {
         let hint = "write the set's number, from 1 to 9, then its members: `!set 1 a b`";
         cursor.eat('#');
         let number = usize::from(set_number(cursor, hint)?);
-        // A set with a wrong member still counts as defined, so that its every use is not an error too.
+        // A set with a wrong member still counts as defined, so that each use of it is not a further error.
         let members = *self.sets[number].get_or_insert_default();
         cursor.eat(',');
         self.sets[number] = Some(members.union(self.list(cursor, hint)?.into_iter().collect()));

@@ -71,7 +71,7 @@ pub(crate) struct Term {
     /// `~`
     pub negated: bool,
     pub test: Test,
-    /// The limits last written to its left.
+    /// The limits in force, which are the last ones written to its left.
     pub limits: Limits,
     pub span: Span,
 }
@@ -124,7 +124,7 @@ pub(crate) enum Effect {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum NewState {
     Kept,
-    /// None is written.
+    /// No state is written after the sign, so the cell takes the probe's.
     OfProbe,
     Written(Pattern),
 }
@@ -132,7 +132,7 @@ pub(crate) enum NewState {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum NewLink {
     Kept,
-    /// At the held cell, or else at the last link's target.
+    /// No sign is written, so the link aims at the held cell, or else at the last link's target.
     Plain,
     /// `.`
     AtProbe,

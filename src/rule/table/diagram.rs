@@ -15,18 +15,18 @@ pub(crate) enum Branch {
     Node(u32),
 }
 
-/// A decision on the state in one place of the neighbourhood.
+/// A decision on the state in one slot of the neighbourhood.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Node {
-    pub place: u8,
-    /// One for each state.
+    pub slot: u8,
+    /// Where each state leads.
     pub branches: Box<[Branch]>,
 }
 
-/// Every path reads the places in one and the same order, and leaves out those that make no difference.
+/// An ordered decision diagram. Every path reads the slots in the same order, and skips those that make no difference.
 #[derive(Clone, Debug)]
 pub(crate) struct Diagram {
-    /// A node comes after all that it leads to.
+    /// Each node comes after all the nodes that it leads to.
     pub nodes: Vec<Node>,
     pub root: Branch,
 }
@@ -39,13 +39,13 @@ impl Diagram {
                 Branch::Leaf(answer) => return answer,
                 Branch::Node(index) => {
                     let node = &self.nodes[index as usize];
-                    branch = node.branches[usize::from(cells[usize::from(node.place)])];
+                    branch = node.branches[usize::from(cells[usize::from(node.slot)])];
                 }
             }
         }
     }
 
-    /// Every leaf, with repeats.
+    /// The answer at every leaf. An answer can come more than once.
     pub fn answers(&self) -> impl Iterator<Item = Answer> {
         let branches = self.nodes.iter().flat_map(|node| &node.branches).chain([&self.root]);
         branches.filter_map(|branch| match branch {
@@ -58,7 +58,7 @@ impl Diagram {
         self.answers().any(|answer| answer == Answer::Defer)
     }
 
-    /// The same rule over an encoding's codes. What only other states could reach is left out.
+    /// The same rule over an encoding's codes. Nodes that only other states could reach are left out.
     pub fn encoded(&self, encoding: &Encoding) -> Self {
         let mut builder = DiagramBuilder::default();
         let root = self.encode(self.root, encoding, &mut builder, &mut vec![None; self.nodes.len()]);
@@ -82,17 +82,17 @@ impl Diagram {
             let branches = states
                 .map(|&state| self.encode(node.branches[usize::from(state)], encoding, builder, done))
                 .collect();
-            *done[index].insert(builder.node(node.place, branches))
+            *done[index].insert(builder.node(node.slot, branches))
         })
     }
 
-    /// The number of branches in all nodes: a word each, once uploaded.
+    /// The number of branches in all nodes. Each takes one word on the GPU.
     pub fn entries(&self) -> usize {
         self.nodes.iter().map(|node| node.branches.len()).sum()
     }
 }
 
-/// How much more work a compiler may do. It counts work, not time, so that a rule compiles alike everywhere.
+/// How much more work a compiler may do. It counts work, not time, so that every machine gets the same table.
 #[derive(Debug)]
 pub(crate) struct Budget(pub usize);
 
@@ -111,12 +111,12 @@ pub(crate) struct DiagramBuilder {
 }
 
 impl DiagramBuilder {
-    pub fn node(&mut self, place: u8, branches: Box<[Branch]>) -> Branch {
+    pub fn node(&mut self, slot: u8, branches: Box<[Branch]>) -> Branch {
         if branches.iter().all(|&branch| branch == branches[0]) {
             return branches[0];
         }
         let next = self.indices.len() as u32;
-        Branch::Node(*self.indices.entry(Node { place, branches }).or_insert(next))
+        Branch::Node(*self.indices.entry(Node { slot, branches }).or_insert(next))
     }
 
     pub fn finish(self, root: Branch) -> Diagram {

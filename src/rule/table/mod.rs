@@ -10,15 +10,16 @@ pub(crate) use diagram::{Branch, Budget, Diagram, DiagramBuilder};
 pub(crate) use levels::Levels;
 use walk::Walk;
 
-/// The states of a cell's ring, then its own at [`CENTRE`](crate::field::CENTRE).
+/// The states in the nine *slots* of a cell's neighbourhood. Slots 0 to 7 are its ring, clockwise from north, and
+/// slot [`CENTRE`](crate::field::CENTRE) is the cell itself.
 pub(crate) type Neighbourhood = [u8; 9];
 
 /// A function from a neighbourhood to an [`Answer`].
 #[derive(Clone, Debug)]
 pub(crate) enum Table {
-    /// At most nine lookups a cell.
+    /// A decision diagram, which takes at most nine lookups per cell.
     Diagram(Diagram),
-    /// The rules' terms as state masks, for files whose diagram would be too large.
+    /// A program that tries the rules one by one, for a rules file whose diagram would be too large.
     Walk(Walk),
 }
 

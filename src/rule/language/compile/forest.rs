@@ -7,18 +7,17 @@ use rustc_hash::FxHashMap;
 
 use crate::field::CENTRE;
 use crate::rule::language::STATES;
-
-use crate::rule::table::walk::steps::Mask;
+use crate::rule::table::walk::local::Mask;
 use crate::rule::table::{Answer, Branch, Budget, Diagram, DiagramBuilder};
 
-/// A finished diagram with more nodes than this is given up. Each takes a word a state.
+/// A finished diagram with more nodes than this is given up. Each node takes one word per state.
 const MOST_NODES: usize = 20_000;
 
 /// A diagram in a [`Forest`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Tree(u32);
 
-/// A leaf that something else is yet to replace.
+/// A placeholder leaf, which is replaced later by whatever is tried next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Hole {
     NextStart,
@@ -31,20 +30,20 @@ impl Hole {
     }
 }
 
-/// Classes of states that share none and leave none out, and where each leads.
+/// A partition of the states into classes, with the tree that each class leads to.
 pub(super) type Edges = Vec<(Mask, Tree)>;
 
-/// Where a place comes on every path: the centre first, since it picks the rules, and then the ring.
+/// The order in which every path reads the slots. The centre is first, since it picks the rules, and the ring follows.
 type Level = u8;
 
 const LEAF: Level = 9;
 
-fn level_of(place: u8) -> Level {
-    (place + 1) % 9
+fn level_of(slot: u8) -> Level {
+    (slot + 1) % 9
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Shape {
+enum Node {
     Hole,
     Leaf(Answer),
     Decision(Level, Rc<[(Mask, Tree)]>),
@@ -55,37 +54,37 @@ pub(super) struct Forest {
     /// The states that a neighbourhood may hold. Classes leave all others out.
     pub states: Mask,
     pub budget: Budget,
-    /// Each tree's shape, and a bit for each kind of hole that it has.
-    trees: Vec<(Shape, u8)>,
-    by_shape: FxHashMap<Shape, Tree>,
+    /// Each tree's node, and a bit for each kind of hole that it has.
+    trees: Vec<(Node, u8)>,
+    by_node: FxHashMap<Node, Tree>,
     switched: FxHashMap<(Level, Edges), Tree>,
     filled: FxHashMap<(Tree, Hole, Tree), Tree>,
 }
 
 impl Forest {
     pub fn new(states: Mask, budget: Budget) -> Self {
-        let trees = [Hole::NextStart, Hole::NextRule].map(|hole| (Shape::Hole, 1 << hole as u8)).into();
+        let trees = [Hole::NextStart, Hole::NextRule].map(|hole| (Node::Hole, 1 << hole as u8)).into();
         Self {
             states,
             budget,
             trees,
-            by_shape: FxHashMap::default(),
+            by_node: FxHashMap::default(),
             switched: FxHashMap::default(),
             filled: FxHashMap::default(),
         }
     }
 
     pub fn leaf(&mut self, answer: Answer) -> Tree {
-        self.intern(Shape::Leaf(answer), 0)
+        self.intern(Node::Leaf(answer), 0)
     }
 
     pub fn has(&self, tree: Tree, hole: Hole) -> bool {
         self.trees[tree.0 as usize].1 >> hole as u8 & 1 == 1
     }
 
-    /// Goes by the state in `place`. The trees may read any places, that one too.
-    pub fn switch(&mut self, place: u8, arms: Edges) -> Option<Tree> {
-        self.switch_at(level_of(place), arms)
+    /// A decision on the state in `slot`. The arms may read any slots themselves, including that one.
+    pub fn switch(&mut self, slot: u8, arms: Edges) -> Option<Tree> {
+        self.switch_at(level_of(slot), arms)
     }
 
     /// `tree`, with `filling` wherever it has this hole.
@@ -123,14 +122,14 @@ impl Forest {
         done: &mut FxHashMap<Tree, Branch>,
     ) -> Option<Branch> {
         let (level, edges) = match &self.trees[tree.0 as usize].0 {
-            Shape::Hole => unreachable!("the last rule matches every cell"),
-            Shape::Leaf(answer) => return Some(Branch::Leaf(*answer)),
-            Shape::Decision(level, edges) => (*level, edges),
+            Node::Hole => unreachable!("the last rule matches every cell"),
+            Node::Leaf(answer) => return Some(Branch::Leaf(*answer)),
+            Node::Decision(level, edges) => (*level, edges),
         };
         if let Some(&branch) = done.get(&tree) {
             return Some(branch);
         }
-        // States that no class has may lead anywhere.
+        // States that are in no class never occur, so they may lead anywhere.
         let mut branches = vec![self.branch(edges[0].1, builder, done)?; STATES];
         for &(class, child) in edges.iter() {
             let branch = self.branch(child, builder, done)?;
@@ -171,7 +170,8 @@ impl Forest {
         Some(tree)
     }
 
-    /// The classes of states at `level` that none of the trees tells apart, and what each tree is for each.
+    /// Splits the states at `level` into classes that none of the trees tells apart. For each class, it gives the
+    /// subtree that each tree continues with.
     fn split(&mut self, level: Level, trees: &[Tree]) -> Option<Vec<(Mask, Vec<Tree>)>> {
         let (mut parts, mut left, mut scanned) = (Vec::new(), self.states, 0);
         while left != 0 {
@@ -194,38 +194,38 @@ impl Forest {
 
     fn level(&self, tree: Tree) -> Level {
         match self.trees[tree.0 as usize].0 {
-            Shape::Decision(level, _) => level,
-            Shape::Hole | Shape::Leaf(_) => LEAF,
+            Node::Decision(level, _) => level,
+            Node::Hole | Node::Leaf(_) => LEAF,
         }
     }
 
     /// A tree's edges, if it decides at this level.
     fn edges(&self, tree: Tree, level: Level) -> Option<&[(Mask, Tree)]> {
         match &self.trees[tree.0 as usize].0 {
-            Shape::Decision(own, edges) if *own == level => Some(edges),
+            Node::Decision(own, edges) if *own == level => Some(edges),
             _ => None,
         }
     }
 
-    /// The edges lead to later levels only.
+    /// A node at `level`. Its edges must lead only to later levels.
     fn decision(&mut self, level: Level, edges: Edges) -> Tree {
         let edges = merged(edges, self.states);
         if let [(_, only)] = edges[..] {
             return only;
         }
         let holes = edges.iter().fold(0, |holes, (_, child)| holes | self.trees[child.0 as usize].1);
-        self.intern(Shape::Decision(level, edges.into()), holes)
+        self.intern(Node::Decision(level, edges.into()), holes)
     }
 
-    fn intern(&mut self, shape: Shape, holes: u8) -> Tree {
-        *self.by_shape.entry(shape).or_insert_with_key(|shape| {
-            self.trees.push((shape.clone(), holes));
+    fn intern(&mut self, node: Node, holes: u8) -> Tree {
+        *self.by_node.entry(node).or_insert_with_key(|node| {
+            self.trees.push((node.clone(), holes));
             Tree(self.trees.len() as u32 - 1)
         })
     }
 }
 
-/// One edge for each tree, in a fixed order.
+/// Merges edges that lead to the same tree, and sorts them, so that equal decisions compare equal.
 fn merged(mut edges: Edges, states: Mask) -> Edges {
     edges.iter_mut().for_each(|(class, _)| *class &= states);
     edges.retain(|&(class, _)| class != 0);

@@ -38,7 +38,7 @@ impl Dice {
         choices[self.below(choices.len())]
     }
 
-    /// `text` once in so many times, and otherwise nothing.
+    /// Gives `text` with a chance of one in `odds`, and otherwise nothing.
     fn maybe(&mut self, odds: usize, text: &'static str) -> &'static str {
         if self.one_in(odds) { text } else { "" }
     }
@@ -49,14 +49,14 @@ impl Dice {
 struct Style {
     states: Vec<u8>,
     sets: usize,
-    /// Terms in a rule's first condition, which is not negated if there must be any.
+    /// The fewest terms in a rule's first condition. If this is not 0, that condition is never negated.
     least_terms: usize,
     links: bool,
     chains: bool,
     /// The signs of the limits.
     limits: Vec<char>,
     /// The results that begin with `@`.
-    creates_world: Vec<&'static str>,
+    wormhole_results: Vec<&'static str>,
 }
 
 impl Style {
@@ -130,8 +130,8 @@ impl Style {
     }
 
     fn result(&self, dice: &mut Dice, known: &[String]) -> String {
-        if !self.creates_world.is_empty() && dice.one_in(14) {
-            return dice.pick(&self.creates_world).into();
+        if !self.wormhole_results.is_empty() && dice.one_in(14) {
+            return dice.pick(&self.wormhole_results).into();
         }
         let new = match dice.below(6) {
             0 => String::new(),

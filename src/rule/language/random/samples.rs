@@ -11,7 +11,7 @@ use crate::rule::resolve::{Cells, places};
 use crate::rule::{Rule, Tally};
 use crate::setup::Setup;
 
-/// How much of the language a file uses. Each takes in those before it.
+/// How much of the language a file uses. Each flavour includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Flavour {
     States,
@@ -49,7 +49,7 @@ pub(crate) fn rules(flavour: Flavour, dice: &mut Dice) -> String {
         text += dice.pick(&["!wormhole W w\n!world 3x4\n", "!wormhole W w\n!world 5x1\n"]);
         style.states.extend(states("W w"));
         style.limits.push('$');
-        style.creates_world = vec!["@", "@W", "@w"];
+        style.wormhole_results = vec!["@", "@W", "@w"];
     }
     text += &format!(
         "!states {}\n",

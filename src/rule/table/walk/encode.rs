@@ -1,10 +1,10 @@
 //! Laying rules out as a walk's words.
 
-use super::steps::{LinkMark, LocalCondition, LocalRule, Mask, Step, Subject};
+use super::local::{Instruction, LinkMark, LocalCondition, LocalRule, Mask, Subject};
 use super::*;
 
 pub(super) fn words(local: &LocalRules) -> Vec<u32> {
-    // Rules with one base form a group. A cell enters at its first group, and never meets another state's.
+    // Rules that have the same base form a group. A cell begins at the first group that fits its state.
     let groups: Vec<&[LocalRule]> = local.rules.chunk_by(|one, other| one.base() == other.base()).collect();
     let mut starts = vec![WALK_ENTRIES + local.states as u32];
     for group in &groups {
@@ -32,18 +32,18 @@ pub(super) fn words(local: &LocalRules) -> Vec<u32> {
 }
 
 fn rule_words(rule: &LocalRule) -> u32 {
-    (rule.steps().count() as u32 + u32::from(base_marks_link(rule))) * WALK_STEP_WORDS
+    (rule.instructions().count() as u32 + u32::from(base_marks_link(rule))) * WALK_STEP_WORDS
 }
 
-/// A base's flags hold the rule's first answer, so a link that it marks needs a step of its own.
+/// The base's flags are taken up by the rule's first answer. So if the base marks a link, that needs a second instruction.
 fn base_marks_link(rule: &LocalRule) -> bool {
-    rule.conditions[0].steps[0].marks.link.is_some()
+    rule.conditions[0].instructions[0].marks.link.is_some()
 }
 
 fn push_rule(words: &mut Vec<u32>, rule: &LocalRule, next_rule: u32, next_group: u32) {
     let end = words.len() as u32 + rule_words(rule);
     let go_on = |to: u32| if to == end { WALK_DONE } else { to };
-    let base = rule.conditions[0].steps[0];
+    let base = rule.conditions[0].instructions[0];
     let state_mark = if base.marks.state { WALK_MARKS_STATE } else { 0 };
     let after_base = go_on(words.len() as u32 + WALK_STEP_WORDS);
     words.extend(mask_words(base.accepts));
@@ -54,32 +54,33 @@ fn push_rule(words: &mut Vec<u32>, rule: &LocalRule, next_rule: u32, next_group:
     ]);
 
     for condition in &rule.conditions[usize::from(!base_marks_link(rule))..] {
-        let after = go_on(words.len() as u32 + condition.steps.len() as u32 * WALK_STEP_WORDS);
+        let after = go_on(words.len() as u32 + condition.instructions.len() as u32 * WALK_STEP_WORDS);
         let [if_none, if_matched] = if condition.negated { [after, next_rule] } else { [next_rule, after] };
-        for (number, step) in (1..).zip(&condition.steps) {
-            let ends = if number == condition.steps.len() { WALK_ENDS_CONDITION } else { 0 };
-            words.extend(mask_words(step.accepts));
-            words.extend([flags(step) | ends, if_none, if_matched]);
+        for (number, instruction) in (1..).zip(&condition.instructions) {
+            let ends = if number == condition.instructions.len() { WALK_ENDS_CONDITION } else { 0 };
+            words.extend(mask_words(instruction.accepts));
+            words.extend([flags(instruction) | ends, if_none, if_matched]);
         }
     }
 }
 
-fn flags(step: &Step) -> u32 {
+fn flags(instruction: &Instruction) -> u32 {
     let flags = [
-        (step.subject == Subject::Ring, WALK_ON_RING),
-        (step.subject == Subject::Probe, WALK_ON_PROBE),
-        (step.subject == Subject::Saved, WALK_ON_SAVED),
-        (step.skips, WALK_SKIPS),
-        (step.equals_saved == Some(true), WALK_SAME),
-        (step.equals_saved == Some(false), WALK_DIFFERENT),
-        (step.defers == Defers::OnMirror, WALK_DEFERS_ON_MIRROR),
-        (step.defers == Defers::OnLink, WALK_DEFERS_ON_LINK),
-        (step.marks.probe, WALK_MARKS_PROBE),
-        (step.marks.saved, WALK_MARKS_SAVED),
-        (step.marks.state, WALK_MARKS_STATE),
-        (step.marks.link.is_some_and(|mark| mark != LinkMark::AimAt), WALK_NEEDS_LINK),
+        (instruction.subject == Subject::Ring, WALK_ON_RING),
+        (instruction.subject == Subject::Probe, WALK_ON_PROBE),
+        (instruction.subject == Subject::Saved, WALK_ON_SAVED),
+        (instruction.skips, WALK_SKIPS),
+        (instruction.equals_saved == Some(true), WALK_SAME),
+        (instruction.equals_saved == Some(false), WALK_DIFFERENT),
+        (instruction.defers == Defers::OnMirror, WALK_DEFERS_ON_MIRROR),
+        (instruction.defers == Defers::OnLink, WALK_DEFERS_ON_LINK),
+        (instruction.marks.probe, WALK_MARKS_PROBE),
+        (instruction.marks.saved, WALK_MARKS_SAVED),
+        (instruction.marks.state, WALK_MARKS_STATE),
+        (instruction.marks.link.is_some_and(|mark| mark != LinkMark::AimAt), WALK_NEEDS_LINK),
     ];
-    let link = step.marks.link.map_or(0, |mark| Answer::Becomes { state: 0, link: mark.at(0) }.to_word());
+    let link =
+        instruction.marks.link.map_or(0, |mark| Answer::Becomes { state: 0, link: mark.at(0) }.to_word());
     flags.into_iter().filter(|&(is_set, _)| is_set).fold(link, |all, (_, flag)| all | flag)
 }
 
@@ -87,7 +88,7 @@ fn mask_words(mask: Mask) -> [u32; 4] {
     [0, 32, 64, 96].map(|shift| (mask >> shift) as u32)
 }
 
-/// A bound on the turns of the walk's loop, for any neighbourhood.
+/// The most turns of the walk's loop that any neighbourhood can take.
 pub(super) fn most_turns(local: &LocalRules) -> u32 {
     let mut turns = vec![0; local.states];
     for group in local.rules.chunk_by(|one, other| one.base() == other.base()) {
@@ -103,8 +104,9 @@ fn rule_turns(rule: &LocalRule) -> u32 {
     u32::from(base_marks_link(rule)) + rule.conditions.iter().map(condition_turns).sum::<u32>()
 }
 
-/// Only a step that fails after a place has been taken sends the walk on to the next start.
+/// A condition is tried from all eight starts only if an instruction can fail after a slot of the ring has been taken.
 fn condition_turns(condition: &LocalCondition) -> u32 {
-    let can_restart = condition.steps.iter().rev().skip(1).any(|step| step.subject == Subject::Ring);
-    condition.steps.len() as u32 * if can_restart { 8 } else { 1 }
+    let can_restart =
+        condition.instructions.iter().rev().skip(1).any(|instruction| instruction.subject == Subject::Ring);
+    condition.instructions.len() as u32 * if can_restart { 8 } else { 1 }
 }

@@ -5,12 +5,12 @@
 //! that read them.
 
 mod encode;
+pub(crate) mod local;
 mod run;
-pub(crate) mod steps;
 
 use std::sync::Arc;
 
-use steps::{Defers, LocalRules};
+use local::{Defers, LocalRules};
 
 use super::{Answer, Neighbourhood};
 
@@ -76,7 +76,8 @@ impl Walk {
 
     pub fn new(local: &LocalRules) -> Self {
         let follows_links = local.rules.iter().any(|rule| {
-            rule.answer == Answer::Defer || rule.steps().any(|step| step.defers != Defers::Never)
+            rule.answer == Answer::Defer
+                || rule.instructions().any(|instruction| instruction.defers != Defers::Never)
         });
         Self { words: encode::words(local).into(), most_turns: encode::most_turns(local), follows_links }
     }
