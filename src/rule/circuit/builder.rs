@@ -42,6 +42,28 @@ impl Builder {
         self.gate(Op::Cell { row, plane }, &[])
     }
 
+    /// Inputs that stand for any wires, for a circuit that is to be given to [`Self::embed`].
+    pub fn inputs(&mut self, count: usize) -> Vec<Wire> {
+        (0..count as u8).map(|index| self.cell(1, index)).collect()
+    }
+
+    /// Copies a circuit that was built on [`Self::inputs`], with these wires as its inputs, and returns its outputs.
+    pub fn embed(&mut self, circuit: &Circuit, inputs: &[Wire]) -> Vec<Wire> {
+        let mut wires = Vec::with_capacity(circuit.gates.len());
+        for gate in &circuit.gates {
+            let from: Vec<Wire> = gate.inputs.iter().map(|&input| wires[input]).collect();
+            wires.push(match (gate.op, &from[..]) {
+                (Op::Cell { plane, .. }, _) => inputs[usize::from(plane)],
+                (Op::Not, &[a]) => self.not(a),
+                (Op::And, &[a, b]) => self.and(a, b),
+                (Op::Or, &[a, b]) => self.or(a, b),
+                (Op::Xor, &[a, b]) => self.xor(a, b),
+                (op, from) => self.gate(op, from),
+            });
+        }
+        circuit.outputs.iter().map(|&wire| wires[wire]).collect()
+    }
+
     pub fn not(&mut self, wire: Wire) -> Wire {
         self.negated(wire).unwrap_or_else(|| self.gate(Op::Not, &[wire]))
     }
@@ -50,6 +72,7 @@ impl Builder {
         match (a.min(b), a.max(b)) {
             (ZERO, _) => ZERO,
             (ONE, other) => other,
+            (a, b) if a == b => a,
             (a, b) => match (self.negated(a), self.negated(b)) {
                 (_, Some(b)) => self.gate(Op::AndNot, &[a, b]),
                 (Some(a), None) => self.gate(Op::AndNot, &[b, a]),

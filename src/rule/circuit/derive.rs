@@ -1,7 +1,8 @@
 //! Finding a small circuit in a rule's table. Only the table is consulted, never the rule's name or family.
 
 use super::builder::Builder;
-use super::synthesis::synthesize;
+use super::simplify::{self, simplify, weight};
+use super::synthesis::{Expansion, synthesize};
 use super::{COUNT_BITS, Circuit, Counting, Wire};
 use crate::field::CENTRE;
 use crate::rule::table::{Answer, Diagram, LinkAnswer};
@@ -26,10 +27,13 @@ pub(crate) fn from_diagram(diagram: &Diagram, codes: usize, planes: u32) -> Opti
         return None;
     }
     let rule = GroupedRule::new(diagram, codes, planes);
-    [Summary::Counts, Summary::Slots]
+    let by_counts = rule.circuit(Summary::Counts);
+    // Where counts decide the rule, reading the slots one by one takes long to try, and wins only if they are few.
+    let by_slots = (by_counts.is_none() || rule.slots.len() <= 4).then(|| rule.circuit(Summary::Slots));
+    by_counts
         .into_iter()
-        .filter_map(|summary| rule.circuit(summary))
-        .min_by_key(Circuit::cost)
+        .chain(by_slots.flatten())
+        .min_by_key(weight)
         .filter(|circuit| circuit.cost() <= MAX_GATES)
         .map(|circuit| Circuit { counting: rule.counting(), ..circuit })
 }
@@ -77,23 +81,8 @@ impl<'a> GroupedRule<'a> {
         let mut builder = Builder::default();
         let mut inputs = self.ring_inputs(&mut builder, summary);
         inputs.extend((0..self.planes as u8).map(|plane| builder.cell(1, plane)));
-
-        // The circuit's size depends on the order of its inputs, so try each rotation of them, forwards and backwards.
-        let count = inputs.len();
-        let rotations =
-            (0..count).map(|rotation| (0..count).map(|i| (i + rotation) % count).collect::<Vec<_>>());
-        let orders = rotations.flat_map(|order| [order.iter().rev().copied().collect(), order]);
-        let build = |order: Vec<usize>| {
-            let old_row = |row: usize| {
-                order.iter().enumerate().map(|(new, old)| (row >> new & 1) << old).sum::<usize>()
-            };
-            let table: Vec<_> = (0..table.len()).map(|row| table[old_row(row)]).collect();
-            let inputs: Vec<_> = order.iter().map(|&old| inputs[old]).collect();
-            let mut builder = builder.clone();
-            let outputs = synthesize(&mut builder, &inputs, &table, self.planes);
-            builder.finish(&outputs)
-        };
-        orders.map(build).min_by_key(Circuit::cost)
+        let outputs = builder.embed(&smallest_circuit(&table, self.planes), &inputs);
+        Some(builder.finish(&outputs))
     }
 
     fn counting(&self) -> Option<Counting> {
@@ -137,7 +126,7 @@ impl<'a> GroupedRule<'a> {
                 .collect();
             let is_kind = [0, 1, 2].map(|row| {
                 let planes: Vec<_> = (0..self.planes as u8).map(|plane| builder.cell(row, plane)).collect();
-                synthesize(builder, &planes, &table, 1)[0]
+                synthesize(builder, &planes, &table, 1, Expansion::Shannon)[0]
             });
             match summary {
                 Summary::Counts => {
@@ -152,4 +141,30 @@ impl<'a> GroupedRule<'a> {
         }
         inputs
     }
+}
+
+/// The smallest circuit that can be found quickly for a truth table, built on [`Builder::inputs`].
+fn smallest_circuit(table: &[Option<u8>], bits: u32) -> Circuit {
+    let count = table.len().ilog2() as usize;
+    let build = |order: &[usize], expansion| {
+        let old_row =
+            |row: usize| order.iter().enumerate().map(|(new, old)| (row >> new & 1) << old).sum::<usize>();
+        let table: Vec<_> = (0..table.len()).map(|row| table[old_row(row)]).collect();
+        let mut builder = Builder::default();
+        let inputs = builder.inputs(count);
+        let inputs: Vec<_> = order.iter().map(|&old| inputs[old]).collect();
+        let outputs = synthesize(&mut builder, &inputs, &table, bits, expansion);
+        builder.finish(&outputs)
+    };
+    // The circuit's size depends on the order of its inputs, so try each rotation of them, forwards and backwards.
+    let rotations = (0..count).map(|first| (first..count).chain(0..first).collect::<Vec<_>>());
+    let orders = rotations.flat_map(|order| [order.iter().rev().copied().collect(), order]);
+    let smallest = if count <= simplify::MOST_INPUTS {
+        let circuits =
+            orders.flat_map(|order| [Expansion::Shannon, Expansion::Davio].map(|by| build(&order, by)));
+        circuits.map(|circuit| simplify(circuit, table)).min_by_key(weight)
+    } else {
+        orders.map(|order| build(&order, Expansion::Shannon)).min_by_key(weight)
+    };
+    smallest.expect("a table has at least one input")
 }

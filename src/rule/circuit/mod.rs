@@ -4,7 +4,10 @@ mod builder;
 mod counting;
 mod derive;
 mod pulse;
+mod simplify;
 mod synthesis;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use counting::{Counting, Transition};
 pub(crate) use derive::from_diagram;

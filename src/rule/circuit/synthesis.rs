@@ -1,9 +1,18 @@
-//! From a truth table to gates, by splitting on one input at a time (Shannon expansion).
+//! From a truth table to gates, by splitting on one input at a time.
 
 use rustc_hash::FxHashMap;
 
 use super::Wire;
 use super::builder::{Builder, ONE, ZERO};
+
+/// How a function is put together from its two halves, in which one input is clear and set.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Expansion {
+    /// The input chooses between the halves.
+    Shannon,
+    /// The first half, flipped where the input is set and the halves differ.
+    Davio,
+}
 
 /// Wires up each of `bits` output bits of a table. Bit `i` of a row's number is `inputs[i]`; the last input is
 /// split on first. Rows that are `None` cannot occur, and get whatever needs the fewest gates.
@@ -12,8 +21,9 @@ pub(super) fn synthesize(
     inputs: &[Wire],
     table: &[Option<u8>],
     bits: u32,
+    expansion: Expansion,
 ) -> Vec<Wire> {
-    let mut synthesis = Synthesis { builder, inputs, built: FxHashMap::default() };
+    let mut synthesis = Synthesis { builder, inputs, expansion, built: FxHashMap::default() };
     let column =
         |bit: u32| table.iter().map(|row| row.map(|value| value >> bit & 1 == 1)).collect::<Vec<_>>();
     (0..bits).map(|bit| synthesis.wire(&column(bit))).collect()
@@ -22,6 +32,7 @@ pub(super) fn synthesize(
 struct Synthesis<'a> {
     builder: &'a mut Builder,
     inputs: &'a [Wire],
+    expansion: Expansion,
     built: FxHashMap<Vec<Option<bool>>, Wire>,
 }
 
@@ -43,6 +54,13 @@ impl Synthesis<'_> {
         } else if let Some(opposite) = merged(clear, set, true) {
             let wire = self.wire(&opposite);
             self.builder.xor(input, wire)
+        } else if self.expansion == Expansion::Davio {
+            // Where only the second half is given, the first is taken to be the same.
+            let first: Vec<_> = clear.iter().zip(set).map(|(clear, set)| clear.or(*set)).collect();
+            let differ: Vec<_> = first.iter().zip(set).map(|(&first, &set)| Some(first? != set?)).collect();
+            let (first, differ) = (self.wire(&first), self.wire(&differ));
+            let flips = self.builder.and(input, differ);
+            self.builder.xor(first, flips)
         } else {
             let (set, clear) = (self.wire(set), self.wire(clear));
             self.builder.choose(input, set, clear)

@@ -1,0 +1,74 @@
+use super::*;
+use crate::field::{CENTRE, RING};
+use crate::rule::Family;
+use crate::rule::golly::GollyRule;
+use crate::rule::language::random::Dice;
+use crate::rule::table::{Neighbourhood, Table};
+
+fn circuit_of(rule: &GollyRule) -> Circuit {
+    let Table::Diagram(diagram) = rule.table() else { panic!("Golly's rules compile to diagrams") };
+    let states = Family::state_count(rule);
+    from_diagram(diagram, states, states.next_power_of_two().ilog2()).expect("a small rule")
+}
+
+/// The next code of the centre. Each wire is a bit for the columns west, centre and east, from the lowest bit up.
+fn evaluate(circuit: &Circuit, cells: &Neighbourhood) -> u8 {
+    let mut rows = [[cells[CENTRE]; 3]; 3];
+    for (offset, &state) in RING.iter().zip(cells) {
+        rows[(offset.1 + 1) as usize][(offset.0 + 1) as usize] = state;
+    }
+    let mut wires: Vec<u8> = Vec::new();
+    for gate in &circuit.gates {
+        let [a, b, c] = [0, 1, 2].map(|input| gate.inputs.get(input).map_or(0, |&wire| wires[wire] & 7));
+        wires.push(match gate.op {
+            Op::Zero => 0,
+            Op::Cell { row, plane } => {
+                (0..3).map(|column| (rows[usize::from(row)][column] >> plane & 1) << column).sum()
+            }
+            Op::West => a << 1,
+            Op::East => a >> 1,
+            Op::Not => !a,
+            Op::And => a & b,
+            Op::AndNot => a & !b,
+            Op::Or => a | b,
+            Op::Xor => a ^ b,
+            Op::Xor3 => a ^ b ^ c,
+            Op::Majority => (a & b) | (c & (a ^ b)),
+            Op::Choose => (a & b) | (!a & c),
+            Op::Count { bit } => {
+                ((a.count_ones() + (b & 5).count_ones() + c.count_ones()) as u8 >> bit & 1) << 1
+            }
+        });
+    }
+    circuit.outputs.iter().enumerate().map(|(plane, &wire)| (wires[wire] >> 1 & 1) << plane).sum()
+}
+
+#[test]
+fn a_circuit_is_the_rule() {
+    let mut dice = Dice::new(7);
+    let mut texts =
+        ["345/2/4", "B2-a/S12", "B2-a3i/S12/3", "B2/S34H", "B13/S012V", "B/S"].map(String::from).to_vec();
+    for _ in 0..24 {
+        let mut counts = || ('0'..='8').filter(|_| dice.one_in(2)).collect::<String>();
+        texts.push(format!("{}/{}/{}", counts(), counts(), 2 + dice.below(7)));
+    }
+    for text in texts {
+        let rule = GollyRule::from_rulestring(&text).unwrap();
+        let (circuit, states) = (circuit_of(&rule), Family::state_count(&rule));
+        for _ in 0..2000 {
+            // A fixed density would make the lowest and the highest counts rare.
+            let density = dice.below(9);
+            let cells =
+                std::array::from_fn(|_| if dice.below(8) < density { 1 } else { dice.below(states) as u8 });
+            assert_eq!(evaluate(&circuit, &cells), rule.next(&cells), "{text} {cells:?}");
+        }
+    }
+}
+
+#[test]
+fn common_rules_take_few_gates() {
+    for (text, most) in [("B3/S23", 18), ("/2/3", 19), ("345/2/4", 28)] {
+        let weight = simplify::weight(&circuit_of(&GollyRule::from_rulestring(text).unwrap()));
+        assert!(weight <= most, "{text} takes {weight}");
+    }
+}
