@@ -48,7 +48,7 @@ fn reduced(slab: Slab, offset: vec2i) -> u32 {
 
 fn new_link(slab: Slab, cell: vec2u, link_answer: u32) -> NewLink {
     let kind = link_answer & 15u;
-    let away = ring_step(link_answer >> (ANSWER_PLACE_SHIFT - ANSWER_LINK_SHIFT));
+    let away = ring_step(link_answer >> (ANSWER_SLOT_SHIFT - ANSWER_LINK_SHIFT));
     let own = link_near(slab, cell, vec2i());
     if kind == LINK_ZERO || kind == LINK_KEEP {
         return NewLink(select(vec2u(), own, kind == LINK_KEEP), false);

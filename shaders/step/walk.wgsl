@@ -11,7 +11,7 @@ struct WalkCells {
     centre: u32,
 }
 
-// What the steps so far have marked.
+// What the instructions so far have marked.
 struct WalkMemory {
     answer: u32,
     probe: u32,
@@ -29,44 +29,44 @@ fn walk_holds(mask: vec4u, states: vec4u) -> vec4u {
     return (select(low, high, states >= vec4u(64u)) >> (states & vec4u(31u))) & vec4u(1u);
 }
 
-// A bit for each place, from a 0 or a 1 for each.
-fn walk_places(low: vec4u, high: vec4u, centre: u32) -> u32 {
+// A bit for each slot, from a 0 or a 1 for each.
+fn walk_slots(low: vec4u, high: vec4u, centre: u32) -> u32 {
     let bits = (low | (high << vec4u(4u))) << vec4u(0u, 1u, 2u, 3u);
     return bits.x | bits.y | bits.z | bits.w | (centre << WALK_CENTRE);
 }
 
-fn walk_places_in(cells: WalkCells, mask: vec4u) -> u32 {
+fn walk_slots_in(cells: WalkCells, mask: vec4u) -> u32 {
     let centre = walk_holds(mask, vec4u(cells.centre)).x;
-    return walk_places(walk_holds(mask, cells.low), walk_holds(mask, cells.high), centre);
+    return walk_slots(walk_holds(mask, cells.low), walk_holds(mask, cells.high), centre);
 }
 
 fn walk_places_equal(cells: WalkCells, state: u32) -> u32 {
     let wanted = vec4u(state);
-    return walk_places(vec4u(cells.low == wanted), vec4u(cells.high == wanted), u32(cells.centre == state));
+    return walk_slots(vec4u(cells.low == wanted), vec4u(cells.high == wanted), u32(cells.centre == state));
 }
 
-fn walk_state_at(cells: WalkCells, place: u32) -> u32 {
-    let four = select(cells.low, cells.high, (place & 4u) != 0u);
-    let two = select(four.xy, four.zw, (place & 2u) != 0u);
-    return select(select(two.x, two.y, (place & 1u) != 0u), cells.centre, place == WALK_CENTRE);
+fn walk_state_at(cells: WalkCells, slot: u32) -> u32 {
+    let four = select(cells.low, cells.high, (slot & 4u) != 0u);
+    let two = select(four.xy, four.zw, (slot & 2u) != 0u);
+    return select(select(two.x, two.y, (slot & 1u) != 0u), cells.centre, slot == WALK_CENTRE);
 }
 
 fn walk_has(bits: u32, wanted: u32) -> bool {
     return (bits & wanted) != 0u;
 }
 
-fn walk_marked(before: WalkMemory, flags: u32, place: u32, state: u32, is_link: bool) -> WalkMemory {
+fn walk_marked(before: WalkMemory, flags: u32, slot: u32, state: u32, is_link: bool) -> WalkMemory {
     var memory = before;
     if walk_has(flags, WALK_BEGINS_RULE) {
         memory = WalkMemory(flags & WALK_ANSWER_BITS, WALK_CENTRE, WALK_CENTRE);
     } else if walk_has(flags, WALK_LINK_BITS) && (is_link || !walk_has(flags, WALK_NEEDS_LINK)) {
-        memory.answer = (memory.answer & ~WALK_LINK_BITS) | (flags & WALK_LINK_BITS) | (place << ANSWER_PLACE_SHIFT);
+        memory.answer = (memory.answer & ~WALK_LINK_BITS) | (flags & WALK_LINK_BITS) | (slot << ANSWER_SLOT_SHIFT);
     }
     if walk_has(flags, WALK_MARKS_STATE) {
         memory.answer = (memory.answer & ~WALK_STATE_BITS) | state;
     }
-    memory.probe = select(memory.probe, place, walk_has(flags, WALK_MARKS_PROBE));
-    memory.saved = select(memory.saved, place, walk_has(flags, WALK_MARKS_SAVED));
+    memory.probe = select(memory.probe, slot, walk_has(flags, WALK_MARKS_PROBE));
+    memory.saved = select(memory.saved, slot, walk_has(flags, WALK_MARKS_SAVED));
     return memory;
 }
 
@@ -84,18 +84,18 @@ fn walk(states: array<u32, 9>) -> u32 {
         states[8],
     );
     let link_states = walk_mask(WALK_LINKS);
-    let links = walk_places_in(cells, link_states);
+    let links = walk_slots_in(cells, link_states);
     let mirrors = walk_places_equal(cells, table[WALK_MIRROR]);
 
     var at = table[WALK_ENTRIES + cells.centre];
-    var first_step = at;
+    var first_instruction = at;
     var start = 0u;
     var taken = 0u;
     var before = WalkMemory(0u, WALK_CENTRE, WALK_CENTRE);
     var memory = before;
     for (var turn = 0u; turn < WALK_MOST_TURNS && at != WALK_DONE; turn++) {
         let flags = table[at + WALK_FLAGS];
-        var accepted = walk_places_in(cells, walk_mask(at));
+        var accepted = walk_slots_in(cells, walk_mask(at));
         if walk_has(flags, WALK_SAME | WALK_DIFFERENT) {
             let same = walk_places_equal(cells, walk_state_at(cells, memory.saved));
             accepted &= select(~same, same, walk_has(flags, WALK_SAME));
@@ -104,48 +104,48 @@ fn walk(states: array<u32, 9>) -> u32 {
         let deferred = select(on_links, mirrors, walk_has(flags, WALK_DEFERS_ON_MIRROR));
         let stops = accepted | deferred;
 
-        let is_first_place = taken == 0u;
-        var place: u32;
+        let is_first_slot = taken == 0u;
+        var slot: u32;
         var is_found: bool;
         if walk_has(flags, WALK_ON_RING) {
             let skips = walk_has(flags, WALK_SKIPS);
             let gap = firstTrailingBit((((((stops & 0xffu) * 0x101u) >> start) & 0xffu) >> taken) | 0x100u);
             // A term that opens its condition need not be tried from a start at which it fails.
-            if is_first_place && !skips {
+            if is_first_slot && !skips {
                 start += gap;
                 is_found = start < 8u;
             } else {
                 taken += gap;
                 is_found = gap == 0u || (gap < 8u && skips);
             }
-            place = (start + taken) & 7u;
+            slot = (start + taken) & 7u;
             taken++;
         } else {
             let marked = select(memory.saved, memory.probe, walk_has(flags, WALK_ON_PROBE));
-            place = select(WALK_CENTRE, marked, walk_has(flags, WALK_ON_PROBE | WALK_ON_SAVED));
-            is_found = walk_has(stops, 1u << place);
+            slot = select(WALK_CENTRE, marked, walk_has(flags, WALK_ON_PROBE | WALK_ON_SAVED));
+            is_found = walk_has(stops, 1u << slot);
         }
 
-        if is_found && walk_has(deferred, 1u << place) {
+        if is_found && walk_has(deferred, 1u << slot) {
             break;
         }
         if is_found {
-            memory = walk_marked(memory, flags, place, walk_state_at(cells, place), walk_has(links, 1u << place));
+            memory = walk_marked(memory, flags, slot, walk_state_at(cells, slot), walk_has(links, 1u << slot));
         }
         if is_found && !walk_has(flags, WALK_ENDS_CONDITION) {
-            at += WALK_STEP_WORDS;
+            at += WALK_INSTRUCTION_WORDS;
             continue;
         }
         if is_found {
             before = memory;
         }
-        if !is_found && !is_first_place && start < 7u {
+        if !is_found && !is_first_slot && start < 7u {
             start++;
         } else {
-            first_step = table[at + select(WALK_IF_NONE, WALK_IF_MATCHED, is_found)];
+            first_instruction = table[at + select(WALK_IF_NONE, WALK_IF_MATCHED, is_found)];
             start = 0u;
         }
-        at = first_step;
+        at = first_instruction;
         taken = 0u;
         memory = before;
     }

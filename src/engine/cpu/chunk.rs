@@ -28,7 +28,7 @@ pub(super) const VIEW_WORDS: usize = 1 + CHUNK_WORDS + 3 * STRIP_WORDS;
 
 /// The part of a chunk that a kernel is to compute.
 #[derive(Clone, Copy)]
-pub(super) struct Region {
+pub(super) struct WorkArea {
     /// Words from one row to the next.
     stride: usize,
     /// These count groups of [`STRIP_WORDS`] words, which is a whole number of registers on any processor.
@@ -37,8 +37,8 @@ pub(super) struct Region {
     inputs_end: usize,
 }
 
-impl Region {
-    /// The smallest region that covers these output rows.
+impl WorkArea {
+    /// The smallest area that covers these output rows.
     #[inline(always)]
     pub fn new(rows: Range<usize>, stride: usize) -> Self {
         // Chunks are read and written with no checks of their own, and rely on this one.

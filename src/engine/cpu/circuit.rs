@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::bits::{Bits, add, choose, total};
-use super::chunk::{Chunk, Region};
+use super::chunk::{Chunk, WorkArea};
 use super::scratch::{Layer, Workspace, spare_origin};
 use crate::rule::circuit::{COUNT_BITS, Circuit, Op, Wire};
 
@@ -111,14 +111,14 @@ impl Interpreter {
 
     #[inline(always)]
     pub fn step<S: Simd>(&self, workspace: Workspace<S>) {
-        let Workspace { simd, region, .. } = workspace;
+        let Workspace { simd, area, .. } = workspace;
         for Instruction { op, inputs, outputs } in &self.instructions {
             let (a, b, c) =
                 (inputs[0].chunk(&workspace), inputs[1].chunk(&workspace), inputs[2].chunk(&workspace));
             let output = outputs[0].chunk(&workspace);
             macro_rules! fill {
                 (|$at:pat_param| $value:expr) => {
-                    for group in region.outputs::<S>() {
+                    for group in area.outputs::<S>() {
                         for at in group {
                             let $at = at;
                             output.set(at, $value);
@@ -146,7 +146,7 @@ impl Interpreter {
                         outputs[3].chunk(&workspace),
                     ];
                     let spares = [workspace.spares().get(0), workspace.spares().get(1)];
-                    count_ring(region, [a, b, c], spares, [output, twos, fours, eights]);
+                    count_ring(area, [a, b, c], spares, [output, twos, fours, eights]);
                 }
             }
         }
@@ -156,19 +156,19 @@ impl Interpreter {
 /// Finds the bits of the number of neighbours in which a value is set. It sums each column first.
 #[inline(always)]
 fn count_ring<S: Simd>(
-    region: Region,
+    area: WorkArea,
     [above, here, below]: [Chunk<S>; 3],
     [ones, twos]: [Chunk<S>; COUNT_SPARES],
     outputs: [Chunk<S>; COUNT_BITS],
 ) {
-    for group in region.outputs::<S>() {
+    for group in area.outputs::<S>() {
         for at in group {
             let (low, high) = add(above.get(at), here.get(at), below.get(at));
             ones.set(at, low);
             twos.set(at, high);
         }
     }
-    for group in region.outputs::<S>() {
+    for group in area.outputs::<S>() {
         for at in group {
             let (north, south, ones, twos) = (above.get(at), below.get(at), ones.across(at), twos.across(at));
             let count = total([ones[0], ones[2], north ^ south], [twos[0], twos[2], north & south]);

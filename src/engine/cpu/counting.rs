@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 
 use super::bits::{Bits, add, flip, total};
-use super::chunk::{Chunk, Offset, Region};
+use super::chunk::{Chunk, Offset, WorkArea};
 use super::scratch::Workspace;
 use crate::rule::circuit::{COUNT_BITS, Counting, Transition};
 
@@ -81,8 +81,8 @@ struct RowSums<'a, S: Simd> {
 
 impl<'a, S: Simd> RowSums<'a, S> {
     #[inline(always)]
-    fn new(region: Region, counted: Chunk<'a, S>, [ones, twos]: [Chunk<'a, S>; 2]) -> Self {
-        for group in region.inputs::<S>() {
+    fn new(area: WorkArea, counted: Chunk<'a, S>, [ones, twos]: [Chunk<'a, S>; 2]) -> Self {
+        for group in area.inputs::<S>() {
             for at in group {
                 let [west, here, east] = counted.across(at);
                 let (low, high) = add(west, east, here);
@@ -144,10 +144,10 @@ impl CountingKernel {
 
     #[inline(always)]
     fn step_one_plane<S: Simd>(self, workspace: Workspace<S>) {
-        let Workspace { simd, region, .. } = workspace;
+        let Workspace { simd, area, .. } = workspace;
         let (plane, spares) = (workspace.planes().get(0), workspace.spares());
-        let sums = RowSums::new(region, plane, [spares.get(0), spares.get(1)]);
-        for group in region.outputs::<S>() {
+        let sums = RowSums::new(area, plane, [spares.get(0), spares.get(1)]);
+        for group in area.outputs::<S>() {
             for at in group {
                 plane.set(at, self.next_of_two.of(simd, plane.below(at), sums.ring(at)));
             }
@@ -156,16 +156,16 @@ impl CountingKernel {
 
     #[inline(always)]
     fn step_two_planes<S: Simd>(self, workspace: Workspace<S>) {
-        let Workspace { simd, region, .. } = workspace;
+        let Workspace { simd, area, .. } = workspace;
         let (planes, spares) = (workspace.planes(), workspace.spares());
         let (planes, counted) = ([planes.get(0), planes.get(1)], spares.get(2));
-        for group in region.inputs::<S>() {
+        for group in area.inputs::<S>() {
             for at in group {
                 counted.set(at, self.is_counted.of(simd, [planes[0].get(at), planes[1].get(at)]));
             }
         }
-        let sums = RowSums::new(region, counted, [spares.get(0), spares.get(1)]);
-        for group in region.outputs::<S>() {
+        let sums = RowSums::new(area, counted, [spares.get(0), spares.get(1)]);
+        for group in area.outputs::<S>() {
             for at in group {
                 let code = [planes[0].below(at), planes[1].below(at)];
                 let passed = self.tests.of(simd, self.takes_second_test.of(simd, code), sums.ring(at));

@@ -13,18 +13,14 @@ const BUFFER_WORDS: u32 = 1 << 28;
 
 impl Host for Level {
     fn divide(&self, workload: Workload) -> Division {
-        let Workload { program, topology, tuning, .. } = workload;
+        let Workload { program, tuning, .. } = workload;
         let (tile_words, tile_rows, fused_steps, words_in_batch) = match program.algorithm {
             Algorithm::Lookup(_) => (lookup::TILE_WORDS, 32, 1, 1 << 20),
             Algorithm::Logic(_) => {
                 // Tall tiles waste less on their margins, but every core needs a few, and skipping goes by tiles.
                 let most_rows = if program.encoding.planes() <= 2 { 512 } else { 256 };
                 let share = workload.largest_world().height / (2 * rayon::current_num_threads() as u32);
-                let fused_steps = if topology.dead_edges() == [false; 2] {
-                    tuning.fused_steps.unwrap_or(GHOST_WIDTH - 1)
-                } else {
-                    1
-                };
+                let fused_steps = tuning.fused_steps.unwrap_or(GHOST_WIDTH - 1);
                 (strip::OWN_WORDS, share.clamp(64, most_rows).next_multiple_of(32), fused_steps, 1 << 23)
             }
         };

@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::lookup;
-use super::strip::Line;
+use super::scratch::Scratch;
 use super::sweep::Sweep;
 use super::tile::{Report, Tile};
 use crate::engine::packed::machine::Pass;
@@ -21,7 +21,7 @@ const PARALLEL_WORK: u64 = 1 << 20;
 const LOOKUP_COST: u64 = 64;
 
 thread_local! {
-    static SCRATCH: RefCell<Vec<Line>> = const { RefCell::new(Vec::new()) };
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
 }
 
 /// A row of tiles in which some are awake.

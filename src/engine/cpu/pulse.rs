@@ -19,6 +19,8 @@ const LIT: usize = 0;
 const DARK: usize = 1;
 /// The first bit of the exposure. In a pulser it is 0, and the planes after it hold the colour.
 const EXPOSURE: usize = 2;
+/// The planes that can affect a neighbour. A colour does so only where `LIT` is set.
+pub(super) const SEEN_PLANES: usize = 2;
 
 /// Makes rows that have just been loaded ready for the kernel.
 #[inline(always)]
@@ -95,7 +97,7 @@ impl PulseKernel {
 fn step<S: Simd, A: Adder>(workspace: Workspace<S>, adder: &A, colour_bits: usize, is_last_step: bool) {
     // This bound lets the compiler drop the checks on the planes' numbers.
     let colour_bits = colour_bits.min(MAX_BITS - 1);
-    let Workspace { simd, region, .. } = workspace;
+    let Workspace { simd, area, .. } = workspace;
     let (planes, spares) = (workspace.planes(), workspace.spares());
     let (lit, dark, exposure) = (planes.get(LIT), planes.get(DARK), planes.skip(EXPOSURE));
     let (dark_rows, summaries) = (spares.get(0), [spares.get(1), spares.get(2)]);
@@ -103,7 +105,7 @@ fn step<S: Simd, A: Adder>(workspace: Workspace<S>, adder: &A, colour_bits: usiz
     let [folds, last_folded, last_born] =
         [workspace.chunk(Layer::Folds), workspace.chunk(Layer::Folded), workspace.chunk(Layer::Born)];
 
-    for group in region.inputs::<S>() {
+    for group in area.inputs::<S>() {
         for at in group {
             let ([west, here, east], [first, second]) = (dark.across(at), A::summarise(lit.across(at)));
             dark_rows.set(at, west & here & east);
@@ -112,7 +114,7 @@ fn step<S: Simd, A: Adder>(workspace: Workspace<S>, adder: &A, colour_bits: usiz
         }
     }
     if colour_bits > 0 {
-        for group in region.outputs::<S>() {
+        for group in area.outputs::<S>() {
             for at in group {
                 colours.summarise_columns(at, lit.down(at));
             }
@@ -120,7 +122,7 @@ fn step<S: Simd, A: Adder>(workspace: Workspace<S>, adder: &A, colour_bits: usiz
     }
 
     let mut new_exposure = [Bits::splat(simd, 0); MAX_BITS];
-    for group in region.outputs::<S>() {
+    for group in area.outputs::<S>() {
         for at in group {
             let (reached, all_lit) = adder.add(lit, summaries, exposure, at, &mut new_exposure);
             let (is_lit, is_dark, dark_rows) = (lit.below(at), dark.below(at), dark_rows.down(at));

@@ -2,15 +2,16 @@
 //!
 //! It holds a *layer* of rows for each plane, and after those the *spare* chunks, in which a kernel keeps its
 //! intermediate values. Each step leaves its rows two rows higher in a layer than the step before it, as
-//! [`sweep`](super::sweep) explains, so a layer has room above its row 0.
+//! `sweep.rs` explains, so a layer has room above its row 0.
 
 use std::cell::Cell;
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 
-use super::chunk::{CHUNK_WORDS, Chunk, Region, VIEW_WORDS};
-use super::strip::{Line, STRIP_WORDS};
+use super::chunk::{CHUNK_WORDS, Chunk, VIEW_WORDS, WorkArea};
+use super::strip::STRIP_WORDS;
 use crate::field::layout::GHOST_WIDTH;
 
 /// The most planes that a kernel works on: a field's eight, and one that the pulse kernel adds.
@@ -59,6 +60,23 @@ pub(super) const fn spare_origin(index: usize) -> usize {
     LAYERS * LAYER_WORDS + index * CHUNK_WORDS
 }
 
+/// The scratch is made of these, so that each strip of full width lies in one cache line.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine([u32; STRIP_WORDS]);
+
+/// One thread's scratch. What it holds from earlier tiles does not matter.
+#[derive(Default)]
+pub(super) struct Scratch(Vec<CacheLine>);
+
+impl Scratch {
+    /// Makes room for at least so many spare chunks, and lends the memory for rows of `stride` words.
+    pub fn layers(&mut self, spares: usize, stride: usize) -> Layers<'_> {
+        self.0.resize((spare_origin(spares.max(SPARES)) + VIEW_WORDS) / STRIP_WORDS, CacheLine::default());
+        Layers { words: bytemuck::cast_slice_mut(&mut self.0), stride }
+    }
+}
+
 /// The scratch as rows of words. Row numbers can be negative.
 pub(super) struct Layers<'a> {
     pub words: &'a mut [u32],
@@ -66,13 +84,7 @@ pub(super) struct Layers<'a> {
     pub stride: usize,
 }
 
-impl<'a> Layers<'a> {
-    /// Makes room in `memory` for at least so many spare chunks. What it held before does not matter.
-    pub fn new(memory: &'a mut Vec<Line>, spares: usize, stride: usize) -> Self {
-        memory.resize((spare_origin(spares.max(SPARES)) + VIEW_WORDS) / STRIP_WORDS, Line::default());
-        Self { words: bytemuck::cast_slice_mut(memory), stride }
-    }
-
+impl Layers<'_> {
     /// The word at which a row begins.
     #[inline(always)]
     pub fn start(&self, layer: Layer, row: isize) -> usize {
@@ -102,15 +114,15 @@ impl<'a> Layers<'a> {
     #[inline(always)]
     pub fn workspace<S: Simd>(&mut self, simd: S, step: usize, rows: Range<usize>) -> Workspace<'_, S> {
         let words = Cell::from_mut(&mut *self.words).as_slice_of_cells();
-        Workspace { simd, words, stride: self.stride, step, region: Region::new(rows, self.stride) }
+        Workspace { simd, words, stride: self.stride, step, area: WorkArea::new(rows, self.stride) }
     }
 }
 
-/// The chunks that a kernel has for one step, and the region of them that it is to compute.
+/// The chunks that a kernel has for one step, and the area of them that it is to compute.
 #[derive(Clone, Copy)]
 pub(super) struct Workspace<'a, S: Simd> {
     pub simd: S,
-    pub region: Region,
+    pub area: WorkArea,
     words: &'a [Cell<u32>],
     stride: usize,
     step: usize,

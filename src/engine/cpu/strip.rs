@@ -3,7 +3,6 @@
 //! It holds the 16 cells west of the tile, then the tile's own cells, then the 16 cells east of it. So it is one
 //! word longer than the tile is wide, and a full one fills a cache line.
 
-use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
@@ -15,11 +14,6 @@ pub(super) const STRIP_WORDS: usize = 16;
 pub(super) const OWN_WORDS: usize = STRIP_WORDS - 1;
 
 pub(super) type Strip<S> = u32x16<S>;
-
-/// One cache line. The scratch is made of these, so that each strip of full width is aligned.
-#[derive(Clone, Copy, Default, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct Line([u32; STRIP_WORDS]);
 
 /// Makes a strip from the field's words: the tile's own begin at `words[0]`, and `west_word` lies before them.
 #[inline(always)]

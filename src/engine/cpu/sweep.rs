@@ -23,12 +23,14 @@ use fearless_simd::prelude::*;
 
 use super::chunk::{INPUT_ROWS, OUTPUT_ROWS};
 use super::kernel::LogicKernel;
-use super::scratch::{Layer, Layers};
-use super::strip::{Line, OWN_WORDS, STRIP_WORDS};
+use super::pulse;
+use super::scratch::{Layer, Layers, Scratch};
+use super::strip::{OWN_WORDS, STRIP_WORDS};
 use super::tile::{Report, Tile};
 use super::transfer::Transfer;
 use super::walls::Walls;
-use crate::engine::packed::machine::{Pass, Plan};
+use crate::engine::packed::machine::Pass;
+use crate::engine::packed::plan::Plan;
 use crate::engine::packed::program::Logic;
 use crate::rule::pulse::AFTER_NOVA;
 
@@ -49,18 +51,19 @@ impl Sweep {
     }
 
     #[inline(always)]
-    pub fn run<S: Simd>(&self, simd: S, tile: &mut Tile, pass: Pass, scratch: &mut Vec<Line>) -> Report {
+    pub fn run<S: Simd>(&self, simd: S, tile: &mut Tile, pass: Pass, scratch: &mut Scratch) -> Report {
         let (steps, rows) = (pass.steps as usize, tile.rows);
         let is_pulse = matches!(self.kernel, LogicKernel::Pulse(_));
         // The pulse kernel has a plane of its own before the field's.
         let planes = usize::from(is_pulse) + self.planes;
+        let seen_planes = if is_pulse { pulse::SEEN_PLANES } else { planes };
         let sources: Vec<_> = tile.source_rows(steps).collect();
         // Which of the next round's rows each step begins to prefetch at.
         let shares: [usize; OUTPUT_ROWS / 2 + 1] = std::array::from_fn(|step| step * OUTPUT_ROWS / steps);
         let stride = stride_for(tile);
-        let walls = Walls::of(tile, [false; 2], steps, stride);
+        let walls = Walls::of(tile, steps, stride);
         let mut transfer = Transfer::new(simd, tile, usize::from(is_pulse)..planes);
-        let mut layers = Layers::new(scratch, self.kernel.spares(), stride);
+        let mut layers = scratch.layers(self.kernel.spares(), stride);
         let mut report = Report::default();
 
         // `first` is the source row that row 0 of the layers holds at the start of the round.
@@ -73,7 +76,7 @@ impl Sweep {
             };
             transfer.load(&mut layers, in_layers(&to_load).start, &sources[to_load.clone()]);
             if is_pulse {
-                super::pulse::begin_rows(&mut layers, &in_layers(&to_load));
+                pulse::begin_rows(&mut layers, &in_layers(&to_load));
             }
 
             // Once one change is known, the rest of the tile need not be compared.
@@ -92,7 +95,7 @@ impl Sweep {
                 let written =
                     wanted.start as isize - 2 * step as isize..wanted.end as isize - 2 * step as isize;
                 if let Some(walls) = walls.as_ref().filter(|_| step + 1 < steps) {
-                    walls.clear(&mut layers, planes, &written, first + step + 1);
+                    walls.clear(&mut layers, seen_planes, &written, first + step + 1);
                 }
                 if compares && step + 3 == steps {
                     remember(&mut layers, planes, &written);
@@ -104,7 +107,7 @@ impl Sweep {
                 report.changed = transfer.differs_from_earlier(&layers, planes, &finished);
             }
             if is_pulse {
-                super::pulse::finish_rows(&mut layers, &finished);
+                pulse::finish_rows(&mut layers, &finished);
                 transfer.count_events(&layers, &finished, steps, &mut report.events);
             }
             if self.wells {

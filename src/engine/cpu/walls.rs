@@ -20,7 +20,8 @@ pub(super) struct Walls {
 
 impl Walls {
     /// `None` if no dead side is within reach, as on a torus. A strip has `stride` words.
-    pub fn of(tile: &Tile, [dead_sides, dead_ends]: [bool; 2], steps: usize, stride: usize) -> Option<Self> {
+    pub fn of(tile: &Tile, steps: usize, stride: usize) -> Option<Self> {
+        let [dead_sides, dead_ends] = tile.dead_edges;
         let rows = within_reach(tile.slab.height, tile.top as usize, steps, tile.rows + 2 * steps);
         let columns = within_reach(tile.slab.width, tile.first_word * 32, GHOST_WIDTH as usize, stride * 32);
         let rows = rows.map(|row| row.filter(|_| dead_ends));
@@ -28,18 +29,22 @@ impl Walls {
         (rows != [None; 2] || columns != [None; 2]).then_some(Self { rows, columns })
     }
 
-    /// Clears the walls in these rows of each plane. Row 0 of the layers holds row `origin` of those loaded.
+    /// Clears the walls in these rows of the first `planes` planes. Row 0 of the layers holds row `origin` of those
+    /// loaded.
     pub fn clear(&self, layers: &mut Layers, planes: usize, rows: &Range<isize>, origin: usize) {
-        let stride = layers.stride;
-        for plane in (0..planes).map(Layer::Plane) {
-            for row in self.rows.into_iter().flatten().map(|row| row as isize - origin as isize) {
-                if rows.contains(&row) {
-                    layers.rows_mut(plane, &(row..row + 1)).fill(0);
-                }
+        for &row in self.rows.iter().flatten() {
+            let row = row as isize - origin as isize;
+            if rows.contains(&row) {
+                (0..planes).for_each(|plane| layers.rows_mut(Layer::Plane(plane), &(row..row + 1)).fill(0));
             }
-            for column in self.columns.into_iter().flatten() {
-                for strip in layers.rows_mut(plane, rows).chunks_exact_mut(stride) {
-                    strip[column / 32] &= !(1 << (column % 32));
+        }
+        for &column in self.columns.iter().flatten() {
+            let (stride, kept) = (layers.stride, !(1 << (column % 32)));
+            for plane in 0..planes {
+                let (words, mut at) = (layers.rows_mut(Layer::Plane(plane), rows), column / 32);
+                while at < words.len() {
+                    words[at] &= kept;
+                    at += stride;
                 }
             }
         }

@@ -17,8 +17,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-pub(crate) use super::plan::Plan;
-use super::plan::{Division, Workload};
+use super::plan::{Division, Plan, Workload};
 use crate::engine::{Planes, Traffic};
 use crate::error::Result;
 use crate::field::layout::{Layout, Region, Span};

@@ -1,13 +1,12 @@
 use super::*;
 use crate::field::{CENTRE, RING};
-use crate::rule::Family;
 use crate::rule::golly::GollyRule;
 use crate::rule::language::random::Dice;
 use crate::rule::table::{Neighbourhood, Table};
 
 fn circuit_of(rule: &GollyRule) -> Circuit {
     let Table::Diagram(diagram) = rule.table() else { panic!("Golly's rules compile to diagrams") };
-    let states = Family::state_count(rule);
+    let states = rule.state_count();
     from_diagram(diagram, states, states.next_power_of_two().ilog2()).expect("a small rule")
 }
 
@@ -54,7 +53,7 @@ fn a_circuit_is_the_rule() {
     }
     for text in texts {
         let rule = GollyRule::from_rulestring(&text).unwrap();
-        let (circuit, states) = (circuit_of(&rule), Family::state_count(&rule));
+        let (circuit, states) = (circuit_of(&rule), rule.state_count());
         for _ in 0..2000 {
             // A fixed density would make the lowest and the highest counts rare.
             let density = dice.below(9);

@@ -76,11 +76,6 @@ impl GollyRule {
         self.definition.state_count()
     }
 
-    /// The file's `@COLORS` for a state.
-    pub fn colour(&self, state: u8) -> Option<[u8; 3]> {
-        self.legend.colours.get(&state).copied()
-    }
-
     /// A cell's next state, found from the rule as it is written. The compiled table is tested against this.
     pub fn next(&self, cells: &Neighbourhood) -> u8 {
         self.definition.next(cells)
@@ -103,7 +98,7 @@ impl Family for GollyRule {
     }
 
     fn name(&self) -> &str {
-        &self.name
+        GollyRule::name(self)
     }
 
     fn source(&self) -> &str {

@@ -21,7 +21,7 @@ impl Family for RulesFile {
     }
 
     fn warnings(&self) -> Vec<String> {
-        self.warnings.clone()
+        RulesFile::warnings(self)
     }
 
     fn state_count(&self) -> usize {
@@ -29,11 +29,11 @@ impl Family for RulesFile {
     }
 
     fn background(&self) -> u8 {
-        self.settings.background()
+        RulesFile::background(self)
     }
 
     fn numbered_states(&self) -> Vec<u8> {
-        self.numbered.clone()
+        RulesFile::numbered_states(self).to_vec()
     }
 
     fn state_name(&self, state: u8) -> String {
@@ -45,11 +45,11 @@ impl Family for RulesFile {
     }
 
     fn link_states(&self) -> StateSet {
-        self.settings.links
+        RulesFile::link_states(self)
     }
 
     fn wormhole_states(&self) -> Option<[u8; 2]> {
-        self.settings.wormhole
+        RulesFile::wormhole_states(self)
     }
 
     fn table(&self) -> Option<&Table> {

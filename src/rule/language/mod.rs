@@ -91,15 +91,11 @@ impl RulesFile {
         Ok(rules_file)
     }
 
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
     pub fn text(&self) -> &str {
         &self.text
     }
 
-    /// Rendered warnings.
+    /// The file's warnings, ready to print.
     pub fn warnings(&self) -> Vec<String> {
         self.warnings.clone()
     }
@@ -128,11 +124,6 @@ impl RulesFile {
     /// The states that a step can bring into a field: those that results name, and the wormhole states.
     pub fn written_states(&self) -> StateSet {
         self.written
-    }
-
-    /// The file's `!colour` for a state.
-    pub fn colour(&self, state: u8) -> Option<[u8; 3]> {
-        self.settings.colours.get(&state).copied()
     }
 
     /// The table for all 104 states, compiled on first use.

@@ -34,7 +34,7 @@ impl Answer {
     pub const CONSTANTS: [(&str, u32); 8] = [
         ("ANSWER_DEFER", Self::DEFER),
         ("ANSWER_LINK_SHIFT", Self::LINK_SHIFT),
-        ("ANSWER_PLACE_SHIFT", Self::SLOT_SHIFT),
+        ("ANSWER_SLOT_SHIFT", Self::SLOT_SHIFT),
         ("LINK_ZERO", 0),
         ("LINK_KEEP", 1),
         ("LINK_AIM_AT", 2),

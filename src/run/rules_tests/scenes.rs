@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 
 use super::*;
 use crate::field::{Place, RING};
-use crate::rule::Rule;
 use crate::rule::language::BUILT_IN;
 use crate::rule::language::random::samples::{Worlds, parsed, states};
 use crate::rule::resolve::places;
+use crate::rule::{Family, Rule};
 
 /// The field after each step.
 fn film(name: &str, steps: usize) -> Vec<Worlds> {

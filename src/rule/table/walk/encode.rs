@@ -32,7 +32,7 @@ pub(super) fn words(local: &LocalRules) -> Vec<u32> {
 }
 
 fn rule_words(rule: &LocalRule) -> u32 {
-    (rule.instructions().count() as u32 + u32::from(base_marks_link(rule))) * WALK_STEP_WORDS
+    (rule.instructions().count() as u32 + u32::from(base_marks_link(rule))) * WALK_INSTRUCTION_WORDS
 }
 
 /// The base's flags are taken up by the rule's first answer. So if the base marks a link, that needs a second instruction.
@@ -45,7 +45,7 @@ fn push_rule(words: &mut Vec<u32>, rule: &LocalRule, next_rule: u32, next_group:
     let go_on = |to: u32| if to == end { WALK_DONE } else { to };
     let base = rule.conditions[0].instructions[0];
     let state_mark = if base.marks.state { WALK_MARKS_STATE } else { 0 };
-    let after_base = go_on(words.len() as u32 + WALK_STEP_WORDS);
+    let after_base = go_on(words.len() as u32 + WALK_INSTRUCTION_WORDS);
     words.extend(mask_words(base.accepts));
     words.extend([
         WALK_BEGINS_RULE | WALK_ENDS_CONDITION | state_mark | rule.answer.to_word(),
@@ -54,7 +54,7 @@ fn push_rule(words: &mut Vec<u32>, rule: &LocalRule, next_rule: u32, next_group:
     ]);
 
     for condition in &rule.conditions[usize::from(!base_marks_link(rule))..] {
-        let after = go_on(words.len() as u32 + condition.instructions.len() as u32 * WALK_STEP_WORDS);
+        let after = go_on(words.len() as u32 + condition.instructions.len() as u32 * WALK_INSTRUCTION_WORDS);
         let [if_none, if_matched] = if condition.negated { [after, next_rule] } else { [next_rule, after] };
         for (number, instruction) in (1..).zip(&condition.instructions) {
             let ends = if number == condition.instructions.len() { WALK_ENDS_CONDITION } else { 0 };

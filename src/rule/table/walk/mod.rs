@@ -1,8 +1,8 @@
-//! A table that is the rules themselves, with a state mask for each term. It is linear in the file, where a
-//! diagram can be exponential, but a cell may have to try every rule.
+//! A *walk*: a table that is a program, which tries a file's rules one by one.
 //!
-//! The words are a header and then the steps of every rule. `run.rs` and `shaders/step/walk.wgsl` are twins
-//! that read them.
+//! Its size grows only in proportion to the file, where a diagram's can grow exponentially. The price is that a cell may
+//! have to try every rule. The program is an array of words: a header, and then one instruction for each term. It is
+//! run by one loop, and each *turn* of that loop tries one instruction.
 
 mod encode;
 pub(crate) mod local;
@@ -28,21 +28,22 @@ shared_constants! {
     /// A cell that takes more turns than this defers. Mesa's software adapter abandons all loops at 65,535.
     WALK_MOST_TURNS = 60_000;
 
-    // The header: the mask of link states, the mirror state, and the first step for each state.
+    // The header: the mask of link states, the mirror state, and the first instruction for each state.
     WALK_LINKS = 0;
     WALK_MIRROR = 4;
     WALK_ENTRIES = 5;
 
-    // A step: the mask that it accepts, its flags, and where to go if its condition matches from no start, and
-    // if it matches from one.
+    // An instruction: four words for the mask of states that it accepts, its flags, where to go if its condition
+    // matches from no start, and where to go if it matches.
     WALK_FLAGS = 4;
     WALK_IF_NONE = 5;
     WALK_IF_MATCHED = 6;
-    WALK_STEP_WORDS = 7;
-    /// In place of a step to go to: the rule has matched.
+    WALK_INSTRUCTION_WORDS = 7;
+    /// Going to this address ends the walk, because the rule has matched.
     WALK_DONE = 0;
 
-    // The flags' low bits are those of an answer: a rule's first answer, or the kind of link that a step marks.
+    // The low bits of the flags are laid out as an answer. In a rule's first instruction they are the answer that it
+    // starts from, and in any other they are the kind of link that it marks.
     WALK_STATE_BITS = 0xff;
     WALK_LINK_BITS = 0xff00;
     WALK_ANSWER_BITS = 0x1_ffff;
@@ -58,7 +59,7 @@ shared_constants! {
     WALK_MARKS_PROBE = 1 << 26;
     WALK_MARKS_SAVED = 1 << 27;
     WALK_MARKS_STATE = 1 << 28;
-    /// The link is marked only in a link state.
+    /// The link is marked only if the slot is in a link state.
     WALK_NEEDS_LINK = 1 << 29;
     WALK_ENDS_CONDITION = 1 << 30;
 }
@@ -95,7 +96,7 @@ impl Walk {
         self.most_turns > WALK_MOST_TURNS
     }
 
-    /// What the shader finds in `table: array<u32>`.
+    /// The header and the instructions.
     pub fn words(&self) -> &[u32] {
         &self.words
     }

@@ -76,7 +76,7 @@ pub(super) fn walk(table: &[u32], cells: &Neighbourhood) -> u32 {
                 memory.probe = if has(WALK_MARKS_PROBE) { slot } else { memory.probe };
                 memory.saved = if has(WALK_MARKS_SAVED) { slot } else { memory.saved };
                 if !has(WALK_ENDS_CONDITION) {
-                    at += WALK_STEP_WORDS;
+                    at += WALK_INSTRUCTION_WORDS;
                     continue;
                 }
                 before = memory;
