@@ -54,7 +54,14 @@ pub(super) fn execute(Args { at, steps, simulation }: Args) -> Result<()> {
     let mut run = Run::new(&setup, &Options { history: Some(0), ..simulation.options() })?;
     // A world that is yet to be created can be checked only after the steps.
     if (world as usize) < setup.worlds.len() {
-        check::area(run.field(), world, Area::at(at.point, Size::new(1, 1)))?;
+        check::area(run.field(), world, Area::at(at.point, Size::new(1, 1))).map_err(|fault| {
+            let is_negative = at.point.x.min(at.point.y) < 0 && !setup.topology.is_open();
+            if is_negative {
+                fault.followed_by("; on a bounded field, give whole numbers from 0")
+            } else {
+                fault
+            }
+        })?;
     }
     run.advance(steps)?;
     let explanation = run.explain_at(world, at.point)?;

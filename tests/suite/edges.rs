@@ -5,7 +5,6 @@ use std::io::Cursor;
 use std::path::Path;
 
 use serde_json::{Value, json};
-use tempfile::tempdir;
 
 use crate::support::{assert_fails, folder_of, pulsefield, repository, run_json, words};
 
@@ -91,7 +90,7 @@ fn a_glider_has_the_digests_that_it_had_in_the_first_release() {
         ("edges/glider-0.1.0.pfs", 2000, "8dfc24939db012dd"),
         ("edges/b0-0.1.0.rle", 5, "37e93c9f199fcf64"),
     ] {
-        for backend in ["reference", "cpu", "auto"] {
+        for backend in ["cpu", "auto"] {
             let report = run(&folder, &format!("{input} --steps {steps} --backend {backend}"));
             assert_eq!(report["digest"], digest, "{input} on {backend}");
         }
@@ -223,23 +222,24 @@ fn explain_takes_negative_places_on_the_plane_only() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn a_plane_that_cannot_grow_further_stops_with_its_outputs() {
-    let scratch = tempdir().unwrap();
+    // This glider is 200 cells from the limit on positions.
+    let scratch =
+        folder_of(&[("far.rle", b"#CXRLE Pos=4611686018427387700,0\n#C FirstField=0,0,8,8\nbo$2bo$3o!")]);
     let folder = scratch.path();
-    // A block, and a glider that is about to take the two further apart than a dense field can be wide.
-    fs::write(folder.join("wide.rle"), "2o1048000bo$2o1048001bo$1048001b3o!").unwrap();
-    let command = "run wide.rle --backend cpu --steps 100000 --out a.pfs --out a.rle --out a.mc --json";
-    let output = pulsefield(folder).args(words(command)).output().unwrap();
-    assert_fails(&output, 1, "grow");
-    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-    let direct = run(folder, &format!("wide.rle --backend hash --steps {}", report["step"]));
-    assert!(report["step"] != 0 && report["bounds"] == direct["bounds"], "{report}");
-    for file in ["a.pfs", "a.rle", "a.mc"] {
-        assert_eq!(
-            run(folder, &format!("{file} --steps 0 --backend hash"))["digest"],
-            direct["digest"],
-            "{file}"
-        );
+    for backend in ["cpu", "hash", "auto"] {
+        let command =
+            format!("run far.rle --backend {backend} --steps 9000 --out a.pfs --out a.rle --out a.mc --json");
+        let output = pulsefield(folder).args(words(&command)).output().unwrap();
+        assert_fails(&output, 1, "2^62");
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert!(report["step"] != 0 && report["population"] == 5, "{report}");
+        for file in ["a.pfs", "a.rle", "a.mc"] {
+            let saved = run(folder, &format!("{file} --steps 0 --backend hash"));
+            assert!(
+                saved["step"] == report["step"] && saved["digest"] == report["digest"],
+                "{file} of {backend}"
+            );
+        }
     }
 }

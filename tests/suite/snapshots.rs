@@ -74,3 +74,22 @@ fn a_snapshot_comes_from_standard_input_and_takes_new_weights() {
     let direct = run_json(folder, &words("--size 30 --start one --spin -1 --steps 40"));
     assert_eq!(standing(serde_json::from_slice(&output.stdout).unwrap()), standing(direct));
 }
+
+/// As above, these files of version 2 are never made again.
+#[test]
+fn snapshots_of_other_edges_open() {
+    let fixtures = [
+        ("v2-klein.pfs", "--rule B2-a/S345/C5:K40*+1,23 --start soup:0.4"),
+        ("v2-rectangle.pfs", "--size 9 --edges open --start disc:4 --colours 3 --nova 0"),
+        ("v2-quadtree.pfs", "../edges/open.toml"),
+    ];
+    let folder = repository("tests/fixtures/snapshots");
+    for (file, start) in fixtures {
+        assert_eq!(fs::read(folder.join(file)).unwrap()[8], 2, "{file}");
+        let after = |input: &str, steps: u32| {
+            standing(run_json(&folder, &words(&format!("{input} --steps {steps}"))))
+        };
+        assert_eq!(after(file, 0), after(start, 9), "{file}");
+        assert_eq!(after(file, 4), after(start, 13), "{file}");
+    }
+}

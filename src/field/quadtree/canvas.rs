@@ -114,5 +114,5 @@ fn pieces(x: i64, y: i64, length: u64) -> Result<impl Iterator<Item = (Slot, usi
 }
 
 fn too_many_leaves() -> Fault {
-    Fault::input(format!("the live cells lie in more than {MAX_LEAVES} blocks of 8x8, which is the limit"))
+    Fault::input(format!("the live cells are past the limit of {MAX_LEAVES} blocks of 8x8"))
 }

@@ -40,7 +40,10 @@ impl Pattern {
         let (fit, origin) = self.fit(file, grid)?;
         let (world, cells) = if topology.is_open() && !is_swapped {
             self.check_within(file, fit, topology.open_axes().map(|is_open| !is_open))?;
-            (World::new(fit.size(), Blank), self.into_plane_cells(states, fit, origin)?)
+            (
+                World::new(fit.size(), Blank),
+                self.into_plane_cells(states, fit, origin).map_err(|fault| fault.located(file, None))?,
+            )
         } else {
             self.check_bounded(file, grid, fit, &mut notes)?;
             let world = Placed::world(self, states, fit.size(), fit.start);

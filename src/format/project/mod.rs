@@ -3,6 +3,7 @@
 mod drawing;
 mod entries;
 mod read;
+mod reader;
 #[cfg(test)]
 mod tests;
 mod write;

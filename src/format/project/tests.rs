@@ -145,3 +145,19 @@ fn a_step_past_the_last_is_refused() {
     let error = at(last + 1).err().unwrap().to_string();
     assert!(error.contains("`step` is past the limit") && error.contains("p.toml:2:8"), "{error}");
 }
+
+#[test]
+fn edges_must_suit_the_rest_of_the_project() {
+    for (keys, world, cause) in [
+        ("edges = 'round'", "", "none of torus, dead, open"),
+        ("edges = ':K4*,4'", "", "not those of the world, 3x2"),
+        ("edges = 'dead'", "[[world]]\nsize = [1, 1]", "need a torus"),
+        ("edges = 'dead'", "at = [2, 0]\ncells = 'ab'", "reaches past a side"),
+        ("edges = ':T0,2'", "at = [-9, -1]\ncells = 'ab'", "reaches past a side"),
+        ("edges = 'open'", "at = [9223372036854775807, 0]", "past the limit"),
+        ("origin = [0, 0]", "", "only an open field"),
+    ] {
+        let error = read_text(&format!("rule = 'r'\n{keys}\n[[world]]\nsize = [3, 2]\n{world}")).err();
+        assert!(error.as_ref().is_some_and(|error| error.to_string().contains(cause)), "{keys}: {error:?}");
+    }
+}
