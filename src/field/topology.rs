@@ -23,7 +23,8 @@ impl Seam {
     fn along(self, position: i64, length: i64, forward: bool) -> Option<i64> {
         let Self::Joined { twisted, shift } = self else { return None };
         Some(match (twisted, forward) {
-            (true, _) => length - 1 - position + i64::from(shift),
+            // This is what Golly computes. The diagrams in its manual show the shift going the other way.
+            (true, _) => length - 1 - position - i64::from(shift),
             (false, true) => position + i64::from(shift),
             (false, false) => position - i64::from(shift),
         })
@@ -118,7 +119,7 @@ mod tests {
             (joined(false, 1), Seam::WRAP, "KLIJKL DABCDA HEFGHE LIJKLI ABCDAB"),
             (Seam::WRAP, joined(false, 1), "HIJKLA LABCDE DEFGHI HIJKLA LABCDE"),
             (joined(true, 0), Seam::WRAP, "ILKJIL DABCDA HEFGHE LIJKLI ADCBAD"),
-            (joined(true, 1), Seam::WRAP, "JILKJI DABCDA HEFGHE LIJKLI BADCBA"),
+            (joined(true, 1), Seam::WRAP, "LKJILK DABCDA HEFGHE LIJKLI DCBADC"),
             (joined(true, 0), joined(true, 0), "ALKJID LABCDI HEFGHE DIJKLA IDCBAL"),
         ] {
             assert_eq!(surroundings(Topology::Opposite { top_bottom, left_right }, 4, 3), expected);

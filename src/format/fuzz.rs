@@ -1,8 +1,5 @@
 //! What the fuzz targets run. Each takes any bytes, may refuse them, and panics only if it has found a fault.
 
-// Only the fuzz targets see this module, and they do no more with a fault than drop it.
-#![allow(private_interfaces, missing_docs)]
-
 use std::sync::LazyLock;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -10,7 +7,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::grid::{Grid, Suffix, edges_name, topology_named};
 use super::kind::{self, Kind};
 use super::text;
-use crate::error::{Fault, Result};
+use crate::Result;
+use crate::error::Error;
 use crate::field::{Rect, Size, Topology, World};
 use crate::rule::Rule;
 use crate::rule::golly::GollyRule;
@@ -21,6 +19,7 @@ use crate::setup::{PlaneCells, Setup};
 
 const FILE: &str = "input";
 
+/// A `.rules` file.
 pub fn rules(data: &[u8]) -> Result<()> {
     let rules_file = RulesFile::parse(FILE, FILE, &text::decode(FILE, data.into())?)?;
     rules_file.warnings();
@@ -33,6 +32,7 @@ pub fn rules(data: &[u8]) -> Result<()> {
     Ok(())
 }
 
+/// A rulestring, with any suffix.
 pub fn rulestring(data: &[u8]) -> Result<()> {
     let text = String::from_utf8_lossy(data);
     let (name, suffix) = Suffix::split(&text);
@@ -48,26 +48,31 @@ pub fn rulestring(data: &[u8]) -> Result<()> {
     Ok(())
 }
 
+/// A `.rule` file.
 pub fn rule_file(data: &[u8]) -> Result<()> {
     let rule = GollyRule::parse(None, FILE, 1, &text::decode(FILE, data.into())?)?;
     compare(&rule, &rule);
     Ok(())
 }
 
+/// A pattern of any format and encoding.
 pub fn pattern(data: &[u8]) -> Result<()> {
     let text = text::decode(FILE, data.into())?;
-    let Kind::Pattern(format) = kind::of(FILE, &text, "")? else { return Err(Fault::input("no pattern")) };
+    let Kind::Pattern(format) = kind::of(FILE, &text, "")? else {
+        return Err(Error::Input("no pattern".into()));
+    };
     let read = || super::pattern::read(FILE, &text, format);
     let pattern = read()?;
     let (name, suffix) = Suffix::split(pattern.rule_text());
     let named = GollyRule::from_rulestring(name).map_or(Pulse::default().into(), Rule::from);
     let rule = pattern.embedded_rule(FILE)?.unwrap_or(named);
-    let place = |grid| check_cells(&read()?.place(FILE, rule.clone(), grid, false)?.0);
+    let place = |grid| -> Result<()> { check_cells(&read()?.place(FILE, rule.clone(), grid, false)?.0) };
     // A small torus makes patterns wrap.
     let _ = place(Grid::torus(Size::new(37, 29)));
     place(suffix.map_or(Ok(Grid::of_any_size(Topology::PLANE)), Suffix::grid)?)
 }
 
+/// A project file.
 pub fn project(data: &[u8]) -> Result<()> {
     static RULE: LazyLock<Rule> = LazyLock::new(|| {
         let text = "!links L L' I i' E S y\n!mirror o\n!wormhole W w\nfb@";
@@ -77,6 +82,7 @@ pub fn project(data: &[u8]) -> Result<()> {
     check_cells(&setup)
 }
 
+/// A snapshot, whatever its checksum.
 pub fn snapshot(data: &[u8]) -> Result<()> {
     // With a wrong checksum, no change would get past the first check.
     let body = &data[..data.len().saturating_sub(8)];
@@ -186,7 +192,7 @@ mod tests {
             }
             match std::panic::catch_unwind(|| target(&data)) {
                 Ok(Ok(())) => taken += 1,
-                Ok(Err(fault)) if fault.kind() == crate::error::FaultKind::Input => {}
+                Ok(Err(Error::Input(_))) => {}
                 _ => panic!("neither taken nor refused: {}", data.escape_ascii()),
             }
         }

@@ -164,9 +164,11 @@ fn a_snapshot_or_a_project_takes_other_edges_unless_it_is_open() {
     let folder = scratch.path();
     for rule in ["life", "B0123478/S01234678"] {
         run(folder, &format!("g.rle --rule {rule} --size 8 --steps 0 --out torus.pfs"));
-        for edges in ["dead", "open"] {
-            let digest =
-                |input: &str| run(folder, &format!("{input} --edges {edges} --steps 9"))["digest"].clone();
+        // On the plane the two have different positions, which count once a cell has left the first field.
+        for (edges, steps) in [("dead", 19), ("open", 4)] {
+            let digest = |input: &str| {
+                run(folder, &format!("{input} --edges {edges} --steps {steps}"))["digest"].clone()
+            };
             assert_eq!(
                 digest("torus.pfs"),
                 digest(&format!("g.rle --rule {rule} --size 8")),

@@ -79,7 +79,7 @@ fn a_snapshot_comes_from_standard_input_and_takes_new_weights() {
 #[test]
 fn snapshots_of_other_edges_open() {
     let fixtures = [
-        ("v2-klein.pfs", "--rule B2-a/S345/C5:K40*+1,23 --start soup:0.4"),
+        ("v2-klein.pfs", "--rule 345/2/4:K40*,23 --start soup:0.4"),
         ("v2-rectangle.pfs", "--size 9 --edges open --start disc:4 --colours 3 --nova 0"),
         ("v2-quadtree.pfs", "../edges/open.toml"),
     ];
