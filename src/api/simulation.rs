@@ -206,7 +206,7 @@ impl Simulation {
         Ok(digest(self.run.field())?)
     }
 
-    /// Saves as `.png`, `.rle`, `.toml` or `.pfs`, by the extension, whole or not at all. The first two hold
+    /// Saves as `.png`, `.rle`, `.mc`, `.toml` or `.pfs`, by the extension, whole or not at all. The first three hold
     /// only world 0. Gives notes on what the format left out.
     ///
     /// # Errors
@@ -215,7 +215,7 @@ impl Simulation {
         self.save_world(path, 0)
     }
 
-    /// As [`Self::save`], with another world in a `.png` or an `.rle`.
+    /// As [`Self::save`], with another world in a `.png`, an `.rle` or an `.mc`.
     ///
     /// # Errors
     /// As for [`Self::save`], and if there is no such world.

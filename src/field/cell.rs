@@ -45,7 +45,7 @@ impl Link {
         Self { first, second: None }
     }
 
-    /// The link as it is stored and hashed: a word a vector, with `dx` in the low half.
+    /// The link as it is stored and hashed: one word for each vector, with `dx` in the low half.
     pub(crate) fn to_words(self) -> [u32; 2] {
         let pack = |vector: Vector| u32::from(vector.dx as u16) | u32::from(vector.dy as u16) << 16;
         [pack(self.first), self.second.map_or(0, |second| pack(second) ^ Self::SECOND_BIAS)]

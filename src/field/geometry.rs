@@ -172,11 +172,6 @@ impl Rect {
         Self::new(0, 0, size)
     }
 
-    pub(crate) fn fits(self, world: Size) -> bool {
-        u64::from(self.x) + u64::from(self.size.width) <= world.width.into()
-            && u64::from(self.y) + u64::from(self.size.height) <= world.height.into()
-    }
-
     pub(crate) fn shares_rows(self, other: Self) -> bool {
         self.y < other.y + other.size.height && other.y < self.y + self.size.height
     }

@@ -4,9 +4,11 @@ use super::{FIRST_FIELD, backends, open, rulestring, soup, start};
 use crate::engine::{Backend, Options};
 use crate::error::FaultKind;
 use crate::field::digest::digest;
-use crate::field::{Area, Cell, CellRun, Patch, Point, Rect, Size, Topology};
+use crate::field::quadtree::Builder;
+use crate::field::{Area, Blank, Cell, CellRun, Patch, Point, Rect, Size, Topology, World};
+use crate::rule::language::RulesFile;
 use crate::run::{Edit, Run};
-use crate::setup::Setup;
+use crate::setup::{PlaneCells, PlaneStart, Setup};
 
 const GLIDER: &str = ".o. ..o ooo";
 const R_PENTOMINO: &str = ".oo oo. .o.";
@@ -155,6 +157,50 @@ fn explain_tells_what_the_next_step_does() {
             }
         }
     }
+}
+
+#[test]
+fn explain_tells_what_the_next_step_does_along_a_dead_edge() {
+    for rule in ["B3/S23", "B013/S23", "B036/S1278"].map(rulestring) {
+        let setup =
+            Setup { topology: Topology::DEAD, ..Setup::new(rule.clone(), soup(&rule, 0.5, 1).into()) };
+        let mut run = start(&setup, Backend::Cpu, None);
+        for _ in 0..2 {
+            let texts: Vec<_> = (0..12).map(|x| run.explain_at(0, Point::new(x, 0)).unwrap().text).collect();
+            run.advance(1).unwrap();
+            let row = run.field().read(0, Rect::new(0, 0, Size::new(12, 1))).unwrap();
+            for (text, state) in texts.iter().zip(row.states()) {
+                assert!(text.ends_with(&format!("becomes: {state}")), "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn auto_looks_for_no_gpu_where_the_cpu_is_faster() {
+    let chains = RulesFile::parse("chains", "chains.rules", "!links L\nL%_a:b").unwrap();
+    let deferring = Setup::new(chains.into(), World::new(Size::new(64, 64), Blank));
+    for setup in [life(GLIDER), deferring] {
+        // Having looked for a GPU, it would either be on one or have a note on why it is not.
+        let run = Run::new(&setup, &Options::default()).unwrap();
+        assert_eq!((run.backend(), run.note()), (Backend::Cpu, None));
+    }
+}
+
+#[test]
+fn a_huge_quadtree_is_never_unpacked() {
+    // A block in every square of 8x8, over 2^40 cells a side.
+    let mut builder = Builder::new(0);
+    let block = builder.leaf(&std::array::from_fn(|index| (index % 8 < 2 && index / 8 < 2).into()));
+    let root = (4..=40).fold(block, |square, level| builder.join(level, [Some(square); 4]));
+    let cells = PlaneCells::Tree(builder.finish(root).unwrap());
+    let setup = Setup { plane: Some(PlaneStart { origin: Point::default(), cells }), ..life(GLIDER) };
+    let mut run = start(&setup, Backend::Auto, None);
+    let before = digest(run.field());
+    run.advance(1 << 50).and_then(|()| run.back(5)).unwrap();
+    assert_eq!((run.population(), digest(run.field())), (Ok(1 << 76), before));
+    let refusal = Run::new(&setup, &Options { backend: Backend::Cpu, ..Options::default() }).err().unwrap();
+    assert!(refusal.to_string().contains("1048576 cells a side"), "{refusal}");
 }
 
 #[test]

@@ -70,9 +70,10 @@ struct Subject {
 }
 
 impl Subject {
-    /// Under B0 a torus holds the true cells, and an open world those of a file.
+    /// Under B0 a torus holds the true cells, and any other field those of a file.
     fn flip(&self) -> u8 {
-        let complement = self.run.rule().complement().filter(|_| !self.run.field().topology().is_open());
+        let complement =
+            self.run.rule().complement().filter(|_| self.run.field().topology() == Topology::TORUS);
         complement.is_some_and(|complement| complement.at(self.run.step())).into()
     }
 
@@ -113,9 +114,10 @@ fn assert_as_on_a_large_torus(
 
     let mut torus = Patch::filled(size, rule.background());
     torus.paste(left as u32, top as u32, &cells);
-    let flip = u8::from(rule.complement().is_some_and(|complement| complement.at(step)));
+    let complement = rule.complement().filter(|_| topology.closed() == Topology::TORUS);
+    let flip = u8::from(complement.is_some_and(|complement| complement.at(step)));
     torus.states_mut().iter_mut().for_each(|state| *state ^= flip);
-    let torus = Setup { step, ..Setup::new(rule.clone(), torus.into()) };
+    let torus = Setup { step, topology: topology.closed(), ..Setup::new(rule.clone(), torus.into()) };
     let mut model = Subject { run: start(&torus, Backend::Reference, None), corner: Point::new(left, top) };
 
     let setup = Setup { step, ..open(rule, topology, at, cells) };
@@ -163,7 +165,12 @@ fn actions() -> impl Strategy<Value = Vec<Action>> {
 
 fn topologies() -> impl Strategy<Value = Topology> {
     let tube = |top_bottom, left_right| Just(Topology::Opposite { top_bottom, left_right });
-    prop_oneof![4 => Just(Topology::PLANE), 1 => tube(Seam::WRAP, Seam::Open), 1 => tube(Seam::Open, Seam::WRAP)]
+    let sides = || prop::sample::select(vec![Seam::WRAP, Seam::Dead]);
+    prop_oneof![
+        3 => Just(Topology::PLANE),
+        1 => sides().prop_flat_map(move |seam| tube(seam, Seam::Open)),
+        1 => sides().prop_flat_map(move |seam| tube(Seam::Open, seam)),
+    ]
 }
 
 fn corners() -> impl Strategy<Value = Point> {

@@ -11,7 +11,7 @@ use super::pulse::{self, Event};
 use super::space::Space;
 use super::{Cells, neighbourhood, ring};
 use crate::error::{Fault, Result};
-use crate::field::{CENTRE, Cell, Field, Patch, Place, Point, Rect, Size, Wormholes};
+use crate::field::{CENTRE, Cell, Field, Patch, Place, Point, Rect, Size, Topology, Wormholes};
 use crate::rule::Rule;
 use crate::rule::golly::GollyRule;
 use crate::rule::pulse::{Pulse, State, THRESHOLD};
@@ -125,6 +125,10 @@ impl Cells for Blocks<'_> {
 
     fn sizes(&self) -> &[Size] {
         self.field.sizes()
+    }
+
+    fn topology(&self) -> Topology {
+        self.field.topology()
     }
 
     fn wormholes(&self) -> &Wormholes {
