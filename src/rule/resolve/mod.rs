@@ -11,7 +11,7 @@ mod space;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use explain::{Explanation, explain};
+pub(crate) use explain::Explanation;
 use rayon::prelude::*;
 pub(crate) use settle::{Changes, check_world_limit, settle};
 use space::Space;

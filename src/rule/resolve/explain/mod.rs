@@ -31,10 +31,6 @@ pub(crate) struct Explanation {
     pub target: Option<Place>,
 }
 
-pub(crate) fn explain(rule: &Rule, field: &dyn Field, place: Place) -> Result<Explanation> {
-    Explanation::new(rule, field, place, Point::default(), [false; 2])
-}
-
 impl Explanation {
     /// `corner` is the position that the user knows the field's top left by. `complemented` tells, for a B0 rule,
     /// whether the field holds the complement of the true cells now, and whether it does after the step.
