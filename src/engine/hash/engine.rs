@@ -100,10 +100,6 @@ impl HashLife {
         Ok(engine)
     }
 
-    pub fn rule(&self) -> &Rule {
-        &self.rule
-    }
-
     pub fn step(&self) -> u64 {
         self.step
     }
@@ -169,7 +165,8 @@ impl HashLife {
         self.derived.universe.get_or_init(copy).clone()
     }
 
-    /// Goes on from another universe. Results are kept if they hold there too. If it fails, nothing changes.
+    /// Goes on from another universe, under its rule. Results are kept if they hold there too. If it fails,
+    /// nothing changes.
     pub fn restore(&mut self, universe: &Universe) -> Result<()> {
         let is_same_rule =
             universe.rule == self.rule && self.rule.stage_after(universe.step).number == self.stage;
@@ -178,15 +175,6 @@ impl HashLife {
         }
         *self = Self::tuned(universe, self.budget, self.tuning)?;
         Ok(())
-    }
-
-    /// Goes on under another rule of the same family.
-    pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        let Universe { cells, .. } = &self.universe();
-        if rule.background() != cells.tree().background() {
-            return Err(Fault::input("the open plane cannot change its background state"));
-        }
-        self.restore(&Universe { rule, ..self.universe() })
     }
 
     /// Replaces these cells, the later of two in one place winning. If it fails, no cell changes.

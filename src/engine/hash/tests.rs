@@ -90,7 +90,7 @@ fn compare(rules: &[Rule], states: &[u8], max_steps: u32, dice: &mut Dice) -> Ta
             2 => {
                 let rule = &rules[dice.below(rules.len())];
                 reference.set_rule(rule.clone()).unwrap();
-                hash.set_rule(rule.clone()).unwrap();
+                hash.restore(&Universe { rule: rule.clone(), ..hash.universe() }).unwrap();
             }
             _ => {
                 let steps =

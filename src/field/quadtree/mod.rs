@@ -25,6 +25,5 @@ pub(crate) use builder::{Builder, Square};
 pub(crate) use canvas::Canvas;
 pub(crate) use nodes::{EMPTY, MAX_LEAF_CELLS, MAX_LEVEL, NodeId, NodeStore, Nodes, Root, new_epoch};
 pub(crate) use owned::{Node, Quadtree};
-pub(crate) use rows::Run;
 pub(crate) use summary::PartialDigest;
 pub(crate) use tree::Tree;

@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 
+use super::rows::Run;
 use super::*;
 use crate::field::{Area, Size};
 
