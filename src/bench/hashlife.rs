@@ -34,7 +34,7 @@ const ROWS: [Row; 8] = [
     row("WireWorld's primes", "WireWorld/primes.mc", "RuleLoader", 20),
     row("Langton's loops", "Loops/Langtons-Loops.rle", "RuleLoader", 16),
     row("unlimited-novelty", "HashLife/unlimited-novelty.mc", "HashLife", 18),
-    row("demonoid", "HashLife/demonoid-c512-hashlife-friendly.mc.gz", "HashLife", 17),
+    row("catacryst", "HashLife/catacryst.mc", "HashLife", 19),
     row("Devore's replicator", "Self-Rep/Devore/Devore-rep.rle", "RuleLoader", 23),
     Row { name: "a large soup", file: None, algorithm: "QuickLife", power: 8 },
 ];
