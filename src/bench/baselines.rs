@@ -3,7 +3,7 @@
 
 use std::hint::black_box;
 
-use super::timing::Timing;
+use super::timing::{Contender, seconds};
 use crate::error::{Fault, Result};
 use crate::field::{Patch, Size};
 use crate::gpu::Gpu;
@@ -28,12 +28,14 @@ pub(super) fn one_cell_fits(gpu: &Gpu, size: Size) -> bool {
 }
 
 /// `expected` is `start` after [`STEPS`] steps.
-pub(super) fn one_cell_shader(gpu: &Gpu, start: &Patch, expected: &Patch, runs: usize) -> Result<f64> {
+pub(super) fn one_cell_shader(gpu: &Gpu, start: &Patch, expected: &Patch) -> Result<Contender<'static>> {
     let size = start.size();
     let kernel = gpu.kernel(&one_cell_source(size))?;
     let cells: Vec<u32> = start.states().iter().map(|&state| state.into()).collect();
     let sides = [gpu.storage_with("cells", &cells)?, gpu.storage("cells", size.cells())?];
-    let run = |steps: u64| {
+    let (result, gpu_itself) = (sides[0].clone(), gpu.clone());
+    let run = move |steps: u64| {
+        let gpu = &gpu_itself;
         let mut encoder = gpu.encoder();
         for step in 0..steps as usize {
             kernel.run(
@@ -46,18 +48,18 @@ pub(super) fn one_cell_shader(gpu: &Gpu, start: &Patch, expected: &Patch, runs: 
         gpu.wait_for(Some(gpu.submit(encoder)))
     };
     run(STEPS)?;
-    let result = gpu.read(gpu.encoder(), &[(&sides[0], 0..cells.len() as u32)])?;
+    let result = gpu.read(gpu.encoder(), &[(&result, 0..cells.len() as u32)])?;
     check("one-cell shader", result.iter().map(|&cell| cell as u8), expected)?;
     // A real GPU would spend two steps mostly on the submission.
     let steps = if gpu.is_software() { STEPS } else { 100 * STEPS };
-    Ok((size.cells() * steps) as f64 / Timing::of(runs, || run(steps))?.median)
+    Ok(Contender::new((size.cells() * steps) as f64, move || seconds(|| run(steps))))
 }
 
 /// `expected` is `start` after [`STEPS`] steps.
-pub(super) fn scalar_loop(start: &Patch, expected: &Patch, runs: usize) -> Result<f64> {
+pub(super) fn scalar_loop(start: &Patch, expected: &Patch) -> Result<Contender<'static>> {
     let width = start.size().width as usize;
     let (mut cells, mut spare) = (start.states().to_vec(), start.states().to_vec());
-    let mut run = |cells: &mut Vec<u8>| {
+    let mut run = move |cells: &mut Vec<u8>| {
         for _ in 0..STEPS {
             scalar_step(cells, &mut spare, width);
             std::mem::swap(cells, &mut spare);
@@ -66,10 +68,10 @@ pub(super) fn scalar_loop(start: &Patch, expected: &Patch, runs: usize) -> Resul
     };
     run(&mut cells)?;
     check("scalar loop", cells.iter().copied(), expected)?;
-    Ok((start.size().cells() * STEPS) as f64 / Timing::of(runs, || run(&mut cells))?.median)
+    Ok(Contender::new((start.size().cells() * STEPS) as f64, move || seconds(|| run(&mut cells))))
 }
 
-/// The one-cell shader's twin: a byte a cell, a cell at a time, on one core.
+/// The same logic as the one-cell shader, on one core, with one byte per cell.
 fn scalar_step(old: &[u8], new: &mut [u8], width: usize) {
     let height = old.len() / width;
     let before = |at: usize, side: usize| if at == 0 { side - 1 } else { at - 1 };
@@ -112,29 +114,31 @@ fn check(baseline: &str, states: impl Iterator<Item = u8>, expected: &Patch) -> 
 }
 
 /// Copies `bytes` that hold `cells` from buffer to buffer, on the device or else on one core of the host.
-pub(super) fn copy(gpu: Option<&Gpu>, bytes: u64, cells: u64, runs: usize) -> Result<f64> {
+pub(super) fn copy(gpu: Option<&Gpu>, bytes: u64, cells: u64) -> Result<Contender<'_>> {
     const COPIES: u64 = 8;
     let words = (bytes / 4).min(gpu.map_or(u32::MAX, Gpu::binding_words).into());
-    let timing = if let Some(gpu) = gpu {
+    let cells_copied = (COPIES * words * 4) as f64 * cells as f64 / bytes as f64;
+    let mut copy: Box<dyn FnMut() -> Result<()>> = if let Some(gpu) = gpu {
         let sides = [gpu.storage("copy", words)?, gpu.storage("copy", words)?];
-        Timing::of(runs, || {
+        Box::new(move || {
             let mut encoder = gpu.encoder();
             for copy in 0..COPIES as usize {
                 encoder.copy_buffer_to_buffer(&sides[copy % 2], 0, &sides[1 - copy % 2], 0, words * 4);
             }
             gpu.wait_for(Some(gpu.submit(encoder)))
-        })?
+        })
     } else {
         let (mut one, mut other) = (vec![1u32; words as usize], vec![2u32; words as usize]);
-        Timing::of(runs, || {
+        Box::new(move || {
             for _ in 0..COPIES {
                 black_box(&mut other).copy_from_slice(&one);
                 std::mem::swap(&mut one, &mut other);
             }
             Ok(())
-        })?
+        })
     };
-    Ok((COPIES * words * 4) as f64 / timing.median * cells as f64 / bytes as f64)
+    copy()?;
+    Ok(Contender::new(cells_copied, move || seconds(&mut copy)))
 }
 
 #[cfg(test)]

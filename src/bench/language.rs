@@ -13,7 +13,7 @@ use crate::rule::language::{RulesFile, random};
 use crate::setup::Setup;
 
 /// Life, in which mirrors show far cells, and `L` and `M` follow whether their target lives.
-const LIFE_WITH_LINKS: &str = "
+pub(super) const LIFE_WITH_LINKS: &str = "
 !links L M
 !mirror o
 !states A o L
@@ -33,7 +33,7 @@ L%_L:M
 M%_M:L
 ";
 
-fn parse(text: &str) -> Result<Arc<RulesFile>> {
+pub(super) fn parse(text: &str) -> Result<Arc<RulesFile>> {
     RulesFile::parse("bench", "bench.rules", text).map(Arc::new)
 }
 
@@ -96,10 +96,16 @@ pub(super) fn mirrors(session: &mut Session) -> Result<()> {
     let count = if session.quick { 10 } else { 1000 };
     let setup = |size, count| Sprinkled::setup(&rules_file, size, linked, count);
     let setups = [setup(small, count)?, setup(large, count)?, setup(large, 0)?];
-    let [small_trial, large_trial, with_none] =
-        setups.each_ref().map(|setup| Trial { workload: "mirrors", setup, steps, skip: false });
-    let (on_small, on_large) =
-        (session.time(small_trial)?, session.time_against(large_trial, "no_mirrors", with_none)?);
+    let [small_trial, large_trial, with_none] = setups.each_ref().map(|setup| Trial {
+        workload: "mirrors",
+        setup,
+        steps,
+        skip: false,
+        is_steady: false,
+    });
+    let on_small = session.time(small_trial, &|_| Ok(Vec::new()))?;
+    let on_large =
+        session.time(large_trial, &|backend| Ok(vec![("no_mirrors", session.rival(with_none, backend)?)]))?;
     for (on_small, on_large) in on_small.iter().zip(&on_large) {
         for outcome in [on_small, on_large].into_iter().filter(|outcome| outcome.backend == Backend::Gpu) {
             let name =
@@ -110,18 +116,20 @@ pub(super) fn mirrors(session: &mut Session) -> Result<()> {
             ]);
         }
     }
-    session.record(on_large, large.cells())
+    session.record(on_large);
+    Ok(())
 }
 
 /// A field in which every cell needs the matcher.
 pub(super) fn chains(session: &mut Session) -> Result<()> {
     let (rules_file, size) = (parse(ALL_CHAINS)?, session.size_or(512));
     let setup = Sprinkled::setup(&rules_file, size, rules_file.numbered_states(), size.cells())?;
-    let trial = Trial { workload: "chains", setup: &setup, steps: session.steps(4), skip: false };
-    let mut outcomes = session.time(trial)?;
-    let [(reference, _)] = session.time_on([trial], Backend::Reference)?;
-    outcomes.iter_mut().for_each(|outcome| outcome.compare("reference", reference.rate.cells_per_second));
-    session.record(outcomes, size.cells())
+    let trial =
+        Trial { workload: "chains", setup: &setup, steps: session.steps(4), skip: false, is_steady: false };
+    let outcomes =
+        session.time(trial, &|_| Ok(vec![("reference", session.rival(trial, Backend::Reference)?)]))?;
+    session.record(outcomes);
+    Ok(())
 }
 
 pub(super) fn compile(session: &mut Session) -> Result<()> {

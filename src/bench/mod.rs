@@ -1,19 +1,24 @@
 //! Measuring speed. Machines differ and runs vary, so what counts is a ratio within one run.
 
 mod baselines;
+pub(crate) mod chart;
 mod frames;
 mod golly;
+mod hardware_plan;
 mod hashlife;
 mod language;
 mod recording;
 mod report;
 mod session;
+mod sizes;
 mod stepping;
 mod timing;
+mod tune;
+mod wormholes;
 
 use report::{Machine, Report};
 use session::Session;
-use stepping::{Peer, Stepping};
+use stepping::Peer;
 use sysinfo::{CpuRefreshKind, System};
 
 use crate::engine::{self, Backend};
@@ -38,6 +43,8 @@ pub(crate) enum Workload {
     Life,
     /// A dense soup of 345/2/4
     Generations,
+    /// The first 32 steps of 345/2/4, with all four states equally likely
+    GenerationsStart,
     /// A dense soup of Golly's WireWorld.rule
     Wireworld,
     /// A dense soup of Golly's Evoloop.rule
@@ -50,6 +57,14 @@ pub(crate) enum Workload {
     Chains,
     /// Long runs of Golly's patterns on the open plane, beside bgolly
     Hashlife,
+    /// Life with dead edges and on the open plane, against the torus
+    Edges,
+    /// Idle wormholes, and a run that keeps creating worlds
+    Wormholes,
+    /// Life and the pulse rule on each side from 256 to 65536, as memory allows
+    Sizes,
+    /// The invocations, dispatches and readbacks of the plan for a hardware GPU
+    HardwarePlan,
     /// Compiling large rules files
     Compile,
     /// Drawing a frame of a small field and of a large one
@@ -64,6 +79,7 @@ const LIFE: Peer = Peer {
     side: 4096,
     density: 0.35,
     steps: 315,
+    is_steady: true,
     algorithm: "QuickLife",
     golly_steps: 105,
 };
@@ -73,12 +89,21 @@ const GENERATIONS: Peer = Peer {
     side: 1024,
     density: 0.5,
     steps: 1050,
+    is_steady: true,
     algorithm: "Generations",
     golly_steps: 15,
 };
+const GENERATIONS_START: Peer = Peer {
+    workload: "generations-start",
+    density: 0.75,
+    steps: 32,
+    is_steady: false,
+    golly_steps: 32,
+    ..GENERATIONS
+};
 const WIREWORLD: Peer =
     Peer { workload: "wireworld", rule: "WireWorld", algorithm: "RuleLoader", ..GENERATIONS };
-const EVOLOOP: Peer = Peer { workload: "evoloop", rule: "Evoloop", steps: 30, ..WIREWORLD };
+const EVOLOOP: Peer = Peer { workload: "evoloop", rule: "Evoloop", steps: 30, is_steady: false, ..WIREWORLD };
 
 /// What to measure, and on what.
 pub(crate) struct Plan {
@@ -89,6 +114,8 @@ pub(crate) struct Plan {
     pub size: Option<Size>,
     pub runs: usize,
     pub quick: bool,
+    /// Whether to find the best shapes of kernel for the workloads, in place of measuring them.
+    pub tune: bool,
 }
 
 /// `finished` is called after each workload.
@@ -96,7 +123,9 @@ pub(crate) fn measure(plan: &Plan, finished: impl Fn()) -> Result<Report> {
     let mut report = Report::default();
     let gpu = match Gpu::open(plan.adapter.as_deref()) {
         Ok(gpu) => Some(gpu),
-        Err(cause) if plan.backend == Backend::Gpu || plan.adapter.is_some() => return Err(cause),
+        Err(cause) if plan.backend == Backend::Gpu || plan.tune || plan.adapter.is_some() => {
+            return Err(cause);
+        }
         Err(cause) => {
             report.notes.push(format!("the gpu back end was left out: {cause}"));
             None
@@ -113,40 +142,52 @@ pub(crate) fn measure(plan: &Plan, finished: impl Fn()) -> Result<Report> {
     };
     report.machine = machine(gpu.as_ref());
     let session = &mut Session { gpu, backends, size: plan.size, runs: plan.runs, quick: plan.quick, report };
-    let mut stepping = Stepping::default();
+    if plan.tune {
+        let gpu = session
+            .measured_gpu()
+            .ok_or_else(|| Fault::input("only the gpu back end has shapes to tune"))?
+            .clone();
+        tune::tune(session, &gpu, &plan.workloads, finished)?;
+        return Ok(std::mem::take(&mut session.report));
+    }
     for &workload in &plan.workloads {
         match workload {
-            Workload::Pulse => stepping.pulse(session),
+            Workload::Pulse => stepping::pulse(session),
             Workload::PulseLarge => {
-                stepping.pulse_variant(session, "pulse-large", Request::default(), 16384, 105)
+                stepping::pulse_variant(session, "pulse-large", Request::default(), 16384)
             }
             Workload::PulseSpin => {
                 let request = Request { spin: Some(0.3), colours: Some(16), ..Request::default() };
-                stepping.pulse_variant(session, "pulse-spin", request, 4096, 105)
+                stepping::pulse_variant(session, "pulse-spin", request, 4096)
             }
-            Workload::Fronts => stepping.fronts(session),
-            Workload::Busy => stepping.busy(session),
-            Workload::Life => stepping.against_golly(session, &LIFE),
-            Workload::Generations => stepping.against_golly(session, &GENERATIONS),
-            Workload::Wireworld => stepping.against_golly(session, &WIREWORLD),
-            Workload::Evoloop => stepping.against_golly(session, &EVOLOOP),
-            Workload::Table => stepping.table(session),
+            Workload::Fronts => stepping::fronts(session),
+            Workload::Busy => stepping::busy(session),
+            Workload::Life => stepping::against_golly(session, &LIFE),
+            Workload::Generations => stepping::against_golly(session, &GENERATIONS),
+            Workload::GenerationsStart => stepping::against_golly(session, &GENERATIONS_START),
+            Workload::Wireworld => stepping::against_golly(session, &WIREWORLD),
+            Workload::Evoloop => stepping::against_golly(session, &EVOLOOP),
+            Workload::Table => stepping::table(session),
             Workload::Mirrors => language::mirrors(session),
             Workload::Chains => language::chains(session),
             Workload::Hashlife => hashlife::measure(session),
+            Workload::Edges => stepping::edges(session),
+            Workload::Wormholes => wormholes::measure(session),
+            Workload::Sizes => sizes::measure(session),
+            Workload::HardwarePlan => on_gpu(session, hardware_plan::measure),
             Workload::Compile => language::compile(session),
-            Workload::Frames => draw(session, frames::measure),
-            Workload::Recording => draw(session, recording::measure),
+            Workload::Frames => on_gpu(session, |session, gpu| frames::measure(gpu, session.quick)),
+            Workload::Recording => on_gpu(session, |session, gpu| recording::measure(gpu, session.quick)),
         }?;
         finished();
     }
     Ok(std::mem::take(&mut session.report))
 }
 
-fn draw(session: &mut Session, measure: fn(&Gpu, bool) -> Result<Vec<timing::Figure>>) -> Result<()> {
-    if let Some(gpu) = session.gpu.as_ref().filter(|_| session.backends.contains(&Backend::Gpu)) {
-        session.report.figures.extend(measure(gpu, session.quick)?);
-    }
+/// Adds figures that only the `gpu` back end has.
+fn on_gpu(session: &mut Session, measure: fn(&Session, &Gpu) -> Result<Vec<timing::Figure>>) -> Result<()> {
+    let figures = session.measured_gpu().map(|gpu| measure(session, gpu)).transpose()?;
+    session.report.figures.extend(figures.into_iter().flatten());
     Ok(())
 }
 

@@ -11,6 +11,8 @@ use super::timing::Figure;
 pub(crate) struct Report {
     pub machine: Machine,
     pub rates: Vec<Rate>,
+    pub sizes: Vec<SizeRate>,
+    pub tuned: Vec<TunedShape>,
     pub figures: Vec<Figure>,
     /// What was left out, and why.
     pub notes: Vec<String>,
@@ -38,12 +40,35 @@ pub(crate) struct Rate {
     pub kernel: String,
     /// The median.
     pub cells_per_second: f64,
-    /// The slowest run less the quickest, as a share of the median.
+    /// The quickest run less the slowest, as a share of the median.
     pub spread: f64,
     /// The back end whose result it matched.
     pub checked_against: &'static str,
     /// This rate over others that were measured beside it.
     pub ratios: BTreeMap<&'static str, f64>,
+}
+
+/// A dense rate on a square field of one size.
+#[derive(Debug, Serialize)]
+pub(crate) struct SizeRate {
+    pub workload: &'static str,
+    pub backend: &'static str,
+    pub side: u32,
+    pub cells_per_second: f64,
+    pub spread: f64,
+}
+
+/// The best shape of kernel for one workload and size.
+#[derive(Debug, Serialize)]
+pub(crate) struct TunedShape {
+    pub workload: &'static str,
+    pub size: String,
+    pub shape: String,
+    /// How many shapes were timed.
+    pub candidates: usize,
+    pub cells_per_second: f64,
+    /// That rate over the default shape's.
+    pub over_default: f64,
 }
 
 /// A number to three significant digits.
@@ -56,9 +81,9 @@ impl fmt::Display for Rounded {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for Machine {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Machine { processor, threads, simd, adapter, software_adapter } = &self.machine;
+        let Machine { processor, threads, simd, adapter, software_adapter } = self;
         write!(f, "cpu: {processor}, {threads} threads, {simd}")?;
         if let Some(adapter) = adapter {
             write!(
@@ -67,18 +92,25 @@ impl fmt::Display for Report {
                 if *software_adapter { ": a software adapter, not a GPU" } else { "" }
             )?;
         }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.machine.fmt(f)?;
         for (skipping, title) in
             [(false, "Dense: every cell computed"), (true, "Skipping: sleeping tiles count as computed")]
         {
             let mut rates = self.rates.iter().filter(|rate| rate.skipping == skipping).peekable();
             if rates.peek().is_some() {
-                write!(f, "\n\n{title}, in billions of cells a second")?;
+                write!(f, "\n\n{title}, in billions of cells per second")?;
             }
             for Rate { workload, size, backend, cells_per_second, spread, ratios, .. } in rates {
                 let rate = Rounded(cells_per_second / 1e9);
                 write!(
                     f,
-                    "\n  {workload:<12}{size:<13}{backend:<5}{rate:>8}  spread {:>3.0}%",
+                    "\n  {workload:<19}{size:<13}{backend:<5}{rate:>8}  spread {:>3.0}%",
                     spread * 100.0
                 )?;
                 ratios.iter().try_for_each(|(name, &ratio)| {
@@ -86,12 +118,35 @@ impl fmt::Display for Report {
                 })?;
             }
         }
-        for (index, Figure { name, value, unit, spread }) in self.figures.iter().enumerate() {
+        if !self.sizes.is_empty() {
+            write!(f, "\n\nDense by the field's side, in billions of cells per second")?;
+        }
+        for same_field in self.sizes.chunk_by(|a, b| (a.workload, a.side) == (b.workload, b.side)) {
+            write!(f, "\n  {:<7}{:>6}", same_field[0].workload, same_field[0].side)?;
+            for SizeRate { backend, cells_per_second, .. } in same_field {
+                write!(f, "{backend:>7}{:>8}", Rounded(cells_per_second / 1e9))?;
+            }
+        }
+        if !self.tuned.is_empty() {
+            write!(f, "\n\nThe best shapes, in billions of cells per second with every cell computed")?;
+        }
+        for TunedShape { workload, size, shape, candidates, cells_per_second, over_default } in &self.tuned {
+            let (rate, gain) = (Rounded(cells_per_second / 1e9), Rounded(*over_default));
             write!(
                 f,
-                "{}\n  {name:<72}{:>9} {unit}",
+                "\n  {workload:<15}{size:<13}{rate:>8}  {gain}x default  best of {candidates}: {shape}"
+            )?;
+        }
+        for (index, Figure { name, value, unit, spread }) in self.figures.iter().enumerate() {
+            let (value, unit) = match *unit {
+                "count" => (value.to_string(), ""),
+                unit => (Rounded(*value).to_string(), unit),
+            };
+            write!(
+                f,
+                "{}\n  {name:<88}{:>9} {unit}",
                 if index == 0 { "\n\nOther figures" } else { "" },
-                Rounded(*value)
+                value
             )?;
             spread.map_or(Ok(()), |spread| write!(f, "  spread {:.0}%", spread * 100.0))?;
         }

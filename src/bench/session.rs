@@ -1,7 +1,8 @@
 //! Timing one start on each back end, and checking that they end alike.
 
+use super::baselines;
 use super::report::{Rate, Report};
-use super::timing::{Timing, seconds};
+use super::timing::{Contender, LONG_ENOUGH, in_turns, seconds};
 use crate::engine::{Backend, Options, Traffic};
 use crate::error::{Fault, Result};
 use crate::field::Size;
@@ -27,16 +28,27 @@ pub(super) struct Trial<'a> {
     pub setup: &'a Setup,
     pub steps: u64,
     pub skip: bool,
+    /// Whether its rate is the same at any step. If it is over too soon to time, such a trial is given more steps.
+    /// Any other is run again from its start.
+    pub is_steady: bool,
 }
 
 /// A trial's result on one back end.
-#[derive(Clone)]
 pub(super) struct Outcome {
     pub backend: Backend,
     pub rate: Rate,
     pub traffic: Traffic,
-    pub field_bytes: u64,
 }
+
+/// A trial that has run once on one back end, which compiled its kernels.
+struct Warm {
+    outcome: Outcome,
+    digest: u64,
+    field_bytes: u64,
+}
+
+/// Makes what a trial's rate on one back end is compared with, each under the name of its ratio.
+pub(super) type Rivals<'a> = &'a dyn Fn(Backend) -> Result<Vec<(&'static str, Contender<'a>)>>;
 
 impl Session {
     /// The size asked for, or else a square with this side.
@@ -49,109 +61,120 @@ impl Session {
         if self.quick { steps.min(6) } else { steps }
     }
 
+    /// The seconds that a timed run should last at least.
+    pub fn least_seconds(&self) -> f64 {
+        if self.quick { 0.0 } else { LONG_ENOUGH }
+    }
+
+    /// The device, if the `gpu` back end is being measured.
+    pub fn measured_gpu(&self) -> Option<&Gpu> {
+        self.gpu.as_ref().filter(|_| self.backends.contains(&Backend::Gpu))
+    }
+
+    pub fn options(&self, backend: Backend, skip: bool) -> Options {
+        Options { backend, gpu: self.gpu.clone(), skip, history: Some(0), ..Options::default() }
+    }
+
     pub fn start(&self, setup: &Setup, backend: Backend, skip: bool) -> Result<Run> {
-        Run::new(
-            setup,
-            &Options { backend, gpu: self.gpu.clone(), skip, history: Some(0), ..Options::default() },
-        )
+        Run::new(setup, &self.options(backend, skip))
     }
 
-    /// Times a trial on each back end.
-    pub fn time(&self, trial: Trial) -> Result<Vec<Outcome>> {
-        let timed = self.backends.iter().map(|&backend| self.time_on([trial], backend).map(|[timed]| timed));
-        self.checked(trial, timed.collect::<Result<_>>()?)
+    /// Times a trial on each back end, in turns with its rivals and with a plain copy of its field.
+    pub fn time<'a>(&'a self, trial: Trial<'a>, rivals: Rivals<'a>) -> Result<Vec<Outcome>> {
+        let time_on = |Warm { mut outcome, field_bytes, .. }: Warm| {
+            let gpu = self.gpu.as_ref().filter(|_| outcome.backend == Backend::Gpu);
+            let copy = baselines::copy(gpu, field_bytes, trial.setup.worlds[0].size.cells())?;
+            let (names, mut contenders): (Vec<_>, Vec<_>) =
+                rivals(outcome.backend)?.into_iter().chain([("copy", copy)]).unzip();
+            let (steps, contender) = self.lengthened(trial, outcome.backend)?;
+            contenders.insert(0, contender);
+            let rates = in_turns(self.runs, self.least_seconds(), &mut contenders)?;
+            let rate = &mut outcome.rate;
+            (rate.steps, rate.cells_per_second, rate.spread) = (steps, rates[0].median, rates[0].spread);
+            rate.ratios = names
+                .into_iter()
+                .zip(&rates[1..])
+                .map(|(name, rival)| (name, rates[0].median / rival.median))
+                .collect();
+            Ok(outcome)
+        };
+        self.checked(trial)?.into_iter().map(time_on).collect()
     }
 
-    /// The same, with each rate's ratio to that of another trial.
-    pub fn time_against(&self, trial: Trial, name: &'static str, other: Trial) -> Result<Vec<Outcome>> {
-        let (mut timed, mut others) = (Vec::new(), Vec::new());
-        for &backend in &self.backends {
-            let [mut this, other] = self.time_on([trial, other], backend)?;
-            this.0.compare(name, other.0.rate.cells_per_second);
-            timed.push(this);
-            others.push(other);
+    /// A trial as a rival of another. Its result is not checked.
+    pub fn rival<'a>(&'a self, trial: Trial<'a>, backend: Backend) -> Result<Contender<'a>> {
+        self.run_once(trial, backend)?;
+        Ok(self.lengthened(trial, backend)?.1)
+    }
+
+    /// The steps of each timed run, and those runs. The trial's kernels have been compiled.
+    fn lengthened<'a>(&'a self, trial: Trial<'a>, backend: Backend) -> Result<(u64, Contender<'a>)> {
+        let mut steps = trial.steps;
+        if trial.is_steady {
+            let run_seconds = |steps| Ok(self.run_once(Trial { steps, ..trial }, backend)?.0);
+            steps = super::timing::steps_that_last(self.least_seconds(), steps, run_seconds)?;
         }
-        self.checked(other, others)?;
-        self.checked(trial, timed)
+        let cells = trial.setup.worlds[0].size.cells() as f64 * steps as f64;
+        Ok((steps, Contender::new(cells, move || Ok(self.run_once(Trial { steps, ..trial }, backend)?.0))))
     }
 
-    /// Fails unless two back ends end a trial with the same digest.
-    fn checked(&self, trial: Trial, timed: Vec<(Outcome, u64)>) -> Result<Vec<Outcome>> {
-        let mut ends: Vec<_> = timed.iter().map(|(outcome, digest)| (outcome.backend, *digest)).collect();
+    /// Runs a trial once on each back end. Fails unless two back ends end it with the same digest.
+    fn checked(&self, trial: Trial) -> Result<Vec<Warm>> {
+        let warm_up = |&backend: &Backend| {
+            let (_, run) = self.run_once(trial, backend)?;
+            Ok(Warm {
+                outcome: Outcome::untimed(trial, &run),
+                digest: digest(run.field())?,
+                field_bytes: run.field_bytes(),
+            })
+        };
+        let mut warm: Vec<Warm> = self.backends.iter().map(warm_up).collect::<Result<_>>()?;
+        let mut ends: Vec<_> = warm.iter().map(|warm| (warm.outcome.backend, warm.digest)).collect();
         if let [(only, _)] = ends[..] {
-            let other = if only == Backend::Gpu {
-                Backend::Cpu
-            } else if self.gpu.is_some() {
-                Backend::Gpu
-            } else {
-                Backend::Reference
+            let other = match only {
+                Backend::Gpu => Backend::Cpu,
+                _ if self.gpu.is_some() => Backend::Gpu,
+                _ => Backend::Reference,
             };
-            let mut run = self.start(trial.setup, other, true)?;
-            run.advance(trial.steps)?;
+            let (_, run) = self.run_once(Trial { skip: true, ..trial }, other)?;
             ends.push((other, digest(run.field())?));
         }
         if ends[0].1 != ends[1].1 {
-            let (one, other) = (ends[0].0.name(), ends[1].0.name());
-            return Err(Fault::run(format!(
-                "{one} and {other} disagree on {}, so their rates mean nothing",
-                trial.workload
-            )));
+            return Err(disagreement(ends[0].0.name(), ends[1].0.name(), trial.workload));
         }
-        let checked = timed.into_iter().zip(ends.iter().rev()).map(|((mut outcome, _), (other, _))| {
-            outcome.rate.checked_against = other.name();
-            outcome
-        });
-        Ok(checked.collect())
-    }
-
-    /// Gives each trial's outcome and its digest at the end. The trials take turns, so that a busy moment on the
-    /// machine slows them alike.
-    pub fn time_on<const N: usize>(
-        &self,
-        trials: [Trial; N],
-        backend: Backend,
-    ) -> Result<[(Outcome, u64); N]> {
-        let mut timed = Vec::new();
-        for trial in trials {
-            // This run warms up, and is not counted.
-            let (_, run) = self.run_once(trial, backend)?;
-            timed.push((Outcome::untimed(trial, &run), digest(run.field())?, Vec::new()));
+        for (warm, (other, _)) in warm.iter_mut().zip(ends.iter().rev()) {
+            warm.outcome.rate.checked_against = other.name();
         }
-        for _ in 0..self.runs {
-            for (&trial, (.., samples)) in trials.iter().zip(&mut timed) {
-                samples.push(self.run_once(trial, backend)?.0);
-            }
-        }
-        Ok(std::array::from_fn(|index| {
-            let (mut outcome, end, samples) = timed[index].clone();
-            let (trial, timing) = (trials[index], Timing::from_samples(samples));
-            outcome.rate.cells_per_second =
-                trial.setup.worlds[0].size.cells() as f64 * trial.steps as f64 / timing.median;
-            outcome.rate.spread = timing.spread;
-            (outcome, end)
-        }))
+        Ok(warm)
     }
 
     /// The seconds that a trial takes from its start.
-    fn run_once(&self, trial: Trial, backend: Backend) -> Result<(f64, Run)> {
+    pub fn run_once(&self, trial: Trial, backend: Backend) -> Result<(f64, Run)> {
         let mut run = self.start(trial.setup, backend, trial.skip)?;
         run.wait()?;
-        Ok((seconds(|| run.advance(trial.steps).and_then(|()| run.wait()))?, run))
+        Ok((time_steps(&mut run, trial.steps)?, run))
     }
 
-    /// Reports outcomes, each with its ratio to a plain copy of its field.
-    pub fn record(&mut self, outcomes: Vec<Outcome>, cells: u64) -> Result<()> {
-        for mut outcome in outcomes {
-            let gpu = self.gpu.as_ref().filter(|_| outcome.backend == Backend::Gpu);
-            outcome.compare("copy", super::baselines::copy(gpu, outcome.field_bytes, cells, self.runs)?);
-            self.report.rates.push(outcome.rate);
-        }
-        Ok(())
+    pub fn record(&mut self, outcomes: Vec<Outcome>) {
+        self.report.rates.extend(outcomes.into_iter().map(|outcome| outcome.rate));
     }
 }
 
+/// The seconds until a run has taken so many more steps, and its device has finished.
+pub(super) fn time_steps(run: &mut Run, steps: u64) -> Result<f64> {
+    seconds(|| run.advance(steps).and_then(|()| run.wait()))
+}
+
+pub(super) fn disagreement(
+    one: impl std::fmt::Display,
+    other: impl std::fmt::Display,
+    workload: &str,
+) -> Fault {
+    Fault::run(format!("{one} and {other} disagree on {workload}, so their rates mean nothing"))
+}
+
 impl Outcome {
-    fn untimed(Trial { workload, setup, steps, skip }: Trial, run: &Run) -> Self {
+    fn untimed(Trial { workload, setup, steps, skip, .. }: Trial, run: &Run) -> Self {
         let rate = Rate {
             workload,
             size: setup.worlds[0].size.to_string(),
@@ -164,10 +187,6 @@ impl Outcome {
             checked_against: "",
             ratios: Default::default(),
         };
-        Self { backend: run.backend(), rate, traffic: run.traffic(), field_bytes: run.field_bytes() }
-    }
-
-    pub fn compare(&mut self, name: &'static str, cells_per_second: f64) {
-        self.rate.ratios.insert(name, self.rate.cells_per_second / cells_per_second);
+        Self { backend: run.backend(), rate, traffic: run.traffic() }
     }
 }

@@ -1,5 +1,8 @@
 //! `pulsefield bench`.
 
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
 use clap::ValueEnum;
 
 use super::console;
@@ -7,12 +10,16 @@ use crate::bench::{self, Plan, Workload};
 use crate::engine::Backend;
 use crate::error::{Fault, Result};
 use crate::field::Size;
+use crate::format::output::{self, PendingFile};
+use crate::format::paths::extension;
 
 const EXAMPLES: &str = "\
 Examples:
   pulsefield bench                                  everything; it takes some minutes
   pulsefield bench pulse life --json                two workloads, for a script
-  pulsefield bench pulse --backend gpu --size 8192";
+  pulsefield bench pulse --backend gpu --size 8192
+  pulsefield bench sizes --chart sizes.svg          the rate on each size of field, drawn
+  pulsefield bench --tune                           fit the kernels to this GPU";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -35,21 +42,50 @@ pub(super) struct Args {
     /// Tiny fields and few steps: it shows that all works, and measures nothing of use
     #[arg(long)]
     quick: bool,
+    /// Time the shapes of the GPU's kernels, and keep the best for later runs
+    #[arg(long, conflicts_with = "chart")]
+    tune: bool,
+    /// Draw the rates of the `sizes` workload, which this adds
+    #[arg(long, value_name = "FILE.svg")]
+    chart: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
 pub(super) fn execute(args: Args) -> Result<()> {
-    let Args { workloads, backend, adapter, size, runs, quick, json } = args;
-    let workloads = if workloads.is_empty() { Workload::value_variants().to_vec() } else { workloads };
+    let Args { mut workloads, backend, adapter, size, runs, quick, tune, chart, json } = args;
+    if workloads.is_empty() {
+        workloads = Workload::value_variants().to_vec();
+    }
+    if let Some(path) = &chart {
+        check_chart(path)?;
+        workloads.extend((!workloads.contains(&Workload::Sizes)).then_some(Workload::Sizes));
+    }
     let bar = console::progress_bar(workloads.len() as u64, "workloads");
-    let report =
-        bench::measure(&Plan { workloads, backend, adapter, size, runs: runs.into(), quick }, || bar.inc(1))?;
+    let plan = Plan { workloads, backend, adapter, size, runs: runs.into(), quick, tune };
+    let report = bench::measure(&plan, || bar.inc(1))?;
     drop(bar);
     if json {
-        console::print(serde_json::to_string_pretty(&report).map_err(|cause| Fault::run(cause.to_string()))?)
+        console::print(
+            serde_json::to_string_pretty(&report).map_err(|cause| Fault::run(cause.to_string()))?,
+        )?;
     } else {
-        console::print(report)
+        console::print(&report)?;
     }
+    let Some(path) = chart else { return Ok(()) };
+    let mut file = PendingFile::create(&path)?;
+    file.write_all(bench::chart::svg(&report).as_bytes()).map_err(|cause| file.failure(cause))?;
+    file.commit()
+}
+
+/// Finds out before the measurements whether their chart could be written.
+fn check_chart(path: &Path) -> Result<()> {
+    if extension(path) != "svg" {
+        return Err(Fault::input(format!(
+            "cannot write {}: a chart's extension must be .svg",
+            path.display()
+        )));
+    }
+    output::check(path).map(drop)
 }

@@ -11,7 +11,7 @@ fn every_workload_runs_checked_and_labelled() {
         pulsefield(folder.path()).args(["bench", "--quick", "--runs", "1", "--json"]).assert().success();
     let report: Value = serde_json::from_slice(&run.get_output().stdout).unwrap();
     let rates = report["rates"].as_array().unwrap();
-    assert_eq!((rates.len(), &report["notes"]), (24, &Value::Array(Vec::new())));
+    assert_eq!((rates.len(), &report["notes"]), (30, &Value::Array(Vec::new())));
     for rate in rates {
         assert!(rate["cells_per_second"].as_f64().unwrap() > 0.0, "{rate}");
         assert_eq!(rate["checked_against"], if rate["backend"] == "gpu" { "cpu" } else { "gpu" });
@@ -25,6 +25,65 @@ fn every_workload_runs_checked_and_labelled() {
     assert!(gpu("life")["ratios"]["bgolly"].is_number());
     assert!(gpu("wireworld")["kernel"].as_str().unwrap().contains("circuit"));
     assert!(gpu("table")["kernel"].as_str().unwrap().contains("table"));
+    assert!(
+        gpu("life-dead")["ratios"]["torus"].is_number() && gpu("life-open")["ratios"]["torus"].is_number()
+    );
+    assert_eq!(report["sizes"].as_array().unwrap().len(), 12);
+
+    let figure = |name: &str| {
+        let mut figures = report["figures"].as_array().unwrap().iter();
+        figures.find(|figure| figure["name"].as_str().unwrap().contains(name)).expect(name)["value"]
+            .as_f64()
+            .unwrap()
+    };
+    assert!(figure("invocations for life").min(figure("invocations for pulse")) >= 50_000.0);
+    let counts =
+        ["passes in 960", "dispatches for those", "compute passes", "dispatches in 1,001", "readbacks"];
+    assert_eq!(counts.map(figure), [64.0, 128.0, 1.0, 2.0, 0.0]);
+}
+
+#[test]
+fn the_rates_by_size_can_be_drawn() {
+    let folder = tempfile::tempdir().unwrap();
+    let bench = |chart| {
+        pulsefield(folder.path())
+            .args(["bench", "sizes", "--quick", "--runs", "1", "--chart", chart])
+            .assert()
+    };
+    bench("sizes.png").code(2);
+    bench("sizes.svg").success();
+    let chart = std::fs::read_to_string(folder.path().join("sizes.svg")).unwrap();
+    assert_eq!([chart.matches("<polyline").count(), chart.matches("<circle").count()], [4, 12]);
+    assert!(chart.contains("pulse on cpu") && chart.ends_with("</svg>\n"));
+}
+
+/// Windows does not let a process choose its cache folder.
+#[cfg(unix)]
+#[test]
+fn runs_use_the_tuned_shapes_and_do_without_a_broken_cache() {
+    let folder = tempfile::tempdir().unwrap();
+    let json = |arguments: &str| -> Value {
+        let mut command = pulsefield(folder.path());
+        command.env("HOME", folder.path()).env_remove("XDG_CACHE_HOME").args(arguments.split(' '));
+        serde_json::from_slice(&command.assert().success().get_output().stdout).unwrap()
+    };
+    let kernel = || {
+        json("bench life --backend gpu --size 64 --quick --runs 1 --json")["rates"][0]["kernel"].to_string()
+    };
+    let default = kernel();
+    let report = json("bench life --tune --quick --runs 1 --json");
+    assert_eq!(report["tuned"][0]["candidates"], 2);
+    assert!(kernel().contains(report["tuned"][0]["shape"].as_str().unwrap()));
+
+    // Which shape wins depends on the machine, so the file is given one that is surely not the default.
+    let (_, path) = report["notes"][0].as_str().unwrap().split_once("kept in ").unwrap();
+    let mut cache: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+    let entries = cache.as_object_mut().unwrap().values_mut().next().unwrap();
+    entries[0]["geometry"] = serde_json::json!({ "sweep": { "tile_rows": 21, "steps": 3 } });
+    std::fs::write(path, cache.to_string()).unwrap();
+    assert!(kernel().contains("sweep, 21 rows, 3 steps"));
+    std::fs::write(path, "{ broken").unwrap();
+    assert_eq!(kernel(), default);
 }
 
 #[test]

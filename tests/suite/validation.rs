@@ -8,6 +8,7 @@ fn the_validation_layer_finds_nothing() {
     for command in [
         "run --backend gpu --size 600 --nova 0 --steps 120 --back 30 --json",
         "run telegraph --backend gpu --steps 40 --back 3 --json",
+        "bench hardware-plan --backend gpu",
         "record portal --steps 60 --every 30 --resolution 320x200 --out frames/%d.png",
         "record --size 300 --steps 4 --torus --resolution 320x200 --out poster.png",
     ] {

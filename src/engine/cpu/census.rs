@@ -99,3 +99,32 @@ fn count_tile(
     }
     counts
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::engine::Tuning;
+    use crate::engine::cpu::CpuMachine;
+    use crate::engine::packed::machine::{Machine, Side};
+    use crate::engine::packed::program::Program;
+    use crate::engine::packed::store::Store;
+    use crate::field::{Cell, CellKinds, Place, Size, Topology};
+    use crate::rule::golly::GollyRule;
+
+    #[test]
+    fn tiles_that_have_not_changed_are_not_counted_again() {
+        let (host, sizes, tuning) = (Level::new(), [Size::new(1000, 9)], Tuning::default());
+        let program =
+            Program::new(GollyRule::from_rulestring("Life").unwrap().into(), CellKinds::default(), tuning);
+        let plan = Arc::new(Plan::new(&host, program, &sizes, Topology::TORUS, tuning, true));
+        let mut store = Store::<CpuMachine>::new(&host, plan, &sizes, Tally::default()).unwrap();
+        store.write(Side::Front, &[(Place::new(0, 5, 5), Cell::new(1))]).unwrap();
+        assert_eq!(store.machine.census().unwrap().tally.population(), 1);
+        // The cell is wiped behind the machine's back, so only a kept count still has it.
+        store.machine.front[0].fill(0);
+        store.write(Side::Front, &[(Place::new(0, 905, 5), Cell::new(1))]).unwrap();
+        assert_eq!(store.machine.census().unwrap().tally.population(), 2);
+    }
+}

@@ -8,9 +8,10 @@ use crate::engine::gpu::shapes::{ENOUGH_INVOCATIONS, Needs};
 use crate::engine::gpu::tuned::Tuned;
 use crate::engine::packed::Packed;
 use crate::engine::packed::geometry::{Cooperative, Geometry};
-use crate::engine::packed::machine::{Batch, Flag, Machine, Pass, Storage};
+use crate::engine::packed::machine::{Batch, Flag, Machine, Pass, Side, Storage};
 use crate::engine::packed::plan::Plan;
 use crate::engine::packed::program::Program;
+use crate::engine::packed::store::Store;
 use crate::engine::{Backend, Engine, Options, Tuning};
 use crate::field::digest::digest;
 use crate::field::layout::Layout;
@@ -249,15 +250,23 @@ fn reading_one_cell_fetches_one_block() {
     let setup = generated(rulestring("Life"), Size::new(1 << 16, 2), Start::Empty, 1);
     let plan = Arc::new(hardware_plan(&Gpu::for_tests(), &setup, wgpu::Limits::default()));
     let sizes = [setup.worlds[0].size];
-    let store = crate::engine::packed::store::Store::<GpuMachine>::new(
-        &Gpu::for_tests(),
-        plan,
-        &sizes,
-        Tally::default(),
-    )
-    .unwrap();
+    let store = Store::<GpuMachine>::new(&Gpu::for_tests(), plan, &sizes, Tally::default()).unwrap();
     let before = store.machine.traffic().transfer_bytes;
     store.read(0, Rect::new(40_000, 1, Size::new(1, 1))).unwrap();
     let status_bytes = size_of::<crate::engine::gpu::status::Status>() as u64;
     assert_eq!(store.machine.traffic().transfer_bytes - before, 4 + status_bytes);
+}
+
+#[test]
+fn tiles_that_have_not_changed_are_not_counted_again() {
+    let setup = generated(rulestring("Life"), Size::new(400, 300), Start::Disc(2), 1);
+    let plan = Arc::new(hardware_plan(&Gpu::for_tests(), &setup, wgpu::Limits::default()));
+    let mut store =
+        Store::<GpuMachine>::new(&Gpu::for_tests(), plan, &[setup.worlds[0].size], Tally::default()).unwrap();
+    store.write(Side::Front, &[(Place::new(0, 5, 5), Cell::new(1))]).unwrap();
+    assert_eq!(store.machine.census().unwrap().tally.population(), 1);
+    // The cell is wiped behind the machine's back, so only a kept count still has it.
+    Gpu::for_tests().clear(&[store.machine.cells(0, Side::Front)]);
+    store.write(Side::Front, &[(Place::new(0, 305, 5), Cell::new(1))]).unwrap();
+    assert_eq!(store.machine.census().unwrap().tally.population(), 2);
 }
