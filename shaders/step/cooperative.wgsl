@@ -93,15 +93,20 @@ fn take_round(job: Job, tile: Tile, kept_rows: u32, thread: u32, steps: u32, is_
 
         #for row in ROWS
         {
-            let next = step_at(tile, tile.top + first + $row, above, rows[$row], rows[$row + 1]);
+            var next = step_row(above, rows[$row], rows[$row + 1]);
+            #if HAS_DEAD_EDGES
+            next = confined(next, tile.inside, tile.top + first + $row, tile.slab.height);
+            #end
             above = rows[$row];
             rows[$row].planes = next.planes;
+            #if EVENTS
             rows[$row].ever = next.ever;
-            if EVENTS > 0u && left == 1u && is_last && first + $row < kept_rows {
+            if left == 1u && is_last && first + $row < kept_rows {
                 #for event in EVENTS
                 in_step[$event] += count_own(tile, next.events[$event]);
                 #end
             }
+            #end
         }
         #end
     }
@@ -115,7 +120,9 @@ fn take_round(job: Job, tile: Tile, kept_rows: u32, thread: u32, steps: u32, is_
             changed = difference(tile, rows[$row], row_in_back(tile, begin));
         }
         store_row(tile, begin, rows[$row]);
+        #if EVENTS
         in_run += count_own(tile, rows[$row].ever);
+        #end
     }
     #end
     if any(changed != vec4u()) {
@@ -144,9 +151,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
         atomicStore(&group_events[thread], 0u);
     }
 
-    if IS_RESIDENT == 0u {
-        take_round(job, tile, kept_rows, thread, this_pass.steps, true);
-    } else {
+    #if IS_ONE_ROUND
+    take_round(job, tile, kept_rows, thread, this_pass.steps, true);
+    #end
+    #if IS_RESIDENT
+    {
         // The short round comes first, so that the last one has two steps to compare across.
         for (var left = this_pass.steps; left > 0u;) {
             let steps = (left - 1u) % STEPS + 1u;
@@ -159,6 +168,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
             tile.in_place = true;
         }
     }
+    #end
 
     if EVENTS > 0u {
         workgroupBarrier();

@@ -1,5 +1,5 @@
 // What a generated circuit is made of. src/engine/packed/geometry.rs describes a strip.
-// Needs: QUADS, COUNT_BY_ROWS.
+// Needs: QUADS; COUNT_BY_ROWS or COUNT_BY_COLUMNS.
 
 // One row of a tile in one plane, as QUADS times four words.
 alias Strip = array<vec4u, QUADS>;
@@ -8,8 +8,10 @@ alias Strip = array<vec4u, QUADS>;
 // for all the steps so far.
 struct Row {
     planes: array<Strip, STATE_PLANES>,
-    events: array<Strip, max(EVENTS, 1u)>,
+    #if EVENTS
+    events: array<Strip, EVENTS>,
     ever: Strip,
+    #end
 }
 
 // Each cell's bit replaced by that of its west neighbour.
@@ -57,19 +59,19 @@ fn add_three(a: Strip, b: Strip, c: Strip) -> Sum {
 // Summing each column first takes the fewest gates for one row. Summing each row first takes fewer where one
 // invocation steps several rows, since the compiler then reuses each row's sum for the rows above and below it.
 fn count_ring(above: Strip, here: Strip, below: Strip) -> array<Strip, 4> {
-    var parts: array<Sum, 3>;
-    if COUNT_BY_ROWS == 1u {
-        parts[0] = add_three(west(above), east(above), above);
-        parts[1] = add_three(west(below), east(below), below);
-        parts[2] = add_three(west(here), east(here), Strip());
-    } else {
-        let column = add_three(above, below, here);
-        parts[0] = Sum(west(column.ones), west(column.twos));
-        parts[1] = Sum(east(column.ones), east(column.twos));
-        parts[2] = add_three(above, below, Strip());
-    }
-    let low = add_three(parts[0].ones, parts[1].ones, parts[2].ones);
-    let high = add_three(parts[0].twos, parts[1].twos, parts[2].twos);
+    #if COUNT_BY_ROWS
+    let first = add_three(west(above), east(above), above);
+    let second = add_three(west(below), east(below), below);
+    let third = add_three(west(here), east(here), Strip());
+    #end
+    #if COUNT_BY_COLUMNS
+    let column = add_three(above, below, here);
+    let first = Sum(west(column.ones), west(column.twos));
+    let second = Sum(east(column.ones), east(column.twos));
+    let third = add_three(above, below, Strip());
+    #end
+    let low = add_three(first.ones, second.ones, third.ones);
+    let high = add_three(first.twos, second.twos, third.twos);
     var bits = array(low.ones, Strip(), Strip(), Strip());
     #for quad in QUADS
     bits[1][$quad] = high.ones[$quad] ^ low.twos[$quad];

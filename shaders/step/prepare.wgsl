@@ -32,9 +32,9 @@ struct TileRow {
 @group(0) @binding(7) var<storage, read_write> work: OpenWork;
 @group(0) @binding(8) var<storage, read_write> status: Status;
 
-fn fill_ghost_columns(tile_row: TileRow, thread: u32) {
+fn fill_ghost_columns(tile_row: TileRow, first: u32, invocations: u32) {
     let slab = slabs[tile_row.slab];
-    for (var row = thread; row < tile_row.rows; row += GROUP) {
+    for (var row = first; row < tile_row.rows; row += invocations) {
         #for plane in STATE_PLANES
         {
             let begin = slab.offset + (tile_row.first + row) * slab.stride + $plane * slab.pitch;
@@ -140,24 +140,24 @@ fn begin_pass(is_halted: bool) {
     #end
 }
 
+// The first row of workgroups schedules. Each column of the others fills the ghost cells of one row of tiles.
 @compute @workgroup_size(GROUP)
 fn main(
-    @builtin(global_invocation_id) id: vec3u,
     @builtin(workgroup_id) group: vec3u,
     @builtin(local_invocation_index) thread: u32,
 ) {
     let is_halted = atomicLoad(&status.halted[this_pass.turn ^ 1u]) != 0u;
-    if id.x == 0u {
-        begin_pass(is_halted);
-    }
-    if is_halted {
+    if group.y > 0u {
+        if FILLS_GHOSTS == 1u && !is_halted && group.x < work.tile_rows {
+            fill_ghost_columns(tile_rows[group.x], (group.y - 1u) * GROUP + thread, GHOST_GROUPS * GROUP);
+        }
         return;
     }
-    if FILLS_GHOSTS == 1u && group.x < work.tile_rows {
-        fill_ghost_columns(tile_rows[group.x], thread);
+    let first = (group.x * GROUP + thread) * TILES_IN_INVOCATION;
+    if first == 0u {
+        begin_pass(is_halted);
     }
-    let first = id.x * TILES_IN_INVOCATION;
-    if first < work.tiles {
+    if !is_halted && first < work.tiles {
         schedule(work.first_tile + first, min(TILES_IN_INVOCATION, work.tiles - first));
     }
 }

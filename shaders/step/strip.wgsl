@@ -1,5 +1,5 @@
 // Moving a tile's rows between the field and registers, for both bit-sliced kernels.
-// Needs: Strip, Row, step_row, DEAD_SIDES, DEAD_ENDS, IS_RESIDENT.
+// Needs: Strip, Row, DEAD_SIDES, DEAD_ENDS, IS_RESIDENT.
 
 @group(0) @binding(0) var<uniform> this_pass: PassArguments;
 @group(0) @binding(1) var<storage> slabs: array<Slab>;
@@ -50,19 +50,20 @@ fn next_row(slab: Slab, row: u32) -> u32 {
     return select(row + slab.stride, slab.offset, row + slab.stride == slab.offset + stored_rows(slab) * slab.stride);
 }
 
-fn old_word(tile: Tile, at: u32) -> u32 {
-    if IS_RESIDENT == 1u {
-        return select(front[at], back[at], tile.in_place);
-    }
-    return front[at];
+fn old_word(in_place: bool, at: u32) -> u32 {
+    var word = front[at];
+    #if IS_RESIDENT
+    word = select(word, back[at], in_place);
+    #end
+    return word;
 }
 
 fn load_strip(tile: Tile, plane: u32) -> Strip {
     var strip: Strip;
     #for word in STRIP_WORDS
-    strip[$word / 4][$word % 4] = old_word(tile, plane + tile.word + $word);
+    strip[$word / 4][$word % 4] = old_word(tile.in_place, plane + tile.word + $word);
     #end
-    strip[QUADS - 1u].w = (strip[QUADS - 1u].w & 0xffffu) | (old_word(tile, plane + tile.west_word) & 0xffff0000u);
+    strip[QUADS - 1u].w = (strip[QUADS - 1u].w & 0xffffu) | (old_word(tile.in_place, plane + tile.west_word) & 0xffff0000u);
     return strip;
 }
 
@@ -74,21 +75,17 @@ fn load_row(tile: Tile, begin: u32) -> Row {
     return row;
 }
 
-// Takes one step in row `y` of the world, which wraps below 0. Ghost cells are stepped like any others, so beyond a
-// dead edge they must be cleared again each time.
-fn step_at(tile: Tile, y: u32, above: Row, here: Row, below: Row) -> Row {
-    var next = step_row(above, here, below);
-    let row_mask = vec4u(select(0u, 0xffffffffu, DEAD_ENDS == 0u || y < tile.slab.height));
+// Row `y` of the world, which wraps below 0, with nothing beyond a dead edge. Ghost cells are stepped like any others,
+// so they must be cleared again after each step.
+fn confined(row: Row, inside: Strip, y: u32, height: u32) -> Row {
+    var kept = row;
+    let row_mask = vec4u(select(0u, 0xffffffffu, DEAD_ENDS == 0u || y < height));
     #for quad in QUADS
-    {
-        let mask = select(vec4u(0xffffffffu), tile.inside[$quad], DEAD_SIDES == 1u) & row_mask;
-        #for plane in STATE_PLANES
-        next.planes[$plane][$quad] &= mask;
-        #end
-        next.ever[$quad] = here.ever[$quad] | next.events[0][$quad];
-    }
+    #for plane in STATE_PLANES
+    kept.planes[$plane][$quad] &= select(row_mask, row_mask & inside[$quad], DEAD_SIDES == 1u);
     #end
-    return next;
+    #end
+    return kept;
 }
 
 fn store_strip(tile: Tile, plane: u32, strip: Strip) {
@@ -109,7 +106,8 @@ fn store_planes(tile: Tile, begin: u32, row: Row) {
 // Stores a row after its last step. The plane of marks is never stepped: it only gains the cells that had an event.
 fn store_row(tile: Tile, begin: u32, row: Row) {
     store_planes(tile, begin, row);
-    if PLANES > STATE_PLANES {
+    #if HAS_MARKS
+    {
         let plane = begin + STATE_PLANES * tile.slab.pitch;
         var marks = load_strip(tile, plane);
         #for quad in QUADS
@@ -117,6 +115,7 @@ fn store_row(tile: Tile, begin: u32, row: Row) {
         #end
         store_strip(tile, plane, marks);
     }
+    #end
 }
 
 // The row that the back holds, with nothing in its margin.

@@ -26,12 +26,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let earlier = above[max(STEPS, 2u) - 2u];
         #for stage in STEPS
         {
-            // Each stage works one row above the row that it is given.
-            let y = tile.top + loaded - (STEPS + $stage + 1u);
-            let next = step_at(tile, y, above[$stage], here[$stage], row);
+            let next = step_row(above[$stage], here[$stage], row);
             above[$stage] = here[$stage];
             here[$stage] = row;
             row = next;
+            #if HAS_DEAD_EDGES
+            // Each stage works one row above the row that it is given.
+            row = confined(row, tile.inside, tile.top + loaded - (STEPS + $stage + 1u), tile.slab.height);
+            #end
         }
         #end
 
@@ -44,9 +46,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
                 changed = difference(tile, row, row_in_back(tile, destination));
             }
             store_row(tile, destination, row);
-            if EVENTS > 0u {
-                in_run += count_own(tile, row.ever);
-            }
+            #if EVENTS
+            in_run += count_own(tile, row.ever);
+            #end
             #for event in EVENTS
             in_step[$event] += count_own(tile, row.events[$event]);
             #end

@@ -1,6 +1,6 @@
 //! What the plan for a hardware GPU asks of a device. These are counts, so any adapter can show them.
 
-use super::language::{LIFE_WITH_LINKS, parse};
+use super::language::parse;
 use super::session::Session;
 use super::stepping::{life, plain_pulse};
 use super::timing::Figure;
@@ -12,6 +12,8 @@ use crate::gpu::Gpu;
 use crate::rule::Rule;
 use crate::run::Run;
 use crate::setup::Setup;
+
+const LIFE_WITH_MIRRORS: &str = "!mirror o\n!states A\nxA-A-A&~A-A-A-A:A\nAA-A-A-A:x\nA~A-A:x";
 
 pub(super) fn measure(session: &Session, gpu: &Gpu) -> Result<Vec<Figure>> {
     let count = |name: &str, count| Figure::count(format!("hardware plan: {name}"), count, "count");
@@ -33,7 +35,7 @@ pub(super) fn measure(session: &Session, gpu: &Gpu) -> Result<Vec<Figure>> {
 
     let batch = traffic(&life(Size::new(512, 64))?, 64 * 15)?;
     let small = traffic(&life(Size::new(64, 64))?, 1001)?;
-    let rule = Rule::RulesFile(parse(LIFE_WITH_LINKS)?);
+    let rule = Rule::RulesFile(parse(LIFE_WITH_MIRRORS)?);
     let size = Size::new(64, 32);
     let no_mirrors = World::new(size, Generated::new(Start::Disc(9), size, DEFAULT_SEED, rule.seeds(1)?)?);
     let mirrors = traffic(&Setup::new(rule, no_mirrors), 1000)?;

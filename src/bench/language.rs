@@ -13,7 +13,7 @@ use crate::rule::language::{RulesFile, random};
 use crate::setup::Setup;
 
 /// Life, in which mirrors show far cells, and `L` and `M` follow whether their target lives.
-pub(super) const LIFE_WITH_LINKS: &str = "
+const LIFE_WITH_LINKS: &str = "
 !links L M
 !mirror o
 !states A o L

@@ -14,9 +14,10 @@ pub(crate) use wgsl;
 
 /// A shader's source as it is being put together.
 ///
-/// Files are plain WGSL, with one addition. Lines between `#for i in N` and `#end` are repeated with
+/// Files are plain WGSL, with two additions. Lines between `#for i in N` and `#end` are repeated with
 /// `$i` standing for 0 to `N - 1`, where `N` is a number or a constant given before. Drivers keep an array in
 /// registers only if every index is a constant, and do not all unroll loops to find that out.
+/// Lines between `#if N` and `#end` are left out if `N` is 0, which saves the time to compile them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Shader {
     label: &'static str,
@@ -99,7 +100,7 @@ impl Shader {
                 .collect();
             let constant = self.constants.iter().find(|(name, _)| *name == count).map(|&(_, value)| value);
             let count = constant.or(count.parse().ok()).expect("a #for counts to a number or a constant");
-            for index in 0..count {
+            for index in 0..if name == CONDITION { count.min(1) } else { count } {
                 output += &self.unrolled(&body.join("\n").replace(&format!("${name}"), &index.to_string()));
             }
         }
@@ -152,13 +153,23 @@ impl Shader {
     }
 }
 
+/// An `#if` is taken for a loop with this variable, which runs at most once.
+const CONDITION: &str = "if";
+
 fn loop_header(line: &str) -> Option<(&str, &str)> {
-    line.trim().strip_prefix("#for ")?.split_once(" in ")
+    let condition = line.trim().strip_prefix("#if ").map(|count| (CONDITION, count));
+    condition.or_else(|| line.trim().strip_prefix("#for ")?.split_once(" in "))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_condition_keeps_its_lines_once_or_not_at_all() {
+        let shader = Shader::new("test").include("#if 0\na\n#end\n#if 3\nb\n#for i in 2\n$i\n#end\n#end");
+        assert_eq!(shader.source, "b\n0\n1\n");
+    }
 
     #[test]
     fn nested_loops_unroll() {

@@ -11,7 +11,7 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::{BindGroup, CommandEncoder, ComputePass};
 
 use super::buffers::{Part, QUEUE_BYTES};
-use super::host::{GROUP, TILES_IN_INVOCATION, tile_work, work_in_submission};
+use super::host::{GROUP, TILES_IN_INVOCATION, ghost_groups, tile_work, work_in_submission};
 use super::status::{HALT_REPORT, PendingStatus, STATUS_WORDS, Status};
 use super::{GpuMachine, shaders};
 use crate::engine::packed::machine::{Batch, Outcome, Pass};
@@ -76,7 +76,7 @@ impl GpuMachine {
         self.tick();
         let encoder = self.record(passes);
         if may_halt {
-            return self.finish_halting_batch(encoder, passes.len());
+            return self.await_batch(encoder, passes.len());
         }
         self.count_passes(passes.len());
         let earlier_status = self.status.pending.take();
@@ -101,7 +101,7 @@ impl GpuMachine {
         self.gpu.check().map(|()| outcome)
     }
 
-    fn finish_halting_batch(&mut self, encoder: CommandEncoder, submitted: usize) -> Result<Outcome> {
+    fn await_batch(&mut self, encoder: CommandEncoder, submitted: usize) -> Result<Outcome> {
         self.status.forget_rest();
         let counts: Vec<_> = self.buffers.parts.iter().map(|part| (&part.masks, 0..1)).collect();
         let mut counts = self.begin_download(encoder, &counts)?.finish(&self.gpu)?;
@@ -254,7 +254,11 @@ impl GpuMachine {
         self.select(compute, pass.prepare, pass, part);
         let to_schedule =
             (self.layout.buffers[part].tiles.len() as u32).div_ceil(GROUP * TILES_IN_INVOCATION);
-        compute.dispatch_workgroups(to_schedule.max(self.buffers.parts[part].tile_row_count), 1, 1);
+        compute.dispatch_workgroups(
+            to_schedule.max(self.buffers.parts[part].tile_row_count),
+            1 + ghost_groups(&self.plan),
+            1,
+        );
     }
 
     fn dispatch_step(&self, compute: &mut ComputePass, pass: &Recorded, part: usize) {

@@ -1,10 +1,13 @@
 //! Writing a circuit as WGSL, in terms of `shaders/step/gates.wgsl`.
 
+use std::collections::HashSet;
+
 use crate::rule::circuit::{Circuit, Op};
 
 /// The function `step_row`. The circuit's outputs are the next state planes, and then its events.
 pub(super) fn step_row(circuit: &Circuit, state_planes: usize, quads: u32) -> String {
     let mut text = String::from("fn step_row(above: Row, here: Row, below: Row) -> Row {\n");
+    let mut counted = HashSet::new();
     for (wire, gate) in circuit.gates.iter().enumerate() {
         let input = |index: usize| gate.inputs.get(index).map_or(String::new(), |wire| format!("w{wire}"));
         // WGSL has no operators on arrays, so these gates are written out for each four words of a strip.
@@ -22,7 +25,14 @@ pub(super) fn step_row(circuit: &Circuit, state_planes: usize, quads: u32) -> St
             }
             Op::West => format!("west({})", input(0)),
             Op::East => format!("east({})", input(0)),
-            Op::Count { bit } => format!("count_ring({}, {}, {})[{bit}]", input(0), input(1), input(2)),
+            Op::Count { bit } => {
+                let inputs = [0, 1, 2].map(input);
+                let count = format!("count_{}", inputs.join("_"));
+                if counted.insert(count.clone()) {
+                    text += &format!("    let {count} = count_ring({});\n", inputs.join(", "));
+                }
+                format!("{count}[{bit}]")
+            }
             Op::Not => for_each_quad(|a, _, _| format!("~{a}")),
             Op::And => for_each_quad(|a, b, _| format!("{a} & {b}")),
             Op::AndNot => for_each_quad(|a, b, _| format!("{a} & ~{b}")),
@@ -40,6 +50,12 @@ pub(super) fn step_row(circuit: &Circuit, state_planes: usize, quads: u32) -> St
             None => format!("    next.planes[{index}] = w{wire};\n"),
             Some(event) => format!("    next.events[{event}] = w{wire};\n"),
         };
+    }
+    if circuit.outputs.len() > state_planes {
+        text.extend(
+            (0..quads)
+                .map(|quad| format!("    next.ever[{quad}] = here.ever[{quad}] | next.events[0][{quad}];\n")),
+        );
     }
     text + "    return next;\n}\n"
 }

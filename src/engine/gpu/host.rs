@@ -61,7 +61,12 @@ impl Host for Gpu {
         let pass_work = tile_work(program, tiling) * u64::from(fused_steps);
         tiling.buffer_tiles =
             (work_in_submission(self) / pass_work).clamp(4, tiling.buffer_tiles.into()) as u32;
-        let work_in_batch = if is_hardware { work_in_submission(self) } else { 1 << 35 };
+        let work_in_batch = match (is_hardware, fused_steps) {
+            (false, _) => 1 << 35,
+            // A resident world keeps only one of the GPU's many cores busy.
+            (true, RESIDENT_STEPS) => work_in_submission(self) / 64,
+            (true, _) => work_in_submission(self),
+        };
         let cells_in_batch = work_in_batch / (cell_work(program) * u64::from(fused_steps));
         let few_lengths = matches!(geometry, Some(Geometry::Sweep { .. }));
         Division {
@@ -154,4 +159,9 @@ pub(super) fn census_slices(plan: &Plan) -> u32 {
     } else {
         1
     }
+}
+
+/// The workgroups that fill the ghost cells of one row of tiles, with about one row per invocation.
+pub(super) fn ghost_groups(plan: &Plan) -> u32 {
+    plan.tiling.tile_rows.div_ceil(GROUP)
 }

@@ -73,7 +73,8 @@ impl Needs {
                     limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
                 [4, 8].contains(&words)
                     && is_within(rows, 16)
-                    && is_within(down, most)
+                    // The first few invocations clear the counts of events.
+                    && (4..=most).contains(&down)
                     && is_within(across, most / down)
                     && self.workgroup_bytes(shape) <= limits.max_compute_workgroup_storage_size
             }

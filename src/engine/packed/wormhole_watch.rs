@@ -9,8 +9,9 @@
 //! - A kernel finds a tile stable by comparing its own result with the back. At a wormhole its result may be wrong,
 //!   and so differ for ever. Before each pass, that wrong result is therefore written to the back, and the true
 //!   results are compared here instead.
-//! - A fused pass must never compute a wormhole's tiles, since the matcher can mend only a single step. So the tiles
-//!   around them are watched too, and steps are taken singly while any of those is being computed.
+//! - The matcher can mend only a single step. So a fused pass must never compute a wormhole's tiles, nor their
+//!   neighbours, whose margins lie in them. A batch halts only after it has computed a watched tile, so two rings of
+//!   tiles are watched as well, and steps are taken singly while any of them is being computed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -178,11 +179,10 @@ impl WormholeWatch {
         was_watched: &mut BTreeMap<u32, bool>,
     ) {
         let widened = |tiles: &[u32]| -> BTreeSet<u32> {
-            if is_fused {
-                tiles.iter().flat_map(|&tile| layout.tiles_near(tile)).collect()
-            } else {
-                tiles.iter().copied().collect()
-            }
+            let widen =
+                |tiles: BTreeSet<u32>| tiles.into_iter().flat_map(|tile| layout.tiles_near(tile)).collect();
+            let tiles = tiles.iter().copied().collect();
+            if is_fused { widen(widen(tiles)) } else { tiles }
         };
         let new = widened(&tiles);
         let old = widened(&std::mem::replace(&mut self.records.entry(end).or_default().tiles, tiles));

@@ -110,8 +110,9 @@ impl<'a, C: Cells> Space<'a, C> {
         let Some(second) = from.cell.link.second else {
             return Ok(Some(Spot { place: near, ..from.spot }));
         };
-        let Some(exit) = self.cells.wormholes().partner(near) else { return Ok(None) };
+        // The cell is read even if it is no end, so that whoever records the reads learns when it becomes one.
         let state = self.cells.cell(near)?.state;
+        let Some(exit) = self.cells.wormholes().partner(near) else { return Ok(None) };
         let is_open = self.rules_file.wormhole_states().is_some_and(|[open, _]| state == open);
         Ok(is_open
             .then(|| Spot { place: self.moved(exit, second), way: from.spot.way.then(Way::through(near)) }))

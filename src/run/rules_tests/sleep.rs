@@ -39,14 +39,14 @@ fn a_cell_that_repeats_across_a_dissolving_wormhole_goes_on() {
 }
 
 /// Two worlds, with a wormhole from 20,20 in the first to 5,5 in the second. Each world has the cells
-/// that follow its end, and the first has `elsewhere` from 20,100 on.
+/// that follow its end, and the first has `elsewhere` from 20,130 on.
 fn with_wormhole(rules: &str, after_ends: [&str; 2], elsewhere: &str) -> Setup {
     let rule = Rule::from(parsed(&format!("!wormhole W w\n{rules}")));
     let mut patches =
-        [Size::new(33, 176), Size::new(9, 9)].map(|size| Patch::filled(size, rule.background()));
+        [Size::new(24, 240), Size::new(9, 9)].map(|size| Patch::filled(size, rule.background()));
     let ends = [Place::new(0, 20, 20), Place::new(1, 5, 5)];
     let rows = [(ends[0], format!("W{}", after_ends[0])), (ends[1], format!("W{}", after_ends[1]))];
-    for (first, row) in rows.into_iter().chain([(Place::new(0, 20, 100), elsewhere.into())]) {
+    for (first, row) in rows.into_iter().chain([(Place::new(0, 20, 130), elsewhere.into())]) {
         (first.x..)
             .zip(states(&row))
             .for_each(|(x, state)| patches[first.world as usize].set(x, first.y, Cell::new(state)));
@@ -78,14 +78,15 @@ fn a_wormhole_whose_surroundings_repeat_costs_nothing() {
 
 #[test]
 fn a_sleeping_wormhole_wakes_in_time_for_a_front_that_comes_in_fused_passes() {
-    // The front spreads one cell per step, so it reaches the wormhole after 80 steps.
-    let setup = with_wormhole("xa:a", ["", ""], "a");
+    // The front spreads one cell per step, so it reaches the wormhole after 110 steps. The cells around an open end
+    // look through it, so the first rule applies only for a kernel that is blind to the wormhole.
+    let setup = with_wormhole("xW:a\nxa:a", ["", ""], "a");
     assert!(start(&setup, Backend::Cpu).kernel().contains("circuit"));
     for fused_steps in [3, 15] {
         let mut options = varied_options(6);
         options.tuning.fused_steps = Some(fused_steps);
-        let resolved = assert_engines_agree(&setup, &options, &[90]);
-        assert!(resolved < 18 * 75, "{resolved}");
+        let resolved = assert_engines_agree(&setup, &options, &[20, 15, 15, 15, 15, 15, 20]);
+        assert!(resolved < 18 * 90, "{resolved}");
     }
 }
 
