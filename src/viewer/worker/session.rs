@@ -128,8 +128,7 @@ impl Session {
         self.send_news();
         let began = Instant::now();
         if let Some(picture) = self.canvas.draw(&self.document.run)? {
-            // The shorter of two times counts, since a picture may have had shaders to compile.
-            self.drawing_time = began.elapsed().min(2 * self.drawing_time + Duration::from_millis(10));
+            self.drawing_time = began.elapsed();
             self.reporter.send(Report::Picture(picture));
         }
         if self.motion.has_time_to_spare() {
