@@ -79,15 +79,17 @@ pub(super) fn steps_that_last(
     mut steps: u64,
     mut run_seconds: impl FnMut(u64) -> Result<f64>,
 ) -> Result<u64> {
-    while least_seconds > 0.0 {
+    if least_seconds == 0.0 {
+        return Ok(steps);
+    }
+    loop {
         let shortfall = least_seconds / run_seconds(steps)?;
         // A very short time is mostly latency, so it is not trusted to tell the whole factor.
         steps *= shortfall.ceil().clamp(1.0, 32.0) as u64;
         if shortfall <= 32.0 {
-            break;
+            return Ok(steps);
         }
     }
-    Ok(steps)
 }
 
 /// A result that is no stepping rate.

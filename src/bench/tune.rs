@@ -25,13 +25,23 @@ const TIMED_STEPS: u64 = 105;
 /// There are hundreds of shapes to time, so each gets shorter runs than a workload does.
 const LEAST_SECONDS: f64 = 0.03;
 
-/// One start for each common kind of circuit: its workload, name, rule, spin and colours.
-const KINDS: [(Workload, &str, &str, Option<f64>, Option<u8>); 5] = [
-    (Workload::Life, "life", "B3/S23", None, None),
-    (Workload::Generations, "generations", "345/2/4", None, None),
-    (Workload::Pulse, "pulse", "pulse", None, None),
-    (Workload::Pulse, "pulse-colours", "pulse", None, Some(12)),
-    (Workload::PulseSpin, "pulse-spin", "pulse", Some(0.3), Some(16)),
+/// A soup whose circuit stands for all of its kind.
+struct Kind {
+    workload: Workload,
+    name: &'static str,
+    rule: &'static str,
+    spin: Option<f64>,
+    colours: Option<u8>,
+}
+
+const PULSE: Kind =
+    Kind { workload: Workload::Pulse, name: "pulse", rule: "pulse", spin: None, colours: None };
+const KINDS: [Kind; 5] = [
+    Kind { workload: Workload::Life, name: "life", rule: "B3/S23", ..PULSE },
+    Kind { workload: Workload::Generations, name: "generations", rule: "345/2/4", ..PULSE },
+    PULSE,
+    Kind { name: "pulse-colours", colours: Some(12), ..PULSE },
+    Kind { workload: Workload::PulseSpin, name: "pulse-spin", spin: Some(0.3), colours: Some(16), ..PULSE },
 ];
 
 /// Tunes those of the workloads that are kinds of circuit. `finished` is called after each workload.
@@ -41,7 +51,7 @@ pub(super) fn tune(
     workloads: &[Workload],
     finished: impl Fn(),
 ) -> Result<()> {
-    if !KINDS.iter().any(|(workload, ..)| workloads.contains(workload)) {
+    if !KINDS.iter().any(|kind| workloads.contains(&kind.workload)) {
         return Err(Fault::input("only life, generations, pulse and pulse-spin have shapes to tune"));
     }
     let path = tuned::path().ok_or_else(|| Fault::input("there is no cache folder to keep the shapes in"))?;
@@ -57,7 +67,7 @@ pub(super) fn tune(
         .map_or_else(|| sides.iter().map(|&side| Size::new(side, side)).collect(), |size| vec![size]);
     let mut tuned = Tuned::read(&path);
     for wanted in workloads {
-        for &(_, name, rule, spin, colours) in KINDS.iter().filter(|(workload, ..)| workload == wanted) {
+        for &Kind { name, rule, spin, colours, .. } in KINDS.iter().filter(|kind| kind.workload == *wanted) {
             for &size in &sizes {
                 let setup = load(&Request { spin, colours, ..soup(rule, size, 0.5) })?.setup;
                 let Some(needs) = Needs::of(&setup, gpu.device.limits()) else { continue };

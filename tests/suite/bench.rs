@@ -79,9 +79,9 @@ fn runs_use_the_tuned_shapes_and_do_without_a_broken_cache() {
     let (_, path) = report["notes"][0].as_str().unwrap().split_once("kept in ").unwrap();
     let mut cache: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
     let entries = cache.as_object_mut().unwrap().values_mut().next().unwrap();
-    entries[0]["geometry"] = serde_json::json!({ "sweep": { "tile_rows": 21, "steps": 3 } });
+    entries[0]["geometry"] = serde_json::json!({ "sweep": { "tile_rows": 21, "across": 4, "steps": 3 } });
     std::fs::write(path, cache.to_string()).unwrap();
-    assert!(kernel().contains("sweep, 21 rows, 3 steps"));
+    assert!(kernel().contains("sweep, 21 rows, 4 invocations, 3 steps"));
     std::fs::write(path, "{ broken").unwrap();
     assert_eq!(kernel(), default);
 }

@@ -70,12 +70,12 @@ struct Recorded<'a> {
 impl GpuMachine {
     pub(super) fn run_batch(
         &mut self,
-        Batch { passes, may_halt, asks_if_settled }: Batch,
+        Batch { passes, is_awaited, asks_if_settled }: Batch,
     ) -> Result<Outcome> {
         self.bind(passes)?;
         self.tick();
         let encoder = self.record(passes);
-        if may_halt {
+        if is_awaited {
             return self.await_batch(encoder, passes.len());
         }
         self.count_passes(passes.len());

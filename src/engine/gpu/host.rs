@@ -99,7 +99,9 @@ fn geometry_for(gpu: &Gpu, workload: Workload, logic: &Logic, is_hardware: bool)
     let chosen = tuning.geometry.or_else(|| tuned::best(gpu, &needs, size));
     let default = || if is_hardware { needs.for_hardware(size) } else { needs.for_software(size) };
     let geometry = match (chosen.unwrap_or_else(default), tuning.fused_steps) {
-        (Geometry::Sweep { tile_rows, .. }, Some(steps)) => Geometry::Sweep { tile_rows, steps },
+        (Geometry::Sweep { tile_rows, across, .. }, Some(steps)) => {
+            Geometry::Sweep { tile_rows, across, steps }
+        }
         (geometry, _) => geometry,
     };
     let may_reside = sizes.len() == 1

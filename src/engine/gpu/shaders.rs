@@ -16,8 +16,6 @@ pub(super) const WAS_QUIET: u32 = 2;
 /// A pass that computes the tile halts its batch.
 pub(super) const WATCHED: u32 = 4;
 
-/// A sweep's invocations are long, so small workgroups spread a few tiles over more of the device.
-const SWEEP_GROUP: u32 = 32;
 /// From this many rows per invocation, neighbours are counted along rows first. `count_ring` says why.
 const ROWS_WORTH_SHARING: u32 = 4;
 
@@ -30,7 +28,7 @@ fn base(label: &'static str, plan: &Plan) -> Shader {
 
 fn for_pass(label: &'static str, plan: &Plan, events: &Events) -> Shader {
     let (tiles_in_group, groups_in_tile) = match plan.geometry {
-        Some(Geometry::Sweep { .. }) => (SWEEP_GROUP, 1),
+        Some(Geometry::Sweep { across, .. }) => (across, 1),
         Some(Geometry::Cooperative(shape)) => (shape.across, 1),
         None => (1, host::invocations_in_lookup_tile(plan).div_ceil(GROUP)),
     };

@@ -19,6 +19,10 @@ const REGISTER_WORDS: u32 = 72;
 const LOOP_GATES: u32 = 2400;
 /// Invocations in a workgroup by default. It is also all that WebGPU promises.
 const GROUP: u32 = 256;
+/// A sweep's invocations are long, so its workgroups are as small as can run at full speed, to share the tiles out
+/// evenly: one warp of a GPU, or one SIMD register of a software adapter.
+const WARP: u32 = 32;
+const SOFTWARE_LANES: u32 = 8;
 
 /// Words, rows and invocations down a tile. The first waste the least on margins, and the last make the most
 /// invocations and need the fewest registers.
@@ -66,7 +70,7 @@ impl Needs {
     pub fn allow(&self, geometry: Geometry) -> bool {
         let is_within = |value: u32, most: u32| (1..=most).contains(&value);
         let is_built = match geometry {
-            Geometry::Sweep { .. } => true,
+            Geometry::Sweep { across, .. } => is_within(across, GROUP),
             Geometry::Cooperative(shape @ Cooperative { words, rows, down, across, .. }) => {
                 let limits = &self.limits;
                 let most =
@@ -132,7 +136,7 @@ impl Needs {
         let shape =
             shapes.iter().find(fills).or(shapes.iter().rfind(|shape| shape.rows > 1)).or(shapes.first());
         // A circuit too large for any of them has work enough for a sweep, which trades nothing.
-        let sweep = Geometry::Sweep { tile_rows: 16, steps: 1 };
+        let sweep = Geometry::Sweep { tile_rows: 16, across: WARP, steps: 1 };
         self.resident(size).or(shape.map(|&shape| self.with_spare_memory(shape))).unwrap_or(sweep)
     }
 
@@ -147,7 +151,7 @@ impl Needs {
         };
         let fitting =
             [15, 7, 5, 3].into_iter().find(|&steps| steps <= most_steps && steps * self.gates <= most_gates);
-        Geometry::Sweep { tile_rows, steps: fitting.unwrap_or(1) }
+        Geometry::Sweep { tile_rows, across: SOFTWARE_LANES, steps: fitting.unwrap_or(1) }
     }
 
     /// Every shape that is worth timing, with both defaults. It includes those that take up to twice the registers.
@@ -167,7 +171,11 @@ impl Needs {
         }
         let sweeps = [(16, 3), (32, 3), (64, 5), (128, 7), (256, 15)].into_iter();
         let short_enough = sweeps.filter(|&(_, steps)| steps * self.gates <= LOOP_GATES);
-        candidates.extend(short_enough.map(|(tile_rows, steps)| Geometry::Sweep { tile_rows, steps }));
+        candidates.extend(short_enough.map(|(tile_rows, steps)| Geometry::Sweep {
+            tile_rows,
+            across: WARP,
+            steps,
+        }));
         let mut distinct = Vec::new();
         for geometry in candidates {
             if self.allow(geometry) && !distinct.contains(&geometry) {

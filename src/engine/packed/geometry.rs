@@ -15,7 +15,8 @@ use crate::field::Size;
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Geometry {
     /// One invocation walks down a whole tile, through a pipeline with a stage for each step.
-    Sweep { tile_rows: u32, steps: u32 },
+    /// A workgroup takes `across` tiles.
+    Sweep { tile_rows: u32, across: u32, steps: u32 },
     /// Many invocations share each tile.
     Cooperative(Cooperative),
 }
@@ -78,7 +79,9 @@ impl Geometry {
 impl fmt::Display for Geometry {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {
-            Self::Sweep { tile_rows, steps } => write!(f, "sweep, {tile_rows} rows, {steps} steps"),
+            Self::Sweep { tile_rows, across, steps } => {
+                write!(f, "sweep, {tile_rows} rows, {across} invocations, {steps} steps")
+            }
             Self::Cooperative(Cooperative { words, rows, down, across, steps, double_buffered }) => write!(
                 f,
                 "cooperative, {words} words by {rows} rows, {across}x{down} invocations, {steps} steps, {}",

@@ -141,9 +141,9 @@ pub(crate) enum Flag<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Batch<'a> {
     pub passes: &'a [Pass],
-    /// Whether a pass could defer a cell or compute a watched tile. Only then must a device be waited for.
-    pub may_halt: bool,
-    /// Whether [`Outcome::is_settled`] is worth a readback.
+    /// Whether to wait for a device to tell how the batch ended. That is needed if a pass could halt it.
+    pub is_awaited: bool,
+    /// Whether [`Outcome::is_settled`] is worth a readback that overlaps the next batch.
     pub asks_if_settled: bool,
 }
 

@@ -129,9 +129,9 @@ impl Stepper {
         };
         let may_halt = store.plan.program.can_defer || self.watch.is_watching();
         // Writing ghost cells would void an answer that comes a batch late, so a field with seams waits for one.
-        let may_halt = may_halt || (has_seams && asks_if_settled && self.step.is_multiple_of(FIRST_PASSES));
+        let is_awaited = may_halt || (has_seams && asks_if_settled && self.step.is_multiple_of(FIRST_PASSES));
         let asks_if_settled = asks_if_settled && !has_seams;
-        let outcome = store.machine.run(Batch { passes: &passes, may_halt, asks_if_settled })?;
+        let outcome = store.machine.run(Batch { passes: &passes, is_awaited, asks_if_settled })?;
 
         let (last, earlier) = passes[..outcome.passes].split_last().expect("a batch runs at least one pass");
         self.step += earlier.iter().map(|pass| u64::from(pass.steps)).sum::<u64>();

@@ -26,7 +26,7 @@ pub(super) const GEOMETRIES: [Geometry; 4] = [
     cooperative(4, 2, 24, 4, 15, true),
     cooperative(4, 4, 8, 3, 7, false),
     cooperative(8, 1, 32, 2, 5, false),
-    Geometry::Sweep { tile_rows: 16, steps: 3 },
+    Geometry::Sweep { tile_rows: 16, across: 8, steps: 3 },
 ];
 
 /// Buffers are as small as can be, so that every row of tiles has ghost rows.

@@ -170,7 +170,7 @@ fn work_that_the_driver_drops_is_reported_at_the_next_readback() {
         let mut machine = GpuMachine::new(&Gpu::for_tests(), plan.clone(), layout, Tally::default()).unwrap();
         machine.flag(Flag::Reset).unwrap();
         let passes = [Pass { steps: 3, stage: 0, finds_stable: true }; 2];
-        machine.run(Batch { passes: &passes, may_halt: false, asks_if_settled: false }).unwrap();
+        machine.run(Batch { passes: &passes, is_awaited: false, asks_if_settled: false }).unwrap();
         machine.wait().unwrap();
         // This is how the count of passes, or of finished tiles, stands after an aborted submission.
         machine.upload(&machine.buffers.status, dropped_word, &[1u32]);
@@ -220,7 +220,7 @@ fn tuned_shapes_serve_like_circuits_and_sizes_and_a_bad_cache_serves_none() {
     let (gpu, size) = (Gpu::for_tests(), Size::new(4096, 4096));
     let setups = headline_setups(size);
     let [life, pulse] = [0, 2].map(|index| needs(&setups[index].1, gpu.device.limits()));
-    let best = Geometry::Sweep { tile_rows: 77, steps: 9 };
+    let best = Geometry::Sweep { tile_rows: 77, across: 8, steps: 9 };
     let mut tuned = Tuned::default();
     tuned.set(&gpu, &life, size, best);
     let (text, file) = (serde_json::to_string(&tuned).unwrap(), tempfile::NamedTempFile::new().unwrap());

@@ -19,7 +19,7 @@ use crate::gpu::reflect::assert_same_layout;
 use crate::rule::Rule;
 use crate::rule::pulse::Pulse;
 
-const SWEEP: Geometry = Geometry::Sweep { tile_rows: 32, steps: 3 };
+const SWEEP: Geometry = Geometry::Sweep { tile_rows: 32, across: 8, steps: 3 };
 const WIDE: Cooperative =
     Cooperative { words: 8, rows: 2, down: 32, across: 2, steps: 5, double_buffered: true };
 
