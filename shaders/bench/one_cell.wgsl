@@ -1,4 +1,4 @@
-// The plain pulse rule as one would first write it: a word a cell, a cell an invocation, a step a dispatch.
+// The plain pulse rule as one would first write it: one word per cell, one cell per invocation, one step per dispatch.
 // It is the baseline that the tuned kernel is measured against. A cell holds its number as in files.
 
 @group(0) @binding(0) var<storage> old_cells: array<u32>;

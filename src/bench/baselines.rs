@@ -1,5 +1,5 @@
 //! What the engines are measured against: the pulse rule written plainly, and a plain copy of memory.
-//! Each gives cells a second.
+//! Each gives cells per second.
 
 use std::hint::black_box;
 

@@ -1,4 +1,4 @@
-//! Dense rates on fields from 256 to 65,536 cells a side.
+//! Dense rates on fields from 256 to 65,536 cells on a side.
 
 use super::report::SizeRate;
 use super::session::{Session, disagreement, time_steps};

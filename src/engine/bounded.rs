@@ -29,9 +29,9 @@ pub(crate) struct Selected {
 /// Makes all the bounded engines of one run. They share one device, so that each can restore the others' checkpoints.
 pub(super) struct Bounded {
     pub options: Options,
-    /// Whether cells under a B0 rule are those of Golly's files, as on any field but a torus. The torus inside an open
-    /// world is such a field too.
-    holds_file_cells: bool,
+    /// Whether a B0 rule runs through [`Complemented`]. It does on every field but a torus. This follows the user's
+    /// topology, so it also holds for the torus on which an open world is stored.
+    complements_b0: bool,
     /// Opened when it is first needed.
     #[cfg(feature = "gpu")]
     gpu: OnceLock<Result<Gpu>>,
@@ -41,7 +41,7 @@ impl Bounded {
     pub fn new(options: &Options, topology: Topology) -> Self {
         Self {
             options: options.clone(),
-            holds_file_cells: topology != Topology::TORUS,
+            complements_b0: topology != Topology::TORUS,
             #[cfg(feature = "gpu")]
             gpu: OnceLock::new(),
         }
@@ -78,7 +78,7 @@ impl Bounded {
                 }
             }
         };
-        if self.holds_file_cells { Complemented::wrap(setup, build) } else { build(setup) }
+        if self.complements_b0 { Complemented::wrap(setup, build) } else { build(setup) }
     }
 
     #[cfg(feature = "gpu")]

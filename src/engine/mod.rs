@@ -1,6 +1,6 @@
 //! What steps a field: one trait, its back ends, and the one place that picks among them.
 //!
-//! The engines in `plane` and `complemented` wrap others. A new method of [`Engine`] or [`Field`] that has a default
+//! The engines in `open` and `complemented` wrap others. A new method of [`Engine`] or [`Field`] that has a default
 //! must be forwarded there too.
 
 mod bounded;
@@ -10,9 +10,9 @@ mod forward;
 #[cfg(feature = "gpu")]
 mod gpu;
 pub(crate) mod hash;
+mod open;
 mod options;
 mod packed;
-mod plane;
 mod planes;
 mod reference;
 mod select;

@@ -1,7 +1,7 @@
 //! The one place that picks an engine for a run.
 
 use super::bounded::{Bounded, Selected};
-use super::{Backend, Options, hash, plane};
+use super::{Backend, Options, hash, open};
 use crate::error::{Fault, Result, Setting, message};
 use crate::field::Topology;
 use crate::setup::Setup;
@@ -20,7 +20,7 @@ pub(crate) fn select(setup: &Setup, options: &Options) -> Result<Selected> {
     }
     let bounded = Bounded::new(options, setup.topology);
     if setup.topology.is_open() {
-        plane::select(bounded, setup)
+        open::select(bounded, setup)
     } else {
         bounded.select(setup, bounded.wanted())
     }

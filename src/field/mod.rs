@@ -30,6 +30,6 @@ pub(crate) use geometry::{CENTRE, RING, check_world, world_size};
 pub use geometry::{Place, Rect, Size, Vector};
 pub use patch::Patch;
 pub(crate) use runs::CellRun;
-pub(crate) use source::{Blank, Source, World};
+pub(crate) use source::{Blank, Formula, Source, World};
 pub(crate) use topology::{Seam, Topology};
 pub(crate) use wormholes::Wormholes;

@@ -6,6 +6,17 @@ use std::sync::Arc;
 use super::{CellKinds, Patch, Rect, Size};
 use crate::error::Result;
 
+/// A start in a form that costs the host little, however large the world.
+pub(crate) enum Formula<'a> {
+    /// Cell number `n`, in row order, is live if the high half of output `n` of SplitMix64 is below the threshold.
+    /// The low half, scaled to their number, picks one of the states.
+    Soup { seed: u64, threshold: u64, states: &'a [u8] },
+    /// The cells within a radius of the centre, cut into upright stripes of equal width.
+    Disc { radius: u32, stripes: &'a [u8] },
+    /// The number and state of each live cell, in row order.
+    Sparks(&'a [(u64, u8)]),
+}
+
 /// The cells that a world starts with.
 pub(crate) trait Source: Send + Sync {
     /// Every kind of cell that [`Self::band`] gives. It may name more, at a cost in planes.
@@ -15,7 +26,7 @@ pub(crate) trait Source: Send + Sync {
     fn band(&self, band: Rect) -> Result<Option<Patch>>;
 
     /// The same cells as a formula, if there is one that an engine can evaluate where it keeps the field.
-    fn recipe(&self) -> Option<super::start::Recipe<'_>> {
+    fn formula(&self) -> Option<Formula<'_>> {
         None
     }
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use rustc_hash::FxHashSet;
 
-use super::{CellKinds, Patch, Rect, Size, Source};
+use super::{CellKinds, Formula, Patch, Rect, Size, Source};
 use crate::error::{Error, Fault, Result};
 
 /// The seed when none is given.
@@ -76,17 +76,6 @@ pub(crate) struct Seeds {
     pub soup: Vec<u8>,
 }
 
-/// A start in a form that costs the host little, however large the world.
-pub(crate) enum Recipe<'a> {
-    /// Cell number `n`, in row order, is live if the high half of output `n` of SplitMix64 is below the threshold.
-    /// The low half, scaled to their number, picks one of the states.
-    Soup { seed: u64, threshold: u64, states: &'a [u8] },
-    /// The cells within a radius of the centre, cut into upright stripes of equal width.
-    Disc { radius: u32, stripes: &'a [u8] },
-    /// The number and state of each live cell, in row order.
-    Sparks(&'a [(u64, u8)]),
-}
-
 /// How far a disc reaches to each side of the world's centre in row `y`, if it has cells there.
 pub(crate) fn disc_reach(size: Size, radius: u32, y: u32) -> Option<i64> {
     (i64::from(radius).pow(2) - (i64::from(y) - i64::from(size.height / 2)).pow(2)).checked_isqrt()
@@ -125,18 +114,18 @@ impl Generated {
         Ok(Self { start, size, seed, seeds, sparks })
     }
 
-    fn formula(&self) -> Recipe<'_> {
+    fn as_formula(&self) -> Formula<'_> {
         match self.start {
-            Start::Soup(density) => Recipe::Soup {
+            Start::Soup(density) => Formula::Soup {
                 seed: self.seed,
                 threshold: (density * (1u64 << 32) as f64) as u64,
                 states: &self.seeds.soup,
             },
             // No cell is further from the centre than the longest side.
             Start::Disc(radius) => {
-                Recipe::Disc { radius: radius.min(Size::MAX_SIDE), stripes: &self.seeds.solid }
+                Formula::Disc { radius: radius.min(Size::MAX_SIDE), stripes: &self.seeds.solid }
             }
-            Start::Empty | Start::One | Start::Sparks(_) => Recipe::Sparks(&self.sparks),
+            Start::Empty | Start::One | Start::Sparks(_) => Formula::Sparks(&self.sparks),
         }
     }
 
@@ -186,15 +175,15 @@ impl Source for Generated {
 
     fn band(&self, band: Rect) -> Result<Option<Patch>> {
         let first_cell = u64::from(band.y) * u64::from(self.size.width);
-        Ok(match self.formula() {
-            Recipe::Soup { threshold, .. } => Some(self.soup(threshold, first_cell, band)),
-            Recipe::Disc { radius, .. } => self.disc(radius, band),
-            Recipe::Sparks(_) => self.sparks(first_cell, band),
+        Ok(match self.as_formula() {
+            Formula::Soup { threshold, .. } => Some(self.soup(threshold, first_cell, band)),
+            Formula::Disc { radius, .. } => self.disc(radius, band),
+            Formula::Sparks(_) => self.sparks(first_cell, band),
         })
     }
 
-    fn recipe(&self) -> Option<Recipe<'_>> {
-        Some(self.formula())
+    fn formula(&self) -> Option<Formula<'_>> {
+        Some(self.as_formula())
     }
 }
 

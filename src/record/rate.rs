@@ -37,7 +37,7 @@ impl FromStr for Rate {
             }),
         };
         rate.filter(|rate| (0.001..=100.0).contains(&rate.time_of(1))).ok_or_else(|| {
-            Fault::input("give from 0.01 to 1000 frames a second, such as 30, 29.97 or 30000/1001")
+            Fault::input("give from 0.01 to 1000 frames per second, such as 30, 29.97 or 30000/1001")
         })
     }
 }

@@ -6,8 +6,8 @@ use crate::engine::{Checkpoint, Engine, Spacing};
 use crate::error::{Fault, Result, Setting, message};
 use crate::memory::Bytes;
 
-/// The steps between recent checkpoints, and so the most that a short way back replays. Every length of pass
-/// divides it.
+/// The steps between recent checkpoints, and so the most that a short way back replays. Passes of 3, 5, 7 or
+/// 15 steps fill it exactly.
 pub(super) const SPACING: u64 = 105;
 /// Checkpoints are kept at that spacing for this many steps back, and ever more thinly before that.
 const RECENT_STEPS: u64 = 200 + SPACING;

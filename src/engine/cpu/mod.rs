@@ -7,10 +7,10 @@ mod chunk;
 mod circuit;
 mod colour;
 mod counting;
-mod host;
 mod kernel;
 mod lookup;
 mod pass;
+mod processor;
 mod pulse;
 mod schedule;
 mod scratch;
@@ -30,7 +30,9 @@ use rayon::prelude::*;
 use schedule::Scheduler;
 use sweep::Sweep;
 
-use super::packed::machine::{Batch, CellMask, Census, Change, Flag, Machine, Outcome, Pass, Side, Storage};
+use super::packed::machine::{
+    Batch, BatchEnd, CellMask, Census, Flag, Machine, Pass, Side, Storage, WordWrite,
+};
 use super::packed::plan::Plan;
 use super::packed::program::Algorithm;
 use super::planes::Version;
@@ -109,7 +111,7 @@ impl CpuMachine {
         }
     }
 
-    fn run_pass(&mut self, pass: Pass) -> Outcome {
+    fn run_pass(&mut self, pass: Pass) -> BatchEnd {
         for (from, to) in self.layout.ghost_row_copies() {
             let buffers = self.front.get_disjoint_mut([from.buffer as usize, to.buffer as usize]);
             let [source, destination] = buffers.expect("ghost rows come from another buffer");
@@ -130,31 +132,31 @@ impl CpuMachine {
             let before = if *counter == Counter::EventsInRun { self.events[number] } else { 0 };
             self.events[number] = before.wrapping_add(in_pass);
         }
-        let mut outcome = Outcome { is_settled: awake.is_empty(), ..Outcome::default() };
+        let mut ended = BatchEnd { is_settled: awake.is_empty(), ..BatchEnd::default() };
         for (tile, report) in awake.into_iter().zip(reports) {
             if (pass.finds_stable && report.changed) || !report.deferred.is_empty() {
                 self.scheduler.wake(tile);
             }
-            outcome.watched.extend(self.scheduler.is_watched(tile).then_some(tile));
-            outcome.deferred.extend(report.deferred);
+            ended.watched.extend(self.scheduler.is_watched(tile).then_some(tile));
+            ended.deferred.extend(report.deferred);
         }
-        outcome
+        ended
     }
 
-    fn run_passes(&mut self, passes: &[Pass]) -> Outcome {
-        let mut outcome = Outcome::default();
+    fn run_passes(&mut self, passes: &[Pass]) -> BatchEnd {
+        let mut ended = BatchEnd::default();
         for (count, &pass) in (1..).zip(passes) {
-            outcome = Outcome { passes: count, ..self.run_pass(pass) };
-            if outcome.is_settled || !outcome.deferred.is_empty() || !outcome.watched.is_empty() {
+            ended = BatchEnd { passes: count, ..self.run_pass(pass) };
+            if ended.is_settled || !ended.deferred.is_empty() || !ended.watched.is_empty() {
                 break;
             }
         }
-        outcome
+        ended
     }
 }
 
 impl Storage for CpuMachine {
-    type Host = Level;
+    type Processor = Level;
     type Checkpoint = (Vec<Vec<u32>>, Tally);
 
     fn new(&simd: &Level, plan: Arc<Plan>, layout: Layout, tally: Tally) -> Result<Self> {
@@ -206,9 +208,9 @@ impl Storage for CpuMachine {
         Ok(words)
     }
 
-    fn write(&mut self, change: Change) -> Result<()> {
+    fn write(&mut self, change: WordWrite) -> Result<()> {
         match change {
-            Change::Rows { span, words, tiles } => {
+            WordWrite::Rows { span, words, tiles } => {
                 let Some(&tile) = tiles.first() else { return Ok(()) };
                 let rows = &mut self.front[span.buffer as usize][range(span)];
                 rows.copy_from_slice(words);
@@ -217,7 +219,7 @@ impl Storage for CpuMachine {
                 self.back[span.buffer as usize][range(span)].fill(0);
                 self.stamp(tiles);
             }
-            Change::Bits { side, writes, tiles } => {
+            WordWrite::Bits { side, writes, tiles } => {
                 let buffers = if side == Side::Front { &mut self.front } else { &mut self.back };
                 for (words, writes) in buffers.iter_mut().zip(writes) {
                     for write in writes {
@@ -258,7 +260,7 @@ impl Storage for CpuMachine {
 }
 
 impl Machine for CpuMachine {
-    fn run(&mut self, Batch { passes, .. }: Batch) -> Result<Outcome> {
+    fn run(&mut self, Batch { passes, .. }: Batch) -> Result<BatchEnd> {
         // From within the pool, the other threads stay awake between passes.
         Ok(if passes.len() == 1 {
             self.run_passes(passes)

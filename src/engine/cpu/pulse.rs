@@ -1,4 +1,4 @@
-//! One step of the pulse rule for a chunk of rows. `shaders/step/pulse.wgsl` does the same on the GPU.
+//! One step of the pulse rule for a chunk of rows. `rule/circuit/pulse.rs` builds the same logic for the GPU.
 //!
 //! In the field, plane 0 marks the pulsers, and plane 1 holds either a pulser's phase or the lowest bit of a null
 //! cell's exposure. Neighbours only ask whether a cell is lit and whether it is dark. So in the scratch those two

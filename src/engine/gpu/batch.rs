@@ -10,18 +10,13 @@
 use bytemuck::{Pod, Zeroable};
 use wgpu::{BindGroup, CommandEncoder, ComputePass};
 
-use super::buffers::{Part, QUEUE_BYTES};
-use super::host::{GROUP, TILES_IN_INVOCATION, ghost_groups, tile_work, work_in_submission};
+use super::buffers::{ARGUMENTS_STRIDE, Part, QUEUE_BYTES};
+use super::processor::{GROUP, TILES_IN_INVOCATION, ghost_groups, tile_work, work_in_submission};
 use super::status::{HALT_REPORT, PendingStatus, STATUS_WORDS, Status};
 use super::{GpuMachine, shaders};
-use crate::engine::packed::machine::{Batch, Outcome, Pass};
+use crate::engine::packed::machine::{Batch, BatchEnd, Pass};
 use crate::error::Result;
 use crate::gpu::Kernel;
-
-/// Every adapter can bind a uniform at a multiple of this many bytes.
-pub(super) const ARGUMENTS_STRIDE: u32 = 256;
-/// Passes with equal arguments share them. A batch has two stages at most, each with a few lengths of pass.
-pub(super) const MAX_ARGUMENTS: u32 = 64;
 
 /// `shaders/step/work.wgsl` explains the members.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
@@ -71,7 +66,7 @@ impl GpuMachine {
     pub(super) fn run_batch(
         &mut self,
         Batch { passes, is_awaited, asks_if_settled }: Batch,
-    ) -> Result<Outcome> {
+    ) -> Result<BatchEnd> {
         self.bind(passes)?;
         self.tick();
         let encoder = self.record(passes);
@@ -92,17 +87,17 @@ impl GpuMachine {
         if let Some(earlier) = self.status.last_batch.replace(submission) {
             self.gpu.wait_for(Some(earlier))?;
         }
-        let mut outcome = Outcome { passes: passes.len(), ..Outcome::default() };
+        let mut ended = BatchEnd { passes: passes.len(), ..BatchEnd::default() };
         if let Some(PendingStatus { readback, passes, turn }) = earlier_status {
             let status = Status::from_words(&readback.finish(&self.gpu)?);
             status.confirm(passes)?;
-            outcome.is_settled = status.awake[turn as usize] == 0;
+            ended.is_settled = status.awake[turn as usize] == 0;
         }
-        self.gpu.check().map(|()| outcome)
+        self.gpu.check().map(|()| ended)
     }
 
-    fn await_batch(&mut self, encoder: CommandEncoder, submitted: usize) -> Result<Outcome> {
-        self.status.forget_rest();
+    fn await_batch(&mut self, encoder: CommandEncoder, submitted: usize) -> Result<BatchEnd> {
+        self.status.discard_pending();
         let counts: Vec<_> = self.buffers.parts.iter().map(|part| (&part.masks, 0..1)).collect();
         let mut counts = self.begin_download(encoder, &counts)?.finish(&self.gpu)?;
         let status = Status::from_words(&counts.split_off(self.buffers.parts.len()));
@@ -115,14 +110,14 @@ impl GpuMachine {
         self.status.confirm(&status)?;
         if !is_halted {
             let is_settled = status.awake[self.turn as usize ^ 1] == 0;
-            return Ok(Outcome { passes, is_settled, ..Outcome::default() });
+            return Ok(BatchEnd { passes, is_settled, ..BatchEnd::default() });
         }
         let mut encoder = self.gpu.encoder();
         let (first, words) = (u64::from(HALT_REPORT.start), HALT_REPORT.len() as u64);
         encoder.clear_buffer(&self.buffers.status, first * 4, Some(words * 4));
         let watched = (&self.buffers.status, STATUS_WORDS..STATUS_WORDS + status.watched_count);
         let (deferred, watched) = self.take_masks(encoder, &counts, Some(watched))?;
-        Ok(Outcome { passes, deferred, watched, is_settled: false })
+        Ok(BatchEnd { passes, deferred, watched, is_settled: false })
     }
 
     /// Follows the device through so many passes.

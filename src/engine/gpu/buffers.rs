@@ -5,14 +5,18 @@ use std::mem::offset_of;
 use bytemuck::{Pod, Zeroable};
 use wgpu::{Buffer, BufferUsages, CommandEncoder};
 
-use super::batch::{ARGUMENTS_STRIDE, MAX_ARGUMENTS};
-use super::host::{census_slices, invocations_in_lookup_tile};
+use super::processor::{census_slices, invocations_in_lookup_tile};
 use super::shaders;
 use super::status::STATUS_WORDS;
 use crate::engine::packed::plan::Plan;
 use crate::error::Result;
 use crate::field::layout::{BufferPlan, Layout, Slab};
 use crate::gpu::Gpu;
+
+/// Every adapter can bind a uniform at a multiple of this many bytes.
+pub(super) const ARGUMENTS_STRIDE: u32 = 256;
+/// Passes with equal arguments share them. A batch has two stages at most, each with a few lengths of pass.
+const MAX_ARGUMENTS: u32 = 64;
 
 /// The length of a `Queue` in `shaders/step/work.wgsl`.
 pub(super) const QUEUE_BYTES: u64 = 16;

@@ -2,11 +2,12 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::host::{GROUP, MAX_GROUPS};
+use super::processor::{GROUP, MAX_GROUPS};
 use super::{GpuMachine, shaders};
 use crate::engine::packed::machine::Side;
 use crate::error::Result;
-use crate::field::start::{Recipe, disc_reach};
+use crate::field::Formula;
+use crate::field::start::disc_reach;
 
 /// The most cells in one submission. Each takes about a hundred operations.
 const CELLS_IN_SUBMISSION: u32 = 1 << 27;
@@ -27,18 +28,18 @@ pub(super) struct StartArguments {
 
 impl GpuMachine {
     /// False for sparks, which are few enough to send from the host.
-    pub(super) fn generate_start(&mut self, world: u32, recipe: &Recipe) -> Result<bool> {
+    pub(super) fn generate_start(&mut self, world: u32, formula: &Formula) -> Result<bool> {
         let size = self.layout.sizes[world as usize];
-        let (arguments, states, reaches) = match *recipe {
-            Recipe::Soup { seed, threshold, states } => {
+        let (arguments, states, reaches) = match *formula {
+            Formula::Soup { seed, threshold, states } => {
                 (StartArguments { seed, threshold, ..Zeroable::zeroed() }, states, Vec::new())
             }
-            Recipe::Disc { radius, stripes } => {
+            Formula::Disc { radius, stripes } => {
                 let reach = |y| disc_reach(size, radius, y).map_or(-1, |reach| reach as i32);
                 let arguments = StartArguments { is_disc: 1, radius, ..Zeroable::zeroed() };
                 (arguments, stripes, (0..size.height).map(reach).collect())
             }
-            Recipe::Sparks(_) => return Ok(false),
+            Formula::Sparks(_) => return Ok(false),
         };
         let codes: Vec<u32> =
             states.iter().map(|&state| self.plan.program.encoding.code(state).into()).collect();

@@ -4,7 +4,7 @@ mod batch;
 mod buffers;
 mod circuit;
 mod generate;
-mod host;
+mod processor;
 mod shaders;
 mod shapes;
 mod status;
@@ -25,15 +25,15 @@ use status::StatusTracker;
 use wgpu::Buffer;
 
 use super::packed::machine::{
-    Batch, CellMask, Census, Change, Flag, Machine, MaskedWrite, Outcome, Side, Storage,
+    Batch, BatchEnd, CellMask, Census, Flag, Machine, MaskedWrite, Side, Storage, WordWrite,
 };
 use super::packed::plan::Plan;
 use super::planes::Version;
 use super::{PlaneMemory, Planes, Traffic};
 use crate::error::Result;
+use crate::field::Formula;
 use crate::field::Size;
 use crate::field::layout::{Layout, Region};
-use crate::field::start::Recipe;
 use crate::gpu::Gpu;
 use crate::rule::Tally;
 
@@ -86,7 +86,7 @@ impl GpuMachine {
 }
 
 impl Storage for GpuMachine {
-    type Host = Gpu;
+    type Processor = Gpu;
     type Checkpoint = GpuCheckpoint;
 
     fn new(gpu: &Gpu, plan: Arc<Plan>, layout: Layout, tally: Tally) -> Result<Self> {
@@ -127,7 +127,7 @@ impl Storage for GpuMachine {
         self.buffers = Buffers::new(&self.gpu, &self.plan, &layout, Some((&self.buffers, &self.layout)))?;
         self.layout = Arc::new(layout);
         self.bindings.forget_buffers();
-        self.status.forget_rest();
+        self.status.discard_pending();
         self.version.begin_epoch();
         Ok(())
     }
@@ -136,16 +136,16 @@ impl Storage for GpuMachine {
         self.read_regions(side, regions)
     }
 
-    fn write(&mut self, change: Change) -> Result<()> {
-        self.status.forget_rest();
+    fn write(&mut self, change: WordWrite) -> Result<()> {
+        self.status.discard_pending();
         let mut encoder = self.gpu.encoder();
         match change {
-            Change::Rows { tiles: [], .. } => return Ok(()),
-            Change::Rows { span, words, tiles } => {
+            WordWrite::Rows { tiles: [], .. } => return Ok(()),
+            WordWrite::Rows { span, words, tiles } => {
                 self.upload_rows(span, words)?;
                 self.stamp(&mut encoder, tiles)?;
             }
-            Change::Bits { side, writes, tiles } => {
+            WordWrite::Bits { side, writes, tiles } => {
                 for (buffer, writes) in (0..).zip(writes) {
                     self.scatter(&mut encoder, self.cells(buffer, side), writes)?;
                 }
@@ -156,8 +156,8 @@ impl Storage for GpuMachine {
         self.gpu.check()
     }
 
-    fn generate(&mut self, world: u32, recipe: &Recipe) -> Result<bool> {
-        self.generate_start(world, recipe)
+    fn generate(&mut self, world: u32, formula: &Formula) -> Result<bool> {
+        self.generate_start(world, formula)
     }
 
     fn checkpoint(&self) -> Result<GpuCheckpoint> {
@@ -214,7 +214,7 @@ impl Storage for GpuMachine {
 }
 
 impl Machine for GpuMachine {
-    fn run(&mut self, batch: Batch) -> Result<Outcome> {
+    fn run(&mut self, batch: Batch) -> Result<BatchEnd> {
         self.run_batch(batch)
     }
 
@@ -230,7 +230,7 @@ impl Machine for GpuMachine {
             Flag::Unwatch(tiles) => (tiles, WATCHED, 0),
             Flag::Reset => (&[][..], 0, 0),
         };
-        self.status.forget_rest();
+        self.status.discard_pending();
         let mut encoder = self.gpu.encoder();
         if let Flag::Reset = flag {
             encoder.clear_buffer(&self.buffers.flags, 0, None);

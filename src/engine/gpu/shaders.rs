@@ -1,7 +1,7 @@
 //! The source of each kernel, for one plan.
 
 use super::circuit;
-use super::host::{self, GATHER_CHUNK, GROUP, TILES_IN_INVOCATION};
+use super::processor::{self, GATHER_CHUNK, GROUP, TILES_IN_INVOCATION};
 use crate::engine::packed::geometry::Geometry;
 use crate::engine::packed::plan::Plan;
 use crate::engine::packed::program::{Algorithm, Events, Logic, Lookup};
@@ -30,7 +30,7 @@ fn for_pass(label: &'static str, plan: &Plan, events: &Events) -> Shader {
     let (tiles_in_group, groups_in_tile) = match plan.geometry {
         Some(Geometry::Sweep { across, .. }) => (across, 1),
         Some(Geometry::Cooperative(shape)) => (shape.across, 1),
-        None => (1, host::invocations_in_lookup_tile(plan).div_ceil(GROUP)),
+        None => (1, processor::invocations_in_lookup_tile(plan).div_ceil(GROUP)),
     };
     let [dead_sides, dead_ends] = plan.topology.dead_edges();
     base(label, plan)
@@ -57,7 +57,7 @@ pub(super) fn prepare(plan: &Plan) -> Shader {
             ("WATCHED", WATCHED),
             ("TILES_IN_INVOCATION", TILES_IN_INVOCATION),
         ])
-        .constant("GHOST_GROUPS", host::ghost_groups(plan))
+        .constant("GHOST_GROUPS", processor::ghost_groups(plan))
         .constant("FILLS_GHOSTS", plan.topology.is_plain())
         .include(wgsl!("step/ghosts.wgsl"))
         .include(wgsl!("step/prepare.wgsl"))
@@ -116,7 +116,7 @@ pub(super) fn with_walk(shader: Shader) -> Shader {
 fn look_up(plan: &Plan, lookup: &Lookup) -> Shader {
     let shader = with_codes(for_pass("lookup", plan, &Events::default()), plan)
         .constants(Answer::CONSTANTS)
-        .constant("CELLS", host::cells_in_invocation(&plan.program))
+        .constant("CELLS", processor::cells_in_invocation(&plan.program))
         .constant("DEFERS", plan.program.can_defer);
     let shader = match lookup {
         Lookup::Levels(table) => shader.include(&levels_function(table)),
@@ -159,7 +159,7 @@ pub(super) fn table_words(plan: &Plan) -> Vec<u32> {
 pub(super) fn census(plan: &Plan) -> Shader {
     let tests = || plan.program.cell_tests();
     base("census", plan)
-        .constants([("TESTS", tests().count() as u32), ("SLICES", host::census_slices(plan))])
+        .constants([("TESTS", tests().count() as u32), ("SLICES", processor::census_slices(plan))])
         .array("TEST_COUNTERS", tests().map(|(counter, _)| counter as u32))
         .array("TEST_PLANES", tests().map(|(_, PlaneTest::Any(planes) | PlaneTest::All(planes))| planes))
         .array("TEST_NEEDS_ALL", tests().map(|(_, test)| matches!(test, PlaneTest::All(_)).into()))

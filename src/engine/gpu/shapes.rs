@@ -126,8 +126,8 @@ impl Needs {
         shape.filter(|_| across <= 3).map(|shape| self.with_spare_memory(shape))
     }
 
-    /// The least wasteful shape that makes enough invocations. A smaller field gets the shape that makes the most,
-    /// short of one row per invocation, which does more trading than stepping.
+    /// The least wasteful shape that makes enough invocations. If none does, it is the shape that makes the most.
+    /// Shapes with one row per invocation are left out, since they spend longer trading rows than stepping them.
     pub fn for_hardware(&self, size: Size) -> Geometry {
         let light = BLOCKS.into_iter().filter(|&block| self.is_light(block));
         let shapes: Vec<_> = light.filter_map(|block| self.widest(block, GROUP / block[2])).collect();

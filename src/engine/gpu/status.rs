@@ -82,8 +82,9 @@ impl StatusTracker {
         self.confirmed.get() != self.passes
     }
 
-    /// After a change that is no step, an earlier batch's word that the field is at rest means nothing.
-    pub fn forget_rest(&mut self) {
+    /// Drops the status that is still being read back. It may say that the field has settled, which is no longer
+    /// true once the field has been edited or restored.
+    pub fn discard_pending(&mut self) {
         self.pending = None;
     }
 }

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use wgpu::CommandEncoder;
 
-use super::host::{GROUP, census_slices};
+use super::processor::{GROUP, census_slices};
 use super::{GpuMachine, shaders};
 use crate::engine::packed::machine::{CellMask, Census};
 use crate::error::Result;

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::{Buffer, CommandEncoder};
 
 use super::buffers::MASKS_HEAD_WORDS;
-use super::host::{GATHER_CHUNK, GROUP};
+use super::processor::{GATHER_CHUNK, GROUP};
 use super::status::{STATUS_WORDS, Status};
 use super::{GpuMachine, shaders};
 use crate::engine::packed::machine::{CellMask, MaskedWrite, Side};

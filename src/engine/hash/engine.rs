@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::collect::collect;
 use super::edit::{self, Change};
-use super::leaves::{Kernel, Layer};
+use super::leaves::{Layer, LeafChoice};
 use super::pace::FIRST_STRIDE;
 use super::store::Store;
 use super::universe::Universe;
@@ -81,7 +81,7 @@ impl HashLife {
         let (rule, step) = (&universe.rule, universe.step);
         let states = universe.cells.tree().states().union(more_states);
         check(rule, states)?;
-        let Kernel { leaves, states, description } = Kernel::new(rule, states, step, tuning);
+        let LeafChoice { leaves, states, description } = LeafChoice::new(rule, states, step, tuning);
         let mut engine = Self {
             rule: rule.clone(),
             step,

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::blocks::{Blocks, block_of};
 use super::machine::{CellMask, Machine};
 use super::store::Store;
-use super::wormhole_watch::{Habit, Trace};
+use super::wormhole_watch::{Footprint, Trace};
 use crate::error::{Fault, Result};
 use crate::field::{Cell, Place, RING, Size, Wormholes};
 use crate::memory::ensure_room;
@@ -28,8 +28,8 @@ pub(super) struct Resolved {
     pub cells_asked: u64,
 }
 
-/// Resolves the deferred cells, and the wormholes whose first ends are `due`. A wormhole for which `repeats` holds
-/// gets its [`Habit`] studied as well.
+/// Resolves the deferred cells, and the wormholes whose first ends are `due`. If `repeats` holds for a wormhole's
+/// trace, its [`Footprint`] is found too, so that it can go to sleep.
 pub(super) fn resolve<M: Machine>(
     store: &Store<M>,
     wormholes: &Wormholes,
@@ -75,8 +75,8 @@ pub(super) fn resolve<M: Machine>(
     changes.cells.sort_by_key(|&(place, _)| place);
     let trace = |(&first_end, places): (&Place, Vec<Place>)| {
         let result = |place| changes.cells[changes.cells.partition_point(|&(other, _)| other < place)];
-        let trace = Trace { first_end, cells: places.into_iter().map(result).collect(), habit: None };
-        Trace { habit: repeats(&trace).then(|| study(rule, &blocks, &trace.cells)).flatten(), ..trace }
+        let trace = Trace { first_end, cells: places.into_iter().map(result).collect(), footprint: None };
+        Trace { footprint: repeats(&trace).then(|| study(rule, &blocks, &trace.cells)).flatten(), ..trace }
     };
     let traces = due.iter().zip(decided).map(trace).collect();
     Ok(Resolved { changes, traces, cells_asked })
@@ -126,7 +126,7 @@ fn outcomes<M: Machine>(
 }
 
 /// Resolves a wormhole's cells twice more: to see what they read, and as a kernel does, blind to wormholes.
-fn study(rule: &Rule, blocks: &Blocks, cells: &[(Place, Cell)]) -> Option<Habit> {
+fn study(rule: &Rule, blocks: &Blocks, cells: &[(Place, Cell)]) -> Option<Footprint> {
     let observed = |wormholes| Observed { blocks, wormholes, reads: RefCell::default() };
     let no_wormholes = Wormholes::default();
     let (seeing, blind) = (observed(blocks.wormholes()), observed(&no_wormholes));
@@ -137,7 +137,7 @@ fn study(rule: &Rule, blocks: &Blocks, cells: &[(Place, Cell)]) -> Option<Habit>
         let guess = kernel.outcome(place).map_or(cell, |outcome| outcome.cell);
         guesses.extend((guess != cell).then_some((place, guess)));
     }
-    Some(Habit { reads: seeing.reads.take(), guesses })
+    Some(Footprint { reads: seeing.reads.take(), guesses })
 }
 
 /// The fetched blocks under some set of wormholes, with a record of the blocks that are read.

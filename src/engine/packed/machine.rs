@@ -1,5 +1,5 @@
-//! What the GPU and the CPU must each do for the engine that they share. A [`Host`] plans, a [`Storage`] holds the
-//! words, and a [`Machine`] steps them. None of them knows what a cell is.
+//! What the GPU and the CPU must each do for the engine that they share. A [`Processor`] plans, a [`Storage`] holds the
+//! words, and a [`Machine`] steps them. Edits, edges, wormholes and the fallback are the shared engine's work.
 //!
 //! A machine keeps two copies of the field, its *sides*. A *pass* reads the front, takes one or more steps, writes the
 //! back, and swaps the two. Every pass takes an odd number of steps, so one side holds even steps and the other odd.
@@ -17,39 +17,21 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::plan::{Division, Plan, Workload};
+use super::plan::{Plan, Processor};
 use crate::engine::{Planes, Traffic};
 use crate::error::Result;
 use crate::field::layout::{Layout, Region, Span};
-use crate::field::start::Recipe;
-use crate::field::{Place, Size};
+use crate::field::{Formula, Place, Size};
 use crate::rule::Tally;
-
-/// The processor or the device that a machine is made on.
-pub(crate) trait Host: Clone + Send {
-    /// Chooses the tiles, the kernel's shape and the length of passes.
-    fn divide(&self, workload: Workload) -> Division;
-
-    /// Whether fields take the process's own memory.
-    fn shares_memory(&self) -> bool;
-
-    /// The memory that is free for fields, if that is known. The search for it may stop at `enough`.
-    fn free_bytes(&self, enough: u64) -> Option<u64>;
-
-    #[cfg(feature = "gpu")]
-    fn gpu(&self) -> Option<&crate::gpu::Gpu> {
-        None
-    }
-}
 
 /// The words of both sides of a field. Ghost cells and the tiles' stamps are kept up to date without being asked.
 pub(crate) trait Storage: Send + Sized + 'static {
-    type Host: Host;
+    type Processor: Processor;
     /// A copy of the front, with the counts of events.
     type Checkpoint: Send;
 
     /// An empty field in which every tile is quiet. Events are counted on from those in `tally`.
-    fn new(host: &Self::Host, plan: Arc<Plan>, layout: Layout, tally: Tally) -> Result<Self>;
+    fn new(processor: &Self::Processor, plan: Arc<Plan>, layout: Layout, tally: Tally) -> Result<Self>;
 
     fn layout(&self) -> &Arc<Layout>;
 
@@ -60,10 +42,10 @@ pub(crate) trait Storage: Send + Sized + 'static {
     fn read(&self, side: Side, regions: &[Region]) -> Result<Vec<u32>>;
 
     /// Changes words. It wakes no tile.
-    fn write(&mut self, change: Change) -> Result<()>;
+    fn write(&mut self, change: WordWrite) -> Result<()>;
 
     /// Fills a world from a formula, if it can. It wakes no tile.
-    fn generate(&mut self, _world: u32, _recipe: &Recipe) -> Result<bool> {
+    fn generate(&mut self, _world: u32, _formula: &Formula) -> Result<bool> {
         Ok(false)
     }
 
@@ -78,7 +60,7 @@ pub(crate) trait Storage: Send + Sized + 'static {
 /// A field that can be stepped and counted where it lies.
 pub(crate) trait Machine: Storage {
     /// Runs at least one of the passes, in order. It may return before a device has finished.
-    fn run(&mut self, batch: Batch) -> Result<Outcome>;
+    fn run(&mut self, batch: Batch) -> Result<BatchEnd>;
 
     /// Exchanges the front and the back with no step.
     fn swap_sides(&mut self);
@@ -109,7 +91,7 @@ pub(crate) enum Side {
 }
 
 /// New words, and the tiles that hold them, in rising order.
-pub(crate) enum Change<'a> {
+pub(crate) enum WordWrite<'a> {
     /// Whole rows of the front of a field that is still empty.
     Rows { span: Span, words: &'a [u32], tiles: &'a [u32] },
     /// For each buffer, changes to single words, with no word twice.
@@ -143,7 +125,7 @@ pub(crate) struct Batch<'a> {
     pub passes: &'a [Pass],
     /// Whether to wait for a device to tell how the batch ended. That is needed if a pass could halt it.
     pub is_awaited: bool,
-    /// Whether [`Outcome::is_settled`] is worth a readback that overlaps the next batch.
+    /// Whether [`BatchEnd::is_settled`] is worth a readback that overlaps the next batch.
     pub asks_if_settled: bool,
 }
 
@@ -159,7 +141,7 @@ pub(crate) struct Pass {
 
 /// How a batch ended. It halts after any pass that leaves work to the host.
 #[derive(Debug, Default)]
-pub(crate) struct Outcome {
+pub(crate) struct BatchEnd {
     /// How many passes ran.
     pub passes: usize,
     /// The cells that the last of them left to the matcher.

@@ -15,8 +15,8 @@ use std::cell::OnceCell;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use machine::{Census, Host, Machine, Side};
-use plan::Plan;
+use machine::{Census, Machine, Side};
+use plan::{Plan, Processor};
 use program::Program;
 use stepping::Stepper;
 use store::Store;
@@ -30,7 +30,7 @@ use crate::rule::{Rule, Tally};
 use crate::setup::Setup;
 
 pub(super) struct Packed<M: Machine> {
-    host: M::Host,
+    processor: M::Processor,
     tuning: Tuning,
     store: Store<M>,
     stepper: Stepper,
@@ -50,15 +50,15 @@ struct Past<M: Machine> {
 }
 
 impl<M: Machine> Packed<M> {
-    pub fn new(host: M::Host, setup: &Setup, options: &Options) -> Result<Self> {
+    pub fn new(processor: M::Processor, setup: &Setup, options: &Options) -> Result<Self> {
         let sizes: Vec<_> = setup.worlds.iter().map(|world| world.size).collect();
         let program = Program::new(setup.rule.clone(), setup.cell_kinds(), options.tuning);
         let population_after_step = population_counter(&program).map(|counter| setup.tally[counter]);
-        let plan = Plan::new(&host, program, &sizes, setup.topology, options.tuning, options.skip);
-        let mut store = Store::<M>::new(&host, Arc::new(plan), &sizes, setup.tally)?;
+        let plan = Plan::new(&processor, program, &sizes, setup.topology, options.tuning, options.skip);
+        let mut store = Store::<M>::new(&processor, Arc::new(plan), &sizes, setup.tally)?;
         (0..).zip(&setup.worlds).try_for_each(|(number, world)| store.load(number, &*world.source))?;
         Ok(Self {
-            host,
+            processor,
             tuning: options.tuning,
             store,
             stepper: Stepper::new(setup.step, setup.wormholes.clone(), options.max_worlds),
@@ -89,8 +89,9 @@ impl<M: Machine> Packed<M> {
     fn rebuild(&mut self, rule: Rule, cell_kinds: CellKinds) -> Result<()> {
         let (old, linked) = (&self.store, rule.link_states());
         let program = Program::new(rule, cell_kinds, self.tuning);
-        let plan = Plan::new(&self.host, program, self.sizes(), self.topology(), self.tuning, old.plan.skip);
-        let mut store = Store::<M>::new(&self.host, Arc::new(plan), self.sizes(), self.census()?.tally)?;
+        let plan =
+            Plan::new(&self.processor, program, self.sizes(), self.topology(), self.tuning, old.plan.skip);
+        let mut store = Store::<M>::new(&self.processor, Arc::new(plan), self.sizes(), self.census()?.tally)?;
         if store.layout() == old.layout()
             && store.encoding() == old.encoding()
             && linked == self.rule().link_states()
@@ -169,7 +170,7 @@ impl<M: Machine> Engine for Packed<M> {
         let (first, end) = (self.step(), self.step() + steps);
         while self.step() < end {
             let before = self.step();
-            let result = self.stepper.advance_one_batch(&self.host, &mut self.store, first..end);
+            let result = self.stepper.advance_one_batch(&self.processor, &mut self.store, first..end);
             if self.step() > before {
                 self.population_after_step = None;
                 self.census.take();
@@ -211,7 +212,7 @@ impl<M: Machine> Engine for Packed<M> {
     }
 
     fn checkpoint(&self) -> Result<Checkpoint> {
-        if self.host.shares_memory() {
+        if self.processor.shares_memory() {
             ensure_room(self.checkpoint_bytes(), "a checkpoint of the history")?;
         }
         Ok(Box::new(Past::<M> {
@@ -230,14 +231,14 @@ impl<M: Machine> Engine for Packed<M> {
 
     fn checkpoint_room(&self) -> Option<u64> {
         // The history takes up to half of this, and by default wants no more than 8 checkpoints or 256 MiB.
-        self.host.free_bytes((16 * self.checkpoint_bytes()).max(512 << 20))
+        self.processor.free_bytes((16 * self.checkpoint_bytes()).max(512 << 20))
     }
 
     fn restore(&mut self, checkpoint: &Checkpoint) -> Result<()> {
         let past: &Past<M> =
             checkpoint.downcast_ref().expect("a checkpoint returns to its own kind of engine");
         if !Arc::ptr_eq(&past.plan, &self.store.plan) || past.sizes != self.sizes() {
-            self.store = Store::new(&self.host, past.plan.clone(), &past.sizes, Tally::default())?;
+            self.store = Store::new(&self.processor, past.plan.clone(), &past.sizes, Tally::default())?;
         }
         self.store.machine.restore(&past.field)?;
         self.stepper.restart(past.step, past.wormholes.clone());
@@ -269,6 +270,6 @@ impl<M: Machine> Engine for Packed<M> {
 
     #[cfg(feature = "gpu")]
     fn gpu(&self) -> Option<&crate::gpu::Gpu> {
-        self.host.gpu()
+        self.processor.gpu()
     }
 }

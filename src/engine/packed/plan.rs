@@ -1,7 +1,6 @@
 //! A program, and how a machine has chosen to run it.
 
 use super::geometry::Geometry;
-use super::machine::Host;
 use super::program::Program;
 use crate::engine::Tuning;
 use crate::field::layout::Tiling;
@@ -21,7 +20,24 @@ pub(crate) struct Plan {
     pub skip: bool,
 }
 
-/// What a [`Host`] needs to know to plan a run.
+/// The CPU or the GPU that a machine is made on.
+pub(crate) trait Processor: Clone + Send {
+    /// Chooses the tiles, the kernel's shape and the length of passes.
+    fn choose_strategy(&self, workload: Workload) -> Strategy;
+
+    /// Whether fields take the process's own memory.
+    fn shares_memory(&self) -> bool;
+
+    /// The memory that is free for fields, if that is known. The search for it may stop at `enough`.
+    fn free_bytes(&self, enough: u64) -> Option<u64>;
+
+    #[cfg(feature = "gpu")]
+    fn gpu(&self) -> Option<&crate::gpu::Gpu> {
+        None
+    }
+}
+
+/// What a [`Processor`] needs to know to plan a run.
 #[derive(Clone, Copy)]
 pub(crate) struct Workload<'a> {
     pub program: &'a Program,
@@ -30,8 +46,8 @@ pub(crate) struct Workload<'a> {
     pub tuning: Tuning,
 }
 
-/// The part of a plan that a [`Host`] decides.
-pub(crate) struct Division {
+/// The part of a plan that a [`Processor`] decides.
+pub(crate) struct Strategy {
     pub tiling: Tiling,
     pub geometry: Option<Geometry>,
     pub pace: Pace,
@@ -52,15 +68,15 @@ pub(crate) struct Pace {
 
 impl Plan {
     pub fn new(
-        host: &impl Host,
+        processor: &impl Processor,
         program: Program,
         sizes: &[Size],
         topology: Topology,
         tuning: Tuning,
         skip: bool,
     ) -> Self {
-        let Division { tiling, geometry, mut pace, generates_starts } =
-            host.divide(Workload { program: &program, sizes, topology, tuning });
+        let Strategy { tiling, geometry, mut pace, generates_starts } =
+            processor.choose_strategy(Workload { program: &program, sizes, topology, tuning });
         let widest = sizes.iter().map(|size| size.width).max().unwrap_or(1);
         let mut tiling = tiling.fitted(&program.encoding, widest);
         tiling.tile_rows = tuning.tile_rows.map_or(tiling.tile_rows, |rows| rows.min(tiling.tile_rows));

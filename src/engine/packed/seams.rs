@@ -8,7 +8,7 @@
 
 use std::collections::BTreeMap;
 
-use super::machine::{Change, Machine, MaskedWrite, Side};
+use super::machine::{Machine, MaskedWrite, Side, WordWrite};
 use super::store::Store;
 use crate::error::Result;
 use crate::field::Place;
@@ -24,7 +24,7 @@ struct GhostWord {
 }
 
 /// The copies that fill the ghost cells of a field's one world.
-pub(super) struct Seams {
+pub(super) struct SeamCopies {
     /// The planes of each block along the sides.
     sources: Vec<Region>,
     /// By buffer and offset.
@@ -33,7 +33,7 @@ pub(super) struct Seams {
     written: [Vec<u32>; 2],
 }
 
-impl Seams {
+impl SeamCopies {
     pub fn new(layout: &Layout) -> Self {
         let size = layout.sizes[0];
         let (width, height) = (i64::from(size.width), i64::from(size.height));
@@ -82,7 +82,7 @@ impl Seams {
                 writes[buffer as usize].push(write);
             }
         }
-        store.machine.write(Change::Bits { side: Side::Front, writes: &writes, tiles: &[] })?;
+        store.machine.write(WordWrite::Bits { side: Side::Front, writes: &writes, tiles: &[] })?;
         store.wake(to_wake)
     }
 }

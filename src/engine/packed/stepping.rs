@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::fallback::{self, Resolved};
-use super::machine::{Batch, Flag, Machine, Outcome, Pass, Side};
-use super::seams::Seams;
+use super::machine::{Batch, BatchEnd, Flag, Machine, Pass, Side};
+use super::seams::SeamCopies;
 use super::store::Store;
 use super::wormhole_watch::{Trace, WormholeWatch};
 use crate::engine::Traffic;
@@ -26,7 +26,7 @@ pub(super) struct Stepper {
     wormholes: Wormholes,
     max_worlds: u32,
     watch: WormholeWatch,
-    seams: Option<Seams>,
+    seam_copies: Option<SeamCopies>,
     /// Whether the back holds the step just before the front.
     back_is_previous: bool,
     is_settled: bool,
@@ -42,7 +42,7 @@ impl Stepper {
             wormholes,
             max_worlds,
             watch: WormholeWatch::default(),
-            seams: None,
+            seam_copies: None,
             back_is_previous: false,
             is_settled: false,
             passes_to_risk: MAX_PASSES,
@@ -72,9 +72,9 @@ impl Stepper {
         self.traffic
     }
 
-    /// Forgets all that rests on the field having come from its last step.
+    /// Prepares for an edit. The back, the seams' ghost cells and sleeping wormholes can then no longer be trusted.
     pub fn expect_edit<M: Machine>(&mut self, store: &mut Store<M>) -> Result<()> {
-        (self.back_is_previous, self.is_settled, self.seams) = (false, false, None);
+        (self.back_is_previous, self.is_settled, self.seam_copies) = (false, false, None);
         std::mem::take(&mut self.watch).dismiss(store)
     }
 
@@ -90,7 +90,7 @@ impl Stepper {
     /// Takes at least one more of the steps in `run`, unless that step fails. A step that fails changes nothing.
     pub fn advance_one_batch<M: Machine>(
         &mut self,
-        host: &M::Host,
+        processor: &M::Processor,
         store: &mut Store<M>,
         run: Range<u64>,
     ) -> Result<()> {
@@ -102,22 +102,27 @@ impl Stepper {
             return Ok(());
         }
         let before = store.machine.traffic();
-        let result = self.run_batch(host, store, run);
+        let result = self.run_batch(processor, store, run);
         self.traffic.add_difference(before, store.machine.traffic());
         result
     }
 
-    fn run_batch<M: Machine>(&mut self, host: &M::Host, store: &mut Store<M>, run: Range<u64>) -> Result<()> {
-        let has_seams = !store.plan.topology.is_plain();
-        if has_seams {
-            self.seams
-                .get_or_insert_with(|| Seams::new(store.layout()))
+    fn run_batch<M: Machine>(
+        &mut self,
+        processor: &M::Processor,
+        store: &mut Store<M>,
+        run: Range<u64>,
+    ) -> Result<()> {
+        let copies_seams = !store.plan.topology.is_plain();
+        if copies_seams {
+            self.seam_copies
+                .get_or_insert_with(|| SeamCopies::new(store.layout()))
                 .fill_ghost_cells(store, self.step)?;
         }
         self.watch.before_pass(store, &self.wormholes, self.step)?;
 
         let asks_if_settled = store.plan.skip && run.end - self.step > STEPS_WORTH_ASKING;
-        let passes = if has_seams || self.watch.needs_single_steps() {
+        let passes = if copies_seams || self.watch.needs_single_steps() {
             self.plan_passes(store, self.step + 1, 1)
         } else {
             let pace = store.plan.pace;
@@ -128,20 +133,22 @@ impl Stepper {
             self.plan_passes(store, run.end, most.min(self.passes_to_risk as u64) as usize)
         };
         let may_halt = store.plan.program.can_defer || self.watch.is_watching();
-        // Writing ghost cells would void an answer that comes a batch late, so a field with seams waits for one.
-        let is_awaited = may_halt || (has_seams && asks_if_settled && self.step.is_multiple_of(FIRST_PASSES));
-        let asks_if_settled = asks_if_settled && !has_seams;
-        let outcome = store.machine.run(Batch { passes: &passes, is_awaited, asks_if_settled })?;
+        // Copying ghost cells counts as a write, which discards a status that is read back a batch late. So such a
+        // field waits for the status now and then, to learn whether it has settled.
+        let is_awaited =
+            may_halt || (copies_seams && asks_if_settled && self.step.is_multiple_of(FIRST_PASSES));
+        let asks_if_settled = asks_if_settled && !copies_seams;
+        let ended = store.machine.run(Batch { passes: &passes, is_awaited, asks_if_settled })?;
 
-        let (last, earlier) = passes[..outcome.passes].split_last().expect("a batch runs at least one pass");
+        let (last, earlier) = passes[..ended.passes].split_last().expect("a batch runs at least one pass");
         self.step += earlier.iter().map(|pass| u64::from(pass.steps)).sum::<u64>();
-        let halted = !outcome.deferred.is_empty() || !outcome.watched.is_empty();
+        let halted = !ended.deferred.is_empty() || !ended.watched.is_empty();
         self.passes_to_risk = if halted { 1 } else { (2 * self.passes_to_risk).min(MAX_PASSES) };
-        let is_settled = outcome.is_settled;
-        if let Err(fault) = self.finish_pass(host, store, outcome) {
+        let is_settled = ended.is_settled;
+        if let Err(fault) = self.finish_pass(processor, store, ended) {
             // The back still holds the field from before this pass.
             store.machine.swap_sides();
-            (self.watch, self.seams, self.back_is_previous) = (WormholeWatch::default(), None, false);
+            (self.watch, self.seam_copies, self.back_is_previous) = (WormholeWatch::default(), None, false);
             return store.machine.flag(Flag::Reset).and(Err(fault));
         }
         self.step += u64::from(last.steps);
@@ -166,19 +173,19 @@ impl Stepper {
     /// Lets the matcher decide the cells that the last pass could not. Such a pass has taken a single step.
     fn finish_pass<M: Machine>(
         &mut self,
-        host: &M::Host,
+        processor: &M::Processor,
         store: &mut Store<M>,
-        outcome: Outcome,
+        ended: BatchEnd,
     ) -> Result<()> {
-        let due = self.watch.due(&outcome.watched);
-        if outcome.deferred.is_empty() && due.is_empty() {
+        let due = self.watch.due(&ended.watched);
+        if ended.deferred.is_empty() && due.is_empty() {
             return self.watch.after_pass(store, Vec::new(), &Changes::default(), self.step);
         }
         let repeats = |trace: &Trace| self.watch.repeats(trace, self.step);
         let Resolved { changes, traces, cells_asked } =
-            fallback::resolve(store, &self.wormholes, outcome.deferred, &due, self.max_worlds, repeats)?;
+            fallback::resolve(store, &self.wormholes, ended.deferred, &due, self.max_worlds, repeats)?;
         if !changes.new_worlds.is_empty() {
-            store.add_worlds(host, &changes.new_worlds)?;
+            store.add_worlds(processor, &changes.new_worlds)?;
         }
         // A kernel leaves a tile awake if it deferred a cell there, and the watch sees to the other tiles.
         store.write(Side::Front, &changes.cells)?;

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::machine::{Change, Flag, Host, Machine, MaskedWrite, Side};
-use super::plan::Plan;
+use super::machine::{Flag, Machine, MaskedWrite, Side, WordWrite};
+use super::plan::{Plan, Processor};
 use crate::error::{Fault, Result};
 use crate::field::layout::{Layout, Region, Slab};
-use crate::field::start::Recipe;
-use crate::field::{Cell, Encoding, Patch, Place, Rect, Size, Source, packing};
+use crate::field::{Cell, Encoding, Formula, Patch, Place, Rect, Size, Source, packing};
 use crate::memory::{Bytes, ensure_room};
 use crate::rule::Tally;
 
@@ -27,15 +26,15 @@ pub(crate) struct Store<M> {
 
 impl<M: Machine> Store<M> {
     /// Empty worlds. Events are counted on from those in `tally`.
-    pub fn new(host: &M::Host, plan: Arc<Plan>, sizes: &[Size], tally: Tally) -> Result<Self> {
+    pub fn new(processor: &M::Processor, plan: Arc<Plan>, sizes: &[Size], tally: Tally) -> Result<Self> {
         let purpose = match sizes {
             [size] => format!("a field of {size}"),
             _ => format!("a field of {} worlds", sizes.len()),
         };
         let bytes = Layout::estimate_bytes(&plan.program.encoding, sizes).saturating_mul(2);
-        Self::ensure_room(host, bytes, &purpose)?;
+        Self::ensure_room(processor, bytes, &purpose)?;
         let layout = Layout::with_topology(plan.tiling, &plan.program.encoding, plan.topology, sizes);
-        let mut machine = M::new(host, plan.clone(), layout, tally)
+        let mut machine = M::new(processor, plan.clone(), layout, tally)
             .map_err(|cause| Fault::input(format!("{purpose} needs {} of memory: {cause}", Bytes(bytes))))?;
         if !plan.program.keeps_background {
             machine.flag(Flag::Reset)?;
@@ -43,8 +42,8 @@ impl<M: Machine> Store<M> {
         Ok(Self { machine, plan })
     }
 
-    fn ensure_room(host: &M::Host, bytes: u64, purpose: &str) -> Result<()> {
-        if host.shares_memory() {
+    fn ensure_room(processor: &M::Processor, bytes: u64, purpose: &str) -> Result<()> {
+        if processor.shares_memory() {
             ensure_room(bytes, purpose)
         } else if bytes > MAX_DEVICE_BYTES {
             Err(Fault::input(format!("{purpose} needs {} of memory, which no GPU has", Bytes(bytes))))
@@ -61,21 +60,22 @@ impl<M: Machine> Store<M> {
         &self.plan.program.encoding
     }
 
-    pub fn add_worlds(&mut self, host: &M::Host, sizes: &[Size]) -> Result<()> {
+    pub fn add_worlds(&mut self, processor: &M::Processor, sizes: &[Size]) -> Result<()> {
         /// Asking the system is slow beside a step, so small worlds are checked only as they add up to this.
         const CHECK_EVERY_BYTES: u64 = 1 << 20;
         let (held, added) = (self.layout().bytes(), Layout::estimate_bytes(self.encoding(), sizes));
         if held / CHECK_EVERY_BYTES != held.saturating_add(added) / CHECK_EVERY_BYTES {
             let bytes = added.saturating_mul(2).saturating_add(HEADROOM_BYTES);
-            Self::ensure_room(host, bytes, "making this step's new worlds").map_err(Fault::while_running)?;
+            Self::ensure_room(processor, bytes, "making this step's new worlds")
+                .map_err(Fault::while_running)?;
         }
         self.machine.grow(sizes)
     }
 
     /// Fills an empty world with its start.
     pub fn load(&mut self, world: u32, source: &dyn Source) -> Result<()> {
-        match source.recipe() {
-            Some(Recipe::Sparks(sparks)) => {
+        match source.formula() {
+            Some(Formula::Sparks(sparks)) => {
                 let width = u64::from(self.layout().sizes[world as usize].width);
                 let cell = |&(number, state): &(u64, u8)| {
                     (Place::new(world, (number % width) as u32, (number / width) as u32), Cell::new(state))
@@ -85,7 +85,7 @@ impl<M: Machine> Store<M> {
                     self.wake(tiles)
                 })
             }
-            Some(recipe) if self.plan.generates_starts && self.machine.generate(world, &recipe)? => {
+            Some(formula) if self.plan.generates_starts && self.machine.generate(world, &formula)? => {
                 self.machine.flag(Flag::Reset)
             }
             _ => self.fill(world, |bands| bands.par_iter().map(|&band| source.band(band)).collect()),
@@ -112,7 +112,7 @@ impl<M: Machine> Store<M> {
                     let words =
                         &words[((rows.start - band.y) * slab.stride) as usize..][..span.words as usize];
                     let tiles = occupied_tiles(&layout, slab, rows.start, words);
-                    self.machine.write(Change::Rows { span, words, tiles: &tiles })?;
+                    self.machine.write(WordWrite::Rows { span, words, tiles: &tiles })?;
                     to_wake.extend(tiles);
                 }
             }
@@ -179,7 +179,7 @@ impl<M: Machine> Store<M> {
         }
         tiles.sort_unstable();
         tiles.dedup();
-        self.machine.write(Change::Bits { side, writes: &writes, tiles: &tiles })?;
+        self.machine.write(WordWrite::Bits { side, writes: &writes, tiles: &tiles })?;
         Ok(tiles)
     }
 

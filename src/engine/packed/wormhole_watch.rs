@@ -30,11 +30,11 @@ pub(super) struct Trace {
     /// The cells that the wormhole decided, sorted by place.
     pub cells: Vec<(Place, Cell)>,
     /// Known only if those cells are the same as two steps before.
-    pub habit: Option<Habit>,
+    pub footprint: Option<Footprint>,
 }
 
-/// What a step that repeats will go on doing.
-pub(super) struct Habit {
+/// What a wormhole reads and corrects in a step that repeats.
+pub(super) struct Footprint {
     /// A cell of each block that the matcher reads.
     pub reads: Vec<Place>,
     /// What the kernel is expected to make of the cells that it gets wrong. A bad guess only keeps a tile awake.
@@ -46,7 +46,7 @@ pub(super) struct Habit {
 struct Record {
     /// Its last trace from an even step, and from an odd one.
     traces: [Option<Trace>; 2],
-    /// The tiles that it reads, once both traces have a habit.
+    /// The tiles that it reads, once both traces have a footprint.
     tiles: Vec<u32>,
 }
 
@@ -89,8 +89,8 @@ impl WormholeWatch {
         if !std::mem::replace(&mut self.has_begun, true) {
             self.awake = wormholes.pairs().map(|[first, _]| first).collect();
         }
-        let habits = self.awake.iter().filter_map(|end| self.trace(*end, step)?.habit.as_ref());
-        let mut guesses: Vec<_> = habits.flat_map(|habit| &habit.guesses).copied().collect();
+        let footprints = self.awake.iter().filter_map(|end| self.trace(*end, step)?.footprint.as_ref());
+        let mut guesses: Vec<_> = footprints.flat_map(|footprint| &footprint.guesses).copied().collect();
         guesses.retain(|&(_, cell)| store.encoding().holds(cell));
         guesses.sort_by_key(|&(place, _)| place);
         guesses.dedup_by_key(|&mut (place, _)| place);
@@ -169,7 +169,8 @@ impl WormholeWatch {
         tiles.iter().any(|tile| self.computed.binary_search(tile).is_ok())
     }
 
-    /// Watches other tiles for a wormhole. `was_watched` gathers how each tile that is concerned stood before.
+    /// Replaces the tiles that are watched for a wormhole. For each tile that is added or dropped, `was_watched`
+    /// records whether any wormhole watched it before.
     fn rewatch(
         &mut self,
         end: Place,
@@ -203,7 +204,7 @@ impl WormholeWatch {
 impl Record {
     /// The tiles that the wormhole reads in either of two steps, in rising order; none unless both steps repeat.
     fn tiles_read(&self, layout: &Layout) -> Vec<u32> {
-        let [Some(even), Some(odd)] = self.traces.each_ref().map(|trace| trace.as_ref()?.habit.as_ref())
+        let [Some(even), Some(odd)] = self.traces.each_ref().map(|trace| trace.as_ref()?.footprint.as_ref())
         else {
             return Vec::new();
         };

@@ -10,13 +10,13 @@ const CHEAP_SIDE: u64 = 8192;
 /// The side of the first field for a pattern that no field could hold.
 const TOKEN_SIDE: u32 = 1024;
 
-/// A field, and where the pattern's frame lies on it. Each array has the value across and then the one down.
+/// A field, and where the pattern's extent lies on it. Each array has the value across and then the one down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Fit {
     pub sides: [u32; 2],
-    /// From the field's top left to the frame's.
+    /// From the field's top left to the extent's.
     pub start: [i64; 2],
-    /// Whether the frame was too far out for a field that is centred on 0,0, so that the field is centred on it.
+    /// Whether the extent was too far out for a field that is centred on 0,0, so that the field is centred on it.
     pub is_recentred: bool,
 }
 
@@ -26,11 +26,11 @@ impl Fit {
     }
 }
 
-/// Keeps the sides that are given, and leaves ample room around the frame along the others.
-pub(super) fn fit(frame: Area, given: [Option<u32>; 2]) -> Fit {
-    let (corner, lengths) = ([frame.x, frame.y], [frame.width, frame.height]);
+/// Keeps the sides that are given, and leaves ample room around the extent along the others.
+pub(super) fn fit(extent: Area, given: [Option<u32>; 2]) -> Fit {
+    let (corner, lengths) = ([extent.x, extent.y], [extent.width, extent.height]);
     let most = u64::from(Size::MAX_SIDE);
-    let margin = (frame.width.max(frame.height) / 4).clamp(128, 1024);
+    let margin = (extent.width.max(extent.height) / 4).clamp(128, 1024);
     let side_for = |start: i64, length: u64| {
         let reach = start.unsigned_abs().max(start.saturating_add_unsigned(length).unsigned_abs());
         (2 * (reach + margin)).next_multiple_of(64)

@@ -81,7 +81,7 @@ pub(super) fn read_plain(file: &str, text: &str) -> Result<Pattern> {
         }
     }
     let Point { x, y } = centring(width, height);
-    Ok(Pattern { head, frame: Area { x, y, width, height }, cells: Cells::Runs(runs) })
+    Ok(Pattern { head, extent: Area { x, y, width, height }, cells: Cells::Runs(runs) })
 }
 
 /// What follows each `#P x y` in a file.
@@ -129,13 +129,13 @@ pub(super) fn read_placed(file: &str, text: &str, lines: Lines) -> Result<Patter
         low.zip(high).map_or((0, 0), |(low, high)| (low, high.abs_diff(low) + 1))
     };
     let ((left, width), (top, height)) = (span(|cell| cell.1), span(|cell| cell.0));
-    let frame =
-        parsed::frame(Point::new(left, top), width, height).map_err(|cause| Fault::in_file(file, cause))?;
+    let extent =
+        parsed::extent(Point::new(left, top), width, height).map_err(|cause| Fault::in_file(file, cause))?;
     let mut runs = Runs::with_room(2 * cells.len(), file)?;
     for (y, x) in cells {
         runs.push(Run { x: x.abs_diff(left), y: y.abs_diff(top), length: 1, state: 1 });
     }
-    Ok(Pattern { head, frame, cells: Cells::Runs(runs) })
+    Ok(Pattern { head, extent, cells: Cells::Runs(runs) })
 }
 
 fn position(text: &str) -> Result<(i64, i64), String> {

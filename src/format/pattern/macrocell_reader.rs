@@ -35,8 +35,8 @@ pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
         }
         Some((&root, _)) => reader.builder.finish(root).map_err(|fault| Fault::in_file(file, fault))?,
     };
-    let frame = tree.tree().bounds().unwrap_or(Area { x: 0, y: 0, width: 0, height: 0 });
-    Ok(Pattern { head: reader.head, frame, cells: Cells::Tree(tree) })
+    let extent = tree.tree().bounds().unwrap_or(Area { x: 0, y: 0, width: 0, height: 0 });
+    Ok(Pattern { head: reader.head, extent, cells: Cells::Tree(tree) })
 }
 
 impl Reader {

@@ -14,7 +14,7 @@ pub(in crate::format) struct Pattern {
     pub(super) head: Head,
     /// Holds every live cell and the header's rectangle, at its position on a field that is centred on 0,0.
     /// A side may be 0.
-    pub(super) frame: Area,
+    pub(super) extent: Area,
     pub(super) cells: Cells,
 }
 
@@ -51,9 +51,9 @@ impl Head {
 
 /// Live cells, with states numbered as in the file.
 pub(super) enum Cells {
-    /// Counted from the frame's top left.
+    /// Counted from the extent's top left.
     Runs(Runs),
-    /// At the frame's own position.
+    /// At the extent's own position.
     Tree(Quadtree),
 }
 
@@ -77,15 +77,15 @@ impl Pattern {
         Ok(Some(GollyRule::parse(None, file, *line, text)?.into()))
     }
 
-    /// The smallest rectangle that holds the live cells, counted from the frame's top left.
+    /// The smallest rectangle that holds the live cells, counted from the extent's top left.
     pub(super) fn live_area(&self) -> Option<Area> {
         match &self.cells {
             Cells::Runs(runs) => runs.bounds(),
-            Cells::Tree(_) => Some(Area { x: 0, y: 0, ..self.frame }).filter(|area| area.cells() > 0),
+            Cells::Tree(_) => Some(Area { x: 0, y: 0, ..self.extent }).filter(|area| area.cells() > 0),
         }
     }
 
-    /// Visits the live cells of some rows in order. Positions count from the frame's top left.
+    /// Visits the live cells of some rows in order. Positions count from the extent's top left.
     pub(super) fn for_each_run(
         &self,
         rows: Range<u64>,
@@ -94,8 +94,8 @@ impl Pattern {
         match &self.cells {
             Cells::Runs(runs) => runs.in_rows(rows).try_for_each(visit),
             Cells::Tree(tree) => {
-                let rows = Area::between(0, rows.start as i64, self.frame.width as i64, rows.end as i64);
-                tree.tree().moved(-self.frame.x, -self.frame.y).for_each_run(rows, |run| {
+                let rows = Area::between(0, rows.start as i64, self.extent.width as i64, rows.end as i64);
+                tree.tree().moved(-self.extent.x, -self.extent.y).for_each_run(rows, |run| {
                     visit(Run { x: run.x as u64, y: run.y as u64, length: run.length, state: run.state })
                 })
             }
@@ -103,11 +103,11 @@ impl Pattern {
     }
 }
 
-/// A frame with its top left at `corner`, unless it would reach past the limit on positions.
-pub(super) fn frame(corner: Point, width: u64, height: u64) -> Result<Area, String> {
-    let frame = Area { x: corner.x, y: corner.y, width, height };
-    if corner.is_within_limit() && frame.right().max(frame.bottom()) - 1 <= Point::LIMIT {
-        return Ok(frame);
+/// An extent with its top left at `corner`, unless it would reach past the limit on positions.
+pub(super) fn extent(corner: Point, width: u64, height: u64) -> Result<Area, String> {
+    let extent = Area { x: corner.x, y: corner.y, width, height };
+    if corner.is_within_limit() && extent.right().max(extent.bottom()) - 1 <= Point::LIMIT {
+        return Ok(extent);
     }
     Err(TOO_FAR.into())
 }

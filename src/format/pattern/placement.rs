@@ -55,7 +55,7 @@ impl Pattern {
 
     /// The pattern alone, with no room around it.
     pub fn into_patch(self, file: &str, rule: &Rule) -> Result<Patch> {
-        let (width, height) = (self.frame.width.max(1), self.frame.height.max(1));
+        let (width, height) = (self.extent.width.max(1), self.extent.height.max(1));
         if width.saturating_mul(height) > MAX_PASTED_CELLS {
             return Err(Fault::input(format!(
                 "{file} is {width}x{height}, past the limit of {MAX_PASTED_CELLS} cells to paste: open it as a file"
@@ -79,10 +79,10 @@ impl Pattern {
 
     /// The field, and Golly's position for its top left.
     fn fit(&self, file: &str, grid: Grid) -> Result<(Fit, Point)> {
-        let mut fit = first_field::fit(self.frame, grid.sides);
+        let mut fit = first_field::fit(self.extent, grid.sides);
         // Golly centres a pattern on a bounded field, but not on the plane.
         let is_at_zero = grid.topology == Topology::PLANE && !self.head.has_position;
-        let position = if is_at_zero { [0; 2] } else { [self.frame.x, self.frame.y] };
+        let position = if is_at_zero { [0; 2] } else { [self.extent.x, self.extent.y] };
         if let Some(Area { x, y, width, height }) = self.head.first_field {
             for (axis, (origin, side)) in [(x, width), (y, height)].into_iter().enumerate() {
                 if grid.topology.open_axes()[axis] && grid.sides[axis].is_none() {
@@ -92,7 +92,7 @@ impl Pattern {
         }
         let start = Point::new(fit.start[0], fit.start[1]);
         if grid.topology.is_open() {
-            parsed::frame(start, self.frame.width, self.frame.height)
+            parsed::extent(start, self.extent.width, self.extent.height)
                 .map_err(|_| Fault::in_file(file, TOO_FAR))?;
         }
         Ok((fit, Point::new(position[0] - start.x, position[1] - start.y)))
@@ -100,7 +100,7 @@ impl Pattern {
 
     /// Checks that nothing is clipped, and notes whatever was chosen or moved.
     fn check_bounded(&self, file: &str, grid: Grid, fit: Fit, notes: &mut Vec<Message>) -> Result<()> {
-        let (size, Area { width, height, .. }) = (fit.size(), self.frame);
+        let (size, Area { width, height, .. }) = (fit.size(), self.extent);
         if width > size.width.into() || height > size.height.into() {
             return Err(too_small(file, size, [width, height]));
         }
@@ -115,8 +115,8 @@ impl Pattern {
         if grid.topology != Topology::TORUS {
             return self.check_within(file, fit, [true; 2]);
         }
-        let frame = Area { x: fit.start[0], y: fit.start[1], ..self.frame };
-        if !Area::from(size).contains(frame) {
+        let extent = Area { x: fit.start[0], y: fit.start[1], ..self.extent };
+        if !Area::from(size).contains(extent) {
             notes.push(
                 format!("the pattern lies past an edge of the {size} field, so it wraps around").into(),
             );
@@ -141,8 +141,8 @@ impl Pattern {
     fn into_plane_cells(self, states: Vec<u8>, fit: Fit, origin: Point) -> Result<PlaneCells> {
         let start = Point::new(fit.start[0], fit.start[1]);
         let dense_size = |runs: usize| {
-            let is_dense = self.frame.cells() <= runs as u128 * SPARSE_AREA_PER_RUN;
-            Size::checked(self.frame.width, self.frame.height).ok().filter(|_| is_dense)
+            let is_dense = self.extent.cells() <= runs as u128 * SPARSE_AREA_PER_RUN;
+            Size::checked(self.extent.width, self.extent.height).ok().filter(|_| is_dense)
         };
         Ok(match &self.cells {
             Cells::Tree(tree) => PlaneCells::Tree(renumbered(tree, &states)),
@@ -151,7 +151,7 @@ impl Pattern {
                 None => {
                     let (mut canvas, left, top) =
                         (Canvas::new(states[0]), origin.x + start.x, origin.y + start.y);
-                    self.for_each_run(0..self.frame.height, |run| {
+                    self.for_each_run(0..self.extent.height, |run| {
                         let state = states[usize::from(run.state)];
                         canvas.run(left + run.x as i64, top + run.y as i64, run.length, state)
                     })?;

@@ -228,7 +228,7 @@ impl Reader {
         let corner = self.position.unwrap_or(centring(promised.0, promised.1));
         Ok(Pattern {
             head: Head { has_position: self.position.is_some(), ..self.head },
-            frame: parsed::frame(corner, promised.0.max(width), promised.1.max(height))?,
+            extent: parsed::extent(corner, promised.0.max(width), promised.1.max(height))?,
             cells: Cells::Runs(self.runs),
         })
     }

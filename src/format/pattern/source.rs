@@ -5,7 +5,7 @@ use super::runs::Run;
 use crate::error::Result;
 use crate::field::{CellKinds, Patch, Rect, Size, Source, World};
 
-/// A pattern on a world that is no smaller than its frame. What passes the right or the bottom wraps around.
+/// A pattern on a world that is no smaller than its extent. What passes the right or the bottom wraps around.
 pub(super) struct Placed {
     pattern: Pattern,
     size: Size,
@@ -16,7 +16,7 @@ pub(super) struct Placed {
 }
 
 impl Placed {
-    /// `start` is where the frame's top left goes.
+    /// `start` is where the extent's top left goes.
     pub fn world(pattern: Pattern, states: Vec<u8>, size: Size, start: [i64; 2]) -> World {
         let (left, top) = size.wrap(start[0], start[1]);
         World::new(size, Self { pattern, size, left, top, states })

@@ -3,7 +3,7 @@
 use toml::Spanned;
 
 use super::entries::{ProjectEntry, parsing_bytes, plain_toml};
-use super::reader::{Frame, Reader};
+use super::reader::{Extent, Reader};
 use crate::error::{Fault, Result};
 use crate::field::{Blank, Point, Topology, World, Wormholes};
 use crate::format::MAX_STEP;
@@ -52,7 +52,7 @@ pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Resul
             &format!("the last step is {MAX_STEP}"),
         );
     }
-    let (frames, drawings): (Vec<_>, Vec<_>) =
+    let (extents, drawings): (Vec<_>, Vec<_>) =
         project.world.as_ref().iter().map(|world| reader.world(world).unzip()).unzip();
     let mut wormholes = Wormholes::default();
     for wormhole in &project.wormhole {
@@ -61,7 +61,7 @@ pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Resul
     reader.problems.into_result(file, text)?;
     let mut worlds: Vec<_> =
         drawings.into_iter().flatten().map(|drawing| World::new(drawing.size, drawing)).collect();
-    let plane = frames[0].filter(|_| topology.is_open()).map(|Frame { size, at }| {
+    let plane = extents[0].filter(|_| topology.is_open()).map(|Extent { size, at }| {
         let drawn = std::mem::replace(&mut worlds[0], World::new(size, Blank));
         PlaneStart {
             origin: origin.unwrap_or(Point::centring(size)),

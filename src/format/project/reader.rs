@@ -15,7 +15,7 @@ use crate::rule::language::{RulesFile, state_name};
 
 /// A world's `size` and `at`. On an open field, the drawing has a size of its own and lies at `at`.
 #[derive(Clone, Copy)]
-pub(super) struct Frame {
+pub(super) struct Extent {
     pub size: Size,
     pub at: Point,
 }
@@ -106,7 +106,7 @@ impl Reader<'_> {
         })
     }
 
-    pub fn world(&mut self, entry: &WorldEntry) -> Option<(Frame, Drawing)> {
+    pub fn world(&mut self, entry: &WorldEntry) -> Option<(Extent, Drawing)> {
         let size = self.size(&entry.size)?;
         let open = self.topology.open_axes();
         let most = |side: u32, is_open: bool| if is_open { Size::MAX_SIDE } else { side };
@@ -132,7 +132,7 @@ impl Reader<'_> {
         for link in &entry.links {
             self.link(link, &mut drawing);
         }
-        Some((Frame { size, at: Point::new(x, y) }, drawing))
+        Some((Extent { size, at: Point::new(x, y) }, drawing))
     }
 
     fn size(&mut self, entry: &Numbers<2>) -> Option<Size> {

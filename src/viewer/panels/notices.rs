@@ -66,9 +66,9 @@ fn card(ui: &mut Ui, rim: Color32, contents: impl FnOnce(&mut Ui)) {
     frame.inner_margin(egui::Margin::symmetric(12, 8)).show(ui, contents);
 }
 
-/// A diagnostic points at a column, so it needs letters of one width.
+/// A text of several lines may point at a column of the line above, so it needs letters of one width.
 fn message(ui: &mut Ui, text: &str) {
     let plain = RichText::new(text.trim_end());
-    let shown = if text.contains("-->") { plain.monospace() } else { plain };
+    let shown = if text.trim_end().contains('\n') { plain.monospace() } else { plain };
     ui.add(Label::new(shown).wrap().selectable(true));
 }

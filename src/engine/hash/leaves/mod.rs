@@ -24,14 +24,14 @@ use crate::field::{CellKinds, StateSet};
 use crate::rule::Rule;
 
 /// Leaves for a rule, and what they are good for.
-pub(super) struct Kernel {
+pub(super) struct LeafChoice {
     pub leaves: Box<dyn Leaves>,
     /// The states that they can hold.
     pub states: StateSet,
     pub description: String,
 }
 
-impl Kernel {
+impl LeafChoice {
     /// For cells in these states, in the stage of the rule that follows `step`.
     pub fn new(rule: &Rule, states: StateSet, step: u64, tuning: Tuning) -> Self {
         if let Some(&pulse) = rule.as_pulse() {

@@ -103,7 +103,8 @@ impl Race {
         };
         self.moving_time = moving_time;
         if self.credit < self.trial_length + moving_time {
-            // The trial is made as long as the wait for it has been worth, so that the estimate is seldom asked for.
+            // Estimating the cost of a move takes time too. A longer trial needs more credit, which puts off the
+            // next estimate.
             self.trial_length = self.trial_length.max(self.credit.min(moving_time / 4.0) * 1.5);
             return Verdict::Stay;
         }

@@ -1,18 +1,17 @@
-//! How work is cut up for the processor.
+//! How work is cut up for the CPU.
 
 use fearless_simd::Level;
 
 use super::{lookup, strip};
-use crate::engine::packed::machine::Host;
-use crate::engine::packed::plan::{Division, Pace, Workload};
+use crate::engine::packed::plan::{Pace, Processor, Strategy, Workload};
 use crate::engine::packed::program::Algorithm;
 use crate::field::layout::{GHOST_WIDTH, Tiling};
 
 /// Offsets within a buffer are `u32`; this leaves them room.
 const BUFFER_WORDS: u32 = 1 << 28;
 
-impl Host for Level {
-    fn divide(&self, workload: Workload) -> Division {
+impl Processor for Level {
+    fn choose_strategy(&self, workload: Workload) -> Strategy {
         let Workload { program, tuning, .. } = workload;
         let (tile_words, tile_rows, fused_steps, words_in_batch) = match program.algorithm {
             Algorithm::Lookup(_) => (lookup::TILE_WORDS, 32, 1, 1 << 20),
@@ -26,7 +25,7 @@ impl Host for Level {
         };
         let tile_words = tile_words as u32;
         let cells_in_batch = words_in_batch * 32 / u64::from(program.encoding.planes());
-        Division {
+        Strategy {
             tiling: Tiling { tile_words, tile_rows, buffer_words: BUFFER_WORDS, buffer_tiles: u32::MAX },
             geometry: None,
             generates_starts: false,

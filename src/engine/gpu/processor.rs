@@ -3,8 +3,7 @@
 use super::shapes::Needs;
 use super::tuned;
 use crate::engine::packed::geometry::{Cooperative, Geometry};
-use crate::engine::packed::machine::Host;
-use crate::engine::packed::plan::{Division, Pace, Plan, Workload};
+use crate::engine::packed::plan::{Pace, Plan, Processor, Strategy, Workload};
 use crate::engine::packed::program::{Algorithm, Logic, Lookup, Program};
 use crate::field::layout::Tiling;
 use crate::gpu::Gpu;
@@ -25,8 +24,8 @@ const RESIDENT_STEPS: u32 = 1023;
 /// A start with fewer cells is made on the host in less time than its kernel takes to compile.
 const CELLS_WORTH_GENERATING: u64 = 1 << 22;
 
-impl Host for Gpu {
-    fn divide(&self, workload: Workload) -> Division {
+impl Processor for Gpu {
+    fn choose_strategy(&self, workload: Workload) -> Strategy {
         let Workload { program, tuning, .. } = workload;
         let buffer_words = self.binding_words();
         let is_hardware = tuning.as_hardware || !self.is_software();
@@ -69,7 +68,7 @@ impl Host for Gpu {
         };
         let cells_in_batch = work_in_batch / (cell_work(program) * u64::from(fused_steps));
         let few_lengths = matches!(geometry, Some(Geometry::Sweep { .. }));
-        Division {
+        Strategy {
             tiling,
             geometry,
             pace: Pace { fused_steps, few_lengths, cells_in_batch },

@@ -28,7 +28,7 @@ pub(super) struct Growing {
     bounded: Arc<Bounded>,
     first_field: FirstField,
     inner: Box<dyn Engine>,
-    store: Store,
+    placement: Placement,
     /// No step up to this one can be changed by the sides.
     safe_until: u64,
     moves: u32,
@@ -36,7 +36,7 @@ pub(super) struct Growing {
 
 /// Where and how the inner engine holds its cells.
 #[derive(Clone, Copy)]
-struct Store {
+struct Placement {
     area: Area,
     backend: Backend,
     margins: Margins,
@@ -52,13 +52,14 @@ impl Growing {
             check_fit(&bounded, first_field, bounds)?;
         }
         let cells = setup.compact_cells()?;
-        let (Selected { engine, note, .. }, store) = build(&bounded, first_field, setup, &cells, None, 0)?;
-        Ok((Self { bounded, first_field, inner: engine, store, safe_until: 0, moves: 0 }, note))
+        let (Selected { engine, note, .. }, placement) =
+            build(&bounded, first_field, setup, &cells, None, 0)?;
+        Ok((Self { bounded, first_field, inner: engine, placement, safe_until: 0, moves: 0 }, note))
     }
 
     /// The rectangle that the inner engine holds.
     pub fn stored(&self) -> Area {
-        self.store.area
+        self.placement.area
     }
 
     /// Moves the cells to a new inner engine, which also holds `more`. A failure changes nothing.
@@ -66,8 +67,9 @@ impl Growing {
         let read = |corner, size| self.read_at(0, corner, size);
         let cells = Arc::new(CompactCells::read(self.background(), &self.areas(0)?, read)?);
         let setup = Setup { step: self.step(), tally: self.tally()?, ..self.blank_setup() };
-        let (selected, store) = build(&self.bounded, self.first_field, &setup, &cells, more, self.moves + 1)?;
-        (self.inner, self.store, self.moves) = (selected.engine, store, self.moves + 1);
+        let (selected, placement) =
+            build(&self.bounded, self.first_field, &setup, &cells, more, self.moves + 1)?;
+        (self.inner, self.placement, self.moves) = (selected.engine, placement, self.moves + 1);
         self.safe_until = self.safe_for(cells.bounds());
         Ok(())
     }
@@ -79,19 +81,20 @@ impl Growing {
 
     /// The last step that is safe if all cells lie within `bounds`.
     fn safe_for(&self, bounds: Option<Area>) -> u64 {
-        let clearance = |bounds| margin::clearance(bounds, self.store.area, self.topology());
+        let clearance = |bounds| margin::clearance(bounds, self.placement.area, self.topology());
         self.step().saturating_add(bounds.map_or(u64::MAX, clearance))
     }
 
     /// Makes at least one more step safe.
     fn make_room(&mut self) -> Result<()> {
-        let (areas, alarm) = (self.areas(0)?, self.store.margins.alarm(self.store.area, self.topology()));
+        let (areas, alarm) =
+            (self.areas(0)?, self.placement.margins.alarm(self.placement.area, self.topology()));
         self.safe_until = self.safe_for(areas.iter().copied().reduce(Area::union));
         if self.safe_until - self.step() >= alarm {
             return Ok(());
         }
         // Occupied tiles reach into the rim, but their cells may not.
-        let rim = margin::rim(self.store.area, alarm, self.topology());
+        let rim = margin::rim(self.placement.area, alarm, self.topology());
         let reached =
             |strip: &Area| areas.iter().filter_map(|area| area.intersection(*strip)).reduce(Area::union);
         for (corner, size) in rim.iter().filter_map(reached).flat_map(Area::readable_pieces) {
@@ -124,7 +127,7 @@ fn build(
     cells: &Arc<CompactCells>,
     more: Option<Area>,
     moves: u32,
-) -> Result<(Selected, Store)> {
+) -> Result<(Selected, Placement)> {
     let FirstField { size, topology, .. } = first_field;
     let centre = Area::from(Rect::new(size.width / 2, size.height / 2, Size::new(1, 1)));
     let bounds = cells.bounds().into_iter().chain(more).reduce(Area::union).unwrap_or(centre);
@@ -141,8 +144,8 @@ fn build(
             ..Setup::new(setup.rule.clone(), cells.world(corner, size))
         };
         let selected = bounded.select(&inner, backend)?;
-        let store = Store { area: Area::at(corner, size), backend: selected.backend, margins };
-        Ok((selected, store))
+        let placement = Placement { area: Area::at(corner, size), backend: selected.backend, margins };
+        Ok((selected, placement))
     };
     let margins = Margins::new(&bounded.options, backend, moves);
     with(margins).or_else(|_: Fault| with(margins.thinnest()))
@@ -172,12 +175,17 @@ impl Field for Growing {
     }
 
     fn read_at(&self, world: u32, corner: Point, size: Size) -> Result<Patch> {
-        let Area { x, y, .. } = self.store.area;
+        let Area { x, y, .. } = self.placement.area;
         self.inner.read_at(world, Point::new(corner.x.saturating_sub(x), corner.y.saturating_sub(y)), size)
     }
 
     fn areas(&self, world: u32) -> Result<Vec<Area>> {
-        Ok(self.inner.areas(world)?.into_iter().map(|area| area.moved(self.store.area.corner())).collect())
+        Ok(self
+            .inner
+            .areas(world)?
+            .into_iter()
+            .map(|area| area.moved(self.placement.area.corner()))
+            .collect())
     }
 }
 
@@ -215,11 +223,11 @@ impl Engine for Growing {
     fn paint(&mut self, world: u32, runs: &[CellRun]) -> Result<()> {
         let empty = Cell::new(self.background());
         let painted = runs.iter().filter(|run| run.cell != empty).map(|run| run.area()).reduce(Area::union);
-        if let Some(painted) = painted.filter(|&painted| !self.store.area.contains(painted)) {
+        if let Some(painted) = painted.filter(|&painted| !self.placement.area.contains(painted)) {
             self.move_cells(Some(painted))?;
         }
         self.safe_until = self.safe_until.min(self.safe_for(painted));
-        let stored = self.store.area;
+        let stored = self.placement.area;
         let within = runs.iter().filter(|run| (stored.y..stored.bottom()).contains(&run.y));
         let within = within.filter_map(|run| run.clipped(stored.x, stored.right()));
         let moved: Vec<_> =
@@ -232,29 +240,29 @@ impl Engine for Growing {
     }
 
     fn checkpoint(&self) -> Result<Checkpoint> {
-        Ok(Box::new((self.store, self.inner.checkpoint()?)))
+        Ok(Box::new((self.placement, self.inner.checkpoint()?)))
     }
 
     fn restore(&mut self, checkpoint: &Checkpoint) -> Result<()> {
-        let (store, inner): &(Store, Checkpoint) =
+        let (placement, inner): &(Placement, Checkpoint) =
             checkpoint.downcast_ref().expect("a checkpoint returns to the kind of engine that took it");
-        if store.backend == self.store.backend {
+        if placement.backend == self.placement.backend {
             self.inner.restore(inner)?;
         } else {
             let setup = Setup { worlds: vec![World::new(Size::new(1, 1), Blank)], ..self.blank_setup() };
-            let mut engine = self.bounded.select(&setup, store.backend)?.engine;
+            let mut engine = self.bounded.select(&setup, placement.backend)?.engine;
             engine.restore(inner)?;
             self.inner = engine;
         }
-        (self.store, self.safe_until) = (*store, 0);
+        (self.placement, self.safe_until) = (*placement, 0);
         Ok(())
     }
 
     fn current_backend(&self) -> Option<Backend> {
-        Some(self.store.backend)
+        Some(self.placement.backend)
     }
 
     fn planes_corner(&self) -> Point {
-        self.store.area.corner()
+        self.placement.area.corner()
     }
 }

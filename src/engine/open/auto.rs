@@ -17,8 +17,8 @@ use crate::field::{Area, Cell, CellRun, CompactCells, Field, Place, Wormholes};
 use crate::rule::{Rule, Tally};
 use crate::setup::{PlaneCells, Setup};
 
-/// About how many seconds it takes to move a cell to the other engine and back: one that lies where the field is
-/// occupied, and any within the pattern's bounds.
+/// Moving the field to the other engine and back takes a time for each cell of its occupied areas, plus a
+/// smaller time for each cell within the pattern's bounds. These are rough values of the two.
 const SECONDS_PER_OCCUPIED_CELL: f64 = 8e-9;
 const SECONDS_PER_BOUNDED_CELL: f64 = 5e-10;
 /// Bounds of more cells than this are too costly to store densely without a trial, if few of them are alive.
