@@ -225,13 +225,16 @@ fn explain_takes_negative_places_on_the_plane_only() {
 
 #[test]
 fn a_plane_that_cannot_grow_further_stops_with_its_outputs() {
-    // This glider is 200 cells from the limit on positions.
-    let scratch =
-        folder_of(&[("far.rle", b"#CXRLE Pos=4611686018427387700,0\n#C FirstField=0,0,8,8\nbo$2bo$3o!")]);
+    // These gliders are 200 cells from the limit on positions. The second has its first field out there too.
+    let scratch = folder_of(&[
+        ("far.rle", b"#CXRLE Pos=4611686018427387700,0\n#C FirstField=0,0,8,8\nbo$2bo$3o!"),
+        ("afar.rle", b"#CXRLE Pos=4611686018427387700,0\nbo$2bo$3o!"),
+    ]);
     let folder = scratch.path();
-    for backend in ["cpu", "hash", "auto"] {
+    let on_each_backend = |input| ["cpu", "hash", "auto"].map(|backend| (input, backend));
+    for (input, backend) in ["far.rle", "afar.rle"].into_iter().flat_map(on_each_backend) {
         let command =
-            format!("run far.rle --backend {backend} --steps 9000 --out a.pfs --out a.rle --out a.mc --json");
+            format!("run {input} --backend {backend} --steps 9000 --out a.pfs --out a.rle --out a.mc --json");
         let output = pulsefield(folder).args(words(&command)).output().unwrap();
         assert_fails(&output, 1, "2^62");
         let report: Value = serde_json::from_slice(&output.stdout).unwrap();
@@ -240,7 +243,7 @@ fn a_plane_that_cannot_grow_further_stops_with_its_outputs() {
             let saved = run(folder, &format!("{file} --steps 0 --backend hash"));
             assert!(
                 saved["step"] == report["step"] && saved["digest"] == report["digest"],
-                "{file} of {backend}"
+                "{file} of {input} on {backend}"
             );
         }
     }

@@ -85,6 +85,23 @@ impl Growing {
         self.step().saturating_add(bounds.map_or(u64::MAX, clearance))
     }
 
+    /// How many steps are sure to keep every cell at a position that a file can name. It is at least one.
+    fn steps_within_limit(&self) -> Result<u64> {
+        let FirstField { size, origin, topology } = self.first_field;
+        let limit = topology.extent(size).moved(Point::new(-origin.x, -origin.y));
+        let clearance = |area| margin::clearance(area, limit, topology);
+        if clearance(self.placement.area) > 0 {
+            return Ok(u64::MAX);
+        }
+        match self.bounds(0)?.map_or(u64::MAX, clearance) {
+            0 => Err(Fault::run(format!(
+                "the field cannot grow beyond step {}: the pattern has reached the limit of positions, 2^62",
+                self.step()
+            ))),
+            steps => Ok(steps),
+        }
+    }
+
     /// Makes at least one more step safe.
     fn make_room(&mut self) -> Result<()> {
         let (areas, alarm) =
@@ -206,7 +223,11 @@ impl Engine for Growing {
             if !self.is_settled() && self.step() >= self.safe_until {
                 self.make_room()?;
             }
-            let stop = if self.is_settled() { end } else { end.min(self.safe_until) };
+            let stop = if self.is_settled() {
+                end
+            } else {
+                end.min(self.safe_until).min(self.step().saturating_add(self.steps_within_limit()?))
+            };
             self.inner.advance_watched(stop - self.step(), &mut |step| {
                 let flow = progress(step);
                 stopped |= flow.is_break();

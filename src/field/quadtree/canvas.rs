@@ -46,7 +46,13 @@ impl Canvas {
     pub fn patch(&mut self, x: i64, y: i64, patch: &Patch) -> Result<()> {
         let background = self.store.background();
         for row in 0..patch.size().height {
-            let mut rest = patch.row(row);
+            // Only live cells need be within the limit of positions, so the row's empty ends are left off.
+            let (states, is_live) = (patch.row(row), |&state: &u8| state != background);
+            let Some((first, last)) = states.iter().position(is_live).zip(states.iter().rposition(is_live))
+            else {
+                continue;
+            };
+            let (x, mut rest) = (x.saturating_add(first as i64), &states[first..=last]);
             for (slot, start, cells) in pieces(x, y.saturating_add(row.into()), rest.len() as u64)? {
                 let piece;
                 (piece, rest) = rest.split_at(cells);
