@@ -1,10 +1,14 @@
 // Makes a mark of each link that crosses the picture. Each row of workgroups takes one stretch of cells.
-// Needs: REACH, the most cells along an axis that a link is followed for.
+// Needs: REACH, the most cells along an axis that a link is followed for; CLASSES; and MEASURES, which is 1 in
+// the pass that only adds up their ink. src/render/arrows/ explains that pass.
 
 struct ArrowStyle {
     light: vec3f,
     opacity: f32,
     target_size: vec2f,
+    // The pixels from a cell to the next one across, and to the next one down.
+    across: vec2f,
+    down: vec2f,
     // Pixels along a cell's side.
     scale: f32,
     // What is left free at each end of an arrow, for the cell's letter.
@@ -14,6 +18,8 @@ struct ArrowStyle {
     head: f32,
     // How many ends of wormholes there are.
     ends: u32,
+    // The length of all whole arrows together, at most, in cells.
+    allowance: u32,
 }
 
 // Cells of one world, which may reach across its wrapped edges. Only those in the slab are read.
@@ -41,9 +47,39 @@ struct End {
 @group(0) @binding(4) var<storage> ends: array<End>;
 @group(0) @binding(5) var<storage, read_write> marks: array<Mark>;
 @group(0) @binding(6) var<storage, read_write> draw: array<atomic<u32>, 4>;
+// For each class, the length of its arrows within the measured pixels, in cells.
+@group(0) @binding(7) var<storage, read_write> ink: array<atomic<u32>, CLASSES>;
 
 fn longest(vector: vec2f) -> f32 {
     return max(abs(vector.x), abs(vector.y));
+}
+
+fn in_pixels(vector: vec2f) -> vec2f {
+    return vector.x * style.across + vector.y * style.down;
+}
+
+fn class_of(vector: vec2f) -> u32 {
+    return min(32u - countLeadingZeros(u32(dot(vector, vector))), CLASSES - 1u);
+}
+
+fn measure(tail: vec2f, way: vec2f, length_class: u32) {
+    let safe_way = select(way, vec2f(1e-6), abs(way) < vec2f(1e-6));
+    let one = -tail / safe_way;
+    let other = (style.target_size - tail) / safe_way;
+    let enters = max(max(min(one.x, other.x), min(one.y, other.y)), 0.0);
+    let leaves = min(min(max(one.x, other.x), max(one.y, other.y)), 1.0);
+    // Past the allowance the sum no longer matters, and it must not overflow.
+    if enters < leaves && atomicLoad(&ink[length_class]) <= style.allowance {
+        atomicAdd(&ink[length_class], u32((leaves - enters) * length(way) / style.scale + 0.51));
+    }
+}
+
+fn is_drawn_whole(length_class: u32) -> bool {
+    var sum = 0u;
+    for (var shorter = 0u; shorter <= length_class; shorter++) {
+        sum += atomicLoad(&ink[shorter]);
+    }
+    return sum <= style.allowance;
 }
 
 fn add_arrow(tail: vec2f, vector: vec2f) {
@@ -51,10 +87,17 @@ fn add_arrow(tail: vec2f, vector: vec2f) {
         return;
     }
     let cut = min(1.0, f32(REACH) / longest(vector));
-    let gap = normalize(vector) * style.gap;
-    let start = tail + gap;
-    let end = tail + vector * cut * style.scale - gap;
-    if any(max(start, end) < vec2f(-style.scale)) || any(min(start, end) > style.target_size + style.scale) {
+    let way = in_pixels(vector) * cut;
+    if MEASURES == 1u {
+        measure(tail, way, class_of(vector));
+        return;
+    }
+    let gap = normalize(way) * style.gap;
+    var mark = Mark(tail + gap, tail + way - gap, style.light, style.opacity, select(LINE, ARROW, cut == 1.0), style.width, style.head);
+    if !is_drawn_whole(class_of(vector)) {
+        mark = Mark(tail - 1.2 * gap, tail + 1.4 * gap, style.light, 0.85 * style.opacity, ARROW, 0.25 * style.gap, 1.3 * style.gap);
+    }
+    if any(max(mark.start, mark.end) < vec2f(-style.scale)) || any(min(mark.start, mark.end) > style.target_size + style.scale) {
         return;
     }
     let slot = atomicAdd(&draw[1], 1u);
@@ -62,8 +105,7 @@ fn add_arrow(tail: vec2f, vector: vec2f) {
         atomicSub(&draw[1], 1u);
         return;
     }
-    let kind = select(LINE, ARROW, cut == 1.0);
-    marks[slot] = Mark(start, end, style.light, style.opacity, kind, style.width, style.head);
+    marks[slot] = mark;
 }
 
 // The index of the first end that does not come before this place.
@@ -96,7 +138,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
         }
         let link = row_offset(slab, cell.y) + link_offset(slab, cell.x);
         let first = unpack_vector(cells[link]);
-        let tail = stretch.pixel + vec2f(offset) * style.scale;
+        let tail = stretch.pixel + in_pixels(vec2f(offset));
         add_arrow(tail, vec2f(first));
 
         if LINK_WORDS == 2u && cells[link + 1u] != 0u {
@@ -107,7 +149,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
             let second = vec2f(unpack_vector(cells[link + 1u] ^ SECOND_BIAS));
             let joined = index < style.ends && end.world == slab.world && all(vec2u(end.x, end.y) == near);
             if joined && max(longest(far), longest(far + second)) <= f32(REACH) {
-                add_arrow(tail + far * style.scale, second);
+                add_arrow(tail + in_pixels(far), second);
             }
         }
     }

@@ -1,4 +1,4 @@
-// Worlds as flat rectangles, and which texels of a sheet lie under each pixel. Lengths are in texels.
+// Worlds as flat parallelograms, and which texels of a sheet lie under each pixel. Lengths are in texels.
 // Needs: TAPS, the most texels that a pixel's footprint touches along an axis: 1, 2 or 3; and WRAPS, which is 1
 // if the worlds are tori.
 
@@ -8,7 +8,10 @@ struct Sampling {
     // The texel for all that lies outside a world which does not wrap.
     background: u32,
     target_size: vec2f,
-    // The distance from one pixel to the next.
+    // The way from a pixel to the next one across, and to the next one down.
+    across: vec2f,
+    down: vec2f,
+    // A pixel's size.
     step: vec2f,
     // The box that a pixel averages.
     footprint: vec2f,
@@ -16,13 +19,19 @@ struct Sampling {
     patterns: f32,
     grid: f32,
     letters: f32,
+    icons: f32,
+    // `Lift` in src/render/context.rs describes these.
+    gain: f32,
+    floor: f32,
 }
 
-// A world in the picture. It repeats where the rectangle is larger than it.
+// A world in the picture. It repeats where the pane is larger than it.
 struct Pane {
+    // In pixels: a corner, and the two sides that begin there.
     corner: vec2f,
-    end: vec2f,
-    // Where the footprint of the pixel at `corner` begins, from the corner of the world's cutout.
+    top: vec2f,
+    left: vec2f,
+    // Where a footprint that is centred on `corner` begins, from the corner of the world's cutout.
     start: vec2f,
     // The world's size. If that is no whole number, its last texel is narrow.
     period: vec2f,
@@ -51,8 +60,9 @@ struct Pixel {
 @vertex
 fn vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Pixel {
     let pane = panes[instance];
-    let position = clip_position(mix(pane.corner, pane.end, square_corner(vertex)), sampling.target_size);
-    let start = pane.start - (pane.corner + 0.5) * sampling.step;
+    let unit = square_corner(vertex);
+    let position = clip_position(pane.corner + unit.x * pane.top + unit.y * pane.left, sampling.target_size);
+    let start = pane.start - pane.corner.x * sampling.across - pane.corner.y * sampling.down;
     return Pixel(position, start, pane.period, pane.seam, vec3u(pane.size, pane.offset), pane.shift);
 }
 
@@ -64,7 +74,7 @@ struct Taps {
 }
 
 fn taps_under(pixel: Pixel) -> Taps {
-    let unwrapped = pixel.start + pixel.position.xy * sampling.step;
+    let unwrapped = pixel.start + pixel.position.x * sampling.across + pixel.position.y * sampling.down;
     let start = max(unwrapped - floor(unwrapped / pixel.period) * pixel.period, vec2f());
     let count = ceil(pixel.period);
     let lack = count - pixel.period;

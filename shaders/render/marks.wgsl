@@ -4,6 +4,11 @@
 struct MarkStyle {
     outline: vec3f,
     target_size: vec2f,
+    // Marks are drawn only where a point lies in the unit square. It is `clip_start` at the target's corner, and moves by
+    // the other two with each pixel.
+    clip_start: vec2f,
+    clip_across: vec2f,
+    clip_down: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> style: MarkStyle;
@@ -62,5 +67,7 @@ fn fragment(pixel: Pixel) -> @location(0) vec4f {
     } else if pixel.kind == RING {
         outside = abs(length(offset) - size) - half_width;
     }
-    return vec4f(pixel.colour.rgb, pixel.colour.a * saturate(0.5 + rim(half_width) - outside));
+    let point = style.clip_start + pixel.position.x * style.clip_across + pixel.position.y * style.clip_down;
+    let coverage = select(0.0, saturate(0.5 + rim(half_width) - outside), all(point == saturate(point)));
+    return vec4f(pixel.colour.rgb, pixel.colour.a * coverage);
 }

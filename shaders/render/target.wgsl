@@ -1,5 +1,5 @@
 // What every pass that draws rectangles into a picture shares.
-// Needs: ENCODE, which is 1 unless the target's format turns light into sRGB by itself.
+// Needs: ENCODE, which is 1 unless the target's format takes light.
 
 fn shown(light: vec3f) -> vec3f {
     if ENCODE == 0u {

@@ -24,7 +24,7 @@ pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
     let target = gpu.texture("a frame", viewport, 1, FORMAT, wgpu::TextureUsages::RENDER_ATTACHMENT)?;
     let mut windows = Vec::new();
     for size in sides.map(|side| Size::new(side, side)) {
-        let shot = Shot::fitted(viewport, Arrangement::one(0, size), Look::default());
+        let shot = Shot::fitted(viewport, Arrangement::one(0, size).tiled(true), Look::default());
         windows.push((colonies(gpu, size)?, Renderer::new(gpu), shot, Vec::new()));
     }
     // The fields take turns, so that a busy moment slows both. The first frame fills the pyramid, and is left out.

@@ -8,6 +8,7 @@ mod golly;
 mod hardware_plan;
 mod hashlife;
 mod language;
+mod looks;
 mod recording;
 mod report;
 mod session;
@@ -85,6 +86,8 @@ pub(crate) enum Workload {
     Compile,
     /// Drawing a frame of a small field and of a large one
     Frames,
+    /// A frame with the looks `age` and `trails`, over a plain one
+    Looks,
     /// Each stage of 4K recording, and the whole
     Recording,
 }
@@ -214,6 +217,7 @@ pub(crate) fn measure(plan: &Plan, finished: impl Fn()) -> Result<Report> {
             Workload::HardwarePlan => on_gpu(session, hardware_plan::measure),
             Workload::Compile => language::compile(session),
             Workload::Frames => on_gpu(session, |session, gpu| frames::measure(gpu, session.quick)),
+            Workload::Looks => on_gpu(session, |session, gpu| looks::measure(gpu, session.quick)),
             Workload::Recording => on_gpu(session, |session, gpu| recording::measure(gpu, session.quick)),
         }?;
         finished();

@@ -1,37 +1,41 @@
 //! Each stage of recording in 4K alone, and all of them together.
 
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::frames::colonies;
 use super::timing::{Figure, Timing, seconds};
+use crate::colour::Look;
 use crate::error::{Fault, Result};
-use crate::field::{Size, Topology};
+use crate::field::Size;
 use crate::gpu::Gpu;
-use crate::record::{Chroma, Output, Script, Sink, Video, record_film};
+use crate::record::{
+    Chroma, Compression, Director, Every, Framing, Keyframe, Output, Pace, Script, Sink, Video, record_film,
+};
 use crate::render::{Capturer, Scene};
+
+const STEPS_PER_FRAME: u64 = 4;
 
 pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
     let (size, steps) = if quick { (Size::new(128, 72), 4) } else { (Size::new(3840, 2160), 92) };
-    let script = Script { every: 4, ..Script::new(size, steps) };
+    let mut run = colonies(gpu, size)?;
+    let pace = Pace { steps, every: Every::whole(STEPS_PER_FRAME), double_every: None };
+    let script = Script::paced(size, Keyframe::new(run.step(), Look::for_films()), Framing::Whole, pace);
     let folder = tempfile::tempdir()
         .map_err(|cause| Fault::run(format!("cannot make a temporary folder: {cause}")))?;
-    let video = Video {
-        size,
-        rate: script.rate,
-        chroma: Chroma::suited_to(&script, &[size], Topology::TORUS)?,
-        crf: None,
-    };
+    let video = Video { size, rate: script.rate, chroma: Chroma::usual(size) };
     let mut capturer = Capturer::new(gpu);
 
     // One stage at a time. The frames are kept, for the encoder to have the machine to itself.
-    let mut run = colonies(gpu, size)?;
-    let shot = script.shot_of(0, run.field(), &mut None)?;
+    let shot = Director::default()
+        .take(&script, 0, &mut run, &mut capturer.renderer, &mut |_| ControlFlow::Continue(()))?;
     capturer.capture(&Scene::of(&run), &shot, 0..size.height)?.read(&mut Vec::new())?;
     let [mut stepping, mut drawing, mut reading] = [0.0; 3];
     let (mut frames, mut pixels) = (Vec::new(), Vec::new());
     for frame in 0..script.frames() {
         let mut capture = None;
-        stepping += seconds(|| run.advance(script.every * u64::from(frame > 0)).and_then(|()| run.wait()))?;
+        stepping +=
+            seconds(|| run.advance(STEPS_PER_FRAME * u64::from(frame > 0)).and_then(|()| run.wait()))?;
         drawing += seconds(|| {
             capture = Some(capturer.capture(&Scene::of(&run), &shot, 0..size.height)?);
             gpu.wait()
@@ -45,7 +49,9 @@ pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
     drop(frames);
 
     let (mut run, (_, sink)) = (colonies(gpu, size)?, open(folder.path(), video)?);
-    let whole = seconds(|| record_film(&mut run, &mut capturer, &script, sink, &|_| {}, &|| false))?;
+    let whole = seconds(|| {
+        record_film(&mut run, &mut capturer, (&script, &mut Director::default()), sink, &|_| {}, &|| false)
+    })?;
 
     let figure = |stage: &str, total: f64| Figure {
         spread: None,
@@ -69,8 +75,13 @@ pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
 
 /// An MP4, or with no ffmpeg a GIF, and which it is.
 fn open(folder: &Path, video: Video) -> Result<(&'static str, Box<dyn Sink>)> {
-    let open =
-        |format| Ok((format, Output::named(&folder.join("film").with_extension(format))?.open(video)?));
+    let open = |format| {
+        Ok((
+            format,
+            Output::named(&folder.join("film").with_extension(format))?
+                .open(video, &Compression::default())?,
+        ))
+    };
     open("mp4").or_else(|_: Fault| open("gif"))
 }
 

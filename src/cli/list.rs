@@ -2,14 +2,14 @@
 
 use super::console;
 use crate::error::Result;
-use crate::format::load;
+use crate::format::load::{self, SceneInfo};
 use crate::rule::language::BUILT_IN;
 
 pub(super) fn execute() -> Result<()> {
     let scenes = load::scenes();
-    let width = scenes.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let width = scenes.iter().map(|scene| scene.name.len()).max().unwrap_or(0);
     console::print("Scenes, to open with `pulsefield NAME`:")?;
-    for (name, about) in scenes {
+    for SceneInfo { name, about, .. } in scenes {
         console::print(format_args!("  {name:<width$}  {about}"))?;
     }
     let rules: Vec<_> = BUILT_IN.iter().map(|built_in| built_in.name).collect();

@@ -6,6 +6,7 @@ mod check;
 mod console;
 mod explain;
 mod list;
+mod look;
 mod options;
 mod record;
 mod run;
@@ -51,7 +52,7 @@ enum Command {
     /// Run many small worlds, each with its own rule, seed or spin
     Survey(survey::Args),
     /// Make a film or a poster
-    Record(record::Args),
+    Record(Box<record::Args>),
     /// Measure speed
     Bench(bench::Args),
     /// Check a rule, and show what it compiles to
@@ -97,7 +98,7 @@ fn execute(command: Command) -> Result<()> {
         Command::View(args) => view::execute(args),
         Command::Run(args) => run::execute(args),
         Command::Survey(args) => survey::execute(args),
-        Command::Record(args) => record::execute(args),
+        Command::Record(args) => record::execute(*args),
         Command::Bench(args) => bench::execute(args),
         Command::Check(args) => check::execute(args),
         Command::Explain(args) => explain::execute(args),

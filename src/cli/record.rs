@@ -4,24 +4,30 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::look::LookArgs;
 use super::options::SimulationArgs;
 use super::{console, signals};
-use crate::colour::{Look, Palette};
+use crate::colour::Look;
 use crate::engine::Options;
 use crate::error::{Fault, Result};
 use crate::field::{Size, Topology};
 use crate::format::MAX_STEP;
-use crate::format::load::{self, Edges, Request};
+use crate::format::load::{self, Edges, Loaded, Request};
 use crate::format::output::PendingFile;
 use crate::gpu::Gpu;
-use crate::record::{Chroma, Output, Rate, Script, Video, draw_poster, record_film};
-use crate::render::{Capturer, Orbit, Rectangle, View};
+use crate::record::{
+    Chroma, Compression, Director, Every, Framing, Keyframe, Output, Outset, Pace, Rate, Script, ScriptFile,
+    Video, draw_poster, record_film,
+};
+use crate::render::Capturer;
 use crate::run::Run;
 use crate::setup::Setup;
 
 const EXAMPLES: &str = "\
 Examples:
   pulsefield record --steps 900 --out film.mp4
+  pulsefield record life --steps 600 --look trails --glow 0.5 --out life.mp4
+  pulsefield record --script film.toml --out film.mp4
   pulsefield record --steps 1200 --every 4 --to-view 480,490,64,36 --counter --out dive.webm
   pulsefield record spark --steps 600 --every 10 --resolution 512 --out spark.gif
   pulsefield record gun.rle --steps 1000000000 --double-every 16 --counter --out gun.mp4
@@ -32,39 +38,44 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// Steps to take from where the input stands
-    #[arg(long, value_name = "N")]
-    steps: u64,
+    #[arg(long, value_name = "N", required_unless_present = "script")]
+    steps: Option<u64>,
+    /// A TOML file of keyframes: times, each with a step, a view, a rotation, a look and a caption
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["steps", "every", "double_every", "view", "to_view"])]
+    script: Option<PathBuf>,
     /// .mp4, .webm, .gif, .y4m, .png (a poster), frames/%05d.png, or - for Y4M on standard output
     #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
     out: PathBuf,
-    /// Pixels: WxH, or N for a square
-    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = resolution)]
-    resolution: Size,
+    /// Pixels: WxH, or N for a square [default: the script's, or 1920x1080]
+    #[arg(long, value_name = "WxH", value_parser = resolution)]
+    resolution: Option<Size>,
 
-    /// Steps from one frame to the next
-    #[arg(long, value_name = "K", default_value_t = 1, help_heading = "Film")]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
-    every: u64,
+    /// Steps from one frame to the next. A fraction such as 0.25 or 1/3 holds each step for several frames
+    #[arg(long, value_name = "K", default_value = "1", help_heading = "Film")]
+    every: Every,
     /// Speed up, so that the number of steps taken doubles in every N frames
     #[arg(long, value_name = "N", help_heading = "Film")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     double_every: Option<u64>,
-    /// Frames per second
-    #[arg(long, value_name = "F", default_value = "30", help_heading = "Film")]
-    fps: Rate,
-    /// How finely a video keeps colour [default: 444 where 420 would mix cells' colours]
+    /// Frames per second [default: the script's, or 30]
+    #[arg(long, value_name = "F", help_heading = "Film")]
+    fps: Option<Rate>,
+    /// How finely a video keeps colour [default: 420 for .mp4 and .webm of even sizes]
     #[arg(long, value_enum, help_heading = "Film")]
     chroma: Option<Chroma>,
     /// The encoder's rate factor: higher is smaller and rougher [default: 10 for .mp4, 14 for .webm]
     #[arg(long, value_name = "N", help_heading = "Film")]
     crf: Option<u8>,
+    /// One of ffmpeg's encoders, such as h264_nvenc or libx265 [default: libx264 for .mp4, libvpx-vp9 for .webm]
+    #[arg(long, value_name = "NAME", help_heading = "Film")]
+    encoder: Option<String>,
 
-    /// The cells to show: left, top, width and height [default: the whole world, or a plane's live cells]
-    #[arg(long, value_name = "X,Y,W,H", value_parser = view, allow_hyphen_values = true, help_heading = "Camera")]
-    view: Option<View>,
+    /// The cells to show: left, top, width and height; or `whole`; or `follow`, for the live cells
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, help_heading = "Camera")]
+    view: Option<Framing>,
     /// Pan and zoom smoothly, to end on these cells
-    #[arg(long, value_name = "X,Y,W,H", value_parser = view, allow_hyphen_values = true, help_heading = "Camera")]
-    to_view: Option<View>,
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, help_heading = "Camera")]
+    to_view: Option<Framing>,
     /// Show all worlds side by side
     #[arg(long, conflicts_with_all = ["world", "torus"], help_heading = "Camera")]
     all_worlds: bool,
@@ -75,14 +86,13 @@ pub(super) struct Args {
     #[arg(long, value_name = "DEGREES", value_parser = degrees, requires = "torus", allow_negative_numbers = true)]
     #[arg(help_heading = "Camera")]
     tilt: Option<f64>,
-    /// How far the torus turns in each second of film
+    /// How far the torus turns in each second of film [default: 12, or 0 with a script]
     #[arg(long, value_name = "DEGREES", value_parser = degrees, requires = "torus", allow_negative_numbers = true)]
-    #[arg(default_value = "12", help_heading = "Camera")]
-    turn: f64,
+    #[arg(help_heading = "Camera")]
+    turn: Option<f64>,
 
-    /// The colours
-    #[arg(long, value_enum, ignore_case = true, default_value_t, help_heading = "Look")]
-    palette: Palette,
+    #[command(flatten)]
+    look: LookArgs,
     /// Show pulsers' true phases. The film then strobes, which can harm people with photosensitive epilepsy
     #[arg(long, help_heading = "Look")]
     blink: bool,
@@ -104,23 +114,70 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: Args) -> Result<()> {
-    let options = Options { history: Some(0), ..args.simulation.options() };
     let output = Output::named(&args.out)?;
-    output.check_size(args.resolution)?;
-    let setup = args.load()?;
-    if setup.step.saturating_add(args.steps) > MAX_STEP {
-        return Err(Fault::input(format!("--steps {} goes past the limit of step {MAX_STEP}", args.steps)));
+    if args.encoder.is_some() && !matches!(output, Output::Encoded(..)) {
+        return Err(Fault::input("--encoder names one of ffmpeg's, so it goes only with .mp4 and .webm"));
+    }
+    args.resolution.map_or(Ok(()), |resolution| output.check_size(resolution))?;
+    let (setup, script) = args.plan(&output)?;
+    output.check_size(script.resolution)?;
+    let mut options = args.simulation.options();
+    match script.need_of_history() {
+        Some(need) if options.history == Some(0) => {
+            return Err(Fault::input(format!("{need}, which does not go with --history 0")));
+        }
+        Some(_) => {}
+        None => options.history = Some(0),
     }
     match output {
-        Output::Poster(path) => args.poster(setup, &options, &path),
-        film => args.film(setup, &options, film),
+        Output::Poster(path) => args.poster(setup, &script, &options, &path),
+        film => args.film(setup, &script, &options, film),
     }
 }
 
 impl Args {
+    /// What is to be run, and how it is to be shown.
+    fn plan(&self, output: &Output) -> Result<(Setup, Script)> {
+        let Self { blink, grid, letters, torus, counter, .. } = *self;
+        let look = self.look.over(Look {
+            blink,
+            grid,
+            letters,
+            links: !self.no_links,
+            torus,
+            counter,
+            ..Look::for_films()
+        })?;
+        let mut file = self.script.as_deref().map(ScriptFile::read).transpose()?;
+        let Loaded { setup, close_up, .. } = match &mut file {
+            Some(file) => file.open(self.simulation.request(), |request| self.load(request))?,
+            None => self.load(self.simulation.request())?,
+        };
+        let (outset, first) = (Outset::of_setup(&setup), Keyframe::new(setup.step, look));
+        let first = Keyframe {
+            world: (!self.all_worlds).then(|| self.simulation.world.unwrap_or(0)),
+            view: self.view.unwrap_or_default(),
+            tilt: self.tilt.unwrap_or(first.tilt),
+            ..first
+        };
+        let script = match file {
+            Some(file) => Script { turning: self.turn.unwrap_or(0.0), ..file.script(&outset, first)? },
+            None => {
+                let is_film = !matches!(output, Output::Poster(_));
+                let chooses_view = self.view.is_none() && self.to_view.is_none() && !torus;
+                Script {
+                    close_up: close_up.filter(|_| is_film && chooses_view),
+                    ..self.paced(&outset, first, output)?
+                }
+            }
+        };
+        let (resolution, rate) =
+            (self.resolution.unwrap_or(script.resolution), self.fps.unwrap_or(script.rate));
+        Ok((setup, Script { resolution, rate, ..script }))
+    }
+
     /// A pattern that names no edges lies on the open plane, unless it is to be shown on a torus.
-    fn load(&self) -> Result<Setup> {
-        let request = self.simulation.request();
+    fn load(&self, request: Request) -> Result<Loaded> {
         let on_torus = Request { edges: request.edges.or(Some(Edges::Torus)), ..request.clone() };
         // Standard input can be read only once, so there is no trying it on the plane first.
         let is_piped = request.input.as_deref() == Some(Path::new("-"));
@@ -129,66 +186,81 @@ impl Args {
             loaded = load::load(&on_torus)?;
         }
         console::notes(&loaded.notes);
-        Ok(loaded.setup)
+        Ok(loaded)
     }
 
-    fn script(&self) -> Script {
-        let Self { palette, blink, grid, letters, torus, counter, .. } = *self;
-        Script {
-            every: self.every,
-            double_every: self.double_every,
-            rate: self.fps,
-            world: (!self.all_worlds).then(|| self.simulation.world.unwrap_or(0)),
-            view: self.view,
-            to_view: self.to_view,
-            look: Look { palette, blink, grid, letters, links: !self.no_links, torus, counter },
-            tilt: self.tilt.map_or(Orbit::default().tilt, f64::to_radians),
-            turning: self.turn.to_radians(),
-            ..Script::new(self.resolution, self.steps)
+    /// The script that the flags stand for.
+    fn paced(&self, outset: &Outset, first: Keyframe, output: &Output) -> Result<Script> {
+        let (steps, resolution) =
+            (self.steps.unwrap_or(0), self.resolution.unwrap_or(Script::default().resolution));
+        if outset.step.saturating_add(steps) > MAX_STEP {
+            return Err(Fault::input(format!("--steps {steps} goes past the limit of step {MAX_STEP}")));
         }
+        let (last_view, pace) = (
+            self.to_view.unwrap_or(first.view),
+            Pace { steps, every: self.every, double_every: self.double_every },
+        );
+        let mut script = Script {
+            turning: if self.torus { self.turn.unwrap_or(12.0) } else { 0.0 },
+            fits_blocks: self.chroma_of(output, resolution) == Chroma::Half,
+            ..Script::paced(resolution, first, last_view, pace)
+        };
+        script.tile_if_crossing(outset);
+        // A poster shows only the end, by which time its world may have been made.
+        let shown = usize::from(matches!(output, Output::Poster(_)));
+        Script { keyframes: script.keyframes[shown..].into(), ..script.clone() }
+            .check(outset)
+            .map(|()| script)
     }
 
-    fn film(&self, setup: Setup, options: &Options, output: Output) -> Result<()> {
-        let script = self.script();
-        let suited = Chroma::suited_to(&script, &sizes(&setup), setup.topology)?;
-        let is_encoded = matches!(output, Output::Encoded(..));
-        let chroma = self.chroma.unwrap_or(if is_encoded { suited } else { Chroma::Full });
+    fn chroma_of(&self, output: &Output, resolution: Size) -> Chroma {
+        self.chroma.unwrap_or(output.usual_chroma(resolution))
+    }
+
+    fn film(&self, setup: Setup, script: &Script, options: &Options, output: Output) -> Result<()> {
+        let (size, is_encoded) = (script.resolution, matches!(output, Output::Encoded(..)));
+        let video = Video { size, rate: script.rate, chroma: self.chroma_of(&output, size) };
         signals::defer();
-        let sink = output.open(Video { size: self.resolution, rate: self.fps, chroma, crf: self.crf })?;
-        if is_encoded && self.chroma.is_none() && chroma == Chroma::Full {
+        let sink = output.open(video, &Compression { encoder: self.encoder.clone(), crf: self.crf })?;
+        if is_encoded && self.chroma.is_none() && video.chroma == Chroma::Full {
+            console::note("an odd size needs 4:4:4, which some players refuse: for them, give even sides");
+        } else if is_encoded && self.crf == Some(0) && self.encoder.is_none() {
             console::note(
-                "this film keeps a colour for each pixel (4:4:4); if a player refuses it, use --chroma 420",
+                "--crf 0 can make a lossless film, which some players refuse: for them, give --crf 1",
             );
         }
-        let (mut run, mut capturer) = start(setup, options)?;
+        let ((mut run, mut capturer), mut director) = (start(setup, options)?, Director::default());
 
         let (bar, written) = (console::progress_bar(script.frames(), "frames"), AtomicU64::new(0));
         let progress = |frames| {
             written.store(frames, Ordering::Relaxed);
             bar.set_position(frames);
         };
-        let recorded =
-            record_film(&mut run, &mut capturer, &script, sink, &progress, &signals::stop_requested);
+        let recorded = record_film(
+            &mut run,
+            &mut capturer,
+            (script, &mut director),
+            sink,
+            &progress,
+            &signals::stop_requested,
+        );
         drop(bar);
-        if recorded.as_ref().err().is_none_or(Fault::is_interruption) {
-            let frames = written.into_inner();
-            let length = self.fps.time_of(frames);
-            self.report(&run, format!("{frames} frames of {}, {length:.1} s", self.resolution));
+        let frames = written.into_inner();
+        if frames > 0 && recorded.as_ref().err().is_none_or(Fault::is_interruption) {
+            let length = script.rate.time_of(frames);
+            self.report(&run, &director, format!("{frames} frames of {size}, {length:.1} s"));
         }
         recorded
     }
 
-    fn poster(&self, setup: Setup, options: &Options, path: &Path) -> Result<()> {
-        let script = self.script();
-        // Under a rule with wormholes, the world may yet be made, so the first stands in for it.
-        let world = script.world.filter(|_| setup.rule.wormhole_states().is_none());
-        Script { world, ..script.clone() }.arrangement(&sizes(&setup), setup.topology)?;
+    fn poster(&self, setup: Setup, script: &Script, options: &Options, path: &Path) -> Result<()> {
         signals::defer();
         let file = PendingFile::create(path)?;
-        let (mut run, mut capturer) = start(setup, options)?;
+        let ((mut run, mut capturer), mut director) = (start(setup, options)?, Director::default());
 
-        let (first, bar) = (run.step(), console::progress_bar(self.steps, "steps"));
-        let stepped = run.seek(first + self.steps, &mut |step| {
+        let (first, last) = (run.step(), &script.keyframes[script.keyframes.len() - 1]);
+        let bar = console::progress_bar(last.step - first, "steps");
+        let stepped = capturer.renderer.seek(&mut run, last.step, &last.look, &mut |step| {
             bar.set_position(step - first);
             if signals::stop_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
@@ -198,29 +270,26 @@ impl Args {
         if cut_short {
             console::note(format!("stopping at step {}; a second Ctrl-C gives up the poster", run.step()));
         }
-        let bar = console::progress_bar(self.resolution.height.into(), "rows");
-        draw_poster(&run, &mut capturer, &script, file, |rows| {
+        let bar = console::progress_bar(script.resolution.height.into(), "rows");
+        draw_poster(&mut run, &mut capturer, (script, &mut director), file, |rows| {
             bar.set_position(rows.into());
             if signals::stop_requested() && !cut_short { Err(Fault::interrupted()) } else { Ok(()) }
         })?;
         drop(bar);
-        self.report(&run, format!("step {} at {}", run.step(), self.resolution));
+        self.report(&run, &director, format!("step {} at {}", run.step(), script.resolution));
         stepped
     }
 
-    fn report(&self, run: &Run, contents: String) {
+    fn report(&self, run: &Run, director: &Director, contents: String) {
         let name =
             if self.out == Path::new("-") { "standard output".into() } else { self.out.to_string_lossy() };
         console::note(format!("wrote {name}: {contents}"));
         let worlds = run.field().sizes().len();
-        if worlds > 1 && !self.all_worlds && self.simulation.world.is_none() {
+        if worlds > 1 && !self.all_worlds && self.simulation.world.is_none() && self.script.is_none() {
             console::note(format!("it shows the first of {worlds} worlds: see --world and --all-worlds"));
         }
+        director.shortfall().into_iter().for_each(console::note);
     }
-}
-
-fn sizes(setup: &Setup) -> Vec<Size> {
-    setup.worlds.iter().map(|world| world.size).collect()
 }
 
 /// Takes the setup, since its cells may be as large as the field.
@@ -235,24 +304,6 @@ fn start(setup: Setup, options: &Options) -> Result<(Run, Capturer)> {
 
 fn resolution(text: &str) -> Result<Size, &'static str> {
     text.parse().map_err(|_| "give pixels as 1920x1080, or 512 for a square")
-}
-
-fn view(text: &str) -> Result<View, &'static str> {
-    let number = |part: &str| part.parse().ok().filter(|number: &f64| number.abs() <= 2f64.powi(63));
-    // A whole number is read exactly, since a float would round a place that is far out on the plane.
-    let start = |part: &str| match part.parse::<i64>() {
-        Ok(cell) => Some((cell, 0.0)),
-        Err(_) => number(part).map(|at| (at.floor() as i64, at - at.floor())),
-    };
-    let side = |part: &str| number(part).filter(|&side| side >= 1.0);
-    let parse = || {
-        let [x, y, width, height] = text.split(',').map(str::trim).collect::<Vec<_>>().try_into().ok()?;
-        let ((x, across), (y, down)) = (start(x)?, start(y)?);
-        let View { anchor, area } = View::at([x, y], [side(width)?, side(height)?]);
-        let corner = [area.corner[0] + across, area.corner[1] + down];
-        Some(View { anchor, area: Rectangle { corner, ..area } })
-    };
-    parse().ok_or("give left, top, width and height in cells, such as 0,0,640,360, with sides of 1 or more")
 }
 
 fn degrees(text: &str) -> Result<f64, &'static str> {

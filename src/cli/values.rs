@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use crate::colour::Palette;
+use crate::colour::TimeLook;
 use crate::engine::Backend;
 use crate::format::load::Edges;
 
@@ -39,26 +39,16 @@ impl ValueEnum for Edges {
     }
 }
 
-impl ValueEnum for Palette {
+impl ValueEnum for TimeLook {
     fn value_variants<'a>() -> &'a [Self] {
         &Self::ALL
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        let value = |name: &'static str, help: &'static str| PossibleValue::new(name).help(help);
-        Some(match self {
-            Self::Aurora => {
-                value("aurora", "Clear hues on a night sky, or the colours that the rule's file sets")
-            }
-            Self::Ember => value("ember", "Golds and reds"),
-            Self::Ocean => value("ocean", "Greens and blues"),
-            Self::Paper => value("paper", "Inks on white, for print"),
-            Self::Mono => value("mono", "Greys"),
-            Self::ColourBlind => value(
-                "colour-blind",
-                "Told apart by lightness and by blue against yellow, never by red against green",
-            )
-            .alias("color-blind"),
-        })
+        Some(PossibleValue::new(self.name()).help(match self {
+            Self::Plain => "Each cell has the colour of its state",
+            Self::Age => "A cell's colour tells how long it has held its state",
+            Self::Trails => "Cells that have died fade",
+        }))
     }
 }

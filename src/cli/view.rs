@@ -1,8 +1,15 @@
 //! `pulsefield view`.
 
+use std::path::PathBuf;
+
+use super::console;
+use super::look::LookArgs;
 use super::options::SimulationArgs;
+use crate::colour::Look;
 use crate::error::Result;
 use crate::field::check_world;
+use crate::format::load;
+use crate::record::{Keyframe, Outset, ScriptFile};
 use crate::viewer::{self, Launch};
 
 #[derive(clap::Args)]
@@ -10,13 +17,28 @@ pub(super) struct Args {
     #[command(flatten)]
     simulation: SimulationArgs,
     /// Open the window without running
-    #[arg(long)]
+    #[arg(long, help_heading = None)]
     paused: bool,
+    /// Open a film's script and its field, to preview or change it
+    #[arg(long, value_name = "FILE", help_heading = None)]
+    script: Option<PathBuf>,
+    #[command(flatten)]
+    look: LookArgs,
 }
 
-pub(super) fn execute(Args { simulation, paused }: Args) -> Result<()> {
-    let loaded = simulation.load()?;
-    check_world(simulation.world.unwrap_or(0), loaded.setup.worlds.len())?;
-    let (request, options) = (simulation.request(), simulation.options());
-    viewer::open(Launch { loaded, request, options, world: simulation.world, paused })
+pub(super) fn execute(Args { simulation, paused, script, look }: Args) -> Result<()> {
+    let mut file = script.as_deref().map(ScriptFile::read).transpose()?;
+    let open = |request| Ok((load::load(&request)?, request));
+    let (loaded, request) = match &mut file {
+        Some(file) => file.open(simulation.request(), open)?,
+        None => open(simulation.request())?,
+    };
+    console::notes(&loaded.notes);
+    let (outset, world) = (Outset::of_setup(&loaded.setup), simulation.world);
+    check_world(world.unwrap_or(0), outset.sizes.len())?;
+    let look = look.over(if file.is_some() { Look::for_films() } else { Look::default() })?;
+    let first = Keyframe { world: world.or(Some(0)), ..Keyframe::new(outset.step, look.clone()) };
+    let script = file.map(|file| file.script(&outset, first)).transpose()?;
+    let paused = paused || script.is_some();
+    viewer::open(Launch { loaded, request, options: simulation.options(), world, look, script, paused })
 }

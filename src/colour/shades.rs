@@ -1,6 +1,6 @@
 //! How each kind of cell looks in one picture. A *shade* is a state's number, plus [`STATES`] for a well.
 
-use super::space::{Light, Rgb, ink_on, mix, pack_light, to_light};
+use super::space::{Lab, Light, Rgb, ink_on, mix, pack_light, to_light};
 use super::{Look, Palette};
 use crate::field::Encoding;
 use crate::rule::Rule;
@@ -11,7 +11,7 @@ pub(crate) const STATES: u32 = 256;
 /// The colours of every shade of a rule, at steps of one parity.
 pub(crate) struct Shades {
     rule: Rule,
-    palette: Palette,
+    look: Look,
     swaps_phases: bool,
     /// For each shade: its plain colour, then the two colours of the pattern that it shows when it is large.
     colours: Vec<[Rgb; 3]>,
@@ -20,26 +20,19 @@ pub(crate) struct Shades {
 }
 
 impl Shades {
-    pub fn new(rule: &Rule, step: u64, look: Look) -> Self {
-        let (palette, swaps_phases) = (look.palette, swaps_phases(rule, step, look));
-        let of_state = |state: u8| {
-            let shown = match State::from_number(state) {
-                State::Pulser { lit, colour } if swaps_phases => State::Pulser { lit: !lit, colour }.number(),
-                _ if usize::from(state) >= rule.state_count() => rule.background(),
-                _ => state,
-            };
-            let plain = palette.colour(rule, shown);
-            let [one, other] = palette.stripes(rule, shown).unwrap_or([plain; 2]);
-            [plain, one, other]
-        };
-        let states: Vec<_> = (0..=u8::MAX).map(of_state).collect();
-        let well = palette.well();
-        let wells = states.iter().map(|&[plain, ..]| [mix(plain, well, 0.5), plain, well]);
-        let colours: Vec<_> = states.iter().copied().chain(wells).collect();
+    pub fn new(rule: &Rule, step: u64, look: &Look) -> Self {
+        let swaps_phases = swaps_phases(rule, step, look);
+        let mut colours = colours_of(rule, &look.palette, swaps_phases);
+        if let Some((other, share)) = &look.fading_to {
+            let others = colours_of(rule, &other.palette, swaps_phases);
+            for (own, &other) in colours.as_flattened_mut().iter_mut().zip(others.as_flattened()) {
+                *own = Lab::of(*own).towards(Lab::of(other), *share).rgb();
+            }
+        }
         let light = |&[plain, ..]: &[Rgb; 3]| to_light(plain).map(|part| (part * 65535.0).round() as u16);
         Self {
             rule: rule.clone(),
-            palette,
+            look: look.clone(),
             swaps_phases,
             lights: colours.iter().map(light).collect(),
             colours,
@@ -47,10 +40,15 @@ impl Shades {
     }
 
     /// Whether [`Self::new`] would give the same.
-    pub fn suit(&self, rule: &Rule, step: u64, look: Look) -> bool {
+    pub fn suit(&self, rule: &Rule, step: u64, look: &Look) -> bool {
         self.rule.same_source(rule)
-            && self.palette == look.palette
+            && (&self.look.palette, &self.look.fading_to) == (&look.palette, &look.fading_to)
             && self.swaps_phases == swaps_phases(rule, step, look)
+    }
+
+    /// Whether each pulser has the colour of its other phase.
+    pub fn swaps_phases(&self) -> bool {
+        self.swaps_phases
     }
 
     pub fn colour(&self, state: u8, well: bool) -> Rgb {
@@ -98,6 +96,24 @@ impl Shades {
     }
 }
 
+/// The colours of [`Shades`] in one palette.
+fn colours_of(rule: &Rule, palette: &Palette, swaps_phases: bool) -> Vec<[Rgb; 3]> {
+    let swatches = palette.swatches(rule);
+    let of_state = |state: u8| {
+        let shown = match State::from_number(state) {
+            State::Pulser { lit, colour } if swaps_phases => State::Pulser { lit: !lit, colour }.number(),
+            _ if usize::from(state) >= rule.state_count() => rule.background(),
+            _ => state,
+        };
+        let swatch = swatches[usize::from(shown)];
+        let [one, other] = swatch.stripes.unwrap_or([swatch.colour; 2]);
+        [swatch.colour, one, other]
+    };
+    let (states, well): (Vec<_>, _) = ((0..=u8::MAX).map(of_state).collect(), palette.well());
+    let wells = states.iter().map(|&[plain, ..]| [mix(plain, well, 0.5), plain, well]);
+    states.iter().copied().chain(wells).collect()
+}
+
 pub(crate) fn shade(state: u8, well: bool) -> u16 {
     u16::from(state) + u16::from(well) * STATES as u16
 }
@@ -112,6 +128,6 @@ pub(crate) fn shade_by_code(encoding: &Encoding) -> impl Iterator<Item = u16> {
 }
 
 /// Pulsers change phase at every step. To keep the picture from strobing, odd steps show each in its other phase.
-fn swaps_phases(rule: &Rule, step: u64, look: Look) -> bool {
+fn swaps_phases(rule: &Rule, step: u64, look: &Look) -> bool {
     rule.as_pulse().is_some() && !look.blink && step % 2 == 1
 }

@@ -1,4 +1,4 @@
-//! Three forms of colour: sRGB for screens, linear light for averaging, and Oklch for choosing colours by eye.
+//! The forms of colour: sRGB for screens, linear light for averaging, and Oklab or its polar form Oklch for the eye.
 
 /// Red, green and blue in sRGB.
 pub(crate) type Rgb = [u8; 3];
@@ -72,23 +72,79 @@ impl Tone {
 
     /// A tone that screens cannot show loses chroma, and keeps its lightness and hue.
     pub fn rgb(mut self) -> Rgb {
-        while self.chroma > 0.002 && self.light().iter().any(|part| !(0.0..=1.0).contains(part)) {
+        while self.chroma > 0.002 && self.lab().light().iter().any(|part| !(0.0..=1.0).contains(part)) {
             self.chroma -= 0.002;
         }
+        self.lab().rgb()
+    }
+
+    pub fn is_light(self) -> bool {
+        self.lightness > 0.62
+    }
+
+    pub fn lab(self) -> Lab {
+        let (sin, cos) = self.hue.to_radians().sin_cos();
+        Lab([self.lightness, self.chroma * cos, self.chroma * sin])
+    }
+}
+
+/// A colour in the Oklab space: lightness, green to red, and blue to yellow. Distance in it is about what the eye sees.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lab(pub [f32; 3]);
+
+impl Lab {
+    pub fn of(colour: Rgb) -> Self {
+        const TO_CONES: [[f32; 3]; 3] = [
+            [0.412_221, 0.536_333, 0.051_446],
+            [0.211_903, 0.680_7, 0.107_397],
+            [0.088_302, 0.281_719, 0.629_979],
+        ];
+        const TO_LAB: [[f32; 3]; 3] = [
+            [0.210_454, 0.793_618, -0.004_072],
+            [1.977_998, -2.428_592, 0.450_594],
+            [0.025_904, 0.782_772, -0.808_676],
+        ];
+        Self(product(TO_LAB, product(TO_CONES, to_light(colour)).map(f32::cbrt)))
+    }
+
+    /// It lies outside 0 to 1 for a colour that screens cannot show.
+    pub fn light(self) -> Light {
+        const TO_CONES: [[f32; 3]; 3] =
+            [[1.0, 0.396_338, 0.215_804], [1.0, -0.105_561, -0.063_854], [1.0, -0.089_484, -1.291_486]];
+        const TO_LIGHT: [[f32; 3]; 3] = [
+            [4.076_742, -3.307_712, 0.230_970],
+            [-1.268_438, 2.609_757, -0.341_319],
+            [-0.004_196, -0.703_419, 1.707_615],
+        ];
+        product(TO_LIGHT, product(TO_CONES, self.0).map(|cone| cone.powi(3)))
+    }
+
+    pub fn rgb(self) -> Rgb {
         from_light(self.light())
     }
 
-    fn light(self) -> Light {
-        let (sin, cos) = self.hue.to_radians().sin_cos();
-        let cone = |a: f32, b: f32| (self.lightness + self.chroma * (a * cos + b * sin)).powi(3);
-        let (long, medium, short) =
-            (cone(0.396_338, 0.215_804), cone(-0.105_561, -0.063_854), cone(-0.089_484, -1.291_486));
-        [
-            4.076_742 * long - 3.307_712 * medium + 0.230_970 * short,
-            -1.268_438 * long + 2.609_757 * medium - 0.341_319 * short,
-            -0.004_196 * long - 0.703_419 * medium + 1.707_615 * short,
-        ]
+    pub fn tone(self) -> Tone {
+        let [lightness, red, yellow] = self.0;
+        Tone::new(lightness, red.hypot(yellow), yellow.atan2(red).to_degrees())
     }
+
+    pub fn distance(self, other: Self) -> f32 {
+        (0..3).map(|axis| (self.0[axis] - other.0[axis]).powi(2)).sum::<f32>().sqrt()
+    }
+
+    /// A `share` of the way to another colour.
+    pub fn towards(self, other: Self, share: f32) -> Self {
+        Self([0, 1, 2].map(|axis| self.0[axis] + (other.0[axis] - self.0[axis]) * share))
+    }
+
+    /// Moved as far and in the same direction as from one colour to another.
+    pub fn moved(self, from: Self, to: Self) -> Self {
+        Self([0, 1, 2].map(|axis| self.0[axis] + to.0[axis] - from.0[axis]))
+    }
+}
+
+fn product(matrix: [[f32; 3]; 3], vector: [f32; 3]) -> [f32; 3] {
+    matrix.map(|row| row[0] * vector[0] + row[1] * vector[1] + row[2] * vector[2])
 }
 
 #[cfg(test)]
@@ -99,5 +155,12 @@ mod tests {
     fn light_averages_brighter_than_its_codes() {
         assert!((0..=255).all(|part| from_light(to_light([part; 3])) == [part; 3]));
         assert_eq!(mix([0; 3], [255; 3], 0.5), [188; 3]);
+    }
+
+    #[test]
+    fn oklab_gives_a_colour_back() {
+        for colour in [[0; 3], [255; 3], [255, 0, 0], [12, 200, 99], [1, 2, 254]] {
+            assert_eq!(Lab::of(colour).tone().lab().rgb(), colour);
+        }
     }
 }

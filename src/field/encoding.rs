@@ -5,7 +5,8 @@ use super::{Cell, CellKinds};
 /// The stored form of cells. Code 0 is the background, so that zeroed memory is an empty world.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Encoding {
-    /// The state for each code. A code that is never stored repeats the state of a lower one.
+    /// The state for each code. A code that is never stored repeats the state of a lower one. So does the second
+    /// code that a B0 rule has for its live cells.
     pub states: Vec<u8>,
     codes: [Option<u8>; 256],
     /// Whether a plane of wells follows the state planes.
@@ -37,6 +38,10 @@ impl Encoding {
     pub fn code(&self, state: u8) -> u8 {
         debug_assert!(self.codes[usize::from(state)].is_some(), "state {state} has no code");
         self.codes[usize::from(state)].unwrap_or(0)
+    }
+
+    pub fn repeats_a_state(&self) -> bool {
+        self.codes.iter().flatten().count() < self.states.len()
     }
 
     pub fn holds(&self, cell: Cell) -> bool {

@@ -97,7 +97,7 @@ fn not_found(name: &str, no_rulestring: Fault) -> Fault {
     }
 }
 
-pub(super) fn names_a_file(value: &str) -> bool {
+pub(crate) fn names_a_file(value: &str) -> bool {
     let extension = paths::extension(Path::new(value));
     extension == "rules" || GOLLY_EXTENSIONS.contains(&extension.as_str())
 }

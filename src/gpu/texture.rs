@@ -59,6 +59,26 @@ impl Gpu {
         );
         Ok(view)
     }
+
+    /// The bytes of a texture that has four for each texel.
+    #[cfg(test)]
+    pub fn pixels_of(&self, view: &wgpu::TextureView) -> Vec<u8> {
+        let (texture, mut encoder) = (view.texture(), self.encoder());
+        let (width, pitch) = (texture.width(), texture.width().next_multiple_of(64));
+        let buffer = self.storage("pixels", (pitch * texture.height()).into()).unwrap();
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * pitch), ..Default::default() };
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            texture.size(),
+        );
+        let words = self.read(encoder, &[(&buffer, 0..pitch * texture.height())]).unwrap();
+        words
+            .chunks(pitch as usize)
+            .flat_map(|row| &row[..width as usize])
+            .flat_map(|word| word.to_le_bytes())
+            .collect()
+    }
 }
 
 pub(crate) fn extent(size: Size) -> wgpu::Extent3d {

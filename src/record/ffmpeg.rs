@@ -5,10 +5,11 @@ use std::io::{self, BufRead, BufReader};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::thread::{self, JoinHandle};
 
-use super::sink::{Chroma, Sink, Video};
+use super::encoder::{Container, Encoder};
+use super::sink::{Compression, Sink, Video};
 use super::y4m::Y4m;
 use super::yuv::Matrix;
-use crate::error::{Fault, Result};
+use crate::error::{Fault, Result, quoted};
 use crate::format::output::PendingFile;
 
 const WITHOUT_FFMPEG: &str = "These need no ffmpeg: .gif, .y4m, numbered frames such as frames/%05d.png, \
@@ -17,80 +18,63 @@ const WITHOUT_FFMPEG: &str = "These need no ffmpeg: .gif, .y4m, numbered frames 
 /// How many of ffmpeg's complaints are kept. The first ones name the cause.
 const KEPT_LINES: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Codec {
-    /// In MP4.
-    H264,
-    /// In WebM.
-    Vp9,
-}
-
-impl Codec {
-    fn encoder(self) -> &'static str {
-        match self {
-            Self::H264 => "libx264",
-            Self::Vp9 => "libvpx-vp9",
-        }
-    }
-
-    /// Short look-aheads keep the encoder's memory the same for a film of any length.
-    fn arguments(self) -> &'static str {
-        match self {
-            Self::H264 => "-preset veryfast -movflags +faststart -f mp4",
-            Self::Vp9 => "-b:v 0 -deadline good -cpu-used 5 -row-mt 1 -lag-in-frames 10 -f webm",
-        }
-    }
-
-    /// The default constant rate factor, at which stripes one pixel wide stay crisp, and the highest.
-    fn rate_factors(self) -> (u8, u8) {
-        match self {
-            Self::H264 => (10, 51),
-            Self::Vp9 => (14, 63),
-        }
-    }
-}
-
 /// A running ffmpeg, and the file that it writes.
 pub(super) struct Ffmpeg {
     y4m: Y4m,
     // It is dropped first, so that it has stopped before its file is removed.
-    encoder: Encoder,
+    process: Process,
     file: PendingFile,
 }
 
 impl Ffmpeg {
-    pub fn start(file: PendingFile, codec: Codec, video: Video) -> Result<Self> {
-        let (default_crf, highest_crf) = codec.rate_factors();
-        let crf = video.crf.unwrap_or(default_crf);
-        if crf > highest_crf {
-            return Err(Fault::input(format!("--crf is from 0 to {highest_crf} for this format, not {crf}")));
+    pub fn start(
+        file: PendingFile,
+        container: Container,
+        video: Video,
+        compression: &Compression,
+    ) -> Result<Self> {
+        let encoder = Encoder::new(container, compression)?;
+        check_installed(&encoder.name)?;
+        if compression.encoder.is_some() {
+            Self::try_out(&encoder, video)?;
         }
-        check_installed(codec)?;
-        // The frames are sRGB. Tagged as such, they look like the PNG in players that manage colour.
-        let tags = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
-        let layout =
-            if video.chroma == Chroma::Full { "yuv444p" } else { "yuv420p -chroma_sample_location center" };
-        let arguments = format!(
-            "-nostdin -hide_banner -loglevel error -xerror -y -f yuv4mpegpipe -i pipe:0 -vf {tags} \
-             -color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 \
-             -pix_fmt {layout} -c:v {} -crf {crf} {}",
-            codec.encoder(),
-            codec.arguments()
-        );
+        Self::spawn(file, &encoder, video)
+    }
+
+    /// Encodes one frame. ffmpeg lists a GPU's encoder even where there is no such card, and not every encoder suits every
+    /// size and container.
+    fn try_out(encoder: &Encoder, video: Video) -> Result<()> {
+        let folder = tempfile::tempdir()
+            .map_err(|cause| Fault::run(format!("cannot make a temporary folder: {cause}")))?;
+        let mut trial =
+            Self::spawn(PendingFile::for_child_process(&folder.path().join("trial"))?, encoder, video)?;
+        let written =
+            trial.y4m.write(&vec![[0, 0, 0, u8::MAX]; video.size.cells() as usize], &mut io::sink());
+        let sent = written.and_then(|()| {
+            trial.process.child.stdin.as_mut().map_or(Ok(()), |stdin| trial.y4m.write_last(stdin))
+        });
+        trial
+            .process
+            .wait()
+            .and(sent.map_err(|cause| cause.to_string()))
+            .map_err(|why| Fault::input(format!("the encoder {} cannot make this film: {why}", encoder.name)))
+    }
+
+    fn spawn(file: PendingFile, encoder: &Encoder, video: Video) -> Result<Self> {
         // With this prefix no name is taken for an option or a URL.
         let mut path = OsString::from("file:");
         path.push(file.temporary_path());
-        let encoder =
-            Encoder::spawn(command().args(arguments.split_whitespace()).arg(path)).map_err(cannot_start)?;
-        Ok(Self { y4m: Y4m::new(video, Matrix::BT709), encoder, file })
+        let process =
+            Process::spawn(command().args(encoder.arguments(video)).arg(path)).map_err(cannot_start)?;
+        Ok(Self { y4m: Y4m::new(video, Matrix::BT709), process, file })
     }
 
     /// Writes to ffmpeg. If that fails, ffmpeg's own words are the better account of why.
     fn send(&mut self, write: impl FnOnce(&mut Y4m, &mut ChildStdin) -> io::Result<()>) -> Result<()> {
         let stdin =
-            self.encoder.child.stdin.as_mut().ok_or_else(|| self.file.failure("ffmpeg has stopped"))?;
+            self.process.child.stdin.as_mut().ok_or_else(|| self.file.failure("ffmpeg has stopped"))?;
         write(&mut self.y4m, stdin).map_err(|cause| {
-            let why = self.encoder.wait().err();
+            let why = self.process.wait().err();
             self.file.failure(why.unwrap_or_else(|| format!("ffmpeg stopped taking frames: {cause}")))
         })
     }
@@ -103,19 +87,19 @@ impl Sink for Ffmpeg {
 
     fn finish(mut self: Box<Self>) -> Result<()> {
         self.send(Y4m::write_last)?;
-        self.encoder.wait().map_err(|why| self.file.failure(why))?;
+        self.process.wait().map_err(|why| self.file.failure(why))?;
         self.file.commit()
     }
 }
 
 /// The process. It is ended if it is dropped.
-struct Encoder {
+struct Process {
     child: Child,
     /// What it says is read all the time, or it would block on a full pipe.
     complaints: Option<JoinHandle<String>>,
 }
 
-impl Encoder {
+impl Process {
     fn spawn(command: &mut Command) -> io::Result<Self> {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
         let complaints = child.stderr.take().map(|stderr| {
@@ -145,7 +129,7 @@ impl Encoder {
     }
 }
 
-impl Drop for Encoder {
+impl Drop for Process {
     fn drop(&mut self) {
         // Neither can fail in a way that leaves anything to do.
         let _ = self.child.kill();
@@ -166,15 +150,17 @@ fn command() -> Command {
     command
 }
 
-fn check_installed(codec: Codec) -> Result<()> {
+fn check_installed(encoder: &str) -> Result<()> {
     let listing =
         command().args(["-hide_banner", "-encoders"]).stdin(Stdio::null()).output().map_err(cannot_start)?;
     let encoders = String::from_utf8_lossy(&listing.stdout);
     // If it lists nothing at all, the real start will fail and give the cause.
-    if encoders.contains("Encoders:") && !encoders.split_whitespace().any(|name| name == codec.encoder()) {
+    let is_it =
+        |line: &str| line.trim_start().starts_with('V') && line.split_whitespace().nth(1) == Some(encoder);
+    if encoders.contains("Encoders:") && !encoders.lines().any(is_it) {
         return Err(Fault::input(format!(
-            "this ffmpeg was built without {}. {WITHOUT_FFMPEG}",
-            codec.encoder()
+            "this ffmpeg was built without {}; `ffmpeg -encoders` lists what it has. {WITHOUT_FFMPEG}",
+            quoted(encoder)
         )));
     }
     Ok(())

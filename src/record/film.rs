@@ -5,11 +5,12 @@
 
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
-use std::thread;
+use std::thread::{self, ScopedJoinHandle};
 
+use super::director::Director;
 use super::script::Script;
 use super::sink::Sink;
-use crate::error::{Fault, Result};
+use crate::error::{Fault, FaultKind, Result};
 use crate::render::{Capture, Capturer, Scene};
 use crate::run::Run;
 
@@ -20,11 +21,12 @@ const HOST_FRAMES: usize = 2;
 
 /// Runs a script into a sink. `progress` is told how many frames are encoded.
 ///
-/// If `stop` comes true, or the run fails, the frames so far still make a whole film, and the error follows.
+/// If `stop` comes true, or the run fails, the frames so far still make a whole film, and the error follows. A mistake
+/// in the script that only the run brings to light makes no film, so that an earlier file is not lost to it.
 pub(crate) fn record_film(
     run: &mut Run,
     capturer: &mut Capturer,
-    script: &Script,
+    (script, director): (&Script, &mut Director),
     mut sink: Box<dyn Sink>,
     progress: &(dyn Fn(u64) + Sync),
     stop: &dyn Fn() -> bool,
@@ -45,31 +47,34 @@ pub(crate) fn record_film(
                 progress(written);
                 drop(back_to_reader.send(pixels));
             }
-            if written > 0 { sink.finish() } else { Ok(()) }
+            Ok((written > 0).then_some(sink))
         });
-        let drawn = step_and_draw(run, capturer, script, to_reader, &|| stop() || encoder.is_finished());
-        let [encoded, read] = [encoder, reader]
-            .map(|stage| stage.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        encoded.and(read).and(drawn)
+        let drawn =
+            step_and_draw(run, capturer, (script, director), to_reader, &|| stop() || encoder.is_finished());
+        let (sink, read) = (joined(encoder)?, joined(reader));
+        let is_mistaken = drawn.as_ref().is_err_and(|fault| fault.kind() == FaultKind::Input);
+        sink.filter(|_| !is_mistaken).map_or(Ok(()), Sink::finish).and(read).and(drawn)
     })
+}
+
+fn joined<T>(stage: ScopedJoinHandle<Result<T>>) -> Result<T> {
+    stage.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 fn step_and_draw(
     run: &mut Run,
     capturer: &mut Capturer,
-    script: &Script,
+    (script, director): (&Script, &mut Director),
     to_reader: SyncSender<Capture>,
     stop: &dyn Fn() -> bool,
 ) -> Result<()> {
-    let (first_step, mut whole) = (run.step(), None);
     for frame in 0..script.frames() {
         if frame > 0 && stop() {
             return Err(Fault::interrupted());
         }
-        let mut go_on =
-            |_| if frame > 0 && stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        run.seek(first_step + script.steps_before(frame), &mut go_on)?;
-        let shot = script.shot_of(frame, run.field(), &mut whole)?;
+        // A film that is stopped at once still gets its first frame, unless there are steps to take before that.
+        let mut go_on = |_| if stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        let shot = director.take(script, frame, run, &mut capturer.renderer, &mut go_on)?;
         let capture = capturer.capture(&Scene::of(run), &shot, 0..script.resolution.height)?;
         if to_reader.send(capture).is_err() {
             break;

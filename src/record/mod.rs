@@ -1,8 +1,10 @@
 //! Films and posters of a run, with no display.
 //!
-//! A [`Script`] says which steps are drawn and how. A film's frames pass through the stages of `film` into a
-//! [`Sink`], of which there is one for each kind of [`Output`].
+//! A [`Script`] says which steps are drawn and how, and a [`Director`] turns that into shots. A film's frames pass
+//! through the stages of `film` into a [`Sink`], of which there is one for each kind of [`Output`].
 
+mod director;
+mod encoder;
 mod ffmpeg;
 mod film;
 mod gif;
@@ -15,9 +17,10 @@ mod sink;
 mod y4m;
 mod yuv;
 
+pub(crate) use director::Director;
 pub(crate) use film::record_film;
 pub(crate) use output::Output;
 pub(crate) use poster::draw_poster;
 pub(crate) use rate::Rate;
-pub(crate) use script::Script;
-pub(crate) use sink::{Chroma, Sink, Video};
+pub(crate) use script::{Ease, Every, Framing, Keyframe, Outset, Pace, Script, ScriptFile};
+pub(crate) use sink::{Chroma, Compression, Sink, Video};

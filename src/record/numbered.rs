@@ -30,7 +30,7 @@ impl Numbered {
         })
     }
 
-    fn path(&self, frame: u64) -> PathBuf {
+    pub fn path(&self, frame: u64) -> PathBuf {
         self.folder.join(format!("{}{frame:0digits$}{}", self.before, self.after, digits = self.digits))
     }
 

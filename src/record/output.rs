@@ -3,10 +3,11 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use super::ffmpeg::{Codec, Ffmpeg};
+use super::encoder::Container;
+use super::ffmpeg::Ffmpeg;
 use super::gif::Gif;
 use super::numbered::Numbered;
-use super::sink::{Chroma, Sink, Video, is_odd};
+use super::sink::{Chroma, Compression, Sink, Video, is_odd};
 use super::y4m::{Y4mFile, Y4mStream};
 use crate::error::{Fault, Result};
 use crate::field::Size;
@@ -25,7 +26,7 @@ const FILM_BYTES_PER_PIXEL: u64 = 32;
 #[derive(Debug)]
 pub(crate) enum Output {
     Poster(PathBuf),
-    Encoded(PathBuf, Codec),
+    Encoded(PathBuf, Container),
     Gif(PathBuf),
     Numbered(Numbered),
     Y4m(PathBuf),
@@ -38,8 +39,8 @@ impl Output {
         let owned = path.to_owned();
         Ok(match extension(path).as_str() {
             _ if path == Path::new("-") => Self::Piped,
-            "mp4" => Self::Encoded(owned, Codec::H264),
-            "webm" => Self::Encoded(owned, Codec::Vp9),
+            "mp4" => Self::Encoded(owned, Container::Mp4),
+            "webm" => Self::Encoded(owned, Container::WebM),
             "gif" => Self::Gif(owned),
             "y4m" => Self::Y4m(owned),
             "png" => Numbered::parse(path).map_or(Self::Poster(owned), Self::Numbered),
@@ -62,14 +63,28 @@ impl Output {
                 "a {kind} of {size} is past the limit of {limit} pixels on a side"
             )));
         }
+        // ffmpeg adds 128 to each side, allows 8 bytes for a pixel, and counts the bytes in 31 bits.
+        if matches!(self, Self::Encoded(..))
+            && u64::from(size.width + 128) * u64::from(size.height + 128) >= 1 << 28
+        {
+            return Err(Fault::input(format!(
+                "a film of {size} has more pixels than ffmpeg takes: the largest square is 16254x16254. \
+                 Numbered frames such as frames/%05d.png can be this large"
+            )));
+        }
         Ok(())
+    }
+
+    /// How finely it keeps colour unless it is asked otherwise.
+    pub fn usual_chroma(&self, size: Size) -> Chroma {
+        if let Self::Encoded(..) = self { Chroma::usual(size) } else { Chroma::Full }
     }
 
     /// Starts a film. Whatever would keep it from being written is found out now, as bad input.
     ///
     /// # Panics
     /// If the output is a poster.
-    pub fn open(self, video: Video) -> Result<Box<dyn Sink>> {
+    pub fn open(self, video: Video, compression: &Compression) -> Result<Box<dyn Sink>> {
         let size = video.size;
         ensure_room(size.cells() * FILM_BYTES_PER_PIXEL, format_args!("a film of {size}"))?;
         if video.chroma == Chroma::Half && is_odd(size) && !matches!(self, Self::Gif(_) | Self::Numbered(_)) {
@@ -79,9 +94,12 @@ impl Output {
         }
         Ok(match self {
             Self::Poster(_) => unreachable!("a poster is no film"),
-            Self::Encoded(path, codec) => {
-                Box::new(Ffmpeg::start(PendingFile::for_child_process(&path)?, codec, video)?)
-            }
+            Self::Encoded(path, container) => Box::new(Ffmpeg::start(
+                PendingFile::for_child_process(&path)?,
+                container,
+                video,
+                compression,
+            )?),
             Self::Gif(path) => Box::new(Gif::start(&path, video)?),
             Self::Numbered(names) => Box::new(names.start(size)?),
             Self::Y4m(path) => Box::new(Y4mFile::new(PendingFile::create(&path)?, video)),

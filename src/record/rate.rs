@@ -20,6 +20,15 @@ impl Rate {
     pub fn time_of(self, frame: u64) -> f64 {
         frame as f64 * f64::from(self.seconds) / f64::from(self.frames)
     }
+
+    /// As a script writes it.
+    pub(super) fn to_toml(self) -> String {
+        if self.seconds == 1 {
+            self.frames.to_string()
+        } else {
+            format!("\"{}/{}\"", self.frames, self.seconds)
+        }
+    }
 }
 
 impl FromStr for Rate {

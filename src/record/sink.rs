@@ -1,10 +1,8 @@
 //! What every kind of film is given: its settings, and then its frames.
 
 use super::rate::Rate;
-use super::script::Script;
 use crate::error::Result;
-use crate::field::{Size, Topology};
-use crate::render::Camera;
+use crate::field::Size;
 
 /// Where a film's frames go.
 pub(crate) trait Sink: Send {
@@ -27,21 +25,9 @@ pub(crate) enum Chroma {
 }
 
 impl Chroma {
-    /// Half, unless the size rules it out, or cells are so small that it would mix the colours of neighbours.
-    pub fn suited_to(script: &Script, sizes: &[Size], topology: Topology) -> Result<Self> {
-        let arrangement = script.arrangement(sizes, topology)?;
-        let whole = Camera::fitted(script.resolution, &arrangement, None);
-        let camera = |frame| script.shot(frame, arrangement.clone(), whole).camera;
-        let (first, last) = (camera(0), camera(script.frames() - 1));
-        // A camera that is fitted to a pattern may come to any scale.
-        if topology.is_open() && script.view.is_none() {
-            return Ok(Self::Full);
-        }
-        let small_cells = first.scale.max(last.scale) > 0.5 && first.scale.min(last.scale) < 8.0;
-        let in_whole_blocks = first == last
-            && first.to_pixel([0.0; 2]).into_iter().chain([first.scale]).all(|at| at % 2.0 == 0.0);
-        let mixes_cells = small_cells && !in_whole_blocks && !script.look.torus;
-        Ok(if mixes_cells || is_odd(script.resolution) { Self::Full } else { Self::Half })
+    /// Half, which every player takes, unless the size rules it out.
+    pub fn usual(size: Size) -> Self {
+        if is_odd(size) { Self::Full } else { Self::Half }
     }
 }
 
@@ -51,7 +37,14 @@ pub(crate) struct Video {
     pub size: Size,
     pub rate: Rate,
     pub chroma: Chroma,
-    /// The encoder's constant rate factor, in place of the default.
+}
+
+/// What a user may choose about how ffmpeg encodes. Each is in place of a default.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Compression {
+    /// One of the names that `ffmpeg -encoders` lists.
+    pub encoder: Option<String>,
+    /// The constant rate factor, or the nearest thing that the encoder has.
     pub crf: Option<u8>,
 }
 

@@ -91,7 +91,7 @@ mod tests {
 
     #[test]
     fn primaries_get_their_standard_codes() {
-        let video = |chroma| Video { size: Size::new(2, 2), rate: Rate::whole(30), chroma, crf: None };
+        let video = |chroma| Video { size: Size::new(2, 2), rate: Rate::whole(30), chroma };
         let planes = |chroma, matrix, pixels: [[u8; 4]; 4]| {
             let mut planes = Vec::new();
             convert(&pixels, video(chroma), matrix, &mut planes);

@@ -31,10 +31,13 @@ pub(crate) struct Arrangement {
     plots: Arc<[Plot]>,
     bounds: Rectangle,
     topology: Topology,
+    /// Whether a lone torus fills the map with copies of itself.
+    tiled: bool,
+    hexagonal: bool,
 }
 
 impl Arrangement {
-    /// The chosen world alone, which must exist, or else all of them.
+    /// The chosen world alone, which must exist, or else all of them. Each is shown once, with square cells.
     pub fn new(sizes: &[Size], topology: Topology, chosen: Option<u32>) -> Self {
         match chosen {
             None if topology == Topology::TORUS => Self::all(sizes),
@@ -45,34 +48,46 @@ impl Arrangement {
         }
     }
 
-    /// One torus, which fills the map with copies of itself.
+    /// One torus.
     pub fn one(world: u32, size: Size) -> Self {
         let plot = Plot { world, size, corner: [0.0; 2] };
-        Self { plots: [plot].into(), bounds: plot.area(), topology: Topology::TORUS }
+        Self {
+            plots: [plot].into(),
+            bounds: plot.area(),
+            topology: Topology::TORUS,
+            tiled: false,
+            hexagonal: false,
+        }
     }
 
-    /// Tori in rows, with the first one's corner at the origin. A lone torus repeats.
+    /// Tori in rows, with the first one's corner at the origin.
     pub fn all(sizes: &[Size]) -> Self {
         if let [size] = sizes {
             return Self::one(0, *size);
         }
         let mut sides: Vec<u32> = sizes.iter().map(|size| size.width.min(size.height)).collect();
         sides.sort_unstable();
-        let gap = f64::from((sides[sides.len() / 2] / 8).max(2));
+        let gap = f64::from((sides[(sides.len() - 1) / 2] / 8).max(2));
         let spaced = |size: &Size| [size.width, size.height].map(|side| f64::from(side) + gap);
         let total: f64 = sizes.iter().map(|size| spaced(size).iter().product::<f64>()).sum();
         // The rows get about the shape of a screen. Their width grows in leaps, so that a new world seldom moves
         // the others.
         let leap: f64 = 1.25;
-        let row_width = leap.powf((total * 2.2).sqrt().log(leap).ceil());
+        let narrow = leap.powf((total * 2.2).sqrt().log(leap).ceil());
+        let [narrow, wide] = [narrow, leap * narrow].map(|width| Self::in_rows(sizes, gap, width));
+        // With few worlds, a little more width can save a whole row.
+        let screen_width = |rows: &Self| rows.bounds.size[0].max(rows.bounds.size[1] * 16.0 / 9.0);
+        if screen_width(&wide) < 0.85 * screen_width(&narrow) { wide } else { narrow }
+    }
 
+    fn in_rows(sizes: &[Size], gap: f64, row_width: f64) -> Self {
         let (mut next, mut extent) = ([0.0; 2], [0.0f64; 2]);
         let place = |(world, &size): (u32, &Size)| {
             if next[0] > 0.0 && next[0] + f64::from(size.width) > row_width {
                 next = [0.0, extent[1] + gap];
             }
             let plot = Plot { world, size, corner: next };
-            next[0] += spaced(&size)[0];
+            next[0] += f64::from(size.width) + gap;
             extent = [0, 1].map(|axis| extent[axis].max(plot.area().end()[axis]));
             plot
         };
@@ -81,7 +96,23 @@ impl Arrangement {
             plots,
             bounds: Rectangle { corner: [0.0; 2], size: extent }.grown(gap),
             topology: Topology::TORUS,
+            tiled: false,
+            hexagonal: false,
         }
+    }
+
+    /// The same worlds, with a lone torus repeated or not.
+    pub fn tiled(self, tiled: bool) -> Self {
+        Self { tiled, ..self }
+    }
+
+    /// The same worlds, with the cells and the copies that a look gives them under a rule.
+    pub fn dressed(self, rule_is_hexagonal: bool, look: &Look) -> Self {
+        Self { hexagonal: rule_is_hexagonal && !look.squares && !look.torus, ..self.tiled(look.tile) }
+    }
+
+    pub fn is_hexagonal(&self) -> bool {
+        self.hexagonal
     }
 
     /// Whether it was made for worlds like these.
@@ -90,7 +121,7 @@ impl Arrangement {
         self.topology == topology && self.plots.iter().all(|plot| size_of(plot) == Some(plot.size))
     }
 
-    pub fn check_look(&self, look: Look) -> Result<()> {
+    pub fn check_look(&self, look: &Look) -> Result<()> {
         if look.torus && !self.wraps() {
             return Err(Fault::input(
                 "only a field whose edges wrap as a plain torus can be shown as a 3D torus",
@@ -113,9 +144,14 @@ impl Arrangement {
         self.topology.open_axes()
     }
 
-    /// The torus that fills the map, if only one is shown.
-    pub fn repeating(&self) -> Option<&Plot> {
+    /// The torus, if just one is shown.
+    pub fn lone_torus(&self) -> Option<&Plot> {
         self.plots.first().filter(|_| self.plots.len() == 1 && self.wraps())
+    }
+
+    /// The torus that fills the map with its copies, if one does.
+    pub fn repeating(&self) -> Option<&Plot> {
+        self.lone_torus().filter(|_| self.tiled)
     }
 
     /// The worlds shown, in order.
@@ -206,8 +242,10 @@ mod tests {
     }
 
     #[test]
-    fn one_world_repeats() {
+    fn one_world_repeats_only_if_it_is_tiled() {
         let one = Arrangement::one(3, Size::new(10, 6));
+        assert_eq!(place_at(&one, [-0.5, 13.0]), None);
+        let one = one.tiled(true);
         assert_eq!(place_at(&one, [-0.5, 13.0]), Some(Place::new(3, 9, 1)));
         assert_eq!(one.point_of(Place::new(3, 9, 1), [0.0, 12.0]), Some([-0.5, 13.5]));
         assert_eq!(one.point_of(Place::new(2, 0, 0), [0.0; 2]), None);

@@ -1,8 +1,12 @@
 //! Which part of the map a picture shows.
 
 use super::arrangement::Arrangement;
-use super::geometry::{Anchor, Position, Rectangle, View};
+use super::geometry::{Anchor, Axes, Position, Rectangle, View};
 use crate::field::Size;
+use crate::format::load::CloseUp;
+
+/// The distance between the rows of a hexagonal grid, in cells.
+const ROW_PITCH: f64 = 0.866_025_403_784_438_6;
 
 /// A view of the map from above.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +19,10 @@ pub(crate) struct Camera {
     pub centre: Position,
     /// Pixels along a cell's side.
     pub scale: f64,
+    /// How far the map is turned clockwise, in radians.
+    pub rotation: f64,
+    /// Whether each row is moved half a cell to the left of the one above, so that cells are hexagons.
+    pub hexagonal: bool,
 }
 
 impl Camera {
@@ -30,22 +38,58 @@ impl Camera {
     const SMALLEST_FIT: f64 = 40.0;
 
     /// Shows all of a view, in the middle, as large as it goes.
-    pub fn showing(viewport: Size, View { anchor, area }: View) -> Self {
-        let [across, down] = scales(viewport, area);
-        Self { viewport, anchor, centre: area.centre(), scale: across.min(down) }
+    pub fn showing(viewport: Size, arrangement: &Arrangement, View { anchor, area }: View) -> Self {
+        let hexagonal = arrangement.is_hexagonal();
+        let unit = Self { viewport, anchor, centre: area.centre(), scale: 1.0, rotation: 0.0, hexagonal };
+        let [across, down] = unit.scales(area);
+        Self { scale: across.min(down), ..unit }
+    }
+
+    /// A view for which [`Self::showing`] gives this camera, but for its rotation.
+    pub fn framing(&self) -> View {
+        let area = Rectangle { corner: self.centre, size: [0.0; 2] };
+        let area = area.resized(self.picture().size.map(|side| side / self.scale));
+        let [across, down] = Self { rotation: 0.0, ..*self }.scales(area);
+        View {
+            anchor: self.anchor,
+            area: area.resized(area.size.map(|side| side * across.min(down) / self.scale)),
+        }
     }
 
     /// Shows all of an arrangement, and along an open axis all of the `live` cells. Unless a world fills the
     /// picture exactly, the camera gives up a little size for a whole number of pixels per cell, which is crisp.
     pub fn fitted(viewport: Size, arrangement: &Arrangement, live: Option<View>) -> Self {
+        Self::fitted_to_blocks(viewport, arrangement, live, 1)
+    }
+
+    /// As [`Self::fitted`], but where it costs little, each cell is made of whole squares of `block` pixels on a side.
+    /// Most video keeps one colour for each square of 2.
+    pub fn fitted_to_blocks(
+        viewport: Size,
+        arrangement: &Arrangement,
+        live: Option<View>,
+        block: u32,
+    ) -> Self {
         let view = Self::subject(arrangement, live);
-        let (exact, [across, down]) = (Self::showing(viewport, view), scales(viewport, view.area));
+        let exact = Self::showing(viewport, arrangement, view);
+        let [across, down] = exact.scales(view.area);
         if across == down && !arrangement.topology().is_open() {
             return exact;
         }
-        let scale = if arrangement.wraps() { exact.scale } else { Self::FILL * exact.scale };
-        let scale = if scale.floor() > 0.7 * scale { scale.floor() } else { scale };
-        Self { scale, ..exact }.anchored(arrangement)
+        let most =
+            if arrangement.wraps() && !exact.hexagonal { exact.scale } else { Self::FILL * exact.scale };
+        let block = f64::from(block);
+        let crisp =
+            [((most / block).floor() * block, if block > 1.0 { 0.6 } else { 0.7 }), (most.floor(), 0.7)];
+        let crisp =
+            crisp.into_iter().find(|&(scale, least_share)| scale > least_share * most && !exact.hexagonal);
+        let mut camera =
+            Self { scale: crisp.map_or(most, |(scale, _)| scale), ..exact }.anchored(arrangement);
+        if crisp.is_some() {
+            let origin = camera.origin();
+            camera.pan(origin.map(|at| -at.rem_euclid(block)));
+        }
+        camera
     }
 
     /// Moves and zooms out as little as it takes to keep the `live` cells of an open world in the picture.
@@ -53,15 +97,21 @@ impl Camera {
         if live.is_none() || !arrangement.topology().is_open() {
             return self;
         }
-        let needed = Self::subject(arrangement, live).area_from(self.anchor);
-        let [across, down] = scales(self.viewport, needed);
-        let scale = self.scale.min(Self::FILL * across.min(down));
-        let centre = [0, 1].map(|axis| {
-            let room = Self::FILL * self.picture().size[axis] / scale - needed.size[axis];
-            let (middle, slack) = (needed.centre()[axis], room.max(0.0) / 2.0);
-            self.centre[axis].clamp(middle - slack, middle + slack)
-        });
-        Self { centre, scale, ..self }.anchored(arrangement)
+        self.keeping(Self::subject(arrangement, live)).anchored(arrangement)
+    }
+
+    /// Moves and zooms out as little as it takes to have all of a view in the picture, with a margin.
+    pub fn keeping(self, view: View) -> Self {
+        let needed = view.area_from(self.anchor);
+        let [across, down] = self.scales(needed);
+        let mut camera = Self { scale: self.scale.min(Self::FILL * across.min(down)), ..self };
+        let size = camera.axes().around([0.0; 2], needed.size).size;
+        let offset = camera.axes().apply([0, 1].map(|axis| needed.centre()[axis] - self.centre[axis]));
+        camera.pan([0, 1].map(|axis| {
+            let slack = (Self::FILL * self.picture().size[axis] - size[axis]).max(0.0) / 2.0;
+            offset[axis].clamp(-slack, slack) - offset[axis]
+        }));
+        camera
     }
 
     /// What a fitted camera must show.
@@ -70,14 +120,57 @@ impl Camera {
             return arrangement.bounds().into();
         }
         let View { anchor, area } = live.unwrap_or(View::at([0; 2], [0.0; 2]));
-        let size = area.size.map(|side| side.max(Self::SMALLEST_FIT));
-        let corner = [0, 1].map(|axis| area.centre()[axis] - size[axis] / 2.0);
-        View { anchor, area: arrangement.extended(arrangement.bounds(), Rectangle { corner, size }) }
+        let area = area.resized(area.size.map(|side| side.max(Self::SMALLEST_FIT)));
+        View { anchor, area: arrangement.extended(arrangement.bounds(), area) }
+    }
+
+    /// A `share` of the way to another camera. The zoom keeps an even pace, and the pan keeps in step with it, so that
+    /// every point moves across the picture in a straight line.
+    pub fn towards(self, to: Self, share: f64) -> Self {
+        if share <= 0.0 || share >= 1.0 {
+            return if share >= 1.0 { to } else { self };
+        }
+        // The share of the way that is panned after this share of a zoom by this factor.
+        let panned = |zoom: f64, share: f64| {
+            if (zoom - 1.0).abs() < 1e-6 { share } else { (1.0 - zoom.powf(-share)) / (1.0 - zoom.recip()) }
+        };
+        // The camera is placed from the nearer end. From the other, a deep dive would be lost to rounding.
+        let zoom = to.scale / self.scale;
+        let (near, far, panned) = match panned(zoom, share) {
+            so_far @ ..0.5 => (self, to, so_far),
+            _ => (to, self, panned(zoom.recip(), 1.0 - share)),
+        };
+        let shift = near.anchor.position_of(far.anchor.0);
+        let centre = [0, 1]
+            .map(|axis| near.centre[axis] + (far.centre[axis] + shift[axis] - near.centre[axis]) * panned);
+        let rotation = self.rotation + (to.rotation - self.rotation) * share;
+        Self { centre, scale: self.scale * zoom.powf(share), rotation, ..near }
+    }
+
+    /// Where a camera that ends up as this one is at a step, if it starts out with a close-up.
+    pub fn after_close_up(self, close_up: Option<CloseUp>, step: u64) -> Self {
+        let Some(CloseUp { centre, rows, until }) = close_up.filter(|close_up| step < close_up.until) else {
+            return self;
+        };
+        let [width, height] = self.picture().size;
+        let scale = (width.min(height) / f64::from(rows)).max(self.scale);
+        let close = Self { centre: centre.map(|at| f64::from(at) + 0.5), scale, ..self };
+        // The view widens slowly at first, so that the cells have time to fill it.
+        let (time, zoom) = (step as f64 / until as f64, scale / self.scale);
+        let widening = 1.0 + (zoom - 1.0) * time * (0.25 + time * (2.5 - 1.75 * time));
+        if zoom > 1.0 { close.towards(self, widening.ln() / zoom.ln()) } else { self }
+    }
+
+    /// The same view, in a picture that is `factor` times as large, to the nearest pixel.
+    pub fn resized(self, factor: f64) -> Self {
+        let [width, height] = self.picture().size.map(|side| ((side * factor).round() as u32).max(1));
+        Self { viewport: Size::new(width, height), scale: self.scale * factor, ..self }
     }
 
     /// Moves the map with the pointer, by this many pixels.
     pub fn pan(&mut self, pixels: [f64; 2]) {
-        self.centre = [0, 1].map(|axis| self.centre[axis] - pixels[axis] / self.scale);
+        let cells = self.axes().undo(pixels);
+        self.centre = [0, 1].map(|axis| self.centre[axis] - cells[axis]);
     }
 
     /// Magnifies by `factor`, as far as is useful for the arrangement. What lies under `pixel` stays there.
@@ -85,15 +178,15 @@ impl Camera {
         let (least, most) = if arrangement.topology().is_open() {
             (Self::MIN_SCALE, Self::MAX_SCALE)
         } else {
-            let fitted = Self::showing(self.viewport, arrangement.bounds().into()).scale;
+            let fitted = Self::showing(self.viewport, arrangement, arrangement.bounds().into()).scale;
             ((fitted / Self::MAX_SHRINK).min(1.0), Self::MAX_SCALE.max(fitted))
         };
         let wanted = (self.scale * factor).clamp(least, most);
         // Zooming out and in again must come back to a crisp scale, whatever the rounding.
         let scale = if (wanted / wanted.round() - 1.0).abs() < 1e-9 { wanted.round() } else { wanted };
         let middle = self.picture().centre();
-        let centre = [0, 1]
-            .map(|axis| self.centre[axis] + (pixel[axis] - middle[axis]) * (1.0 / self.scale - 1.0 / scale));
+        let offset = self.axes().undo([0, 1].map(|axis| pixel[axis] - middle[axis]));
+        let centre = [0, 1].map(|axis| self.centre[axis] + offset[axis] * (1.0 - self.scale / scale));
         *self = Self { centre, scale, ..*self }.anchored(arrangement);
     }
 
@@ -111,34 +204,70 @@ impl Camera {
         self
     }
 
-    /// What the whole picture shows.
-    pub fn view(&self) -> View {
-        View { anchor: self.anchor, area: self.under(self.picture()) }
+    /// Whether the picture looks across a side of an area, while some of the area lies beyond the opposite edge.
+    pub fn crosses(&self, area: Rectangle) -> bool {
+        let (seen, pixel) = (self.under(self.picture()), 1.0 / self.scale);
+        (0..2).any(|axis| {
+            let [start, end] = [seen.corner[axis] - area.corner[axis], seen.end()[axis] - area.end()[axis]];
+            start.min(end) > pixel || start.max(end) < -pixel
+        })
     }
 
     /// Whether cells line up with pixels: each is a whole number of pixels, or each pixel is a power of two of them.
     pub fn is_aligned(&self) -> bool {
-        self.scale.fract() == 0.0 || self.scale.log2().fract() == 0.0
+        (self.scale.fract() == 0.0 || self.scale.log2().fract() == 0.0) && self.axes().is_upright()
+    }
+
+    /// The pixels from a cell to the next one across, and to the next one down.
+    pub fn axes(&self) -> Axes {
+        // A whole turn must leave no trace of rounding, or the picture would not be crisp again.
+        let exact = |part: f64| if (part - part.round()).abs() < 1e-12 { part.round() } else { part };
+        let [sin, cos] = [self.rotation.sin(), self.rotation.cos()].map(|part| exact(part) * self.scale);
+        let turned = Axes { across: [cos, sin], down: [-sin, cos] };
+        if self.hexagonal { Axes { down: turned.apply([-0.5, ROW_PITCH]), ..turned } } else { turned }
+    }
+
+    /// The pixels from one column of cells to the next, and from one row to the next.
+    pub fn pitch(&self) -> [f64; 2] {
+        [self.scale, if self.hexagonal { ROW_PITCH * self.scale } else { self.scale }]
     }
 
     pub fn to_map(self, pixel: Position) -> Position {
         let origin = self.origin();
-        [0, 1].map(|axis| (pixel[axis] - origin[axis]) / self.scale)
+        self.axes().undo([0, 1].map(|axis| pixel[axis] - origin[axis]))
+    }
+
+    /// A point in the square of the map that stands for the cell under a pixel. A hexagon reaches out of its square.
+    pub fn cell_point(self, pixel: Position) -> Position {
+        let point = self.to_map(pixel);
+        if !self.hexagonal {
+            return point;
+        }
+        let around = Rectangle { corner: point.map(|at| (at - 0.5).floor() + 0.5), size: [1.0; 2] };
+        let distance = |centre: &Position| {
+            let [x, y] = self.axes().apply([0, 1].map(|axis| centre[axis] - point[axis]));
+            x.hypot(y)
+        };
+        around
+            .corners()
+            .into_iter()
+            .min_by(|one, other| distance(one).total_cmp(&distance(other)))
+            .unwrap_or(point)
     }
 
     pub fn to_pixel(self, point: Position) -> Position {
-        let origin = self.origin();
-        [0, 1].map(|axis| origin[axis] + point[axis] * self.scale)
+        let (origin, offset) = (self.origin(), self.axes().apply(point));
+        [0, 1].map(|axis| origin[axis] + offset[axis])
     }
 
-    /// Where an area of the map is in the picture.
+    /// The smallest rectangle of the picture that holds an area of the map.
     pub fn to_picture(self, area: Rectangle) -> Rectangle {
-        Rectangle { corner: self.to_pixel(area.corner), size: area.size.map(|side| side * self.scale) }
+        self.axes().around(self.to_pixel(area.corner), area.size)
     }
 
-    /// The area of the map that some pixels show.
+    /// The smallest area of the map that holds all that some pixels show.
     pub fn under(self, pixels: Rectangle) -> Rectangle {
-        Rectangle { corner: self.to_map(pixels.corner), size: pixels.size.map(|side| side / self.scale) }
+        self.axes().inverse().around(self.to_map(pixels.corner), pixels.size)
     }
 
     /// The whole picture, in pixels.
@@ -148,15 +277,16 @@ impl Camera {
 
     /// The pixel at the map's origin.
     fn origin(&self) -> Position {
-        let middle = self.picture().centre();
-        let origin = [0, 1].map(|axis| middle[axis] - self.centre[axis] * self.scale);
+        let (middle, offset) = (self.picture().centre(), self.axes().apply(self.centre));
+        let origin = [0, 1].map(|axis| middle[axis] - offset[axis]);
         if self.is_aligned() { origin.map(f64::round) } else { origin }
     }
-}
 
-/// The scales at which an area is as wide as the picture, and as high.
-fn scales(viewport: Size, area: Rectangle) -> [f64; 2] {
-    [f64::from(viewport.width.max(1)) / area.size[0], f64::from(viewport.height.max(1)) / area.size[1]]
+    /// The scales at which an area is as wide as the picture, and as high.
+    fn scales(&self, area: Rectangle) -> [f64; 2] {
+        let size = Self { scale: 1.0, ..*self }.axes().around([0.0; 2], area.size).size;
+        [0, 1].map(|axis| self.picture().size[axis].max(1.0) / size[axis])
+    }
 }
 
 #[cfg(test)]
@@ -184,6 +314,30 @@ mod tests {
         assert_eq!(scale(Size::new(1920, 1080), 1024), 1.0);
         assert_eq!(scale(Size::new(1920, 1080), 600), 1.8);
         assert_eq!(scale(Size::new(1080, 1080), 1000), 1.08);
+    }
+
+    #[test]
+    fn a_fit_for_video_gives_each_cell_whole_blocks() {
+        for (side, scale) in [(333, 2.0), (201, 4.0), (135, 8.0), (1021, 1.0), (600, 1.8)] {
+            let world = Arrangement::one(0, Size::new(side, side));
+            let camera = Camera::fitted_to_blocks(Size::new(1920, 1080), &world, None, 2);
+            assert_eq!(camera.scale, scale);
+            assert!(
+                scale == 1.8 || camera.origin().iter().all(|at| at % 2.0 == 0.0 && *at >= 0.0),
+                "{camera:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_camera_is_found_again_from_its_framing() {
+        for hexagonal in [false, true] {
+            let world = Arrangement::one(0, Size::new(90, 70)).dressed(hexagonal, &Default::default());
+            let camera =
+                Camera { scale: 3.7, rotation: 1.0, ..Camera::fitted(Size::new(640, 360), &world, None) };
+            let again = Camera::showing(camera.viewport, &world, camera.framing());
+            assert!((again.scale - 3.7).abs() < 1e-9 && (again.centre[1] - camera.centre[1]).abs() < 1e-9);
+        }
     }
 
     #[test]

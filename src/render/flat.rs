@@ -3,9 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 use wgpu::{BindingResource, TextureFormat};
 
+use super::ages::with_ages;
 use super::arrangement::Plot;
-use super::context::{Context, fade};
+use super::context::{Context, Lift, fade};
 use super::geometry::Rectangle;
+use super::icons::IconAtlas;
 use super::projection::Projection;
 use super::sheet::{Content, Sheets, Shown, block_side, texels_of, with_sheet};
 use super::text::{LABELS_ACROSS, Labels};
@@ -17,8 +19,12 @@ use crate::gpu::shader::wgsl;
 
 /// The scales, in pixels per cell, over which each decoration fades in.
 const PATTERNS_FADE: [f64; 2] = [5.0, 8.0];
+const ICONS_FADE: [f64; 2] = [5.0, 7.0];
 const GRID_FADE: [f64; 2] = [6.0, 14.0];
 const LETTERS_FADE: [f64; 2] = [11.0, 15.0];
+
+/// Below this scale, hexagons are drawn as the slanted squares that stand for them.
+const SMALLEST_HEXAGON: f64 = 2.0;
 
 /// `shaders/render/flat.wgsl` describes this and [`Pane`].
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -27,19 +33,24 @@ struct Sampling {
     live_light: Light,
     background: u32,
     target_size: [f32; 2],
+    across: [f32; 2],
+    down: [f32; 2],
     step: [f32; 2],
     footprint: [f32; 2],
     patterns: f32,
     grid: f32,
     letters: f32,
-    padding: [u32; 3],
+    icons: f32,
+    gain: f32,
+    floor: f32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Pane {
     corner: [f32; 2],
-    end: [f32; 2],
+    top: [f32; 2],
+    left: [f32; 2],
     start: [f32; 2],
     period: [f32; 2],
     seam: [f32; 2],
@@ -54,15 +65,17 @@ struct Pane {
 pub(super) struct Flat {
     pub sheets: Sheets,
     labels: Labels,
+    icons: IconAtlas,
 }
 
 impl Flat {
     pub fn draw(&mut self, context: &mut Context, projection: Projection, target: Target) -> Result<()> {
         let (scale, arrangement) = (projection.least_scale(), projection.arrangement);
-        let sheet = self.sheets.show(context, projection, target.part, scale > PATTERNS_FADE[0])?;
-        let Context { shades, look, .. } = *context;
+        let close = scale > if arrangement.is_hexagonal() { SMALLEST_HEXAGON } else { PATTERNS_FADE[0] };
+        let sheet = self.sheets.show(context, projection, target.part, close)?;
+        let Context { shades, look, scene, lift, .. } = *context;
         let block = block_side(sheet.content.level());
-        let footprint = projection.scale.map(|scale| (footprint_cells(scale) / block).min(2.0));
+        let footprint = projection.pitch.map(|scale| (footprint_cells(scale) / block).min(2.0));
         let taps: u32 = match footprint[0].max(footprint[1]) {
             _ if projection.crisp => 1,
             ..=1.0 => 2,
@@ -71,55 +84,72 @@ impl Flat {
         // A lone tap is taken in the middle of the pixel.
         let footprint = if projection.crisp { [1e-6; 2] } else { footprint };
 
-        let letters = if look.letters { fade(scale, LETTERS_FADE) } else { 0.0 };
+        let strength = |is_on: bool, scales| if is_on { fade(scale, scales) as f32 } else { 0.0 };
+        let icons = scene.rule.icons().filter(|_| look.icons);
+        let to_texels = |cells: [f64; 2]| cells.map(|part| (part / block) as f32);
         let sampling = Sampling {
             live_light: shades.live_light(),
-            background: sheet.content.uniform(shades, shades.background()),
+            background: match (sheet.content, context.ages) {
+                (Content::Shades, Some(_)) => 0,
+                (content, _) => content.uniform(shades, shades.background()),
+            },
             target_size: target.size(),
-            step: projection.scale.map(|scale| (1.0 / scale / block) as f32),
+            across: to_texels(projection.axes.inverse().across),
+            down: to_texels(projection.axes.inverse().down),
+            step: to_texels(projection.pitch.map(f64::recip)),
             footprint: footprint.map(|texels| texels as f32),
-            patterns: fade(scale, PATTERNS_FADE) as f32,
-            grid: if look.grid { fade(scale, GRID_FADE) as f32 } else { 0.0 },
-            letters: letters as f32,
-            padding: [0; 3],
+            patterns: strength(true, PATTERNS_FADE),
+            grid: strength(look.grid, GRID_FADE),
+            letters: strength(look.letters && icons.is_none(), LETTERS_FADE),
+            icons: strength(icons.is_some(), ICONS_FADE),
+            gain: lift.gain,
+            floor: lift.floor,
         };
-        let in_sight = arrangement.within(projection.seen);
+        let in_sight = arrangement.within(projection.under(projection.picture));
         let panes: Vec<Pane> = in_sight
             .filter_map(|(plot, seen)| pane(projection, target, &sheet, footprint, plot, seen))
             .collect();
         let gpu = context.kit.gpu.clone();
-        let (sampling, pane_buffer) =
+        let (uniform, pane_buffer) =
             (gpu.uniform_with("sampling", &sampling)?, gpu.storage_with("panes", &panes)?);
-        let mut resources = buffers([("sampling", &sampling), ("panes", &pane_buffer)]);
+        let mut resources = buffers([("sampling", &uniform), ("panes", &pane_buffer)]);
         resources.push(("sheet", BindingResource::TextureView(&sheet.texture)));
         let mut shader = with_sheet(target.shader("flat"))
-            .constants([("TAPS", taps), ("WRAPS", arrangement.wraps().into())])
+            .constants([("TAPS", taps), ("WRAPS", sheet.wraps.into())])
             .include(wgsl!("render/flat.wgsl"));
 
-        let (styles, labels, sampler);
+        let (styles, labels, atlas, sampler);
         if sheet.content == Content::Shades {
             styles = gpu.texture_with("styles", 2 * STATES, TextureFormat::Rgba32Uint, &shades.styles())?;
             labels = self.labels.texture(context.kit, shades.labels(), scale)?;
-            let linear = wgpu::FilterMode::Linear;
-            sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                mag_filter: linear,
-                min_filter: linear,
-                ..Default::default()
-            });
+            sampler = context.kit.smooth_sampler();
             resources.extend([
                 ("styles", BindingResource::TextureView(&styles)),
                 ("labels", BindingResource::TextureView(&labels)),
                 ("smooth_sampler", BindingResource::Sampler(&sampler)),
             ]);
-            shader = shader
+            let icons = icons.filter(|_| sampling.icons > 0.0);
+            atlas = icons.map(|icons| self.icons.texture(context, icons.suited_to(scale))).transpose()?;
+            resources.extend(atlas.iter().map(|atlas| ("icons", BindingResource::TextureView(atlas))));
+            resources.extend(
+                context.ages.map(|ages| ("age_colours", BindingResource::TextureView(&ages.colours))),
+            );
+            let cells = if arrangement.is_hexagonal() {
+                wgsl!("render/hexagons.wgsl")
+            } else {
+                wgsl!("render/squares.wgsl")
+            };
+            shader = with_ages(shader)
                 .constants([("STATES", STATES), ("LABELS_ACROSS", LABELS_ACROSS)])
-                .constant("LETTERS", letters > 0.0)
-                .include(wgsl!("render/close.wgsl"));
+                .constants([("LETTERS", (sampling.letters > 0.0).into()), ("ICONS", atlas.is_some().into())])
+                .constant("AGES", context.ages.is_some())
+                .constant("BACKGROUND", shades.background())
+                .include(wgsl!("render/close.wgsl"))
+                .include(cells);
         } else {
-            let lifts = arrangement.topology().is_open() && sheet.content.level() > 0;
-            shader = shader.constant("LIFTS", lifts).include(wgsl!("render/far.wgsl"));
+            shader = shader.constant("LIFTS", lift != Lift::NONE).include(wgsl!("render/far.wgsl"));
         }
-        let backdrop = Under::Clear(look.palette.backdrop());
+        let backdrop = Under::Clear(context.backdrop);
         context.kit.render(&shader, &resources, target, backdrop)?.draw(0..4, 0..panes.len() as u32);
         Ok(())
     }
@@ -133,7 +163,7 @@ fn footprint_cells(scale: f64) -> f64 {
     (1.0 / scale).max(2.0 - fade(scale, [1.0, 1.5]) * 2.0)
 }
 
-/// The rectangle in which the `seen` part of a world is drawn, if it lies on the target.
+/// The parallelogram in which the `seen` part of a world is drawn, if it lies on the target.
 fn pane(
     projection: Projection,
     target: Target,
@@ -144,21 +174,22 @@ fn pane(
 ) -> Option<Pane> {
     /// A period that no picture reaches, for a world that does not repeat.
     const NEVER: f32 = (1 << 22) as f32;
-    let pixels = projection.pixels_of(seen).intersection(target.part)?;
+    let (corner, sides) = projection.outline(seen, target.part)?;
     let (cutout, level) = (sheet.cutouts.each[plot.world as usize], sheet.content.level());
-    let middle = projection.to_map(pixels.corner.map(|at| at + 0.5));
+    let point = projection.to_map(corner);
     let start = [0, 1].map(|axis| {
-        let texel = (middle[axis] - plot.corner[axis] - sheet.corner[axis]) / block_side(level);
+        let texel = (point[axis] - plot.corner[axis] - sheet.corner[axis]) / block_side(level);
         texel - footprint[axis] / 2.0 - f64::from(cutout.origin[axis])
     });
     let pane = Pane {
-        corner: target.local(pixels.corner),
-        end: target.local(pixels.end()),
+        corner: target.local(corner),
+        top: sides.across.map(|part| part as f32),
+        left: sides.down.map(|part| part as f32),
         size: cutout.size,
         offset: cutout.offset,
         ..Pane::zeroed()
     };
-    Some(if projection.arrangement.wraps() {
+    Some(if sheet.wraps {
         let period = plot.area().size.map(|side| side / block_side(level));
         let last = texels_of(plot.size, level);
         Pane {
@@ -170,8 +201,8 @@ fn pane(
     } else {
         // The shader's floats must stay small and positive, so whole texels are split off into the shift.
         Pane {
-            start: start.map(|at| (at - at.floor() + 1.0) as f32),
-            shift: start.map(|at| (at.floor() - 1.0).clamp(-1e9, 1e9) as i32),
+            start: start.map(|at| (at - at.floor() + 2.0) as f32),
+            shift: start.map(|at| (at.floor() - 2.0).clamp(-1e9, 1e9) as i32),
             period: [NEVER; 2],
             seam: [NEVER; 2],
             ..pane
@@ -191,8 +222,22 @@ mod tests {
             .include(wgsl!("render/flat.wgsl"));
         assert_same_layout!(
             shader,
-            Sampling { live_light, background, target_size, step, footprint, patterns, grid, letters }
+            Sampling {
+                live_light,
+                background,
+                target_size,
+                across,
+                down,
+                step,
+                footprint,
+                patterns,
+                grid,
+                letters,
+                icons,
+                gain,
+                floor
+            }
         );
-        assert_same_layout!(shader, Pane { corner, end, start, period, seam, shift, size, offset });
+        assert_same_layout!(shader, Pane { corner, top, left, start, period, seam, shift, size, offset });
     }
 }

@@ -32,6 +32,32 @@ impl Rectangle {
         (0..2).all(|axis| (self.corner[axis]..self.end()[axis]).contains(&point[axis]))
     }
 
+    /// The rectangle of this size that has the same centre.
+    pub fn resized(self, size: [f64; 2]) -> Self {
+        Self { corner: [0, 1].map(|axis| self.centre()[axis] - size[axis] / 2.0), size }
+    }
+
+    /// Its corners, clockwise from the top left.
+    pub fn corners(self) -> [Position; 4] {
+        let ([left, top], [right, bottom]) = (self.corner, self.end());
+        [[left, top], [right, top], [right, bottom], [left, bottom]]
+    }
+
+    pub fn holds(self, other: Self) -> bool {
+        (0..2).all(|axis| self.corner[axis] <= other.corner[axis] && other.end()[axis] <= self.end()[axis])
+    }
+
+    /// The shares of the way from `start` to `end` at which a line enters it and leaves it, if the line meets it.
+    pub fn crossing(self, [start, end]: [Position; 2]) -> Option<[f64; 2]> {
+        let (mut from, mut to) = (0.0f64, 1.0f64);
+        for axis in 0..2 {
+            let share = |edge: Position| (edge[axis] - start[axis]) / (end[axis] - start[axis]);
+            let [one, other] = [self.corner, self.end()].map(share);
+            (from, to) = (from.max(one.min(other)), to.min(one.max(other)));
+        }
+        (from < to).then_some([from, to])
+    }
+
     pub fn grown(self, margin: f64) -> Self {
         Self { corner: self.corner.map(|at| at - margin), size: self.size.map(|side| side + 2.0 * margin) }
     }
@@ -40,6 +66,44 @@ impl Rectangle {
         let corner = [0, 1].map(|axis| self.corner[axis].max(other.corner[axis]));
         let size = [0, 1].map(|axis| self.end()[axis].min(other.end()[axis]) - corner[axis]);
         size.iter().all(|&side| side > 0.0).then_some(Self { corner, size })
+    }
+}
+
+/// A linear transform, given by where it takes one step across and one step down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Axes {
+    pub across: [f64; 2],
+    pub down: [f64; 2],
+}
+
+impl Axes {
+    pub fn apply(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| x * self.across[axis] + y * self.down[axis])
+    }
+
+    /// The vector that [`Self::apply`] takes to this one.
+    pub fn undo(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        let Self { across, down } = self;
+        let determinant = across[0] * down[1] - across[1] * down[0];
+        [x * down[1] - y * down[0], y * across[0] - x * across[1]].map(|part| part / determinant)
+    }
+
+    pub fn inverse(self) -> Self {
+        Self { across: self.undo([1.0, 0.0]), down: self.undo([0.0, 1.0]) }
+    }
+
+    /// Whether it keeps rows level and columns plumb.
+    pub fn is_upright(self) -> bool {
+        self.across[1] == 0.0 && self.down[0] == 0.0 && self.across[0] > 0.0
+    }
+
+    /// The smallest upright rectangle around one of this size, once its corner has been taken to `corner`.
+    pub fn around(self, corner: Position, [width, height]: [f64; 2]) -> Rectangle {
+        let sides = [self.apply([width, 0.0]), self.apply([0.0, height])];
+        Rectangle {
+            corner: [0, 1].map(|axis| corner[axis] + sides[0][axis].min(0.0) + sides[1][axis].min(0.0)),
+            size: [0, 1].map(|axis| sides[0][axis].abs() + sides[1][axis].abs()),
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::context::Context;
+use super::geometry::{Axes, Position};
 use super::toolkit::{Target, Under, buffers};
 use crate::colour::space::{Light, to_light};
 use crate::error::Result;
@@ -51,8 +52,13 @@ struct MarkStyle {
     outline: Light,
     padding: u32,
     target_size: [f32; 2],
-    end_padding: [u32; 2],
+    clip_start: [f32; 2],
+    clip_across: [f32; 2],
+    clip_down: [f32; 2],
 }
+
+/// The parallelogram that marks are drawn within: a corner in the picture, and the two sides that begin there.
+pub(super) type Clip = Option<(Position, Axes)>;
 
 /// Adds what a shader needs to make or draw marks.
 pub(super) fn with_marks(shader: Shader) -> Shader {
@@ -60,12 +66,12 @@ pub(super) fn with_marks(shader: Shader) -> Shader {
 }
 
 /// Draws marks that were made on the host.
-pub(super) fn draw_all(context: &mut Context, marks: &[Mark], target: Target) -> Result<()> {
+pub(super) fn draw_all(context: &mut Context, marks: &[Mark], clip: Clip, target: Target) -> Result<()> {
     if marks.is_empty() {
         return Ok(());
     }
     let count = context.kit.indirect([4, marks.len() as u32, 0, 0])?;
-    draw(context, &context.kit.gpu.storage_with("marks", marks)?, &count, target)
+    draw(context, &context.kit.gpu.storage_with("marks", marks)?, &count, clip, target)
 }
 
 /// Draws as many of `marks` as the indirect arguments `count` say.
@@ -73,13 +79,19 @@ pub(super) fn draw(
     context: &mut Context,
     marks: &wgpu::Buffer,
     count: &wgpu::Buffer,
+    clip: Clip,
     target: Target,
 ) -> Result<()> {
-    let style = MarkStyle {
+    let mut style = MarkStyle {
         outline: to_light(context.shades.ground()),
         target_size: target.size(),
         ..MarkStyle::zeroed()
     };
+    if let Some((corner, sides)) = clip {
+        let start = sides.undo([0, 1].map(|axis| target.part.corner[axis] - corner[axis]));
+        [style.clip_start, style.clip_across, style.clip_down] =
+            [start, sides.inverse().across, sides.inverse().down].map(|pair| pair.map(|part| part as f32));
+    }
     let style = context.kit.gpu.uniform_with("the marks' style", &style)?;
     for outline in [true, false] {
         let shader = with_marks(target.shader("marks"))
@@ -102,6 +114,6 @@ mod tests {
             .constant("OUTLINE", true)
             .include(wgsl!("render/marks.wgsl"));
         assert_same_layout!(shader, Mark { start, end, light, opacity, kind, width, size });
-        assert_same_layout!(shader, MarkStyle { outline, target_size });
+        assert_same_layout!(shader, MarkStyle { outline, target_size, clip_start, clip_across, clip_down });
     }
 }

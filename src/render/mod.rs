@@ -2,19 +2,22 @@
 //!
 //! A [`Shot`] says what to show and how, and maps pixels to cells and back. A [`Renderer`] draws a [`Scene`] as a
 //! shot says, in two stages. First `sheet` brings a texture of the field up to date, at about one texel per pixel.
-//! Then `flat` resamples that texture. `torus` wraps such a picture around a ring, and `sides`, `wormholes`,
-//! `arrows` and `counter` draw over it.
+//! Then `flat` resamples that texture. `torus` wraps such a picture around a ring, and `glow`, `sides`,
+//! `wormholes`, `arrows` and `plates` draw over it. `ages` keeps what the looks that show time need of the past.
 
+mod ages;
 mod arrangement;
 mod arrows;
 mod camera;
 mod capture;
 mod context;
-mod counter;
 mod flat;
 mod geometry;
+mod glow;
+mod icons;
 mod marks;
 mod orbit;
+mod plates;
 mod projection;
 mod renderer;
 mod scene;
@@ -28,6 +31,7 @@ mod toolkit;
 mod torus;
 mod wormholes;
 
+pub(crate) use ages::{TOO_LARGE_FOR_AGES, check_ages};
 pub(crate) use arrangement::Arrangement;
 pub(crate) use camera::Camera;
 pub(crate) use capture::{Capture, Capturer};
@@ -35,4 +39,4 @@ pub(crate) use geometry::{Anchor, Position, Rectangle, View};
 pub(crate) use orbit::Orbit;
 pub(crate) use renderer::Renderer;
 pub(crate) use scene::Scene;
-pub(crate) use shot::Shot;
+pub(crate) use shot::{Caption, Shot};

@@ -1,26 +1,36 @@
 //! Drawing a scene as a shot says: the passes, in order.
 
+use super::ages::Ages;
 use super::arrows::Arrows;
-use super::context::Context;
+use super::context::{Context, Lift};
 use super::flat::Flat;
+use super::glow::Glow;
 use super::projection::Projection;
 use super::scene::Scene;
 use super::shot::Shot;
 use super::toolkit::{Target, Toolkit};
 use super::torus::Skin;
-use super::{counter, sides, wormholes};
+use super::{plates, sides, wormholes};
+use crate::colour::Look;
 use crate::colour::shades::Shades;
+use crate::engine::Progress;
 use crate::error::{Fault, Result};
 use crate::gpu::Gpu;
+use crate::run::Run;
 
 /// Draws scenes, and keeps what the next picture can reuse. A run on the `gpu` back end must use the same device.
+///
+/// A look that shows time is drawn plain unless [`Self::catch_up`] has been called for that picture.
 pub(crate) struct Renderer {
     pub(super) kit: Toolkit,
     /// For even steps and for odd ones.
     shades: [Option<Shades>; 2],
     flat: Flat,
-    skin: Skin,
+    /// For the picture, and for its glow.
+    skins: [Skin; 2],
+    glow: Glow,
     arrows: Arrows,
+    ages: Ages,
 }
 
 impl Renderer {
@@ -29,9 +39,33 @@ impl Renderer {
             kit: Toolkit::new(gpu),
             shades: [None, None],
             flat: Flat::default(),
-            skin: Skin::default(),
+            skins: Default::default(),
+            glow: Glow::default(),
             arrows: Arrows::default(),
+            ages: Ages::default(),
         }
+    }
+
+    /// As [`Run::seek`]. If the look shows time, it also notes the steps on the way, so that [`Self::catch_up`] need not
+    /// replay them.
+    pub fn seek(&mut self, run: &mut Run, step: u64, look: &Look, progress: Progress) -> Result<()> {
+        self.ages.seek(&mut self.kit, run, step, look.steps_shown(), progress)
+    }
+
+    /// Readies a picture of the run as it stands. If its look shows time, steps may be replayed for that, but the run ends
+    /// where it stood. The result is false if the picture shows too many cells for that look, and so will be plain.
+    pub fn catch_up(&mut self, run: &mut Run, shot: &Shot, progress: Progress) -> Result<bool> {
+        self.ages.catch_up(&mut self.kit, run, shot, progress)
+    }
+
+    /// Must follow an edit of cells at the present step.
+    pub fn note_edit(&mut self, run: &Run) -> Result<()> {
+        self.ages.note_edit(&mut self.kit, run)
+    }
+
+    /// Must follow any other change to the timeline, and a change of run.
+    pub fn forget_ages(&mut self) {
+        self.ages = Ages::default();
     }
 
     /// Covers `view`, which is as large as the camera's viewport, and submits the work without waiting for it.
@@ -53,7 +87,7 @@ impl Renderer {
         if !shot.arrangement.suits(scene.field.sizes(), scene.field.topology()) {
             return Err(Fault::run("the picture is arranged for other worlds than the field has"));
         }
-        shot.arrangement.check_look(shot.look)?;
+        shot.arrangement.check_look(&shot.look)?;
         let encoded = self.passes(scene, shot, target);
         if encoded.is_err() {
             // Some sheets count as filled by commands that will now never run.
@@ -66,30 +100,54 @@ impl Renderer {
 
     /// Drops all that was drawn from the field so far.
     pub fn forget(&mut self) {
-        (self.flat, self.skin) = Default::default();
+        (self.flat, self.skins, self.glow) = Default::default();
     }
 
     fn passes(&mut self, scene: &Scene, shot: &Shot, target: Target) -> Result<()> {
         let Shot { arrangement, camera, look, .. } = shot;
-        let shades = &mut self.shades[(scene.step % 2) as usize];
-        shades.take_if(|shades| !shades.suit(scene.rule, scene.step, *look));
-        let shades = shades.get_or_insert_with(|| Shades::new(scene.rule, scene.step, *look));
-        let context = &mut Context { kit: &mut self.kit, scene, shades, look: *look };
-
-        if look.torus {
-            self.skin.draw_torus(context, &mut self.flat, shot, target)?;
+        let ages = self.ages.shown(&self.kit, scene, look)?;
+        // A ledger holds each pulser as it is at even steps.
+        let step = if ages.is_some() { 0 } else { scene.step };
+        let shades = &mut self.shades[(step % 2) as usize];
+        shades.take_if(|shades| !shades.suit(scene.rule, step, look));
+        let shades = shades.get_or_insert_with(|| Shades::new(scene.rule, step, look));
+        let lift = if look.torus {
+            Lift::NONE
         } else {
-            self.skin = Skin::default();
-            let (seen, crisp) = (camera.view().area, camera.scale.fract() == 0.0);
-            let projection =
-                Projection { arrangement, anchor: camera.anchor, seen, scale: [camera.scale; 2], crisp };
-            self.flat.draw(context, projection, target)?;
+            Lift::new(look, camera.scale, arrangement.topology().is_open())
+        };
+        let (kit, backdrop) = (&mut self.kit, look.backdrop());
+        let context = &mut Context { kit, scene, shades, look, ages: ages.as_ref(), backdrop, lift };
+
+        let [skin, glow_skin] = &mut self.skins;
+        draw_field(context, &mut self.flat, skin, shot, target)?;
+        if look.glow > 0.0 {
+            self.glow.draw(context, shot, target, |context, small, target| {
+                draw_field(context, &mut self.flat, glow_skin, small, target)
+            })?;
+        }
+        if !look.torus {
             sides::draw(context, shot, target)?;
             if look.links {
                 wormholes::draw(context, shot, target)?;
                 self.arrows.draw(context, shot, target)?;
             }
         }
-        if look.counter { counter::draw(context, camera.viewport, target) } else { Ok(()) }
+        plates::draw(context, shot, target)
     }
+}
+
+/// Draws the cells, flat or on a ring.
+fn draw_field(
+    context: &mut Context,
+    flat: &mut Flat,
+    skin: &mut Skin,
+    shot: &Shot,
+    target: Target,
+) -> Result<()> {
+    if shot.look.torus {
+        return skin.draw_torus(context, flat, shot, target);
+    }
+    *skin = Skin::default();
+    flat.draw(context, Projection::of(&shot.arrangement, shot.camera), target)
 }

@@ -16,6 +16,14 @@ pub(crate) struct Shot {
     /// It matters only if the look is the torus.
     pub orbit: Orbit,
     pub look: Look,
+    pub caption: Option<Caption>,
+}
+
+/// Words at the bottom of a picture.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Caption {
+    pub text: String,
+    pub opacity: f32,
 }
 
 impl Shot {
@@ -26,6 +34,7 @@ impl Shot {
             arrangement,
             orbit: Orbit::default(),
             look,
+            caption: None,
         }
     }
 
@@ -58,8 +67,12 @@ impl Shot {
         let (plot, position) = if self.look.torus {
             (&self.arrangement.plots()[0], self.torus().trace(pixel)?)
         } else {
-            let position = self.camera.to_map(pixel);
-            let plot = self.arrangement.plot_at(position)?;
+            let position = self.camera.cell_point(pixel);
+            // Hexagons are cut off at a world's sides, and on a torus the gaps show those from the opposite side.
+            let plot = self.arrangement.plot_at(self.camera.to_map(pixel))?;
+            if !self.arrangement.wraps() {
+                self.arrangement.plot_at(position)?;
+            }
             (plot, [0, 1].map(|axis| position[axis] - plot.corner[axis]))
         };
         let (&Plot { world, size, .. }, [x, y]) = (plot, self.camera.anchor.cell_at(position));
@@ -70,7 +83,7 @@ impl Shot {
         Some((world, Point::new(x.into(), y.into())))
     }
 
-    /// Each bounded world that is shown flat and in sight, with its rectangle in pixels. Of a repeating world's
+    /// Each bounded world that is shown flat and in sight, with the rectangle of pixels around it. Of a repeating world's
     /// copies, it gives the one in the middle of the picture.
     pub fn worlds_in_sight(&self) -> impl Iterator<Item = (u32, Rectangle)> {
         let has_rectangles = !self.look.torus && !self.arrangement.topology().is_open();

@@ -1,10 +1,9 @@
-//! The sides of a world that is not a plain torus, drawn as topologists draw them.
+//! The sides of a world that is shown alone and once, drawn as topologists draw them.
 //!
 //! Two sides that are joined have one colour, and arrows which point the same way once they are glued together.
 //! A dead side is a plain line. All lie just outside the world, so they hide no cell.
 
 use super::context::Context;
-use super::geometry::Position;
 use super::marks::{self, Mark};
 use super::shot::Shot;
 use super::toolkit::Target;
@@ -36,14 +35,18 @@ fn joins(topology: Topology) -> [Option<Join>; 4] {
 
 pub(super) fn draw(context: &mut Context, shot: &Shot, target: Target) -> Result<()> {
     let Shot { arrangement, camera, look, .. } = shot;
-    if arrangement.wraps() {
+    if arrangement.repeating().is_some() || arrangement.plots().len() > 1 {
         return Ok(());
     }
     let width = (camera.picture().size[0].min(camera.picture().size[1]) / 360.0).max(1.5);
-    let head = 7.0 * width;
-    let around = camera.picture().grown(2.0 * head);
-    let outline = arrangement.extended(camera.to_picture(arrangement.bounds()), around).grown(0.6 * head);
-    let backdrop = look.palette.backdrop();
+    // From here on, lengths are in cells.
+    let (head_pixels, head) = (7.0 * width, 7.0 * width / camera.scale);
+    let around = camera.under(camera.picture().grown(2.0 * head_pixels));
+    let outline =
+        arrangement.extended(arrangement.bounds(), around).grown(0.6 * head_pixels / camera.pitch()[1]);
+    let backdrop = context.backdrop;
+    // A plain torus is the usual thing, so its sides keep quiet.
+    let strength = if arrangement.wraps() { 0.16 } else { 1.0 };
 
     let mut marks = Vec::new();
     for (side, join) in joins(arrangement.topology()).into_iter().enumerate() {
@@ -55,17 +58,20 @@ pub(super) fn draw(context: &mut Context, shot: &Shot, target: Target) -> Result
         if from >= to || !(around.corner[across]..around.end()[across]).contains(&offset) {
             continue;
         }
-        let point = |at: f64| -> Position { if along == 0 { [at, offset] } else { [offset, at] } };
-        let colour = join.map_or(mix(backdrop, ink_on(backdrop), 0.2), |join| look.palette.pair(join.pair));
-        let stroke =
-            |ends: [f64; 2]| Mark::line(ends.map(|at| target.local(point(at))), to_light(colour), 1.0, width);
+        let pixel =
+            |at: f64| target.local(camera.to_pixel(if along == 0 { [at, offset] } else { [offset, at] }));
+        let colour = match join {
+            Some(join) => mix(backdrop, look.palette.pair(join.pair), strength),
+            None => mix(backdrop, ink_on(backdrop), 0.2),
+        };
+        let stroke = |ends: [f64; 2]| Mark::line(ends.map(pixel), to_light(colour), 1.0, width);
         marks.push(stroke([from, to]));
         if let Some(Join { pair, reversed }) = join {
             // The second pair has two heads, so that the pairs can be told apart without colour.
             let (middle, step) = ((from + to) / 2.0, if reversed { -head } else { head });
             let tips = (0..=pair).map(|index| middle + f64::from(index) * step);
-            marks.extend(tips.map(|tip| stroke([tip - 1.1 * step, tip]).with_head(head)));
+            marks.extend(tips.map(|tip| stroke([tip - 1.1 * step, tip]).with_head(head_pixels)));
         }
     }
-    marks::draw_all(context, &marks, target)
+    marks::draw_all(context, &marks, None, target)
 }

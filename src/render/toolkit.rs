@@ -44,7 +44,7 @@ impl Target<'_> {
 
     /// The start of any shader that draws here.
     pub fn shader(&self, label: &'static str) -> Shader {
-        Shader::new(label).constant("ENCODE", !self.format.is_srgb()).include(wgsl!("render/target.wgsl"))
+        Shader::new(label).constant("ENCODE", !takes_light(self.format)).include(wgsl!("render/target.wgsl"))
     }
 }
 
@@ -205,6 +205,15 @@ impl Toolkit {
         Ok(pass)
     }
 
+    pub fn smooth_sampler(&self) -> wgpu::Sampler {
+        let linear = wgpu::FilterMode::Linear;
+        self.gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: linear,
+            min_filter: linear,
+            ..Default::default()
+        })
+    }
+
     /// The arguments of an indirect dispatch or draw, which a shader is to count up.
     pub fn indirect(&self, arguments: [u32; 4]) -> Result<wgpu::Buffer> {
         use wgpu::BufferUsages as Usage;
@@ -249,8 +258,14 @@ fn bind(
     gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
 
+/// Whether a shader writes light to such a texture. To any other, it writes sRGB.
+fn takes_light(format: TextureFormat) -> bool {
+    format.is_srgb() || format == TextureFormat::Rgba16Float
+}
+
 fn clear_colour(colour: Rgb, format: TextureFormat) -> wgpu::Color {
-    let parts = if format.is_srgb() { to_light(colour) } else { colour.map(|part| f32::from(part) / 255.0) };
+    let parts =
+        if takes_light(format) { to_light(colour) } else { colour.map(|part| f32::from(part) / 255.0) };
     let [r, g, b] = parts.map(f64::from);
     wgpu::Color { r, g, b, a: 1.0 }
 }

@@ -6,7 +6,7 @@ use wgpu::{BindingResource, TextureFormat, TextureUsages};
 use super::arrangement::{Arrangement, Plot};
 use super::context::Context;
 use super::flat::Flat;
-use super::geometry::{Anchor, Rectangle};
+use super::geometry::Rectangle;
 use super::projection::Projection;
 use super::shot::Shot;
 use super::toolkit::{Target, Under};
@@ -48,6 +48,8 @@ struct Subject {
     step: u64,
     world: u32,
     look: Look,
+    /// The version of the ledger, if the skin shows time.
+    ages: Option<u64>,
     styles: Vec<[u32; 4]>,
 }
 
@@ -68,7 +70,7 @@ impl Skin {
     ) -> Result<()> {
         let torus = shot.torus();
         let skin = self.refresh(context, flat, shot.arrangement.plots()[0], 1.1 * torus.focal_length)?;
-        let backdrop = context.look.palette.backdrop();
+        let backdrop = context.backdrop;
         let floats = |vector: [f64; 3]| vector.map(|part| part as f32);
         let [right, down, forward] = torus.axes.map(floats);
         let ring = Ring {
@@ -138,33 +140,28 @@ impl Skin {
                 )?
             }
         };
-        let (step, look, styles) = (context.scene.step, context.look, context.shades.styles());
-        let subject =
-            context.scene.version().map(|version| Subject { version, step, world: plot.world, look, styles });
+        let (step, look, styles) = (context.scene.step, context.look.clone(), context.shades.styles());
+        let ages = context.ages.map(|ages| ages.ledger.version);
+        let subject = context.scene.version().map(|version| Subject {
+            version,
+            step,
+            world: plot.world,
+            look,
+            ages,
+            styles,
+        });
         if subject.is_none() || self.subject != subject {
-            let arrangement = &Arrangement::one(plot.world, plot.size);
+            let arrangement = &Arrangement::one(plot.world, plot.size).tiled(true);
             for level in 0..levels {
                 let part =
                     Rectangle::new([0.0; 2], Size::new((width >> level).max(1), (height >> level).max(1)));
-                let scale = [0, 1].map(|axis| part.size[axis] / world[axis]);
-                let crisp = scale.iter().all(|&scale| scale >= 2.0 && scale.fract() == 0.0);
                 let one_level = wgpu::TextureViewDescriptor {
                     base_mip_level: level,
                     mip_level_count: Some(1),
                     ..Default::default()
                 };
                 let target = Target { view: &skin.texture().create_view(&one_level), format: FORMAT, part };
-                flat.draw(
-                    context,
-                    Projection {
-                        arrangement,
-                        anchor: Anchor::default(),
-                        seen: arrangement.bounds(),
-                        scale,
-                        crisp,
-                    },
-                    target,
-                )?;
+                flat.draw(context, Projection::stretched(arrangement, part), target)?;
             }
             self.subject = subject;
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::golly::Icons;
 use super::table::Table;
 use super::tally::{Counter, POPULATION, PlaneTest, Tally};
 use crate::error::{Fault, Result};
@@ -74,6 +75,21 @@ pub(crate) trait Family {
     /// The colour that the rule's own file gives to a state.
     fn colour(&self, _state: u8) -> Option<[u8; 3]> {
         None
+    }
+
+    /// The icons that the rule's own file gives to its states.
+    fn icons(&self) -> Option<&Icons> {
+        None
+    }
+
+    /// Whether the states after the first live one are stages that a dying cell goes through.
+    fn has_dying_states(&self) -> bool {
+        false
+    }
+
+    /// Whether its neighbourhood is that of a hexagonal grid, sheared so that NW and SE are neighbours.
+    fn is_hexagonal(&self) -> bool {
+        false
     }
 
     /// The states in which a cell carries a link.

@@ -31,6 +31,7 @@ use measure::Meter;
 pub(crate) use measure::{StateCounts, occurring, state_key};
 pub use repeat::Repeat;
 pub(crate) use repeat::RepeatSearch;
+pub(crate) use timeline::now_and_then;
 
 use crate::engine::{Backend, Engine, Options, Planes, Selected, Traffic, select};
 use crate::error::Result;
@@ -113,6 +114,16 @@ impl Run {
     /// As far as Back goes: where the run began, unless edits have filled the history since.
     pub fn first_step(&self) -> u64 {
         self.history.first().map_or(self.began_at, |first| first.step)
+    }
+
+    /// The earliest step that [`Self::seek`] can reach. With Back off, that is the present one.
+    pub fn earliest_step(&self) -> u64 {
+        self.history.first().map_or(self.step(), |first| first.step)
+    }
+
+    /// The steps at which the edits that are still on the timeline were made, in order.
+    pub fn edited_steps(&self) -> impl Iterator<Item = u64> {
+        (self.log.first()..self.log.end()).map(|number| self.log.entry(number).step)
     }
 
     /// The furthest step reached since the last edit in the past: the timeline's end.

@@ -12,7 +12,7 @@ use crate::format::MAX_STEP;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Passes on only one call in each [`PROGRESS_INTERVAL`].
-pub(super) fn now_and_then(progress: Progress) -> impl FnMut(u64) -> ControlFlow<()> {
+pub(crate) fn now_and_then(progress: Progress) -> impl FnMut(u64) -> ControlFlow<()> {
     let mut told = Instant::now();
     move |step| {
         if told.elapsed() < PROGRESS_INTERVAL {

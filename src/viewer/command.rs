@@ -10,6 +10,8 @@ use super::speed::Speed;
 use super::tool::{Brush, Tool};
 use crate::colour::Look;
 use crate::field::{Place, Size, Topology};
+use crate::record::{Keyframe, Rate};
+use crate::render::{Anchor, Position};
 use crate::rule::pulse::Pulse;
 
 /// One action, whether it came from a key, a menu, a button or the pointer. Positions are in points.
@@ -53,7 +55,11 @@ pub(super) enum Command {
     Cut,
     Clear,
     Paste,
-    TurnPaste(Turn),
+    /// Turns the pattern that is waiting to be placed, or else the selection.
+    Turn(Turn),
+    /// Fills the selection at random with the brush's state.
+    Fill,
+    SetFillDensity(f64),
     /// Gives up whatever is half done.
     Cancel,
 
@@ -71,6 +77,10 @@ pub(super) enum Command {
     Zoom(f32, Pos2),
     /// Doubles or halves, at the pointer.
     ZoomBy(Direction),
+    /// Turns the view by a notch, clockwise for `Up`.
+    Rotate(Direction),
+    /// Brings a point of the map to the middle.
+    Centre(Anchor, Position),
     Fit,
     ToggleFollow,
     /// Brings a cell to the middle, in whichever world it is.
@@ -79,8 +89,11 @@ pub(super) enum Command {
     NextWorld(Direction),
     SetLook(Look),
     ToggleTorus,
+    ToggleMinimap,
     TogglePanel,
     ToggleFullscreen,
+
+    Film(FilmCommand),
 
     Ask(Question),
     /// Closes the dialog.
@@ -94,8 +107,29 @@ pub(super) enum Command {
     Save,
     SaveAs(PathBuf),
     Screenshot(PathBuf),
+    UsePalette(PathBuf),
     /// It asks first if there are unsaved edits.
     Leave(Departure),
+    SaveAndLeave(Departure),
+    DiscardAndLeave(Departure),
+}
+
+/// An action on the film. Keyframes are named by their index.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum FilmCommand {
+    /// Adds the present step, view and look as the last keyframe.
+    Add,
+    /// Gives a keyframe the present step, view and look.
+    Retake(usize),
+    Set(usize, Box<Keyframe>),
+    Remove(usize),
+    /// Goes to a keyframe's step, view and look.
+    Show(usize),
+    SetFormat(Size, Rate),
+    Preview,
+    Save(PathBuf),
+    Record(PathBuf),
+    StopRecording,
     SaveAndLeave(Departure),
     DiscardAndLeave(Departure),
 }
@@ -108,6 +142,10 @@ impl Command {
             Purpose::Rule => Self::UseRule(path.to_string_lossy().into_owned()),
             Purpose::Save => Self::SaveAs(path),
             Purpose::Screenshot => Self::Screenshot(path),
+            Purpose::Palette => Self::UsePalette(path),
+            Purpose::OpenScript => Self::Leave(Departure::Open(Source::Script(path))),
+            Purpose::SaveScript => Self::Film(FilmCommand::Save(path)),
+            Purpose::Record => Self::Film(FilmCommand::Record(path)),
         }
     }
 }
@@ -142,6 +180,8 @@ pub(super) enum Source {
     /// A file, or a built-in scene's name.
     Input(PathBuf),
     Scene(&'static str),
+    /// A film's script, with the field that it names.
+    Script(PathBuf),
     New(NewField),
     Clipboard,
     /// The input of the field that is open.

@@ -18,4 +18,6 @@ pub(super) enum Dialog {
     Replace(Purpose, PathBuf),
     /// What to do about unsaved edits, before leaving the field.
     Unsaved(Departure),
+    /// The same, about keyframes.
+    UnsavedFilm(Departure),
 }

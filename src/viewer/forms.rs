@@ -15,11 +15,15 @@ pub(super) enum Purpose {
     Rule,
     Save,
     Screenshot,
+    Palette,
+    OpenScript,
+    SaveScript,
+    Record,
 }
 
 impl Purpose {
     pub fn writes(self) -> bool {
-        matches!(self, Self::Save | Self::Screenshot)
+        matches!(self, Self::Save | Self::Screenshot | Self::SaveScript | Self::Record)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, vec2};
 
-use super::command::{Command, Departure, Direction, Question, Source};
+use super::command::{Command, Departure, Direction, FilmCommand, Question, Source};
 use super::forms::Purpose;
 use super::shapes::Turn;
 use super::tool::Tool;
@@ -69,24 +69,36 @@ pub(super) static EDIT: &[Binding] = &[
     ctrl(Key::A, Command::SelectAll, "Select all"),
     ctrl(Key::I, Command::Identify, "Identify"),
     ctrl(Key::E, Command::Ask(Question::Reshape), "Size and edges…"),
-    plain(Key::X, Command::TurnPaste(Turn::LeftRight), "Mirror the paste"),
-    plain(Key::Y, Command::TurnPaste(Turn::TopBottom), "Flip the paste"),
-    plain(Key::R, Command::TurnPaste(Turn::Clockwise), "Turn the paste"),
+    plain(Key::X, Command::Turn(Turn::LeftRight), "Mirror"),
+    plain(Key::Y, Command::Turn(Turn::TopBottom), "Flip"),
+    plain(Key::R, Command::Turn(Turn::Clockwise), "Turn"),
+    ctrl(Key::F, Command::Fill, "Fill at random"),
     plain(Key::Escape, Command::Cancel, "Cancel"),
 ];
 
 pub(super) static VIEW: &[Binding] = &[
     plain(Key::CloseBracket, Command::ZoomBy(Direction::Up), "Zoom in"),
     plain(Key::OpenBracket, Command::ZoomBy(Direction::Down), "Zoom out"),
+    plain(Key::Q, Command::Rotate(Direction::Down), "Rotate left"),
+    plain(Key::Z, Command::Rotate(Direction::Up), "Rotate right"),
     plain(Key::F, Command::Fit, "Fit"),
     plain(Key::V, Command::ToggleFollow, "Follow the cells"),
     plain(Key::PageDown, Command::NextWorld(Direction::Up), "Next world"),
     plain(Key::PageUp, Command::NextWorld(Direction::Down), "Previous world"),
     plain(Key::A, Command::ShowWorld(None), "All worlds"),
     plain(Key::T, Command::ToggleTorus, "3D torus"),
+    plain(Key::N, Command::ToggleMinimap, "Minimap"),
     plain(Key::P, Command::TogglePanel, "Side panel"),
     plain(Key::F11, Command::ToggleFullscreen, "Full screen"),
     plain(Key::H, Command::Ask(Question::Help), "Help"),
+];
+
+pub(super) static FILM: &[Binding] = &[
+    ctrl(Key::K, Command::Film(FilmCommand::Add), "Add a keyframe"),
+    ctrl(Key::P, Command::Film(FilmCommand::Preview), "Preview"),
+    ctrl_shift(Key::R, Command::Ask(Question::File(Purpose::Record)), "Record…"),
+    ctrl_shift(Key::K, Command::Ask(Question::File(Purpose::SaveScript)), "Save the script…"),
+    ctrl_shift(Key::L, Command::Ask(Question::File(Purpose::OpenScript)), "Open a script…"),
 ];
 
 pub(super) static TOOLS: &[Binding] = &[
@@ -113,7 +125,7 @@ static UNLISTED: &[Binding] = &[
 ];
 
 fn all() -> impl Iterator<Item = &'static Binding> {
-    [RUN, FILE, EDIT, VIEW, TOOLS, UNLISTED].into_iter().flatten()
+    [RUN, FILE, EDIT, VIEW, FILM, TOOLS, UNLISTED].into_iter().flatten()
 }
 
 pub(super) fn binding(command: &Command) -> Option<&'static Binding> {
@@ -178,7 +190,7 @@ fn repeats(command: &Command, keeping_up: bool) -> bool {
     match command {
         Command::Step | Command::Back | Command::Undo | Command::Redo => keeping_up,
         Command::Faster | Command::Slower | Command::Pan(_) | Command::ResizeBrush(_) => true,
-        Command::ResizeStride(_) | Command::ZoomBy(_) | Command::NextWorld(_) => true,
+        Command::ResizeStride(_) | Command::ZoomBy(_) | Command::Rotate(_) | Command::NextWorld(_) => true,
         _ => false,
     }
 }
@@ -201,7 +213,7 @@ mod tests {
         let (manual, context) = (include_str!("../../docs/viewer.md"), Context::default());
         // The manual gives the keys of Linux and Windows, and says once that macOS has Cmd for Ctrl.
         context.set_os(egui::os::OperatingSystem::Nix);
-        for binding in [RUN, FILE, EDIT, VIEW, TOOLS].into_iter().flatten() {
+        for binding in [RUN, FILE, EDIT, VIEW, FILM, TOOLS].into_iter().flatten() {
             let keys = binding.keys(&context).replace('−', "-");
             assert!(manual.contains(&format!("`{keys}`")), "{keys}: {}", binding.label);
         }

@@ -2,11 +2,14 @@
 
 use egui::{Pos2, Rect, Vec2, pos2};
 
+use super::outline::Outline;
 use super::shapes::{Region, Spot};
 use super::worlds::Worlds;
 use crate::colour::Look;
 use crate::field::{Area, Place, Point, Size};
-use crate::render::{Position, Rectangle, Shot, View};
+use crate::format::load::CloseUp;
+use crate::record::{Framing, Keyframe, Script};
+use crate::render::{Anchor, Camera, Position, Rectangle, Shot, View};
 
 pub(super) struct Lens {
     pub shot: Shot,
@@ -20,6 +23,10 @@ pub(super) struct Lens {
     live: Option<View>,
     /// Whether everything is kept in sight as the window is resized and worlds appear.
     fitted: bool,
+    /// The close-up that a fitted view draws back from, until the user asks for the whole.
+    close_up: Option<CloseUp>,
+    step: u64,
+    rule_is_hexagonal: bool,
 }
 
 impl Lens {
@@ -32,6 +39,9 @@ impl Lens {
             worlds: worlds.clone(),
             live: live.map(View::from),
             fitted: true,
+            close_up: None,
+            step: 0,
+            rule_is_hexagonal: false,
         };
         lens.arrange();
         lens
@@ -39,6 +49,39 @@ impl Lens {
 
     pub fn rect(&self) -> Rect {
         self.rect
+    }
+
+    pub fn pixels_per_point(&self) -> f64 {
+        self.pixels_per_point
+    }
+
+    pub fn is_fitted(&self) -> bool {
+        self.fitted
+    }
+
+    /// Whether the view is moving by itself, from a close-up to the whole.
+    fn is_drawing_back(&self) -> bool {
+        self.fitted && self.close_up.is_some_and(|close_up| self.step < close_up.until)
+    }
+
+    pub fn open_with(&mut self, close_up: Option<CloseUp>) {
+        self.close_up = close_up;
+        self.arrange();
+    }
+
+    /// Takes in what the picture depends on besides the worlds.
+    pub fn set_run(&mut self, step: u64, rule_is_hexagonal: bool) {
+        let is_moving = self.close_up.is_some_and(|close_up| self.step.min(step) < close_up.until);
+        let is_other = rule_is_hexagonal != self.rule_is_hexagonal;
+        (self.step, self.rule_is_hexagonal) = (step, rule_is_hexagonal);
+        if is_moving || is_other {
+            self.arrange();
+        }
+    }
+
+    pub fn set_look(&mut self, look: Look) {
+        self.shot.look = look;
+        self.arrange();
     }
 
     pub fn has_viewport(&self, rect: Rect, pixels_per_point: f32) -> bool {
@@ -74,7 +117,7 @@ impl Lens {
     /// Shows everything. In an open world, that means the `live` cells.
     pub fn fit(&mut self, live: Option<Area>) {
         (self.live, self.fitted, self.shot.orbit) = (live.map(View::from), true, Default::default());
-        self.arrange();
+        self.open_with(None);
     }
 
     /// Moves no more than it takes to keep the `live` cells of an open world in sight.
@@ -86,11 +129,72 @@ impl Lens {
     pub fn pan(&mut self, points: Vec2) {
         self.fitted &= self.shot.look.torus;
         self.shot.drag([points.x, points.y].map(|part| f64::from(part) * self.pixels_per_point));
+        self.tile();
     }
 
     pub fn zoom(&mut self, factor: f32, at: Pos2) {
         self.fitted &= self.shot.look.torus;
         self.shot.zoom(factor.into(), self.pixel(at));
+        self.tile();
+    }
+
+    pub fn rotate(&mut self, degrees: f64) {
+        self.fitted &= self.shot.look.torus;
+        let Shot { camera, orbit, look, .. } = &mut self.shot;
+        let angle = if look.torus { &mut orbit.turn } else { &mut camera.rotation };
+        *angle = (angle.to_degrees() + degrees).round().to_radians();
+        self.tile();
+    }
+
+    pub fn centre(&mut self, anchor: Anchor, centre: Position) {
+        self.fitted = false;
+        self.shot.camera = Camera { anchor, centre, ..self.shot.camera }.anchored(&self.shot.arrangement);
+        self.tile();
+    }
+
+    /// What is shown at present, as a keyframe of a script.
+    pub fn keyframe(&self, script: &Script) -> Keyframe {
+        let Shot { arrangement, camera, orbit, look, .. } = &self.shot;
+        let shows_whole = self.fitted && !self.is_drawing_back();
+        let view = if look.torus {
+            // On a 3D torus, a script's view stands for the zoom, and its middle faces the eye.
+            let whole = script.fitted(arrangement, None);
+            Framing::rounded(
+                Camera { centre: camera.centre, scale: whole.scale * orbit.zoom, ..whole }.framing(),
+            )
+        } else if shows_whole && !arrangement.topology().is_open() {
+            Framing::Whole
+        } else {
+            Framing::rounded(camera.framing())
+        };
+        let degrees = |angle: f64| (angle.to_degrees() * 100.0).round() / 100.0;
+        let look = Look { tile: arrangement.repeating().is_some(), ..look.clone() };
+        let plain = Keyframe::new(self.step, look.clone());
+        Keyframe {
+            world: self.world().or((self.worlds.sizes.len() == 1 && !shows_whole).then_some(0)),
+            view,
+            rotation: degrees(if look.torus { orbit.turn } else { camera.rotation }),
+            tilt: if look.torus { degrees(orbit.tilt) } else { plain.tilt },
+            ..plain
+        }
+    }
+
+    /// Takes on a keyframe's look and view. False if that is for the worker to find: the live cells.
+    pub fn show(&mut self, keyframe: &Keyframe, script: &Script) -> bool {
+        (self.chosen, self.shot.look) = (keyframe.world, keyframe.look.clone());
+        self.fit(None);
+        let (Shot { arrangement, camera, orbit, .. }, rotation) =
+            (&mut self.shot, keyframe.rotation.to_radians());
+        if let Framing::Cells(view) = keyframe.view {
+            *camera = Camera::showing(camera.viewport, arrangement, view).anchored(arrangement);
+            let in_film = Camera::showing(script.resolution, arrangement, view);
+            orbit.magnify(in_film.scale / script.fitted(arrangement, None).scale);
+        }
+        (camera.rotation, orbit.turn, orbit.tilt) = (rotation, rotation, keyframe.tilt.to_radians());
+        let is_found = matches!(keyframe.view, Framing::Cells(_)) || !arrangement.topology().is_open();
+        self.fitted = rotation == 0.0 && !matches!(keyframe.view, Framing::Cells(_));
+        self.tile();
+        is_found
     }
 
     pub fn visit(&mut self, place: Place) {
@@ -104,11 +208,25 @@ impl Lens {
     }
 
     fn arrange(&mut self) {
-        self.shot.arrangement = self.worlds.arranged(self.world());
-        self.shot.look.torus &= self.shot.arrangement.wraps();
+        let arrangement = self.worlds.arranged(self.world());
+        // Only a plain torus can be shown in 3D.
+        self.shot.look.torus &= arrangement.wraps();
+        self.shot.arrangement = arrangement.dressed(self.rule_is_hexagonal, &self.shot.look);
+        self.shot.camera.hexagonal = self.shot.arrangement.is_hexagonal();
         if self.fitted {
             self.shot.fit(self.live);
+            let close_up = self.close_up.filter(|_| !self.shot.look.torus);
+            self.shot.camera = self.shot.camera.after_close_up(close_up, self.step);
         }
+        self.tile();
+    }
+
+    /// A lone torus is repeated on request, and once the user has moved the view across its sides.
+    fn tile(&mut self) {
+        let Shot { arrangement, camera, look, .. } = &mut self.shot;
+        let crosses =
+            !self.fitted && arrangement.lone_torus().is_some_and(|plot| camera.crosses(plot.area()));
+        *arrangement = arrangement.clone().tiled(look.tile || crosses);
     }
 
     /// Points along a cell's side, when the field is shown flat.
@@ -132,7 +250,7 @@ impl Lens {
         if look.torus {
             return self.cell(at);
         }
-        let (area, position) = (arrangement.plot(world)?.area(), camera.to_map(self.pixel(at)));
+        let (area, position) = (arrangement.plot(world)?.area(), camera.cell_point(self.pixel(at)));
         let closest = [0, 1].map(|axis| {
             let at = position[axis] - area.corner[axis];
             if arrangement.endless_axes()[axis] { at } else { at.clamp(0.0, area.size[axis] - 1.0) }
@@ -142,17 +260,39 @@ impl Lens {
     }
 
     /// Where a region lies, in the copy of its world that its corner names.
-    pub fn outline(&self, Region { corner, size }: Region) -> Option<Rect> {
+    pub fn outline(&self, region: Region) -> Option<Outline> {
+        /// A hexagon's corners, from its middle, in thirds of a cell.
+        const HEXAGON: [[f64; 2]; 6] =
+            [[-1.0, -2.0], [1.0, -1.0], [2.0, 1.0], [1.0, 2.0], [-1.0, 1.0], [-2.0, -1.0]];
+        let (area, camera) = (self.area(region)?, self.shot.camera);
+        let corners = match camera.hexagonal && region.size.cells() == 1 {
+            true => {
+                HEXAGON.map(|thirds| [0, 1].map(|axis| area.centre()[axis] + thirds[axis] / 3.0)).to_vec()
+            }
+            false => area.corners().to_vec(),
+        };
+        Some(Outline(corners.into_iter().map(|corner| self.to_point(camera.to_pixel(corner))).collect()))
+    }
+
+    /// Where a region's top left corner is, and the points from a cell to the next one across and down.
+    pub fn frame(&self, region: Region) -> Option<(Pos2, [Vec2; 2])> {
+        let (camera, axes) = (self.shot.camera, self.shot.camera.axes());
+        let in_points = |[x, y]: [f64; 2]| Vec2::new(x as f32, y as f32) / self.pixels_per_point as f32;
+        Some((
+            self.to_point(camera.to_pixel(self.area(region)?.corner)),
+            [axes.across, axes.down].map(in_points),
+        ))
+    }
+
+    fn area(&self, Region { corner, size }: Region) -> Option<Rectangle> {
         let Shot { arrangement, camera, look, .. } = &self.shot;
         let plot = arrangement.plot(corner.world).filter(|_| !look.torus)?;
         let [x, y] = camera.anchor.position_of([corner.x, corner.y]);
-        Some(
-            self.to_points(camera.to_picture(Rectangle::new([plot.corner[0] + x, plot.corner[1] + y], size))),
-        )
+        Some(Rectangle::new([plot.corner[0] + x, plot.corner[1] + y], size))
     }
 
     /// Each copy of a region that is in sight.
-    pub fn outlines(&self, region: Region) -> Vec<Rect> {
+    pub fn outlines(&self, region: Region) -> Vec<Outline> {
         /// Copies to either side of the middle one: more are too small to tell apart.
         const REACH: i64 = 4;
         let Some(plot) = self.shot.arrangement.repeating() else {
@@ -165,7 +305,7 @@ impl Lens {
         copies(1, region.corner.y, plot.size.height)
             .flat_map(|dy| copies(0, region.corner.x, plot.size.width).map(move |dx| (dx, dy)))
             .filter_map(|(dx, dy)| self.outline(Region { corner: region.corner.moved(dx, dy), ..region }))
-            .filter(|outline| outline.intersects(self.rect))
+            .filter(|outline| outline.bounds().intersects(self.rect))
             .collect()
     }
 
@@ -178,24 +318,31 @@ impl Lens {
     /// while the worker is too busy to draw it again.
     pub fn rect_of(&self, earlier: &Shot) -> Rect {
         let (then, now) = (earlier.camera, self.shot.camera);
-        if then == now || self.shot.look.torus || earlier.arrangement != self.shot.arrangement {
+        let is_other = earlier.arrangement != self.shot.arrangement || then.rotation != now.rotation;
+        // A picture that is shrunk to follow a view which is drawing back would leave a flickering margin.
+        if then == now || self.shot.look.torus || is_other || self.is_drawing_back() {
             return self.rect;
         }
-        self.to_points(now.to_picture(then.view().area_from(now.anchor)))
+        let (corner, shift) = (then.to_map([0.0; 2]), now.anchor.position_of(then.anchor.0));
+        self.to_points(Rectangle {
+            corner: now.to_pixel([0, 1].map(|axis| corner[axis] + shift[axis])),
+            size: then.picture().size.map(|side| side * now.scale / then.scale),
+        })
     }
 
     fn pixel(&self, at: Pos2) -> Position {
         [0, 1].map(|axis| f64::from(at[axis] - self.rect.min[axis]) * self.pixels_per_point)
     }
 
-    fn to_points(&self, pixels: Rectangle) -> Rect {
+    fn to_point(&self, pixel: Position) -> Pos2 {
         /// What lies further outside the window is moved to here, or it would upset egui's single precision.
         const FAR: f64 = 1e7;
-        let point = |pixel: Position| {
-            let [x, y] = pixel.map(|at| (at / self.pixels_per_point).clamp(-FAR, FAR) as f32);
-            pos2(x, y) + self.rect.min.to_vec2()
-        };
-        Rect::from_min_max(point(pixels.corner), point(pixels.end()))
+        let [x, y] = pixel.map(|at| (at / self.pixels_per_point).clamp(-FAR, FAR) as f32);
+        pos2(x, y) + self.rect.min.to_vec2()
+    }
+
+    fn to_points(&self, pixels: Rectangle) -> Rect {
+        Rect::from_min_max(self.to_point(pixels.corner), self.to_point(pixels.end()))
     }
 }
 
@@ -209,18 +356,24 @@ mod tests {
     #[test]
     fn a_cell_is_found_where_it_is_outlined_at_any_density() {
         for pixels_per_point in [1.0, 1.5, 2.0] {
-            for chosen in [None, Some(1)] {
+            for (chosen, hexagonal, degrees) in
+                [(None, false, 0.0), (Some(1), false, 0.0), (Some(1), true, 50.0)]
+            {
                 let worlds =
                     Worlds { sizes: vec![Size::new(20, 10), Size::new(9, 16)], topology: Topology::TORUS };
-                let mut lens = Lens::new(&worlds, None, chosen, Look::default());
+                let mut lens = Lens::new(&worlds, None, chosen, Look { tile: true, ..Look::default() });
+                lens.set_run(0, hexagonal);
                 lens.set_viewport(
                     Rect::from_min_size(pos2(10.0, 30.0), vec2(600.0, 400.0)),
                     pixels_per_point,
                 );
+                lens.rotate(degrees);
                 let place = Place::new(1, 8, 3);
                 let outlines = lens.outlines(Region::around(place.into(), Size::new(1, 1)));
                 assert_eq!(outlines.len() > 1, chosen.is_some(), "a lone world repeats");
-                assert!(outlines.iter().all(|outline| lens.cell(outline.center()) == Some(place.into())));
+                for corner in outlines.iter().flat_map(|outline| outline.shrunk(0.1).0) {
+                    assert_eq!(lens.cell(corner), Some(place.into()));
+                }
                 assert_eq!(lens.shot.camera.viewport.width as f32, 600.0 * pixels_per_point);
             }
         }

@@ -7,10 +7,13 @@
 mod command;
 mod desktop;
 mod dialog;
+mod film;
 mod forms;
 mod input;
 mod keys;
 mod lens;
+mod minimap;
+mod outline;
 mod panels;
 mod samples;
 mod screen;
@@ -29,10 +32,12 @@ use std::panic;
 
 use winit::event_loop::EventLoop;
 
+use crate::colour::Look;
 use crate::engine::Options;
 use crate::error::{Fault, FaultKind, Result};
 use crate::format::load::{Loaded, Request};
 use crate::gpu::adapter;
+use crate::record::Script;
 
 const WITHOUT_A_WINDOW: &str = "`pulsefield run --steps 600 --out field.png` needs no window and no adapter";
 
@@ -44,6 +49,9 @@ pub(crate) struct Launch {
     pub options: Options,
     /// The one world to show, or all.
     pub world: Option<u32>,
+    pub look: Look,
+    /// The film to work on.
+    pub script: Option<Script>,
     pub paused: bool,
 }
 

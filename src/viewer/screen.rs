@@ -9,7 +9,8 @@ use wgpu::CurrentSurfaceTexture;
 use wgpu::wgc::present::ConfigureSurfaceError;
 use winit::window::Window;
 
-use super::worker::DeviceLock;
+use super::state::Shown;
+use super::worker::{DeviceLock, Picture};
 use crate::error::{Fault, Result};
 use crate::gpu::{Gpu, adapter};
 
@@ -25,8 +26,8 @@ pub(super) struct Screen {
     configured: bool,
     failures: u32,
     renderer: egui_wgpu::Renderer,
-    /// What egui calls the picture of the field.
-    picture: Option<TextureId>,
+    /// What egui calls the picture of the field, and the minimap.
+    pictures: [Option<TextureId>; 2],
 }
 
 impl Screen {
@@ -43,20 +44,32 @@ impl Screen {
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         let renderer = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
         let surface = Some(surface);
-        Ok(Self { window, gpu, surface, config, configured: false, failures: 0, renderer, picture: None })
+        Ok(Self {
+            window,
+            gpu,
+            surface,
+            config,
+            configured: false,
+            failures: 0,
+            renderer,
+            pictures: [None; 2],
+        })
     }
 
     pub fn gpu(&self) -> &Gpu {
         &self.gpu
     }
 
-    /// Lets egui draw the field's picture. The name stays the same when the texture is replaced.
-    pub fn adopt(&mut self, texture: &wgpu::TextureView) -> TextureId {
+    /// Lets egui draw the field's picture or the minimap. Each keeps its name when its texture is replaced.
+    pub fn adopt(&mut self, Picture { texture, shot, preview }: Picture, is_minimap: bool) -> Shown {
         let (device, filter) = (&self.gpu.device, wgpu::FilterMode::Nearest);
-        if let Some(picture) = self.picture {
-            self.renderer.update_egui_texture_from_wgpu_texture(device, texture, filter, picture);
+        let name = &mut self.pictures[usize::from(is_minimap)];
+        if let Some(name) = *name {
+            self.renderer.update_egui_texture_from_wgpu_texture(device, &texture, filter, name);
         }
-        *self.picture.get_or_insert_with(|| self.renderer.register_native_texture(device, texture, filter))
+        let texture =
+            *name.get_or_insert_with(|| self.renderer.register_native_texture(device, &texture, filter));
+        Shown { texture, shot, preview }
     }
 
     /// Shows a frame. False if the surface could not take it, and it is worth trying again soon.

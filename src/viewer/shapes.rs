@@ -121,7 +121,7 @@ pub(super) fn stroke(from: Spot, to: Spot, diameter: u32) -> impl Iterator<Item 
     (top..).zip(rows).map(move |(y, (left, right))| (from.moved(left, y), (right - left + 1) as u32))
 }
 
-/// A way to turn a pattern before it is placed.
+/// A way to turn a pattern or a selection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Turn {
     LeftRight,
@@ -130,6 +130,17 @@ pub(super) enum Turn {
 }
 
 impl Turn {
+    /// Where a region lies once it is turned about its middle. Four turns bring it back to where it was.
+    pub fn region(self, region @ Region { corner, size }: Region) -> Region {
+        let shift = (i64::from(size.width) - i64::from(size.height)) / 2;
+        match self {
+            Self::Clockwise => {
+                Region { corner: corner.moved(shift, -shift), size: Size::new(size.height, size.width) }
+            }
+            Self::LeftRight | Self::TopBottom => region,
+        }
+    }
+
     /// Links turn with their cells. A second vector is in another world, and stays as it is.
     pub fn apply(self, patch: &Patch) -> Patch {
         let Size { width, height } = patch.size();

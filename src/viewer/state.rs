@@ -1,13 +1,17 @@
 //! All that the panels show, as plain data.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use egui::{Pos2, TextureId};
+use egui::{ColorImage, Pos2, TextureId};
 
-use super::command::{Command, Question};
+use super::command::{Command, FilmCommand, Question};
 use super::dialog::Dialog;
+use super::film::Film;
+use super::forms::Purpose;
 use super::lens::Lens;
 use super::samples::Samples;
 use super::shapes::{Region, Spot};
@@ -15,8 +19,9 @@ use super::speed::Speed;
 use super::stride::Stride;
 use super::tool::{Brush, Tool};
 use super::worker::Status;
-use crate::colour::Look;
-use crate::field::{Patch, Place, Topology};
+use crate::colour::shades::Shades;
+use crate::colour::{Look, Rgb};
+use crate::field::{Patch, Place, Size, Topology};
 use crate::render::Shot;
 use crate::rule::Rule;
 use crate::rule::pulse::Pulse;
@@ -41,8 +46,13 @@ pub(super) struct State {
     pub lens: Lens,
     /// Whether the camera keeps the live cells of an open world in sight.
     pub following: bool,
-    /// The field's latest picture, and what it is of.
-    pub picture: Option<(TextureId, Shot)>,
+    /// The latest picture of the field, and of the minimap.
+    pub picture: Option<Shown>,
+    pub minimap: Option<Shown>,
+    pub minimap_is_on: bool,
+    /// The pictures of the built-in scenes, as far as they have been made.
+    pub scene_pictures: BTreeMap<&'static str, Arc<ColorImage>>,
+    pub film: Film,
     pub side_panel: bool,
     pub dialog: Option<Dialog>,
     pub notices: Vec<Notice>,
@@ -56,10 +66,27 @@ pub(super) struct State {
     pub inspected: Option<Spot>,
     pub gesture: Option<Gesture>,
     pub selection: Option<Region>,
+    /// The share of a selection that filling it makes alive.
+    pub fill_density: f64,
+    /// The colours that the panels last asked for, which take too long to work out for every swatch.
+    pub shades: RefCell<Option<Shades>>,
+}
+
+/// A picture that egui can draw.
+#[derive(Clone, Debug)]
+pub(super) struct Shown {
+    pub texture: TextureId,
+    /// What was asked for.
+    pub shot: Shot,
+    /// Its size, if it shows a frame of the film instead.
+    pub preview: Option<Size>,
 }
 
 impl State {
     pub fn new(status: Status, adapter: Adapter, world: Option<u32>) -> Self {
+        let mut lens = Lens::new(&status.worlds, status.first_live_cells, world, Look::default());
+        lens.set_run(status.step, status.rule.is_hexagonal());
+        lens.open_with(status.close_up);
         Self {
             busy: None,
             keeping_up: true,
@@ -71,8 +98,12 @@ impl State {
             stride: Stride::default(),
             following: false,
             saved_as: None,
-            lens: Lens::new(&status.worlds, status.first_live_cells, world, Look::default()),
+            lens,
             picture: None,
+            minimap: None,
+            minimap_is_on: true,
+            scene_pictures: BTreeMap::new(),
+            film: Film::default(),
             side_panel: true,
             dialog: None,
             notices: Vec::new(),
@@ -83,32 +114,48 @@ impl State {
             inspected: None,
             gesture: None,
             selection: None,
+            fill_density: 0.35,
+            shades: RefCell::default(),
             status,
         }
     }
 
     /// Starts over with another field, and keeps what is not the field's own. A field that has only been read
-    /// again also keeps its view.
+    /// again also keeps its view and its film.
     pub fn replace_field(&mut self, status: Status, is_reload: bool) {
         let fresh = Self::new(status, self.adapter.clone(), None);
         let old = std::mem::replace(self, fresh);
         (self.keeping_up, self.side_panel, self.picture) = (old.keeping_up, old.side_panel, old.picture);
+        (self.minimap_is_on, self.scene_pictures) = (old.minimap_is_on, old.scene_pictures);
         if is_reload {
-            (self.lens, self.speed, self.stride) = (old.lens, old.speed, old.stride);
+            (self.lens, self.speed, self.stride, self.film) = (old.lens, old.speed, old.stride, old.film);
             self.lens.set_worlds(&self.status.worlds);
+            self.lens.set_run(self.status.step, self.status.rule.is_hexagonal());
         } else {
-            self.set_look(old.lens.shot.look);
+            self.lens.set_look(old.lens.shot.look);
         }
     }
 
-    /// Only a plain torus can be shown in 3D.
-    pub fn set_look(&mut self, look: Look) {
-        self.lens.shot.look = Look { torus: look.torus && self.allows(&Command::ToggleTorus), ..look };
+    /// A state's colour in the present palette.
+    pub fn colour_of(&self, state: u8) -> Rgb {
+        let (rule, look, mut shades) = (&self.status.rule, &self.lens.shot.look, self.shades.borrow_mut());
+        shades.take_if(|shades| !shades.suit(rule, 0, look));
+        shades.get_or_insert_with(|| Shades::new(rule, 0, look)).colour(state, false)
+    }
+
+    /// Whether the run is under way, by itself, towards a step or through the film.
+    pub fn is_moving(&self) -> bool {
+        self.running || self.status.goal.is_some() || self.status.previewed.is_some()
     }
 
     pub fn title(&self) -> String {
         let mark = if self.status.unsaved { "*" } else { "" };
-        let motion = if self.running { "running" } else { "paused" };
+        let motion = match self.film.recording {
+            Some(_) => "recording",
+            None if self.status.previewed.is_some() => "previewing",
+            None if self.running => "running",
+            None => "paused",
+        };
         format!("{mark}{} - step {} - {motion} - pulsefield", self.status.name, self.status.step)
     }
 
@@ -131,8 +178,12 @@ impl State {
             Command::ToggleTorus => worlds.topology == Topology::TORUS,
             Command::ToggleFollow => worlds.topology.is_open(),
             Command::Ask(Question::Reshape) => worlds.sizes.len() == 1,
-            Command::Cut | Command::Copy | Command::Clear | Command::Identify => self.selection.is_some(),
-            Command::TurnPaste(_) => matches!(self.gesture, Some(Gesture::Paste(_))),
+            Command::Cut | Command::Copy | Command::Clear | Command::Identify | Command::Fill => {
+                self.selection.is_some()
+            }
+            Command::Turn(_) => self.selection.is_some() || matches!(self.gesture, Some(Gesture::Paste(_))),
+            Command::Film(FilmCommand::Preview)
+            | Command::Ask(Question::File(Purpose::SaveScript | Purpose::Record)) => !self.film.is_empty(),
             Command::SetTool(Tool::Link) => !rule.link_states().is_empty(),
             Command::SetTool(Tool::Wormhole) => rule.wormhole_states().is_some(),
             Command::NextWorld(_) | Command::ShowWorld(_) => worlds.sizes.len() > 1,

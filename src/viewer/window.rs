@@ -117,7 +117,7 @@ struct OpenWindow {
 
 impl OpenWindow {
     fn new(event_loop: &ActiveEventLoop, launch: Launch, proxy: EventLoopProxy<Wake>) -> Result<Self> {
-        let Launch { loaded, request, options, world, paused } = launch;
+        let Launch { loaded, request, options, world, look, script, paused } = launch;
         // It stays out of sight until the run is set up, which is what finds the last of the bad options.
         let attributes = Window::default_attributes()
             .with_visible(false)
@@ -135,6 +135,8 @@ impl OpenWindow {
         let (worker, status) = Worker::start(gpu, loaded, request, options, wake)?;
         let adapter = Adapter { name: gpu.name(), is_software: gpu.is_software() };
         let mut workbench = Workbench::new(State::new(status, adapter, world), worker.jobs.clone());
+        workbench.state.lens.set_look(look);
+        script.into_iter().for_each(|script| workbench.open_film(script));
         notes.into_iter().for_each(|note| workbench.note(crate::flags::spell(note)));
 
         let system = System::new(window, proxy, gpu.device.limits().max_texture_dimension_2d);
@@ -185,13 +187,16 @@ impl OpenWindow {
         let (deadline, mut any) = (Instant::now() + patience, false);
         loop {
             let state = &self.workbench.state;
-            let is_shown = state.picture.as_ref().is_some_and(|(_, shot)| *shot == state.lens.shot);
+            let is_shown = state.picture.as_ref().is_some_and(|picture| picture.shot == state.lens.shot);
             let wait =
                 if is_shown { Duration::ZERO } else { deadline.saturating_duration_since(Instant::now()) };
             match self.worker.reports.recv_timeout(wait) {
                 Ok(Report::Picture(picture)) => {
-                    self.workbench.state.picture = Some((self.screen.adopt(&picture.texture), picture.shot));
+                    self.workbench.state.picture = Some(self.screen.adopt(*picture, false));
                     self.ordered = None;
+                }
+                Ok(Report::Minimap(picture)) => {
+                    self.workbench.state.minimap = Some(self.screen.adopt(*picture, true))
                 }
                 Ok(report) => self.workbench.receive(report, &mut self.system),
                 Err(RecvTimeoutError::Timeout) => break,
@@ -237,7 +242,7 @@ impl OpenWindow {
                 || self.pass(input.clone(), &mut output);
         }
         let state = &self.workbench.state;
-        if state.picture.as_ref().is_none_or(|(_, shot)| *shot != state.lens.shot) {
+        if state.picture.as_ref().is_none_or(|picture| picture.shot != state.lens.shot) {
             self.order_picture();
             if self.receive(PICTURE_PATIENCE)? {
                 settled = self.pass(input, &mut output);

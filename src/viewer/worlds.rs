@@ -1,6 +1,6 @@
 //! The shape of a field, as the window knows it.
 
-use super::shapes::Spot;
+use super::shapes::{Region, Spot};
 use crate::error::Result;
 use crate::field::{Cell, Field, Place, Point, Seam, Size, Topology};
 use crate::render::Arrangement;
@@ -26,6 +26,13 @@ impl Worlds {
     pub fn room_in(&self, world: u32) -> Option<Size> {
         let (size, [across, down]) = (self.sizes.get(world as usize)?, self.topology.open_axes());
         Some(Size::new(if across { u32::MAX } else { size.width }, if down { u32::MAX } else { size.height }))
+    }
+
+    /// Whether all of a region's cells are different cells of its world. On a torus it may lie across the edges.
+    pub fn fit(&self, Region { corner, size }: Region) -> bool {
+        let last = corner.moved(i64::from(size.width) - 1, i64::from(size.height) - 1);
+        self.room_in(corner.world).is_some_and(|room| size.width <= room.width && size.height <= room.height)
+            && (self.topology == Topology::TORUS || (self.holds(corner) && self.holds(last)))
     }
 
     fn holds(&self, spot: Spot) -> bool {

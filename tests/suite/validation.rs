@@ -17,6 +17,11 @@ fn the_validation_layer_finds_nothing() {
         "bench hardware-plan --backend gpu",
         "record portal --steps 60 --every 30 --resolution 320x200 --out frames/%d.png",
         "record --size 300 --steps 4 --torus --resolution 320x200 --out poster.png",
+        "record portal --steps 12 --every 6 --look trails --glow 0.5 --backend gpu --resolution 320x200 --out a.y4m",
+        "record --size 600 --steps 4 --look age --resolution 64 --out poster.png",
+        "record --rule B2/S34H --size 20 --steps 4 --look age --resolution 320x200 --out poster.png",
+        "record --rule Langtons-Ant --size 9 --steps 4 --resolution 200 --out poster.png",
+        "record chase --steps 80 --backend gpu --resolution 640x360 --out poster.png",
     ] {
         let mut program = pulsefield(folder.path());
         program.env("WGPU_BACKEND", "vulkan").env("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");

@@ -107,6 +107,50 @@ fn paint_step_back_undo_reload_save_and_reopen() {
     assert!(fs::read(path("shot.png")).unwrap().starts_with(b"\x89PNG"));
 }
 
+#[test]
+fn keyframes_are_added_previewed_saved_and_recorded() {
+    let (display, folder) = (Display::start(), tempdir().unwrap());
+    let path = |name: &str| folder.path().join(name);
+    // The script only sets a small format and a first keyframe. The cell turns from red to green to blue.
+    fs::write(path("mine.rules"), format!("{COLOURS}A:B\nB:C\nC:C\n")).unwrap();
+    let script =
+        "input = 'mine.rules'\nsize = 9\nstart = 'one'\nresolution = '240x180'\nfps = 4\n[[keyframe]]\n";
+    fs::write(path("first.toml"), script).unwrap();
+    let mut window = Window::open(&display, folder.path(), &["--script", "first.toml"]);
+    window.expect_field("a red cell", |field| field.has(RED));
+
+    window.keys(&["space", "space", "bracketright", "z"]);
+    window.expect_title("step 2 ");
+    let close = window.expect_field("a large blue cell", |field| field.count(BLUE) > 8000);
+    window.keys(&["ctrl+k", "ctrl+p"]);
+    window.expect_field("the film's second step", |field| field.has(GREEN));
+    window.expect_title("step 2 - paused");
+    window.expect_field("the window's own view again", |field| *field == close);
+
+    // Quitting asks about the new keyframe, and Return saves it.
+    window.keys(&["ctrl+q", "Return"]);
+    window.enter("second");
+    window.expect("the script", |_| path("second.toml").exists());
+    window.keys(&["ctrl+shift+r"]);
+    window.enter("window.y4m");
+    window.expect("the film", |_| path("window.y4m").exists());
+    window.expect_title("step 2 - paused");
+    window.keys(&["ctrl+q"]);
+    window.expect_clean_exit();
+
+    let saved = fs::read_to_string(path("second.toml")).unwrap();
+    assert!(
+        ["time = 3", "step = 2", "view = [", "rotation = 15"].iter().all(|key| saved.contains(key)),
+        "{saved}"
+    );
+    pulsefield(folder.path())
+        .args(["record", "--script", "second.toml", "--out", "script.y4m"])
+        .assert()
+        .success();
+    let film = fs::read(path("window.y4m")).unwrap();
+    assert!(film.len() / (240 * 180 * 3) == 13 && film == fs::read(path("script.y4m")).unwrap());
+}
+
 /// What `view` says, and its exit status, with these variables and no display but what they name.
 fn refusal(arguments: &[&str], variables: &[(&str, &str)]) -> (Option<i32>, String) {
     let folder = tempdir().unwrap();

@@ -15,7 +15,7 @@ impl Thumbnail {
     /// The largest picture that fits a square with this side, at a whole number of pixels per cell or of cells per
     /// pixel. Any other scale would draw a regular pattern with false stripes.
     pub fn new(Outcome { rule, step, cells, .. }: &Outcome, side: u32) -> Self {
-        let shades = Shades::new(rule, *step, Look::default());
+        let shades = Shades::new(rule, *step, &Look::default());
         let lights: [Light; 256] = std::array::from_fn(|state| to_light(shades.colour(state as u8, false)));
         let Size { width, height } = cells.size();
         let (zoom, block) = ((side / width.max(height)).max(1), width.max(height).div_ceil(side));

@@ -33,7 +33,7 @@ pub(in crate::format) struct Picture {
 impl Picture {
     /// What is transparent shows the rule's background. `file` is what errors call it.
     pub fn read(file: &str, bytes: &[u8], rule: &Rule) -> Result<Self> {
-        let shades = Shades::new(rule, 0, Look::default());
+        let shades = Shades::new(rule, 0, &Look::default());
         let colours = rule.numbered_states().into_iter().map(|state| shades.colour(state, false)).collect();
         let decoded = decode(bytes).map_err(|fault| fault.located(file, None))?;
         Ok(Self { pixels: over(decoded, shades.ground()), colours })

@@ -9,6 +9,8 @@ pub(super) struct GollyScene {
     /// The field, as a rule's suffix would give it.
     pub suffix: &'static str,
     pub start: Start,
+    /// A step at which a picture of it is typical.
+    pub typical_step: u64,
 }
 
 pub(super) const GOLLY_SCENES: &[GollyScene] = &[
@@ -18,6 +20,7 @@ pub(super) const GOLLY_SCENES: &[GollyScene] = &[
         rule: "R5,C0,M1,S34..58,B34..45,NM",
         suffix: ":T768,512",
         start: Start::Soup(0.5),
+        typical_step: 120,
     },
     GollyScene {
         name: "bloom",
@@ -25,6 +28,7 @@ pub(super) const GOLLY_SCENES: &[GollyScene] = &[
         rule: "R7,C10,S40-90,B45-70,NC",
         suffix: ":T768,768",
         start: Start::Disc(8),
+        typical_step: 60,
     },
     GollyScene {
         name: "ripples",
@@ -32,6 +36,7 @@ pub(super) const GOLLY_SCENES: &[GollyScene] = &[
         rule: "R6,C16,S,B8-136,NC",
         suffix: ":T1280,720",
         start: Start::Soup(0.9),
+        typical_step: 80,
     },
     GollyScene {
         name: "waffle",
@@ -39,6 +44,7 @@ pub(super) const GOLLY_SCENES: &[GollyScene] = &[
         rule: "R7,C0,M1,S100..200,B75..170,NM",
         suffix: ":T768,768",
         start: Start::Disc(9),
+        typical_step: 90,
     },
     GollyScene {
         name: "pinwheel",
@@ -46,6 +52,7 @@ pub(super) const GOLLY_SCENES: &[GollyScene] = &[
         rule: "MAPB3aHUzfoVv1fdX5rcoh5szbpPmvshH//6Yu99pdCvn5PeFzt7Zf7tuji77eYcVfmOI5q/8hUl/rKw4d8K0X8qA/24",
         suffix: ":T401,401",
         start: Start::Disc(7),
+        typical_step: 180,
     },
     GollyScene {
         name: "footprints",
@@ -53,6 +60,7 @@ pub(super) const GOLLY_SCENES: &[GollyScene] = &[
         rule: "B3/S23History",
         suffix: ":T640,400",
         start: Start::Soup(0.06),
+        typical_step: 300,
     },
     GollyScene {
         name: "rule-30",
@@ -60,6 +68,7 @@ pub(super) const GOLLY_SCENES: &[GollyScene] = &[
         rule: "W30",
         suffix: ":P769,384",
         start: Start::One,
+        typical_step: 383,
     },
     GollyScene {
         name: "rule-110",
@@ -67,6 +76,7 @@ pub(super) const GOLLY_SCENES: &[GollyScene] = &[
         rule: "W110",
         suffix: ":P768,512",
         start: Start::Soup(0.5),
+        typical_step: 511,
     },
     GollyScene {
         name: "rule-105",
@@ -74,5 +84,6 @@ pub(super) const GOLLY_SCENES: &[GollyScene] = &[
         rule: "W105",
         suffix: ":P513,256",
         start: Start::One,
+        typical_step: 255,
     },
 ];

@@ -13,11 +13,22 @@ pub(crate) struct Loaded {
     pub rule_file: Option<PathBuf>,
     /// What the user should be told, such as a size that was chosen, or a warning.
     pub notes: Vec<Message>,
+    pub close_up: Option<CloseUp>,
+}
+
+/// Where a camera starts out on a scene that is all but empty at first. It draws back as the cells spread.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CloseUp {
+    /// The cell in the middle of the picture at step 0, and the rows that are shown around it.
+    pub centre: [u32; 2],
+    pub rows: u32,
+    /// The step by which the whole world is shown.
+    pub until: u64,
 }
 
 impl Loaded {
     /// It is named after its rule, and has no notes.
     pub(super) fn new(setup: Setup, rule_file: Option<PathBuf>) -> Self {
-        Self { name: setup.rule.name().to_owned(), setup, rule_file, notes: Vec::new() }
+        Self { name: setup.rule.name().to_owned(), setup, rule_file, notes: Vec::new(), close_up: None }
     }
 }

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 
 use generated::{from_golly_scene, from_pulse_scene, generate};
 use golly_scenes::GOLLY_SCENES;
-pub(crate) use loaded::Loaded;
+pub(crate) use loaded::{CloseUp, Loaded};
 use pulse_scenes::PULSE_SCENES;
 use request::split_rule;
 pub(crate) use request::{InMemory, Request};
@@ -70,11 +70,24 @@ pub(crate) fn holds_cells(path: &Path) -> bool {
     path.is_file() && !lookup::names_a_file(&path.to_string_lossy()) && input::read(path).is_ok_and(is_field)
 }
 
-/// The name of each built-in scene, and a line about it.
-pub(crate) fn scenes() -> Vec<(&'static str, &'static str)> {
-    let pulse = PULSE_SCENES.iter().map(|scene| (scene.name, scene.about));
-    let golly = GOLLY_SCENES.iter().map(|scene| (scene.name, scene.about));
-    pulse.chain(BUILT_IN.iter().map(|built_in| (built_in.name, built_in.about))).chain(golly).collect()
+/// What is told about a built-in scene.
+#[derive(Clone, Copy)]
+pub(crate) struct SceneInfo {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// A step at which a picture of it is typical.
+    pub typical_step: u64,
+}
+
+pub(crate) fn scenes() -> Vec<SceneInfo> {
+    let pulse = PULSE_SCENES.iter().map(|scene| (scene.name, scene.about, scene.typical_step));
+    let built_in = BUILT_IN.iter().map(|scene| (scene.name, scene.about, scene.typical_step));
+    let golly = GOLLY_SCENES.iter().map(|scene| (scene.name, scene.about, scene.typical_step));
+    pulse
+        .chain(built_in)
+        .chain(golly)
+        .map(|(name, about, typical_step)| SceneInfo { name, about, typical_step })
+        .collect()
 }
 
 fn from_memory(request: &Request, input: &InMemory) -> Result<Loaded> {
@@ -125,7 +138,11 @@ fn from_scene(request: &Request, path: &Path) -> Result<Loaded> {
             let cause = format!("the scene {name} is for the pulse rule, so it takes no other ");
             return Err(Fault::input(message![cause, Setting::named("rule")]));
         }
-        from_pulse_scene(request, scene)?
+        // The close-up is of the scene's own cells.
+        let has_own_cells =
+            (request.size, request.edges, request.start, request.seed) == (None, None, None, None);
+        let close_up = scene.close_up.filter(|_| has_own_cells && request.rule.is_none());
+        Loaded { close_up, ..from_pulse_scene(request, scene)? }
     } else if let Some(built_in) = lookup::built_in(&name) {
         from_built_in(request, built_in)?
     } else if let Some(scene) = GOLLY_SCENES.iter().find(|scene| scene.name == name) {
@@ -152,7 +169,7 @@ fn from_built_in(request: &Request, built_in: &BuiltIn) -> Result<Loaded> {
 }
 
 fn not_found(request: &Request, name: &str) -> Fault {
-    let names: Vec<_> = scenes().into_iter().map(|(name, _)| name).collect();
+    let names: Vec<_> = scenes().into_iter().map(|scene| scene.name).collect();
     let hint = match find_rule(name, &request.rule_paths) {
         Ok(_) => message!["to run that rule, write ", Setting::with_value("rule", name)],
         Err(_) => format!("the scenes are {}", names.join(", ")).into(),

@@ -1,5 +1,6 @@
 //! The built-in pulse scenes, each a set of settings.
 
+use super::loaded::CloseUp;
 use crate::field::Size;
 use crate::field::start::Start;
 
@@ -11,6 +12,9 @@ pub(super) struct PulseScene {
     pub colours: u8,
     pub weights: [u8; 8],
     pub nova: Option<u64>,
+    pub close_up: Option<CloseUp>,
+    /// A step at which a picture of it is typical.
+    pub typical_step: u64,
 }
 
 /// The first is the default.
@@ -23,6 +27,8 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
         colours: 12,
         weights: [16, 12, 12, 12, 16, 20, 20, 20],
         nova: None,
+        close_up: Some(CloseUp { centre: [670, 859], rows: 18, until: 560 }),
+        typical_step: 520,
     },
     PulseScene {
         name: "spark",
@@ -32,6 +38,8 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
         colours: 1,
         weights: [16; 8],
         nova: None,
+        close_up: Some(CloseUp { centre: [256, 256], rows: 11, until: 800 }),
+        typical_step: 300,
     },
     PulseScene {
         name: "ring",
@@ -41,6 +49,8 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
         colours: 8,
         weights: [16; 8],
         nova: None,
+        close_up: None,
+        typical_step: 200,
     },
     PulseScene {
         name: "nova",
@@ -50,6 +60,8 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
         colours: 12,
         weights: [16; 8],
         nova: Some(0),
+        close_up: None,
+        typical_step: 420,
     },
     PulseScene {
         name: "drift",
@@ -59,6 +71,8 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
         colours: 16,
         weights: [16, 3, 3, 3, 16, 29, 29, 29],
         nova: None,
+        close_up: Some(CloseUp { centre: [288, 690], rows: 60, until: 560 }),
+        typical_step: 380,
     },
     PulseScene {
         name: "mosaic",
@@ -68,6 +82,8 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
         colours: 64,
         weights: [24, 8, 24, 8, 24, 8, 24, 8],
         nova: None,
+        close_up: Some(CloseUp { centre: [1521, 200], rows: 28, until: 420 }),
+        typical_step: 130,
     },
 ];
 

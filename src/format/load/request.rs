@@ -62,6 +62,24 @@ pub(super) fn split_rule(value: &str) -> (&str, Option<Suffix<'_>>) {
 }
 
 impl Request {
+    /// This request, with whatever it leaves unset taken from another. Spin and weights are two ways to say one thing.
+    pub fn or(self, other: Self) -> Self {
+        let weighs = self.spin.is_some() || self.weights.is_some();
+        Self {
+            input: self.input.or(other.input),
+            rule: self.rule.or(other.rule),
+            size: self.size.or(other.size),
+            edges: self.edges.or(other.edges),
+            start: self.start.or(other.start),
+            seed: self.seed.or(other.seed),
+            colours: self.colours.or(other.colours),
+            spin: if weighs { self.spin } else { other.spin },
+            weights: if weighs { self.weights } else { other.weights },
+            nova: self.nova.or(other.nova),
+            ..self
+        }
+    }
+
     pub(super) fn search(&self) -> Search<'_> {
         Search {
             beside: self.input.as_deref().map_or(Path::new("."), paths::folder),

@@ -63,7 +63,7 @@ pub(super) struct WormholeEntry {
 
 /// Replaces the lone CRs and no-break spaces that editors and web pages put into a file, since TOML refuses them.
 /// A no-break space in the rule's name is part of that name, and stays.
-pub(super) fn plain_toml(text: &str) -> String {
+pub(in crate::format) fn plain_toml(text: &str) -> String {
     let text = text.trim_start_matches('\u{feff}');
     let mut plain = String::with_capacity(text.len());
     for line in lines(text).map(|line| &text[line]) {

@@ -8,5 +8,6 @@ mod reader;
 mod tests;
 mod write;
 
+pub(super) use entries::plain_toml;
 pub(crate) use read::read;
 pub(crate) use write::write;

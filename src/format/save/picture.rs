@@ -23,7 +23,7 @@ const REDUCED_SIDE: u64 = 4096;
 /// Gives a note that says what is shown, if cells have left the first field.
 pub(super) fn write(file: &mut PendingFile, run_state: RunState, world: u32) -> Result<Vec<Message>> {
     let RunState { rule, step, field, .. } = run_state;
-    let (shades, area) = (Shades::new(rule, step, Look::default()), shown_area(field, world)?);
+    let (shades, area) = (Shades::new(rule, step, &Look::default()), shown_area(field, world)?);
     let (shown, reduction) = if let Some(size) = full_size(field, world, area) {
         write_cells(file, field, world, area, size, &shades)?;
         (area, String::new())
@@ -45,7 +45,7 @@ pub(super) fn write(file: &mut PendingFile, run_state: RunState, world: u32) -> 
 
 /// The pixels that a PNG of this world would have.
 pub(crate) fn pixels(RunState { rule, step, field, .. }: RunState, world: u32) -> Result<Array<Rgb>> {
-    let (shades, area) = (Shades::new(rule, step, Look::default()), shown_area(field, world)?);
+    let (shades, area) = (Shades::new(rule, step, &Look::default()), shown_area(field, world)?);
     let Some(size) = full_size(field, world, area) else { return reduced(field, area, &shades) };
     ensure_room(size.cells() * size_of::<Rgb>() as u64, format_args!("a picture of {size}"))?;
     let mut values = vec![shades.ground(); size.cells() as usize];

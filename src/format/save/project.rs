@@ -1,7 +1,7 @@
 //! Saves a project, with the name by which it will find its rule.
 
 use std::io::Write;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use crate::error::{Message, Result};
 use crate::format::lookup::{self, Search};
@@ -37,7 +37,7 @@ fn rule_value(
         let found = Search { beside: folder, rule_paths: &[] }.by_value(value, folder);
         found.is_ok_and(|(found, _)| found.same_source(rule))
     };
-    let known = rule_file.and_then(|file| relative_path(file, folder));
+    let known = rule_file.and_then(|file| paths::relative(file, folder));
     let built_in = lookup::built_in(rule.name()).map(|built_in| built_in.name.to_owned());
     if let Some(value) = known.into_iter().chain(built_in).find(|value| finds_rule(value)) {
         return Ok(value);
@@ -60,14 +60,4 @@ fn rule_value(
     file.commit()?;
     notes.push(format!("the rule is saved beside {}, as {name}", project.display()).into());
     Ok(name)
-}
-
-/// The path from a folder to a file, with `/` between its parts on every system.
-fn relative_path(file: &Path, from: &Path) -> Option<String> {
-    let file = paths::folder(file).canonicalize().ok()?.join(file.file_name()?);
-    let from = from.canonicalize().ok()?;
-    let shared = file.components().zip(from.components()).take_while(|(one, other)| one == other).count();
-    let up = from.components().skip(shared).map(|_| Component::ParentDir);
-    let path: PathBuf = up.chain(file.components().skip(shared)).collect();
-    Some(path.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
 }

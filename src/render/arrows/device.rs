@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use wgpu::Buffer;
 
-use super::search::{REACH, Search, Stretch};
+use super::search::{CLASSES, REACH, Search, Stretch};
 use crate::engine::Planes;
 use crate::error::Result;
 use crate::field::layout::{Layout, Tiling};
@@ -11,7 +11,7 @@ use crate::field::{Encoding, Link};
 use crate::gpu::Gpu;
 use crate::gpu::shader::{Shader, wgsl};
 use crate::render::marks::{self, MAX_MARKS, Mark};
-use crate::render::toolkit::{self, LANES, MAX_GROUPS, Toolkit};
+use crate::render::toolkit::{self, LANES, MAX_GROUPS, Resources, Toolkit};
 
 /// `shaders/render/arrows.wgsl` describes this and [`End`].
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -39,14 +39,30 @@ pub(super) fn room(gpu: &Gpu) -> Result<Buffer> {
     gpu.storage("arrows", MAX_MARKS * size_of::<Mark>() as u64 / 4)
 }
 
-/// Writes the arrows into `found`, and gives the indirect arguments that draw them.
+/// Writes the arrows into `found`, and gives the indirect arguments that draw them. The first search measures their ink.
 pub(super) fn find(
     kit: &mut Toolkit,
-    search: &Search,
+    searches: [&Search; 2],
     planes: &Planes,
     (buffers, slabs): (&[Buffer], &Buffer),
     found: &Buffer,
 ) -> Result<Buffer> {
+    let (count, ink) = (kit.indirect([4, 0, 0, 0])?, kit.gpu.storage("the arrows' ink", CLASSES.into())?);
+    let shared = toolkit::buffers([("slabs", slabs), ("marks", found), ("draw", &count), ("ink", &ink)]);
+    for (search, measures) in searches.into_iter().zip([true, false]) {
+        let shader = shader(&planes.encoding, planes.layout.tiling, measures);
+        dispatch(kit, &shader, search, (&planes.layout, buffers), &shared)?;
+    }
+    Ok(count)
+}
+
+fn dispatch(
+    kit: &mut Toolkit,
+    shader: &Shader,
+    search: &Search,
+    (layout, buffers): (&Layout, &[Buffer]),
+    shared: &Resources,
+) -> Result<()> {
     /// About how many cells one invocation looks at.
     const CELLS_PER_LANE: u64 = 16;
     let ends = search.jumps.iter().map(|(end, &[jump_x, jump_y])| End {
@@ -57,36 +73,32 @@ pub(super) fn find(
         jump_y,
     });
     let ends = kit.gpu.storage_with("ends", &ends.collect::<Vec<_>>())?;
-    let (style, count) =
-        (kit.gpu.uniform_with("the arrows' style", &search.style)?, kit.indirect([4, 0, 0, 0])?);
-    let shader = shader(&planes.encoding, planes.layout.tiling);
-
-    for (stretches, cells) in by_buffer(&planes.layout, &search.stretches).iter().zip(buffers) {
+    let style = kit.gpu.uniform_with("the arrows' style", &search.style)?;
+    for (stretches, cells) in by_buffer(layout, &search.stretches).iter().zip(buffers) {
         for stretches in stretches.chunks(MAX_GROUPS as usize) {
             let cells_of = |stretch: &SlabStretch| u64::from(stretch.count[0]) * u64::from(stretch.count[1]);
             let groups =
                 stretches.iter().map(cells_of).max().unwrap_or(0).div_ceil(CELLS_PER_LANE * u64::from(LANES));
             let list = kit.gpu.storage_with("stretches", stretches)?;
-            let resources = toolkit::buffers([
+            let mut resources = toolkit::buffers([
                 ("style", &style),
                 ("stretches", &list),
-                ("slabs", slabs),
                 ("cells", cells),
                 ("ends", &ends),
-                ("marks", found),
-                ("draw", &count),
             ]);
-            let mut pass = kit.compute(&shader, &resources)?;
+            resources.extend_from_slice(shared);
+            let mut pass = kit.compute(shader, &resources)?;
             pass.dispatch_workgroups(groups.min(MAX_GROUPS.into()) as u32, stretches.len() as u32, 1);
         }
     }
-    Ok(count)
+    Ok(())
 }
 
-fn shader(encoding: &Encoding, tiling: Tiling) -> Shader {
+fn shader(encoding: &Encoding, tiling: Tiling, measures: bool) -> Shader {
     marks::with_marks(Shader::new("arrows"))
         .layout(encoding, tiling)
         .constants([("REACH", REACH), ("LANES", LANES), ("SECOND_BIAS", Link::SECOND_BIAS)])
+        .constants([("CLASSES", CLASSES), ("MEASURES", measures.into())])
         .include(wgsl!("render/arrows.wgsl"))
 }
 
@@ -120,10 +132,22 @@ mod tests {
 
     #[test]
     fn structs_are_laid_out_as_in_the_shader() {
-        let shader = shader(&crate::render::tests::ENCODING, crate::render::tests::TILING);
+        let shader = shader(&crate::render::tests::ENCODING, crate::render::tests::TILING, false);
         assert_same_layout!(
             shader,
-            ArrowStyle { light, opacity, target_size, scale, gap, width, head, ends }
+            ArrowStyle {
+                light,
+                opacity,
+                target_size,
+                across,
+                down,
+                scale,
+                gap,
+                width,
+                head,
+                ends,
+                allowance
+            }
         );
         assert_same_layout!(shader, SlabStretch { first, count, pixel, slab });
         assert_same_layout!(shader, End { world, y, x, jump_x, jump_y });

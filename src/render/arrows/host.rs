@@ -1,33 +1,54 @@
 //! Finding arrows in any engine's cells. `shaders/render/arrows.wgsl` does the same on the device.
 
-use super::search::{ArrowStyle, REACH, Search, Stretch};
+use super::search::{ArrowStyle, CLASSES, REACH, Search, Stretch};
 use crate::error::Result;
 use crate::field::{Field, Link, Place, Rect, Size, Vector};
+use crate::render::geometry::Rectangle;
 use crate::render::marks::{MAX_MARKS, Mark};
 
-pub(super) fn find(search: &Search, field: &dyn Field) -> Result<Vec<Mark>> {
+/// The first search measures the arrows' ink.
+pub(super) fn find([measure, search]: [&Search; 2], field: &dyn Field) -> Result<Vec<Mark>> {
+    let mut ink = [0; CLASSES as usize];
+    each_vector(measure, field, |tail, vector| {
+        ink[class_of(vector)] += ink_of(&measure.style, tail, vector)
+    })?;
+    let sums = ink.iter().scan(0, |sum, ink| {
+        *sum += ink;
+        Some(*sum)
+    });
+    let whole_classes = sums.take_while(|&sum| sum <= search.style.allowance.into()).count();
+
     let mut marks = Vec::new();
+    each_vector(search, field, |tail, vector| {
+        if (marks.len() as u64) < MAX_MARKS {
+            marks.extend(arrow(&search.style, tail, vector, class_of(vector) < whole_classes));
+        }
+    })?;
+    Ok(marks)
+}
+
+/// Gives each vector that may cross the target, in cells, after the pixel that it starts from.
+fn each_vector(search: &Search, field: &dyn Field, mut take: impl FnMut([f32; 2], [f32; 2])) -> Result<()> {
     for &Stretch { first, size, pixel } in &search.stretches {
         let world = field.sizes()[first.world as usize];
         for (place, link) in links(field, first, size)? {
+            let second = second_vector(search, place.moved(link.first.offset(), world), link);
+            let vectors = [Some(([0.0; 2], floats(link.first))), second];
             // A small world is seen several times over.
             let copies = |at: u32, first: u32, side: u32, count: u32| {
                 ((at + side - first) % side..count).step_by(side as usize)
             };
-            for down in copies(place.y, first.y, world.height, size.height) {
-                for across in copies(place.x, first.x, world.width, size.width) {
-                    let tail = along(pixel, [across as f32, down as f32], search.style.scale);
-                    marks.extend(arrow(&search.style, tail, floats(link.first)));
-                    marks.extend(second_arrow(search, tail, place.moved(link.first.offset(), world), link));
+            for (from, vector) in vectors.into_iter().flatten().filter(|&(_, vector)| longest(vector) > 0.0) {
+                for down in copies(place.y, first.y, world.height, size.height) {
+                    for across in copies(place.x, first.x, world.width, size.width) {
+                        let cell = along(from, [across as f32, down as f32], 1.0);
+                        take(along(pixel, in_pixels(&search.style, cell), 1.0), vector);
+                    }
                 }
-            }
-            if marks.len() as u64 >= MAX_MARKS {
-                marks.truncate(MAX_MARKS as usize);
-                return Ok(marks);
             }
         }
     }
-    Ok(marks)
+    Ok(())
 }
 
 /// The cells that point anywhere, in a rectangle that may reach across a world's wrapped edges. Each comes once.
@@ -49,26 +70,52 @@ fn links(field: &dyn Field, first: Place, size: Size) -> Result<Vec<(Place, Link
     Ok(links)
 }
 
-/// The arrow from the far end of the wormhole that a link enters at `near`.
-fn second_arrow(search: &Search, tail: [f32; 2], near: Place, link: Link) -> Option<Mark> {
+/// For a link that enters a wormhole at `near`: the way from its cell to the far end, and its vector from there.
+fn second_vector(search: &Search, near: Place, link: Link) -> Option<([f32; 2], [f32; 2])> {
     let (second, far) = (floats(link.second?), along(floats(link.first), *search.jumps.get(&near)?, 1.0));
-    let in_reach = longest(far).max(longest(along(far, second, 1.0))) <= REACH as f32;
-    arrow(&search.style, along(tail, far, search.style.scale), second).filter(|_| in_reach)
+    (longest(far).max(longest(along(far, second, 1.0))) <= REACH as f32).then_some((far, second))
 }
 
-/// The arrow for a vector, in cells, from a pixel, unless it misses the target.
-fn arrow(style: &ArrowStyle, tail: [f32; 2], vector: [f32; 2]) -> Option<Mark> {
-    if longest(vector) == 0.0 {
-        return None;
-    }
-    let (cut, gap) = ((REACH as f32 / longest(vector)).min(1.0), style.gap / vector[0].hypot(vector[1]));
-    let (start, end) = (along(tail, vector, gap), along(tail, vector, cut * style.scale - gap));
+fn class_of([x, y]: [f32; 2]) -> usize {
+    (u32::BITS - ((x * x + y * y) as u32).leading_zeros()).min(CLASSES - 1) as usize
+}
+
+/// The length of a vector's arrow within the target, in cells.
+fn ink_of(style: &ArrowStyle, tail: [f32; 2], vector: [f32; 2]) -> u64 {
+    let way = way_of(style, vector);
+    let target = Rectangle { corner: [0.0; 2], size: style.target_size.map(f64::from) };
+    let crossing = target.crossing([tail, along(tail, way, 1.0)].map(|end| end.map(f64::from)));
+    // The sum is a little over a half, so that an exact half is rounded as it is on the device.
+    crossing.map_or(0, |[enters, leaves]| {
+        ((leaves - enters) as f32 * way[0].hypot(way[1]) / style.scale + 0.51) as u64
+    })
+}
+
+/// The arrow or the pointer for a vector from a pixel, unless it misses the target.
+fn arrow(style: &ArrowStyle, tail: [f32; 2], vector: [f32; 2], whole: bool) -> Option<Mark> {
+    let way = way_of(style, vector);
+    let gap = style.gap / way[0].hypot(way[1]);
+    let ends =
+        if whole { [gap, 1.0 - gap] } else { [-1.2 * gap, 1.4 * gap] }.map(|share| along(tail, way, share));
     let touches = |axis: usize| {
-        start[axis].max(end[axis]) >= -style.scale
-            && start[axis].min(end[axis]) <= style.target_size[axis] + style.scale
+        ends[0][axis].max(ends[1][axis]) >= -style.scale
+            && ends[0][axis].min(ends[1][axis]) <= style.target_size[axis] + style.scale
     };
-    let line = Mark::line([start, end], style.light, style.opacity, style.width.into());
-    (touches(0) && touches(1)).then(|| if cut == 1.0 { line.with_head(style.head.into()) } else { line })
+    let line = |opacity: f32, width: f32| Mark::line(ends, style.light, opacity, width.into());
+    (touches(0) && touches(1)).then(|| match whole {
+        true if longest(vector) > REACH as f32 => line(style.opacity, style.width),
+        true => line(style.opacity, style.width).with_head(style.head.into()),
+        false => line(0.85 * style.opacity, 0.25 * style.gap).with_head((1.3 * style.gap).into()),
+    })
+}
+
+/// A vector in pixels, as far as it is followed.
+fn way_of(style: &ArrowStyle, vector: [f32; 2]) -> [f32; 2] {
+    in_pixels(style, vector).map(|part| part * (REACH as f32 / longest(vector)).min(1.0))
+}
+
+fn in_pixels(style: &ArrowStyle, [x, y]: [f32; 2]) -> [f32; 2] {
+    along(style.across.map(|part| part * x), style.down, y)
 }
 
 fn floats(vector: Vector) -> [f32; 2] {

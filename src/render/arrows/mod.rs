@@ -1,10 +1,15 @@
 //! Links as arrows. They are found where the field lies: by a shader on the device, or else on the host.
+//!
+//! Thousands of long arrows would hide the field and each other. So a first pass measures how much ink the links of each
+//! length would take. The shortest are then drawn whole, as far as an allowance goes, and each longer one as a *pointer*: a
+//! small arrow within its own cell, which gives only the direction.
 
 mod device;
 mod host;
 mod search;
 
 use super::context::Context;
+use super::geometry::Axes;
 use super::marks;
 use super::scene::Cells;
 use super::shot::Shot;
@@ -20,16 +25,25 @@ pub(super) struct Arrows(Option<wgpu::Buffer>);
 impl Arrows {
     pub fn draw(&mut self, context: &mut Context, shot: &Shot, target: Target) -> Result<()> {
         let scene = context.scene;
-        let Some(search) = Search::new(context, shot, target) else { return Ok(()) };
+        let searches = [Search::measured(shot), target.part].map(|part| Search::new(context, shot, part));
+        let [Some(measure), Some(search)] = &searches else { return Ok(()) };
+        let once = shot.arrangement.lone_torus().filter(|_| shot.arrangement.repeating().is_none());
+        let clip = once.map(|plot| {
+            let (axes, [width, height]) = (shot.camera.axes(), plot.area().size);
+            (
+                shot.camera.to_pixel(plot.corner),
+                Axes { across: axes.apply([width, 0.0]), down: axes.apply([0.0, height]) },
+            )
+        });
         match &scene.cells {
             Cells::Planes(planes) if planes.encoding.link_words == 0 => Ok(()),
             Cells::Planes(planes @ Planes { memory: PlaneMemory::Device { buffers, slabs, .. }, .. }) => {
                 let found = self.0.take().map_or_else(|| device::room(&context.kit.gpu), Ok)?;
                 let found = self.0.insert(found);
-                let count = device::find(context.kit, &search, planes, (buffers, slabs), found)?;
-                marks::draw(context, found, &count, target)
+                let count = device::find(context.kit, [measure, search], planes, (buffers, slabs), found)?;
+                marks::draw(context, found, &count, clip, target)
             }
-            _ => marks::draw_all(context, &host::find(&search, scene.field)?, target),
+            _ => marks::draw_all(context, &host::find([measure, search], scene.field)?, clip, target),
         }
     }
 }

@@ -7,14 +7,23 @@ use bytemuck::{Pod, Zeroable};
 use crate::colour::space::{Light, ink_on, to_light};
 use crate::field::{Place, Size};
 use crate::render::context::{Context, fade};
+use crate::render::geometry::Rectangle;
 use crate::render::shot::Shot;
-use crate::render::toolkit::Target;
 
 /// The scales, in pixels per cell, over which arrows fade in.
 const FADE: [f64; 2] = [5.0, 8.0];
 
 /// How far outside the picture links are looked for, in cells. A longer link's arrow ends there, with no head.
 pub(super) const REACH: u32 = 512;
+
+/// Links fall into classes by the number of bits in the square of their length. The last class has all longer ones.
+pub(super) const CLASSES: u32 = 21;
+
+/// The share of the picture that whole arrows may cover.
+const INK_SHARE: f64 = 0.06;
+
+/// The ink is measured in at most so many cells across and down the middle of the picture.
+const MEASURED_CELLS: f64 = 1024.0;
 
 /// `shaders/render/arrows.wgsl` describes it.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -23,12 +32,14 @@ pub(super) struct ArrowStyle {
     pub light: Light,
     pub opacity: f32,
     pub target_size: [f32; 2],
+    pub across: [f32; 2],
+    pub down: [f32; 2],
     pub scale: f32,
     pub gap: f32,
     pub width: f32,
     pub head: f32,
     pub ends: u32,
-    padding: u32,
+    pub allowance: u32,
 }
 
 /// A rectangle of one world, which may reach across the wrapped edges and go round more than once.
@@ -47,9 +58,20 @@ pub(super) struct Search {
 }
 
 impl Search {
-    /// `None` if the picture shows no arrows.
-    pub fn new(context: &Context, shot: &Shot, target: Target) -> Option<Self> {
-        let (Shot { arrangement, camera, .. }, wormholes) = (shot, context.scene.field.wormholes());
+    /// The pixels in which the arrows' ink is measured. They are the same for every part of a picture, so that all parts
+    /// draw the same links whole.
+    pub fn measured(shot: &Shot) -> Rectangle {
+        let (camera, picture) = (shot.camera, shot.camera.picture());
+        let worlds = shot.arrangement.extended(shot.arrangement.bounds(), camera.under(picture));
+        let seen = camera.to_picture(worlds).intersection(picture).unwrap_or(picture);
+        seen.resized(seen.size.map(|side| side.min(MEASURED_CELLS * camera.scale)))
+    }
+
+    /// For the arrows that touch some pixels. `None` if the picture shows no arrows.
+    pub fn new(context: &Context, shot: &Shot, part: Rectangle) -> Option<Self> {
+        let (camera, wormholes) = (shot.camera, context.scene.field.wormholes());
+        // An arrow that leaves a lone torus by one side comes back in by the other, as if from a copy.
+        let arrangement = shot.arrangement.clone().tiled(true);
         let (scale, opacity) = (camera.scale as f32, fade(camera.scale, FADE) as f32);
         if opacity == 0.0 || context.scene.rule.link_states().is_empty() || !arrangement.wraps() {
             return None;
@@ -65,25 +87,32 @@ impl Search {
         let reach = arrangement
             .repeating()
             .map_or(REACH, |plot| REACH.min(2 * plot.size.width.max(plot.size.height)));
-        let area = camera.under(target.part).grown(f64::from(reach) + 1.0);
+        let area = camera.under(part).grown(f64::from(reach) + 1.0);
         let stretches = arrangement.within(area).map(|(plot, seen)| {
             let corner = seen.corner.map(f64::floor);
             let (x, y) =
                 plot.size.wrap((corner[0] - plot.corner[0]) as i64, (corner[1] - plot.corner[1]) as i64);
             let [width, height] = [0, 1].map(|axis| (seen.end()[axis].ceil() - corner[axis]) as u32);
-            let pixel = target.local(camera.to_pixel(corner.map(|at| at + 0.5)));
+            let pixel = camera.to_pixel(corner.map(|at| at + 0.5));
+            let pixel = [0, 1].map(|axis| (pixel[axis] - part.corner[axis]) as f32);
             Stretch { first: Place::new(plot.world, x, y), size: Size::new(width, height), pixel }
         });
+        let (width, [across, down]) = ((0.05 * scale).max(1.2), Self::measured(shot).size);
+        let floats = |pair: [f64; 2]| pair.map(|part| part as f32);
+        // An arrow's dark outline hides the field too.
+        let length_allowed = INK_SHARE * across * down / (f64::from(width) + 1.5);
         let style = ArrowStyle {
             light: to_light(ink_on(context.shades.ground())),
             opacity,
-            target_size: target.size(),
+            target_size: floats(part.size),
+            across: floats(camera.axes().across),
+            down: floats(camera.axes().down),
             scale,
             gap: 0.27 * scale,
-            width: (0.05 * scale).max(1.2),
+            width,
             head: (0.24 * scale).max(4.5),
             ends: jumps.len() as u32,
-            padding: 0,
+            allowance: (length_allowed / camera.scale) as u32,
         };
         Some(Self { style, stretches: stretches.collect(), jumps })
     }

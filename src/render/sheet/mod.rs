@@ -9,6 +9,8 @@
 //! | bit planes on the host | on all cores (`host`) | likewise, and only changed rows are sent |
 //! | a quadtree | from its nodes (`tree`) | the mean of each node is kept |
 //! | only its cells | by reading them (`plain`) | nothing is kept |
+//!
+//! Under a look that shows time, the sheet is painted from the ledger of `ages` instead, whatever the engine.
 
 mod average;
 mod cutout;
@@ -21,6 +23,7 @@ mod texel;
 mod texture;
 mod tree;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(super) use cutout::{Cutout, Cutouts, block_side, texels_of};
@@ -31,10 +34,11 @@ use plain::Reader;
 use pyramid::Pyramid;
 #[cfg(test)]
 pub(super) use pyramid::base_level;
-pub(super) use texel::Content;
-pub(super) use texture::with_sheet;
+pub(super) use texel::{Content, texel};
+pub(super) use texture::{MAX_TEXELS, WIDTH, rows_for, with_sheet};
 use tree::NodeMeans;
 
+use super::ages::MAX_LEVEL;
 use super::context::Context;
 use super::geometry::{Position, Rectangle};
 use super::projection::Projection;
@@ -53,6 +57,8 @@ pub(super) struct Shown {
     pub content: Content,
     /// Where texel 0, 0 of a world begins on the map, counted from the corner of its plot.
     pub corner: Position,
+    /// Whether its cutouts are of tori, and so may reach across their edges.
+    pub wraps: bool,
 }
 
 /// What is kept of the field from one picture to the next.
@@ -62,6 +68,8 @@ pub(super) struct Sheets {
     device: [Option<Pyramid<DeviceTexels>>; 2],
     host: [Option<Pyramid<HostTexels>>; 2],
     nodes: NodeMeans,
+    /// The textures that were last painted from a ledger.
+    painted: BTreeMap<Content, wgpu::TextureView>,
     /// The sheets drawn from since [`Self::tidy`].
     used: Vec<Content>,
 }
@@ -83,6 +91,7 @@ impl Sheets {
         let level = -projection.least_scale().log2() as u32;
         let content = if close { Content::Shades } else { Content::Light(level) };
         let sizes = match &scene.cells {
+            _ if let Some(ages) = context.ages => &ages.ledger.coverage.sizes,
             Cells::Planes(planes) => &planes.layout.sizes,
             _ if projection.arrangement.topology().is_open() => {
                 return self.open(context, projection, part, content);
@@ -117,6 +126,7 @@ impl Sheets {
             cutouts,
             content,
             corner: grid.position(projection.anchor),
+            wraps: false,
         })
     }
 
@@ -130,13 +140,16 @@ impl Sheets {
         sizes: &[Size],
     ) -> Result<Shown> {
         let (scene, shades, arrangement) = (context.scene, context.shades, projection.arrangement);
-        let corner = projection.anchor.position_of(scene.planes_corner);
+        let first_cell = context.ages.map(|ages| ages.ledger.coverage.corner);
+        let corner =
+            projection.anchor.position_of(first_cell.map_or(scene.planes_corner, |cell| [cell.x, cell.y]));
+        let wraps = arrangement.wraps() && context.ages.is_none_or(|ages| ages.ledger.coverage.is_whole);
         let showing = |area: Rectangle, level| {
             let mut each = vec![Cutout::default(); sizes.len()];
             for (plot, seen) in arrangement.within(area.grown(block_side(level))) {
                 let from_corner = [0, 1].map(|axis| seen.corner[axis] - plot.corner[axis] - corner[axis]);
                 let (seen, world) = (Rectangle { corner: from_corner, ..seen }, plot.world as usize);
-                each[world] = Cutout::showing(seen, sizes[world], arrangement.wraps(), level);
+                each[world] = Cutout::showing(seen, sizes[world], wraps, level);
             }
             Cutouts::new(each)
         };
@@ -144,10 +157,12 @@ impl Sheets {
         // At the top level, every world is one texel.
         let longest = sizes.iter().map(|size| size.width.max(size.height)).max().unwrap_or(1);
         let top = longest.next_power_of_two().ilog2();
-        let mut level = wanted.level().min(top);
-        let shared = scene.version().is_some() && showing(projection.seen, level).texels <= SHARED_TEXELS;
-        let area = if shared { projection.seen } else { projection.under(part) };
-        while showing(area, level).texels > texture::MAX_TEXELS {
+        let mut level = wanted.level().min(if context.ages.is_some() { top.min(MAX_LEVEL) } else { top });
+        let (seen, is_kept) =
+            (projection.under(projection.picture), scene.version().is_some() && context.ages.is_none());
+        let shared = is_kept && showing(seen, level).texels <= SHARED_TEXELS;
+        let area = if shared { seen } else { projection.under(part) };
+        while showing(area, level).texels > MAX_TEXELS {
             level += 1;
         }
         let content = if level == wanted.level() { wanted } else { Content::Light(level) };
@@ -156,6 +171,14 @@ impl Sheets {
         self.used.push(content);
 
         let (texture, cutouts) = match &scene.cells {
+            _ if let Some(ages) = context.ages => {
+                (self.device, self.host) = Default::default();
+                let (rows, usage) = (rows_for(needed.texels)?, wgpu::TextureUsages::STORAGE_BINDING);
+                let sheet = texture::with_rows(&context.kit.gpu, rows, usage, self.painted.remove(&content))?;
+                ages.paint(context.kit, &sheet, content, &needed)?;
+                self.painted.insert(content, sheet.clone());
+                (sheet, needed.into())
+            }
             Cells::Planes(planes) => match &planes.memory {
                 PlaneMemory::Device { buffers, slabs, tile_slabs, stamps } => {
                     self.host = Default::default();
@@ -182,7 +205,7 @@ impl Sheets {
         };
         // An open world that is smaller than a pixel is drawn as one block of the pixel's size, so that it shows.
         let content = if wanted.level() > top && arrangement.topology().is_open() { wanted } else { content };
-        Ok(Shown { texture, cutouts, content, corner })
+        Ok(Shown { texture, cutouts, content, corner, wraps })
     }
 
     /// Frees the fine sheets that the last picture did not draw from, if it drew from any.
@@ -190,6 +213,7 @@ impl Sheets {
         if !self.used.is_empty() {
             self.device.iter_mut().flatten().for_each(|pyramid| pyramid.keep_fine(&self.used));
             self.host.iter_mut().flatten().for_each(|pyramid| pyramid.keep_fine(&self.used));
+            self.painted.retain(|content, _| self.used.contains(content));
             self.used.clear();
         }
     }
@@ -197,7 +221,7 @@ impl Sheets {
 
 /// A sheet for one picture only.
 fn upload(context: &Context, mut texels: Vec<u32>) -> Result<wgpu::TextureView> {
-    let rows = texture::rows_for(texels.len() as u64)?;
-    texels.resize((rows * texture::WIDTH) as usize, 0);
-    context.kit.gpu.texture_with("a sheet", texture::WIDTH, wgpu::TextureFormat::R32Uint, &texels)
+    let rows = rows_for(texels.len() as u64)?;
+    texels.resize((rows * WIDTH) as usize, 0);
+    context.kit.gpu.texture_with("a sheet", WIDTH, wgpu::TextureFormat::R32Uint, &texels)
 }

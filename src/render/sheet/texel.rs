@@ -38,7 +38,7 @@ impl Content {
     }
 }
 
-pub(super) fn texel(light: Light, occupied: bool) -> u32 {
+pub(in crate::render) fn texel(light: Light, occupied: bool) -> u32 {
     pack_light(light) | if occupied { OCCUPIED } else { 0 }
 }
 

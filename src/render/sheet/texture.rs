@@ -10,11 +10,11 @@ use crate::gpu::shader::{Shader, wgsl};
 use crate::gpu::texture::extent;
 
 /// WebGPU's default limit on a texture's side.
-pub(super) const WIDTH: u32 = 8192;
-pub(super) const MAX_TEXELS: u64 = WIDTH as u64 * WIDTH as u64;
+pub(in crate::render) const WIDTH: u32 = 8192;
+pub(in crate::render) const MAX_TEXELS: u64 = WIDTH as u64 * WIDTH as u64;
 
 /// The rows that so many texels take.
-pub(super) fn rows_for(texels: u64) -> Result<u32> {
+pub(in crate::render) fn rows_for(texels: u64) -> Result<u32> {
     if texels > MAX_TEXELS {
         return Err(Fault::run("the field is too large to draw whole: the limit is 68 billion cells"));
     }

@@ -133,7 +133,11 @@ fn a_thousand_worlds_each_show_their_own_cells() {
     let (run, mut renderer) =
         (run(&setup, Tuning { buffer_words: Some(1 << 16), ..Tuning::default() }, 1), renderer());
     for viewport in [Size::new(2400, 1500), Size::new(900, 600), Size::new(200, 150)] {
-        let shot = Shot::fitted(viewport, Arrangement::all(run.field().sizes()), Look::default());
+        let shot = Shot::fitted(
+            viewport,
+            Arrangement::all(run.field().sizes()),
+            Look { exposure: 0.0, ..Look::default() },
+        );
         let picture = Picture::of(&run, &shot, &mut renderer);
         assert_eq!(shot.worlds_in_sight().count(), 1000);
         for (world, area) in shot.worlds_in_sight() {

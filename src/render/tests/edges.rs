@@ -11,7 +11,7 @@ const ALL: [Backend; 4] = [Backend::Reference, Backend::Cpu, Backend::Gpu, Backe
 fn looking_at(run: &Run, viewport: Size, corner: [i64; 2], scale: f64) -> Shot {
     let arrangement = Arrangement::new(run.field().sizes(), run.field().topology(), None);
     let view = View::at(corner, [viewport.width, viewport.height].map(|side| f64::from(side) / scale));
-    let camera = Camera::showing(viewport, view).anchored(&arrangement);
+    let camera = Camera::showing(viewport, &arrangement, view).anchored(&arrangement);
     Shot { camera, ..Shot::fitted(viewport, arrangement, Look { grid: false, ..Look::default() }) }
 }
 
@@ -95,7 +95,7 @@ fn cells_far_out_on_the_plane_are_drawn_and_picked_exactly() {
 }
 
 #[test]
-fn only_a_torus_is_repeated_and_other_worlds_show_their_sides() {
+fn a_world_is_shown_once_with_its_sides_unless_it_is_a_tiled_torus() {
     let (size, palette) = (Size::new(40, 40), Look::default().palette);
     let tube = Topology::Opposite { top_bottom: Seam::WRAP, left_right: Seam::Open };
     let (live, ground, backdrop) =
@@ -103,20 +103,21 @@ fn only_a_torus_is_repeated_and_other_worlds_show_their_sides() {
     let klein =
         Topology::Opposite { top_bottom: Seam::Joined { twisted: true, shift: 0 }, left_right: Seam::WRAP };
     let bounded = [Topology::DEAD, klein, Topology::Sphere].map(|topology| (topology, backdrop, backdrop));
-    for (topology, left, above) in
-        [(Topology::TORUS, live, live), (tube, ground, backdrop)].into_iter().chain(bounded)
-    {
+    let others =
+        [(Topology::TORUS, live, live), (Topology::TORUS, backdrop, backdrop), (tube, ground, backdrop)];
+    for (index, (topology, left, above)) in others.into_iter().chain(bounded).enumerate() {
         let setup = Setup { topology, ..Setup::new(life(), Patch::filled(size, 1).into()) };
         for backend in DENSE {
             let run = run_on(backend, &setup, Tuning::default(), 0);
-            let shot = looking_at(&run, Size::new(160, 160), [-20; 2], 2.0);
+            let mut shot = looking_at(&run, Size::new(160, 160), [-20; 2], 2.0);
+            shot.arrangement = shot.arrangement.tiled(index != 1);
             let picture = Picture::of(&run, &shot, &mut renderer());
             let seen =
                 [[40.0, 40.0], [119.0, 119.0], [10.0, 80.0], [80.0, 10.0]].map(|pixel| picture.at(pixel));
             assert_eq!(seen, [live, live, left, above], "{topology:?} on {backend:?}");
-            assert_eq!(shot.pick([80.0, 10.0]).is_some(), topology == Topology::TORUS);
+            assert_eq!(shot.pick([80.0, 10.0]).is_some(), index == 0);
             let has_a_side = (28..40).any(|y| difference(picture.at([50.0, y.into()]), above) > 40);
-            assert_eq!(has_a_side, topology != Topology::TORUS);
+            assert_eq!(has_a_side, index > 0);
         }
     }
 }

@@ -39,7 +39,7 @@ fn arrows_are_the_same_whether_the_host_or_the_device_finds_them() {
     let shot = shot(&device, Size::new(400, 500), [-7.3, -9.1], 12.5);
     let wanted = Picture::of(&device, &shot, &mut renderer);
     assert!(Picture::of(&host, &shot, &mut renderer).furthest_from(&wanted) <= 2);
-    let bare = Shot { look: Look { links: false, ..shot.look }, ..shot };
+    let bare = Shot { look: Look { links: false, ..shot.look.clone() }, ..shot };
     assert!(Picture::of(&host, &bare, &mut renderer).furthest_from(&wanted) > 100);
 }
 

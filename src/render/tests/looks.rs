@@ -1,11 +1,8 @@
 //! What each choice of look does to the picture.
 
 use super::*;
-use crate::colour::Palette;
-use crate::colour::space::from_light;
 use crate::field::{Cell, Link, Patch, Place, Vector};
 use crate::render::Orbit;
-use crate::rule::pulse::State;
 
 const CAPITAL_L: u8 = 26 + 11;
 const CAPITAL_W: u8 = 26 + 22;
@@ -36,7 +33,7 @@ fn the_steady_picture_stands_still_and_the_true_one_blinks() {
     let (mut run, mut renderer) =
         (run(&generated(&pulse(), size, Start::Soup(0.5), 2), Tuning::default(), 60), renderer());
     let steady = shot(&run, size, [0.0; 2], 1.0);
-    let shots = [steady.clone(), Shot { look: Look { blink: true, ..steady.look }, ..steady }];
+    let shots = [steady.clone(), Shot { look: Look { blink: true, ..steady.look.clone() }, ..steady }];
     let before = shots.each_ref().map(|shot| Picture::of(&run, shot, &mut renderer));
     run.advance(1).unwrap();
     let after = shots.each_ref().map(|shot| Picture::of(&run, shot, &mut renderer));
@@ -51,7 +48,7 @@ fn each_decoration_is_drawn_where_it_belongs_and_only_when_asked() {
     let mut draw = |look| {
         Picture::of(&run, &Shot { look, ..shot(&run, Size::new(640, 640), [0.0; 2], 40.0) }, &mut renderer)
     };
-    let plain = draw(bare);
+    let plain = draw(bare.clone());
     let changed = |picture: &Picture, cell: Position| {
         let pixel = cell.map(|at| at * 40.0);
         picture.at(pixel) != plain.at(pixel)
@@ -60,17 +57,17 @@ fn each_decoration_is_drawn_where_it_belongs_and_only_when_asked() {
         let inside = picture.each().filter(|(pixel, _)| pixel.map(|at| (at / 40.0).floor()) == cell);
         inside.map(|(_, colour)| colour).collect::<std::collections::BTreeSet<_>>()
     };
-    let stripes = bare.palette.stripes(run.rule(), 53).unwrap();
+    let stripes = bare.palette.swatches(run.rule())[53].stripes.unwrap();
     assert!(stripes.iter().all(|stripe| colours_in(&plain, [0.0; 2]).contains(stripe)));
     assert_eq!(colours_in(&plain, [2.0, 1.0]), [bare.palette.colour(run.rule(), CAPITAL_L)].into());
 
-    let grid = draw(Look { grid: true, ..bare });
+    let grid = draw(Look { grid: true, ..bare.clone() });
     assert!(changed(&grid, [4.99, 6.5]) && changed(&grid, [4.5, 6.99]) && !changed(&grid, [4.5, 6.5]));
 
-    let letters = draw(Look { letters: true, ..bare });
+    let letters = draw(Look { letters: true, ..bare.clone() });
     assert!(colours_in(&letters, [2.0, 1.0]).len() > 1 && colours_in(&letters, [3.0, 1.0]).len() == 1);
 
-    let links = draw(Look { links: true, ..bare });
+    let links = draw(Look { links: true, ..bare.clone() });
     let [shaft, first_leg, second_leg, thread] = [[2.5, 3.5], [7.0, 3.5], [7.0, 9.5], [8.5, 6.5]];
     assert!([shaft, first_leg, second_leg, thread].iter().all(|&point| changed(&links, point)));
     assert!(!changed(&links, [2.5, 7.0]) && !changed(&links, [4.5, 9.5]));
@@ -79,7 +76,7 @@ fn each_decoration_is_drawn_where_it_belongs_and_only_when_asked() {
         [[9.3, 3.5], [9.3, 9.5]].iter().all(|cell| difference(links.at(cell.map(|at| at * 40.0)), ring) <= 1)
     );
 
-    let counter = draw(Look { counter: true, ..bare });
+    let counter = draw(Look { counter: true, ..bare.clone() });
     assert!(
         counter
             .each()
@@ -126,52 +123,71 @@ fn an_srgb_target_holds_the_same_picture() {
     let view = gpu.texture("a window", size, 1, format, usage).unwrap();
     renderer.renderer.draw(&Scene::of(&run), &shot, &view, format).unwrap();
 
-    let (buffer, mut encoder) = (gpu.storage("pixels", size.cells()).unwrap(), gpu.encoder());
-    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * size.width), ..Default::default() };
-    let texture = view.texture();
-    encoder.copy_texture_to_buffer(
-        texture.as_image_copy(),
-        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-        texture.size(),
-    );
-    let words = gpu.read(encoder, &[(&buffer, 0..size.cells() as u32)]).unwrap();
     let pixels =
-        words.iter().map(|word| word.to_le_bytes()).map(|[blue, green, red, _]| [red, green, blue]).collect();
+        gpu.pixels_of(&view).as_chunks().0.iter().map(|&[blue, green, red, _]| [red, green, blue]).collect();
     assert!(Picture { size, pixels }.furthest_from(&Picture::of(&run, &shot, &mut renderer)) <= 1);
 }
 
 #[test]
-fn the_default_palette_tells_all_pulse_states_apart() {
-    let colours: std::collections::BTreeSet<_> =
-        (0..=255).map(|state| Palette::default().colour(&pulse(), state)).collect();
-    assert_eq!(colours.len(), 256);
+fn a_crowd_of_links_leaves_the_field_to_be_seen() {
+    let (rule, size) = (rules_file("!links L\n!colour L #402000\nL:L"), Size::new(60, 40));
+    let mut cells = Patch::filled(size, rule.background());
+    for (x, y) in (0..60).flat_map(|x| (0..40).map(move |y| (x, y))) {
+        cells.set(x, y, Cell::linked(CAPITAL_L, Link::direct(size.reduce(30 - i64::from(x), -i64::from(y)))));
+    }
+    let setup = Setup::new(rule, cells.into());
+    let [device, host] = [Backend::Gpu, Backend::Cpu].map(|backend| {
+        let run = run_on(backend, &setup, Tuning::default(), 0);
+        let shot = Shot { look: Look::for_films(), ..shot(&run, Size::new(720, 480), [0.0; 2], 12.0) };
+        Picture::in_strips(&run, &shot, &mut renderer(), if backend == Backend::Gpu { 100 } else { 480 })
+    });
+    let bright =
+        device.pixels.iter().filter(|colour| colour[2] > 100).count() as f64 / device.pixels.len() as f64;
+    assert!((0.02..0.2).contains(&bright), "{bright}");
+    assert!(device.furthest_from(&host) <= 4);
+    // This cell is far from its target, and still shows the way there.
+    assert!(device.at([30.5 * 12.0, 17.4 * 12.0])[2] > 60);
 }
 
 #[test]
-fn capitals_are_lighter_in_every_palette() {
-    let rule = rules_file("!background z'\na:b");
-    let brightness = |colour: Rgb| to_light(colour).iter().sum::<f32>();
-    for (palette, letter) in
-        Palette::ALL.into_iter().flat_map(|palette| (0..26).map(move |letter| (palette, letter)))
-    {
-        assert!(
-            brightness(palette.colour(&rule, letter + 26)) > 1.5 * brightness(palette.colour(&rule, letter))
-        );
-    }
+fn icons_show_on_close_cells_in_the_states_colours() {
+    let rows = "\"A......\"\n".repeat(7) + &"\"......A\"\n".repeat(7);
+    let text = format!(
+        "@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none\n@COLORS\n0 255 255 255\n1 0 0 0\n2 200 0 0\n\
+         @ICONS\nXPM\n\"7 14 2 1\"\n\". c #000000\"\n\"A c #FFFFFF\"\n{rows}"
+    );
+    let rule = Rule::from(GollyRule::parse(None, "t.rule", 1, &text).unwrap());
+    let run = run(
+        &Setup::new(rule, Patch::from_states(Size::new(3, 1), vec![1, 2, 0]).into()),
+        Tuning::default(),
+        0,
+    );
+    let sides = |scale: f64, icons| {
+        let shot = shot(&run, Size::new(3 * scale as u32, scale as u32), [0.0; 2], scale);
+        let picture =
+            Picture::of(&run, &Shot { look: Look { icons, ..Look::for_films() }, ..shot }, &mut renderer());
+        [0.05, 0.95, 1.05, 1.95, 2.05].map(|x| picture.at([x * scale, scale / 2.0]))
+    };
+    let [black, red, white] = [[0; 3], [200, 0, 0], [255; 3]];
+    assert_eq!(sides(28.0, true), [black, white, white, red, white]);
+    assert_eq!([sides(28.0, false), sides(4.0, true)], [[black, black, red, red, white]; 2]);
 }
 
 #[test]
-fn the_first_colour_blind_colours_differ_without_red_or_green_cones() {
-    // Such eyes see one mix of red and green, and blue.
-    for red_share in [0.11, 0.29] {
-        let seen = |colour: u8| {
-            let lit = State::Pulser { lit: true, colour }.number();
-            let [red, green, blue] = to_light(Palette::ColourBlind.colour(&pulse(), lit));
-            let yellow = red_share * red + (1.0 - red_share) * green;
-            from_light([yellow, yellow, blue])
-        };
-        for (one, other) in (0..6).flat_map(|one| (0..one).map(move |other| (one, other))) {
-            assert!(difference(seen(one), seen(other)) > 40, "{one} and {other}");
-        }
-    }
+fn exposure_shows_a_lone_cell_from_afar_and_glow_lights_only_its_surroundings() {
+    let run = run(&generated(&life(), Size::new(1024, 1024), Start::One, 1), Tuning::default(), 0);
+    let ground = Look::default().palette.colour(&life(), 0);
+    let draw = |corner, scale, look| {
+        Picture::of(&run, &Shot { look, ..shot(&run, Size::new(64, 64), corner, scale) }, &mut renderer())
+    };
+    let contrast = |exposure| {
+        let picture = draw([0.0; 2], 1.0 / 16.0, Look { exposure, ..Look::for_films() });
+        assert_eq!(picture.pixels.iter().filter(|&&colour| colour != ground).count(), 1);
+        difference(picture.at([32.0; 2]), ground)
+    };
+    assert!(contrast(0.0) < 10 && contrast(3.0) > 80 && contrast(8.0) > contrast(3.0));
+
+    let glowing = draw([504.0; 2], 4.0, Look { glow: 1.0, ..Look::for_films() });
+    let [near, far] = [[37.0, 33.0], [3.0, 3.0]].map(|pixel| difference(glowing.at(pixel), ground));
+    assert!(near > 20 && far == 0, "{near} and {far}");
 }

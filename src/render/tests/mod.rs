@@ -1,16 +1,18 @@
 //! Pictures drawn on a real adapter, checked against cells read back from it. Every shader that they build is
 //! also checked for portability, by the toolkit.
 
+mod ages;
 mod averages;
 mod edges;
 mod engines;
 mod looks;
 mod reuse;
+mod slants;
 
 use std::sync::{Arc, LazyLock};
 
 use super::scene::Cells;
-use super::{Arrangement, Camera, Capturer, Position, Scene, Shot};
+use super::{Arrangement, Camera, Caption, Capturer, Position, Scene, Shot};
 use crate::colour::shades::Shades;
 use crate::colour::space::{Light, to_light};
 use crate::colour::{Look, Rgb};
@@ -80,13 +82,14 @@ fn renderer() -> Capturer {
     Capturer::new(&Gpu::for_tests())
 }
 
-/// The first world, with this point at the picture's top left.
+/// The first world, tiled and at its true brightness, with this point at the picture's top left.
 fn shot(run: &Run, viewport: Size, corner: Position, scale: f64) -> Shot {
     let centre = [
         corner[0] + f64::from(viewport.width) / 2.0 / scale,
         corner[1] + f64::from(viewport.height) / 2.0 / scale,
     ];
-    let fitted = Shot::fitted(viewport, Arrangement::one(0, run.field().sizes()[0]), Look::default());
+    let arrangement = Arrangement::one(0, run.field().sizes()[0]).tiled(true);
+    let fitted = Shot::fitted(viewport, arrangement, Look { exposure: 0.0, ..Look::default() });
     Shot { camera: Camera { centre, scale, ..fitted.camera }, ..fitted }
 }
 
@@ -147,7 +150,7 @@ struct Truth {
 impl Truth {
     fn of(run: &Run, world: u32) -> Self {
         let size = run.field().sizes()[world as usize];
-        let shades = Shades::new(run.rule(), run.step(), Look::default());
+        let shades = Shades::new(run.rule(), run.step(), &Look::default());
         let cells = run.field().read(world, Rect::whole(size)).unwrap();
         Self {
             size,

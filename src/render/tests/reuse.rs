@@ -1,7 +1,7 @@
 //! What a renderer keeps between pictures, and how a picture is cut up, never shows.
 
 use super::*;
-use crate::colour::Palette;
+use crate::colour::Scheme;
 use crate::field::layout::Layout;
 use crate::field::{Cell, CellKinds, Place};
 use crate::render::sheet::{Cutouts, base_level};
@@ -27,7 +27,7 @@ fn a_kept_pyramid_equals_a_fresh_one() {
                 5 => shot.camera.pan([11.0, -7.0]),
                 6 => shot.camera.pan([-9.0, 3.0]),
                 8 => run.back(3).unwrap(),
-                9 => shot.look.palette = Palette::Ember,
+                9 => shot.look.palette = Scheme::Ember.into(),
                 // This colour needs more planes.
                 11 => run.edit(paint(1499, 255)).unwrap(),
                 _ => run.advance([1, 2, 37][round % 3]).unwrap(),
@@ -70,7 +70,9 @@ fn a_picture_in_strips_or_from_split_buffers_equals_the_whole() {
     let mut renderer = renderer();
     for (scale, torus) in [(0.3, false), (1.7, false), (21.3, false), (1.0, true)] {
         let mut shot = shot(&whole, Size::new(300, 900), [-3.2, -9.1], scale);
-        shot.look = Look { torus, counter: true, ..shot.look };
+        shot.look = Look { torus, counter: true, glow: 0.8, ..shot.look };
+        shot.caption =
+            Some(Caption { text: "It goes on, and on, over several lines of text.".into(), opacity: 0.7 });
         let picture = Picture::of(&whole, &shot, &mut renderer);
         assert!(
             picture.furthest_from(&Picture::in_strips(&whole, &shot, &mut renderer, 127)) <= 2,

@@ -1,6 +1,7 @@
 //! The ways in which Golly defines a rule on the nine cells.
 
 use super::compile;
+use super::hensel::HEXAGONAL;
 use super::history::{self, History};
 use super::rulestring::Rulestring;
 use super::transitions::Transitions;
@@ -50,6 +51,20 @@ impl Definition {
             Self::Transitions(transitions) => transitions.states,
             Self::Tree(tree) => tree.states,
         }
+    }
+
+    /// Whether it reads the ring but for NE and SW.
+    pub fn is_hexagonal(&self) -> bool {
+        let ring =
+            |slots: &[u8]| slots.iter().filter(|&&slot| slot < 8).fold(0, |ring, slot| ring | 1 << slot);
+        HEXAGONAL
+            == match self {
+                Self::Rulestring(rulestring) => rulestring.neighbours,
+                Self::History(history) => history.base.neighbours,
+                Self::Wolfram(_) => 0,
+                Self::Transitions(transitions) => ring(transitions.slots),
+                Self::Tree(tree) => ring(&tree.slots_read()),
+            }
     }
 
     pub fn next(&self, cells: &Neighbourhood) -> u8 {

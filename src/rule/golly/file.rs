@@ -1,10 +1,11 @@
-//! Reading a whole `.rule` file: its name, its rule, and the names and colours of its states.
+//! Reading a whole `.rule` file: its name, its rule, and the names, colours and icons of its states.
 
 use std::collections::BTreeMap;
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::definition::Definition;
+use super::icons::Icons;
 use super::section::Section;
 use super::{history, table_section, tree, wolfram};
 use crate::error::{Fault, Result};
@@ -20,6 +21,7 @@ const DEFINITIONS: [&str; 2] = ["TABLE", "TREE"];
 pub(super) struct Legend {
     pub names: BTreeMap<u8, String>,
     pub colours: BTreeMap<u8, [u8; 3]>,
+    pub icons: Icons,
 }
 
 impl Legend {
@@ -29,6 +31,7 @@ impl Legend {
             Definition::History(_) => Self {
                 names: (1..).zip(history::LEGEND.map(|(name, _)| name.to_owned())).collect(),
                 colours: (1..).zip(history::LEGEND.map(|(_, colour)| colour)).collect(),
+                ..Self::default()
             },
             Definition::Wolfram(rule) if rule.has_cursor() => {
                 Self { names: [(wolfram::CURSOR, "next row".to_owned())].into(), ..Self::default() }
@@ -60,6 +63,7 @@ pub(super) fn parse<'a>(
         colours: first(&["COLORS", "COLOURS"])
             .map(|section| colours(section, definition.state_count()))
             .unwrap_or_default(),
+        icons: first(&["ICONS"]).map(Icons::parse).unwrap_or_default(),
     };
     let name = first(&["RULE"]).and_then(|section| section.argument.split_whitespace().next());
     Ok((name.unwrap_or("Unnamed"), definition, legend))

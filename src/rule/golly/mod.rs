@@ -11,6 +11,7 @@ mod family_tests;
 mod file;
 mod hensel;
 mod history;
+mod icons;
 mod map;
 mod names;
 mod rulestring;
@@ -32,6 +33,7 @@ pub(crate) use equivalent::Equivalent;
 pub(crate) use families::{resembles_rulestring, unsupported_family};
 use file::Legend;
 pub(crate) use file::{defines_rule, renamed, unique_name};
+pub(crate) use icons::{IconSet, Icons};
 pub(crate) use names::common_name;
 use rulestring::Rulestring;
 
@@ -183,6 +185,22 @@ impl Family for GollyRule {
 
     fn colour(&self, state: u8) -> Option<[u8; 3]> {
         self.legend.colours.get(&state).copied()
+    }
+
+    fn icons(&self) -> Option<&Icons> {
+        Some(&self.legend.icons).filter(|icons| !icons.is_empty())
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.legend.icons.warnings.clone()
+    }
+
+    fn has_dying_states(&self) -> bool {
+        matches!(self.definition, Definition::Rulestring(_))
+    }
+
+    fn is_hexagonal(&self) -> bool {
+        self.legend.icons.asks_for_hexagons || self.definition.is_hexagonal()
     }
 
     fn seeds(&self, _colours: u8) -> Result<Seeds> {

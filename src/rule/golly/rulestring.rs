@@ -22,7 +22,7 @@ enum Notation {
 pub(super) struct Rulestring {
     pub states: usize,
     /// The slots of the ring that are neighbours under this rule, one bit for each.
-    neighbours: u8,
+    pub neighbours: u8,
     birth: Clause,
     survival: Clause,
     notation: Notation,

@@ -35,11 +35,18 @@ impl<'a> Section<'a> {
     /// The lines after the heading, each with its number. Comments and outer blanks are removed, and lines that are
     /// then empty are left out.
     pub fn lines(self) -> impl Iterator<Item = (usize, &'a str)> {
-        let lines =
-            (self.line..).zip(self.text.lines()).skip(1).take_while(|(_, line)| heading(line).is_none());
-        lines
+        self.whole_lines()
             .map(|(number, line)| (number, line.split('#').next().unwrap_or("").trim()))
             .filter(|(_, line)| !line.is_empty())
+    }
+
+    /// The lines after the heading as they are written, each with its number.
+    pub fn whole_lines(self) -> impl Iterator<Item = (usize, &'a str)> {
+        (self.line..).zip(self.text.lines()).skip(1).take_while(|(_, line)| heading(line).is_none())
+    }
+
+    pub fn warning(self, line: usize, cause: &str) -> String {
+        format!("warning: {}:{line}: {cause}", self.file)
     }
 
     pub fn fault(self, line: usize, cause: impl Into<Message>) -> Fault {

@@ -2,6 +2,7 @@
 
 use super::section::{Section, state_count};
 use crate::error::{Result, quoted};
+use crate::field::StateSet;
 use crate::rule::table::{Answer, Branch, Diagram, DiagramBuilder, Neighbourhood};
 
 /// The most branches in all nodes together. The largest tree that Golly ships has some twenty thousand.
@@ -44,6 +45,13 @@ impl Tree {
     pub fn explain(&self, cells: &Neighbourhood) -> String {
         let node = self.last_node(cells);
         format!("the tree leads to the node on line {}, which gives {}", node.line, node.child(cells))
+    }
+
+    /// The slots on which some node's choice depends.
+    pub fn slots_read(&self) -> Vec<u8> {
+        let choosing =
+            self.nodes.iter().filter(|node| node.children.iter().any(|&child| child != node.children[0]));
+        choosing.map(Node::slot).collect::<StateSet>().iter().collect()
     }
 
     fn last_node(&self, cells: &Neighbourhood) -> &Node {

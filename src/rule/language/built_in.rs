@@ -7,13 +7,16 @@ pub(crate) struct BuiltIn {
     pub rules: &'static str,
     /// A project file whose `rule` is `NAME.rules`.
     pub scene: &'static str,
+    /// A step at which a picture of the scene is typical.
+    pub typical_step: u64,
 }
 
 macro_rules! built_in {
-    ($name:literal, $about:literal) => {
+    ($name:literal, $typical_step:literal, $about:literal) => {
         BuiltIn {
             name: $name,
             about: $about,
+            typical_step: $typical_step,
             rules: include_str!(concat!("../../../rules/", $name, ".rules")),
             scene: include_str!(concat!("../../../rules/", $name, ".toml")),
         }
@@ -21,17 +24,17 @@ macro_rules! built_in {
 }
 
 pub(crate) const BUILT_IN: &[BuiltIn] = &[
-    built_in!("life", "Conway's Life, from a symmetric soup"),
-    built_in!("brians-brain", "Brian's Brain, where nothing stands still"),
-    built_in!("wireworld", "WireWorld: two clocks, two diodes and an XOR gate"),
-    built_in!("cyclic", "three colours that eat each other, from noise to spirals"),
-    built_in!("sand-and-water", "places: sand that piles up and sinks, and water that levels out"),
-    built_in!("ant", "Langton's ant, which builds a highway after 10,000 steps"),
-    built_in!("forest-fire", "chance: a forest that grows, and lightning that burns it"),
-    built_in!("lattice-gas", "particles that fly and collide, and carry a wave of sound"),
-    built_in!("beacons", "links: waves that point back at the beacon that sent them"),
-    built_in!("telegraph", "mirrors: a signal that jumps across the field"),
-    built_in!("chase", "chains: a maze full of cursors that chase pointers round a list"),
-    built_in!("portal", "wormholes: gliders collide and open one, and others fly through"),
-    built_in!("maze", "a flood solves a maze, and links trace the way back through a wormhole"),
+    built_in!("life", 100, "Conway's Life, from a symmetric soup"),
+    built_in!("brians-brain", 100, "Brian's Brain, where nothing stands still"),
+    built_in!("wireworld", 40, "WireWorld: two clocks, two diodes and an XOR gate"),
+    built_in!("cyclic", 300, "three colours that eat each other, from noise to spirals"),
+    built_in!("sand-and-water", 300, "places: sand that piles up and sinks, and water that levels out"),
+    built_in!("ant", 11_000, "Langton's ant, which builds a highway after 10,000 steps"),
+    built_in!("forest-fire", 400, "chance: a forest that grows, and lightning that burns it"),
+    built_in!("lattice-gas", 60, "particles that fly and collide, and carry a wave of sound"),
+    built_in!("beacons", 60, "links: waves that point back at the beacon that sent them"),
+    built_in!("telegraph", 30, "mirrors: a signal that jumps across the field"),
+    built_in!("chase", 110, "chains: a maze full of cursors that chase pointers round a list"),
+    built_in!("portal", 20, "wormholes: gliders collide and open one, and others fly through"),
+    built_in!("maze", 200, "a flood solves a maze, and links trace the way back through a wormhole"),
 ];

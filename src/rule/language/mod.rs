@@ -25,6 +25,7 @@ pub(crate) use cursor::state_name;
 pub(crate) use lower::Need;
 use report::Problems;
 use settings::Settings;
+pub(crate) use settings::hexadecimal_colour;
 use syntax::{Clause, Effect, NewLink, NewState, Pattern, Reach, Span, Test};
 
 use super::table::Table;

@@ -221,17 +221,21 @@ fn world_size(text: &str, span: Span) -> Parsed<Size> {
 }
 
 /// `#ff8800` or `#f80`. Six digits may go without the `#`.
+/// Reads a colour such as `#ff8800`, `ff8800` or `#f80`.
+pub(crate) fn hexadecimal_colour(text: &str) -> Option<[u8; 3]> {
+    let digits =
+        text.strip_prefix('#').unwrap_or(text).chars().map(|c| c.to_digit(16).map(|digit| digit as u8));
+    match digits.collect::<Option<Vec<u8>>>()?[..] {
+        [r, g, b] if text.starts_with('#') => Some([r, g, b].map(|digit| digit * 17)),
+        ref digits @ [_, _, _, _, _, _] => Some([0, 2, 4].map(|at| digits[at] * 16 + digits[at + 1])),
+        _ => None,
+    }
+}
+
 fn colour(cursor: &Cursor) -> Parsed<[u8; 3]> {
     let text = cursor.rest();
-    let digits: Option<Vec<u8>> = text
-        .strip_prefix('#')
-        .unwrap_or(text)
-        .chars()
-        .map(|c| c.to_digit(16).map(|digit| digit as u8))
-        .collect();
-    match digits.as_deref() {
-        Some(&[r, g, b]) if text.starts_with('#') => Ok([r, g, b].map(|digit| digit * 17)),
-        Some(digits @ [_, _, _, _, _, _]) => Ok([0, 2, 4].map(|at| digits[at] * 16 + digits[at + 1])),
+    match hexadecimal_colour(text) {
+        Some(colour) => Ok(colour),
         _ if text.is_empty() => Err(cursor.expected("a colour", COLOUR_HINT)),
         _ => {
             let span = cursor.position()..cursor.position() + text.len();

@@ -30,6 +30,7 @@ pub(crate) struct WideRule {
     range: u32,
     states: usize,
     kind: NeighbourhoodKind,
+    is_hexagonal: bool,
     /// Whether a live cell counts itself.
     counts_middle: bool,
     /// What a cell in each state adds to a count, before the weight of its place.
@@ -132,6 +133,14 @@ impl Family for WideRule {
 
     fn state_count(&self) -> usize {
         self.states
+    }
+
+    fn has_dying_states(&self) -> bool {
+        true
+    }
+
+    fn is_hexagonal(&self) -> bool {
+        self.is_hexagonal
     }
 
     fn range(&self) -> u32 {

@@ -49,6 +49,8 @@ pub(super) fn parse(text: &str) -> Result<WideRule, String> {
     let (kind, state_weights) = parse_neighbourhood(neighbourhood, range, states)?;
     let mut rule = WideRule {
         name: String::new(),
+        is_hexagonal: neighbourhood.ends_with('H')
+            || matches!(kind, NeighbourhoodKind::Asterisk | NeighbourhoodKind::Tripod),
         range,
         states,
         kind,

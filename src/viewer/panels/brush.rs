@@ -1,6 +1,6 @@
 //! The brush's size and state.
 
-use egui::{DragValue, Slider, Ui};
+use egui::{Button, DragValue, Slider, Ui};
 
 use super::widgets;
 use crate::field::StateSet;
@@ -25,6 +25,12 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     widgets::row(ui, "Size", |ui| {
         ui.add(Slider::new(&mut brush.size, 1..=Brush::MAX_SIZE).logarithmic(true))
     });
+    if state.selection.is_some() {
+        let mut density = state.fill_density;
+        widgets::row(ui, "Density", |ui| ui.add(Slider::new(&mut density, 0.0..=1.0).max_decimals(2)));
+        out.extend((density != state.fill_density).then_some(Command::SetFillDensity(density)));
+        widgets::action(ui, state, out, Button::new("Fill the selection at random"), Command::Fill);
+    }
     if brush != state.brush {
         out.push(Command::SetBrush(brush));
     }

@@ -6,9 +6,8 @@ use egui::text::{CCursor, CCursorRange};
 use egui::{Button, Context, Event, Frame, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
 
 use super::widgets::{CANCEL, buttons};
-use super::{field_forms, help, theme, widgets};
-use crate::format::load;
-use crate::viewer::command::{Command, Departure, Source};
+use super::{field_forms, help, scenes, theme, widgets};
+use crate::viewer::command::{Command, Departure, FilmCommand};
 use crate::viewer::dialog::Dialog;
 use crate::viewer::forms::{FileForm, Purpose};
 use crate::viewer::state::State;
@@ -19,14 +18,15 @@ pub fn show(context: &Context, dialog: &mut Dialog, state: &State, out: &mut Vec
         |event: &Event| matches!(event, Event::Key { key: Key::Enter | Key::D | Key::H, repeat: true, .. });
     context.input_mut(|input| input.events.retain(|event| !is_held(event)));
     let (title, width) = match dialog {
-        Dialog::Help => ("Keys", 690.0),
-        Dialog::Scenes => ("Scenes", 720.0),
+        Dialog::Help => ("Keys", 730.0),
+        Dialog::Scenes => ("Scenes", 960.0),
         Dialog::NewField(_) => ("New field", 400.0),
         Dialog::Reshape(_) => ("Size and edges", 440.0),
         Dialog::GoTo(_) => ("Go to step", 280.0),
         Dialog::File(form) => (wording(form.purpose).0, 520.0),
         Dialog::Replace(..) => ("Replace the file?", 400.0),
         Dialog::Unsaved(_) => ("Save your edits?", 400.0),
+        Dialog::UnsavedFilm(_) => ("Save the film's script?", 400.0),
     };
     let modal =
         Modal::new(Id::unique(title)).frame(Frame::window(&context.global_style())).show(context, |ui| {
@@ -39,7 +39,7 @@ pub fn show(context: &Context, dialog: &mut Dialog, state: &State, out: &mut Vec
                     let again = ui.input(|input| input.key_pressed(Key::H));
                     buttons(ui, vec![("Close", Some(Command::Dismiss))]).or(again.then_some(Command::Dismiss))
                 }
-                Dialog::Scenes => scenes(ui),
+                Dialog::Scenes => scenes::show(ui, state),
                 Dialog::NewField(field) => field_forms::new_field(ui, field),
                 Dialog::Reshape(form) => field_forms::reshape(ui, form, state),
                 Dialog::GoTo(text) => go_to(ui, text, state),
@@ -49,6 +49,7 @@ pub fn show(context: &Context, dialog: &mut Dialog, state: &State, out: &mut Vec
                     buttons(ui, vec![("Replace", Some(Command::for_file(*purpose, path.clone()))), CANCEL])
                 }
                 Dialog::Unsaved(departure) => unsaved(ui, departure, state),
+                Dialog::UnsavedFilm(departure) => unsaved_film(ui, departure),
             };
             out.extend(command);
         });
@@ -82,27 +83,18 @@ fn go_to(ui: &mut Ui, text: &mut String, state: &State) -> Option<Command> {
 
 fn unsaved(ui: &mut Ui, departure: &Departure, state: &State) -> Option<Command> {
     ui.label(format!("{} has edits that are not in any file.", state.status.name));
-    let (save, discard) =
-        (Command::SaveAndLeave(departure.clone()), Command::DiscardAndLeave(departure.clone()));
-    let by_key = ui.input(|input| input.key_pressed(Key::D)).then(|| discard.clone());
-    buttons(ui, vec![("Save", Some(save)), CANCEL, ("Discard (D)", Some(discard))]).or(by_key)
+    save_or_discard(ui, Command::SaveAndLeave(departure.clone()), Command::DiscardAndLeave(departure.clone()))
 }
 
-fn scenes(ui: &mut Ui) -> Option<Command> {
-    let mut chosen = None;
-    let height = (ui.content_rect().height() - 200.0).max(100.0);
-    ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 1.0;
-        for (name, about) in load::scenes() {
-            let title = RichText::new(format!("{name:<16}")).monospace().size(13.0).color(theme::ACCENT);
-            let button = Button::new((title, about)).frame_when_inactive(false).truncate();
-            if ui.add(button.min_size([ui.available_width(), 26.0].into())).accessible_name(name).clicked() {
-                chosen = Some(Command::Leave(Departure::Open(Source::Scene(name))));
-            }
-        }
-    });
-    let close = buttons(ui, vec![("Close", Some(Command::Dismiss))]);
-    chosen.or(close)
+fn unsaved_film(ui: &mut Ui, departure: &Departure) -> Option<Command> {
+    ui.label("The film has keyframes that are not in any script.");
+    let save = Command::Film(FilmCommand::SaveAndLeave(departure.clone()));
+    save_or_discard(ui, save, Command::Film(FilmCommand::DiscardAndLeave(departure.clone())))
+}
+
+fn save_or_discard(ui: &mut Ui, save: Command, discard: Command) -> Option<Command> {
+    let by_key = ui.input(|input| input.key_pressed(Key::D)).then(|| discard.clone());
+    buttons(ui, vec![("Save", Some(save)), CANCEL, ("Discard (D)", Some(discard))]).or(by_key)
 }
 
 /// A file dialog's title, its button, and what it takes.
@@ -118,6 +110,20 @@ fn wording(purpose: Purpose) -> (&'static str, &'static str, &'static str) {
             ".pfs keeps everything, .toml a rules file's worlds, .rle and .mc one world's cells.",
         ),
         Purpose::Screenshot => ("Save a screenshot", "Save", "The field as it is shown, as a PNG."),
+        Purpose::Palette => {
+            ("Use a palette", "Use", "A list with one colour on each line, or a palette in TOML.")
+        }
+        Purpose::OpenScript => {
+            ("Open a script", "Open", "A film's keyframes, with the field that they are of.")
+        }
+        Purpose::SaveScript => {
+            ("Save the script", "Save", "`pulsefield record --script` makes the same film from it.")
+        }
+        Purpose::Record => (
+            "Record the film",
+            "Record",
+            ".mp4, .webm, .gif, .y4m, or numbered frames such as frames/%05d.png.",
+        ),
     }
 }
 

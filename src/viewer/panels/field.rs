@@ -1,13 +1,11 @@
 //! The field's picture, and what the pointer does on it.
 
-use egui::{
-    Color32, CursorIcon, Event, MouseWheelUnit, PointerButton, Rect, Response, Sense, Ui, emath::GuiRounding,
-    pos2,
-};
+use egui::emath::GuiRounding;
+use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Rect, Response, Sense, Ui, vec2};
 
-use super::{overlay, theme, widgets};
+use super::{minimap, overlay, theme, widgets};
 use crate::viewer::command::Command;
-use crate::viewer::state::{Gesture, State};
+use crate::viewer::state::{Gesture, Shown, State};
 use crate::viewer::tool::Tool;
 
 pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
@@ -18,7 +16,13 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     }
     let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
     let painter = ui.painter_at(rect);
-    let picture = state.picture.as_ref().map(|(texture, shot)| (*texture, state.lens.rect_of(shot)));
+    if let Some(Shown { texture, preview: Some(size), .. }) = state.picture {
+        let size = vec2(size.width as f32, size.height as f32) / ui.pixels_per_point();
+        let corner = (rect.center() - size / 2.0).round_to_pixels(ui.pixels_per_point());
+        painter.rect_filled(rect, 0, egui::Color32::BLACK);
+        return widgets::picture(&painter, texture, Rect::from_min_size(corner, size));
+    }
+    let picture = state.picture.as_ref().map(|picture| (picture.texture, state.lens.rect_of(&picture.shot)));
     if picture.is_none_or(|(_, covered)| !covered.contains_rect(rect)) {
         // What a picture of an open world has yet to cover is most likely empty.
         let is_open = state.status.worlds.topology.is_open();
@@ -26,10 +30,11 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
         painter.rect_filled(rect, 0, if is_open { empty } else { theme::WELL });
     }
     if let Some((texture, covered)) = picture {
-        painter.image(texture, covered, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        widgets::picture(&painter, texture, covered);
     }
     overlay::show(&painter, state);
     pointer(ui, &response, state, out);
+    minimap::show(ui, state, out);
 }
 
 fn pointer(ui: &Ui, response: &Response, state: &State, out: &mut Vec<Command>) {

@@ -19,9 +19,13 @@ pub fn show(ui: &mut Ui) {
         bindings.iter().map(|binding| (binding.keys(&context), binding.label.trim_end_matches('…'))).collect()
     };
     let groups = [
-        [("Run", rows(keys::RUN)), ("File", rows(keys::FILE))],
-        [("View", rows(keys::VIEW)), ("Pointer", POINTER.map(|(keys, label)| (keys.into(), label)).into())],
-        [("Edit", rows(keys::EDIT)), ("Tools", rows(keys::TOOLS))],
+        vec![("Run", rows(keys::RUN)), ("File", rows(keys::FILE))],
+        vec![
+            ("View", rows(keys::VIEW)),
+            ("Pointer", POINTER.map(|(keys, label)| (keys.into(), label)).into()),
+            ("Film", rows(keys::FILM)),
+        ],
+        vec![("Edit", rows(keys::EDIT)), ("Tools", rows(keys::TOOLS))],
     ];
     ScrollArea::both()
         .min_scrolled_height(context.content_rect().height() - 170.0)

@@ -1,9 +1,9 @@
 //! The bar along the top: menus, tools, and which world is shown.
 
-use egui::{Align, Button, ComboBox, Layout, MenuBar, Ui};
+use egui::containers::menu::{MenuButton, MenuConfig};
+use egui::{Align, Button, ComboBox, Layout, MenuBar, PopupCloseBehavior, Ui};
 
-use super::widgets;
-use crate::colour::Palette;
+use super::{look, widgets};
 use crate::viewer::command::{Command, Question};
 use crate::viewer::keys::{self, Binding};
 use crate::viewer::state::State;
@@ -21,7 +21,7 @@ const TOOLS: [(Tool, &str, &str); 7] = [
 
 pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     MenuBar::new().ui(ui, |ui| {
-        let roomy = ui.available_width() > 1020.0;
+        let roomy = ui.available_width() > 1070.0;
         ui.spacing_mut().button_padding.x = 7.0;
         ui.spacing_mut().item_spacing.x = 2.0;
         for (title, bindings) in
@@ -29,7 +29,10 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
         {
             ui.menu_button(title, |ui| items(ui, state, bindings, out));
         }
-        ui.menu_button("Look", |ui| look(ui, state, out));
+        // This menu stays open, so that looks can be tried one after another.
+        let lasting = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        MenuButton::new("Look").config(lasting).ui(ui, |ui| look::show(ui, state, out));
+        ui.menu_button("Film", |ui| items(ui, state, keys::FILM, out));
         ui.add(egui::Separator::default().spacing(18.0));
         for (tool, icon, name) in TOOLS {
             let text = if roomy { format!("{icon} {name}") } else { icon.into() };
@@ -59,31 +62,13 @@ fn items(ui: &mut Ui, state: &State, bindings: &[Binding], out: &mut Vec<Command
         let is_on = match binding.command {
             Command::ToggleFollow => state.following,
             Command::ToggleAcceleration => state.stride.grows,
+            Command::ToggleMinimap => state.minimap_is_on,
             _ => false,
         };
         let button = Button::new(binding.label).selected(is_on).shortcut_text(binding.keys(ui.ctx()));
         if ui.add_enabled(state.allows(&binding.command), button).clicked() {
             out.push(binding.command.clone());
         }
-    }
-}
-
-fn look(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
-    let mut look = state.lens.shot.look;
-    for palette in Palette::ALL {
-        ui.radio_value(&mut look.palette, palette, palette.label());
-    }
-    ui.separator();
-    ui.checkbox(&mut look.grid, "Grid lines");
-    ui.checkbox(&mut look.letters, "State letters");
-    ui.checkbox(&mut look.links, "Links and wormholes");
-    ui.checkbox(&mut look.counter, "Step counter");
-    ui.add_enabled(state.allows(&Command::ToggleTorus), egui::Checkbox::new(&mut look.torus, "3D torus"));
-    ui.separator();
-    ui.checkbox(&mut look.blink, "True blink (it strobes)")
-        .on_hover_text("The whole picture flashes, which can harm people with photosensitive epilepsy.");
-    if look != state.lens.shot.look {
-        out.push(Command::SetLook(look));
     }
 }
 

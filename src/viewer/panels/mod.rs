@@ -6,12 +6,16 @@ mod description;
 mod dialogs;
 mod field;
 mod field_forms;
+mod film;
 mod help;
 mod inspector;
+mod look;
 mod menu;
+mod minimap;
 mod notices;
 mod overlay;
 mod rule;
+mod scenes;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -28,7 +32,8 @@ use super::state::State;
 
 /// Lays out the whole window. Of the state it changes only what is typed into a dialog.
 pub(super) fn show(ui: &mut Ui, state: &mut State) -> Vec<Command> {
-    let mut commands = keys::take(ui.ctx(), state.dialog.is_some(), state.keeping_up);
+    let in_dialog = state.dialog.is_some() || state.film.recording.is_some();
+    let mut commands = keys::take(ui.ctx(), in_dialog, state.keeping_up);
     let out = &mut commands;
     let bar = |height: i8| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(10, height));
     Panel::top("menu").frame(bar(5)).show(ui, |ui| menu::show(ui, state, out));
@@ -42,6 +47,7 @@ pub(super) fn show(ui: &mut Ui, state: &mut State) -> Vec<Command> {
     }
     CentralPanel::no_frame().show(ui, |ui| field::show(ui, state, out));
     notices::show(ui.ctx(), state, out);
+    film::show_recording(ui.ctx(), state, out);
     if let Some(mut dialog) = state.dialog.take() {
         dialogs::show(ui.ctx(), &mut dialog, state, out);
         state.dialog = Some(dialog);
@@ -52,6 +58,9 @@ pub(super) fn show(ui: &mut Ui, state: &mut State) -> Vec<Command> {
 /// The inspector comes last, since its height changes with every cell.
 fn side(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
     ui.add_space(6.0);
+    if !state.film.is_empty() {
+        widgets::section(ui, "Film", |ui| film::show(ui, state, out));
+    }
     if !state.status.description.is_empty() {
         widgets::section(ui, "Pattern", |ui| description::show(ui, &state.status.description));
     }

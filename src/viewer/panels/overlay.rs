@@ -1,9 +1,10 @@
 //! What the tools and the inspector draw over the field.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Shape, Stroke, vec2};
 
 use super::{theme, widgets};
 use crate::field::{Patch, Size};
+use crate::viewer::outline::Outline;
 use crate::viewer::shapes::{self, Region, Spot};
 use crate::viewer::state::{Gesture, State};
 use crate::viewer::tool::Tool;
@@ -19,9 +20,9 @@ const SHADOW: Color32 = Color32::from_black_alpha(170);
 pub fn show(painter: &Painter, state: &State) {
     mark_worlds(painter, state);
     inspection(painter, state);
-    for rect in state.selection.iter().flat_map(|&selection| state.lens.outlines(selection)) {
-        painter.rect_filled(rect, 0, theme::ACCENT.gamma_multiply(0.16));
-        frame(painter, rect, theme::ACCENT);
+    for outline in state.selection.iter().flat_map(|&selection| state.lens.outlines(selection)) {
+        fill(painter, &outline, theme::ACCENT.gamma_multiply(0.16));
+        frame(painter, &outline, theme::ACCENT);
     }
     let pointed = state.pointer.and_then(|at| state.lens.spot(at));
     match (&state.gesture, pointed) {
@@ -30,13 +31,13 @@ pub fn show(painter: &Painter, state: &State) {
             if let [Some(from), Some(to)] =
                 [from, to].map(|&spot| state.lens.outline(Region::around(spot, CELL)))
             {
-                frame(painter, to, theme::ACCENT);
+                frame(painter, &to, theme::ACCENT);
                 arrow(painter, from.center(), to.center());
             }
         }
         (Some(Gesture::Wormhole(first)), _) => {
-            for rect in cell_rects(state, (*first).into()) {
-                ring(painter, rect.center(), rect.width().max(12.0) * 0.7, theme::ACCENT);
+            for outline in cell_outlines(state, (*first).into()) {
+                ring(painter, outline.center(), state.lens.cell_side().max(12.0) * 0.7, theme::ACCENT);
             }
         }
         (_, Some(spot)) if matches!(state.tool, Tool::Draw | Tool::Erase) => brush(painter, state, spot),
@@ -44,7 +45,7 @@ pub fn show(painter: &Painter, state: &State) {
     }
 }
 
-fn cell_rects(state: &State, spot: Spot) -> Vec<Rect> {
+fn cell_outlines(state: &State, spot: Spot) -> Vec<Outline> {
     state.lens.outlines(Region::around(spot, CELL))
 }
 
@@ -53,8 +54,8 @@ fn mark_worlds(painter: &Painter, state: &State) {
     if let Some(plot) = state.lens.shot.arrangement.repeating() {
         let whole = Region { corner: Spot { world: plot.world, x: 0, y: 0 }, size: plot.size };
         let wanted = state.lens.shot.look.grid && state.lens.cell_side() < LEGIBLE;
-        for rect in state.lens.outlines(whole).into_iter().filter(|_| wanted) {
-            let edges = vec![rect.left_bottom(), rect.left_top(), rect.right_top()];
+        for Outline(corners) in state.lens.outlines(whole).into_iter().filter(|_| wanted) {
+            let edges = vec![corners[corners.len() - 1], corners[0], corners[1]];
             painter.line(edges, Stroke::new(1.0, theme::FAINT.gamma_multiply(0.3)));
         }
         return;
@@ -71,16 +72,16 @@ fn inspection(painter: &Painter, state: &State) {
     let inspecting = state.pinned.is_some() || (state.pointer.is_some() && state.tool == Tool::Move);
     let Some(inspection) = state.status.inspection.as_ref().filter(|_| inspecting) else { return };
     let legible = state.lens.cell_side() >= LEGIBLE;
-    for rect in inspection.read.iter().filter(|_| legible).flat_map(|&read| cell_rects(state, read)) {
-        let rect = rect.shrink(rect.width() * 0.1);
-        painter.rect_filled(rect, 0, theme::AMBER.gamma_multiply(0.12));
-        frame(painter, rect, theme::AMBER);
+    for outline in inspection.read.iter().filter(|_| legible).flat_map(|&read| cell_outlines(state, read)) {
+        let outline = outline.shrunk(0.2);
+        fill(painter, &outline, theme::AMBER.gamma_multiply(0.12));
+        frame(painter, &outline, theme::AMBER);
     }
-    for rect in cell_rects(state, inspection.spot) {
+    for outline in cell_outlines(state, inspection.spot) {
         if legible {
-            frame(painter, rect, theme::BRIGHT);
+            frame(painter, &outline, theme::BRIGHT);
         } else if state.pinned.is_some() {
-            ring(painter, rect.center(), 7.0, theme::BRIGHT);
+            ring(painter, outline.center(), 7.0, theme::BRIGHT);
         }
     }
 }
@@ -94,22 +95,26 @@ fn brush(painter: &Painter, state: &State, spot: Spot) {
     for (dy, columns) in shapes::disc(size) {
         let width = (columns.end() - columns.start() + 1) as u32;
         let row = Region { corner: spot.moved(*columns.start(), dy), size: Size::new(width, 1) };
-        if let Some(rect) = state.lens.outline(row).filter(|_| state.lens.cell_side() >= LEGIBLE) {
-            painter.rect_filled(rect, 0, ink.gamma_multiply(0.45));
+        if let Some(outline) = state.lens.outline(row).filter(|_| state.lens.cell_side() >= LEGIBLE) {
+            fill(painter, &outline, ink.gamma_multiply(0.45));
         }
     }
     if size <= 2 && state.lens.cell_side() >= LEGIBLE {
-        frame(painter, bounds, theme::BRIGHT);
+        frame(painter, &bounds, theme::BRIGHT);
     } else {
-        ring(painter, bounds.center(), (bounds.width() / 2.0).max(3.0), theme::BRIGHT);
+        ring(painter, bounds.center(), (size as f32 * state.lens.cell_side() / 2.0).max(3.0), theme::BRIGHT);
     }
 }
 
 fn preview(painter: &Painter, state: &State, patch: &Patch, centre: Spot) {
-    let Some(bounds) = state.lens.outline(Region::around(centre, patch.size())) else { return };
-    painter.rect_filled(bounds, 0, Color32::from_black_alpha(90));
+    let region = Region::around(centre, patch.size());
+    let (Some(bounds), Some((corner, [across, down]))) =
+        (state.lens.outline(region), state.lens.frame(region))
+    else {
+        return;
+    };
+    fill(painter, &bounds, Color32::from_black_alpha(90));
     if patch.size().cells() <= MAX_PREVIEW_CELLS {
-        let side = state.lens.cell_side();
         let colours: Vec<_> = (0..=u8::MAX)
             .take(state.status.rule.state_count())
             .map(|cell| widgets::colour_of(state, cell))
@@ -119,19 +124,26 @@ fn preview(painter: &Painter, state: &State, patch: &Patch, centre: Spot) {
             if let Some(colour) =
                 colours.get(usize::from(cell)).filter(|_| cell != state.status.rule.background())
             {
-                let rect =
-                    Rect::from_min_size(bounds.min + side * vec2(x as f32, y as f32), Vec2::splat(side));
-                mesh.add_colored_rect(rect, colour.gamma_multiply(0.85));
+                let (first, start) =
+                    (mesh.vertices.len() as u32, corner + across * x as f32 + down * y as f32);
+                for vertex in [start, start + across, start + down, start + across + down] {
+                    mesh.colored_vertex(vertex, colour.gamma_multiply(0.85));
+                }
+                mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|offset| first + offset));
             }
         }
         painter.add(mesh);
     }
-    frame(painter, bounds, theme::ACCENT);
+    frame(painter, &bounds, theme::ACCENT);
 }
 
-fn frame(painter: &Painter, rect: Rect, colour: Color32) {
+fn fill(painter: &Painter, outline: &Outline, colour: Color32) {
+    painter.add(Shape::convex_polygon(outline.0.clone(), colour, Stroke::NONE));
+}
+
+fn frame(painter: &Painter, outline: &Outline, colour: Color32) {
     for stroke in strokes(colour) {
-        painter.rect_stroke(rect, 0, stroke, StrokeKind::Middle);
+        painter.add(Shape::closed_line(outline.0.clone(), stroke));
     }
 }
 

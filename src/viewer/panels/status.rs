@@ -50,8 +50,15 @@ fn rate(state: &State) -> Option<String> {
 fn activity(state: &State) -> Option<String> {
     let going = |goal| format!("Going to step {}. Enter stops.", widgets::grouped(goal));
     // A new look may need a shader compiled.
-    let drawing = state.picture.as_ref().is_none_or(|(_, shot)| shot.look != state.lens.shot.look);
-    state.busy.or(drawing.then_some("Drawing…")).map(String::from).or(state.status.goal.map(going))
+    let drawing = state.picture.as_ref().is_none_or(|picture| picture.shot.look != state.lens.shot.look);
+    let previewing =
+        state.status.previewed.map(|seconds| format!("Previewing the film at {seconds:.1} s. Escape stops."));
+    state
+        .busy
+        .or(drawing.then_some("Drawing…"))
+        .map(String::from)
+        .or(previewing)
+        .or(state.status.goal.map(going))
 }
 
 fn hint(state: &State) -> String {
@@ -74,7 +81,10 @@ fn hint(state: &State) -> String {
         (_, Tool::Pick) => "Click a cell to draw with its state.",
         (_, Tool::Select) => match state.selection {
             Some(selection) => {
-                return format!("{} selected. Copy, cut or clear it from the Edit menu.", selection.size);
+                return format!(
+                    "{} selected. X mirrors it, Y flips it, R turns it. The Edit menu has more.",
+                    selection.size
+                );
             }
             None => "Drag to select. The right button pans.",
         },

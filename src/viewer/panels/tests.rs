@@ -6,14 +6,15 @@ use egui::{Key, Modifiers, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 
-use crate::colour::Palette;
+use crate::colour::{Look, Scheme, TimeLook};
 use crate::engine::Backend;
 use crate::field::start::Start;
 use crate::field::{Cell, Link, Place, Size, Topology, Vector};
+use crate::record::Keyframe;
 use crate::rule::Rule;
 use crate::rule::language::RulesFile;
 use crate::rule::pulse::Pulse;
-use crate::viewer::command::{Command, Departure, Direction, Question, Source};
+use crate::viewer::command::{Command, Departure, Direction, FilmCommand, Question, Source};
 use crate::viewer::dialog::Dialog;
 use crate::viewer::forms::ShapeForm;
 use crate::viewer::forms::{FileForm, NewField, Purpose};
@@ -34,6 +35,8 @@ fn state_with(rule: Rule) -> State {
         first_step: 0,
         last_step: 2000,
         goal: None,
+        previewed: None,
+        close_up: None,
         rate: Some(12_500.0),
         backend: Backend::Cpu,
         worlds: Worlds { sizes: vec![Size::new(64, 48)], topology: Topology::TORUS },
@@ -230,15 +233,21 @@ fn the_menus_choose_a_look_and_a_world() {
     panels.key_press(Key::Escape);
     assert_eq!(given(&mut panels), [], "Escape only closes the menu");
     click(&mut panels, "Look");
-    let chosen = click(&mut panels, Palette::ColourBlind.label());
-    assert!(matches!(chosen[..], [Command::SetLook(look)] if look.palette == Palette::ColourBlind));
+    let chosen = click(&mut panels, Scheme::ColourBlind.label());
+    assert!(matches!(&chosen[..], [Command::SetLook(look)] if look.palette == Scheme::ColourBlind.into()));
+    assert_eq!(
+        click(&mut panels, "Trails"),
+        [Command::SetLook(Look { time: TimeLook::Trails, ..Look::default() })]
+    );
+    panels.key_press(Key::Escape);
+    given(&mut panels);
     click(&mut panels, "Worlds");
     assert_eq!(click(&mut panels, "World 1, 9x16"), [Command::ShowWorld(Some(1))]);
 }
 
 #[test]
 fn a_scene_or_a_new_field_is_chosen() {
-    let (name, _) = crate::format::load::scenes()[0];
+    let name = crate::format::load::scenes()[0].name;
     let scene = Departure::Open(Source::Scene(name));
     assert_eq!(click(&mut with_dialog(Dialog::Scenes), name), [Command::Leave(scene)]);
 
@@ -311,4 +320,23 @@ fn the_help_lists_the_keys_and_escape_closes_it() {
     panels.get_by_label("Backspace");
     panels.key_press(Key::Escape);
     assert_eq!(given(&mut panels), [Command::Dismiss]);
+}
+
+#[test]
+fn keyframes_are_edited_and_a_recording_shows_its_progress() {
+    let mut state = pulse();
+    [3, 40].into_iter().for_each(|step| state.film.add(Keyframe::new(step, Look::default())));
+    let second = state.film.script.keyframes[1].clone();
+    let mut panels = show(state);
+    assert_eq!(click(&mut panels, "Go to keyframe 2"), [Command::Film(FilmCommand::Show(1))]);
+    assert_eq!(click(&mut panels, "Remove keyframe 1"), [Command::Film(FilmCommand::Remove(0))]);
+    click(&mut panels, "Caption of keyframe 2");
+    panels.get_by_label("Caption of keyframe 2").type_text("Dawn");
+    let captioned = Box::new(Keyframe { caption: "Dawn".into(), ..second });
+    assert_eq!(given(&mut panels), [Command::Film(FilmCommand::Set(1, captioned))]);
+
+    panels.state_mut().0.film.recording = Some((30, 1200));
+    panels.run();
+    panels.get_by_label("frame 30 of 1,200");
+    assert_eq!(click(&mut panels, "Stop"), [Command::Film(FilmCommand::StopRecording)]);
 }

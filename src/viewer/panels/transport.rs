@@ -14,8 +14,7 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
             let (text, width) = if roomy { (format!("{icon} {name}"), 70.0) } else { (icon.into(), 34.0) };
             Button::new(text).min_size(vec2(width, 28.0))
         };
-        let moving = state.running || state.status.goal.is_some();
-        let run = if moving { button("⏸", "Stop") } else { button("▶", "Run") };
+        let run = if state.is_moving() { button("⏸", "Stop") } else { button("▶", "Run") };
         widgets::action(ui, state, out, run.fill(theme::ACCENT_FILL), Command::RunOrStop);
         widgets::action(ui, state, out, button("⟲", "Reset"), Command::Reset);
         widgets::action(ui, state, out, button("⏴", "Back"), Command::Back);

@@ -1,8 +1,8 @@
 //! Pieces that several panels use.
 
 use egui::{
-    Align, Align2, Button, Color32, FontId, Key, Layout, Response, RichText, Sense, Stroke, StrokeKind, Ui,
-    Vec2, WidgetInfo,
+    Align, Align2, Button, Color32, FontId, Key, Layout, Painter, Rect, Response, RichText, Sense, Stroke,
+    StrokeKind, TextureId, Ui, Vec2, WidgetInfo, pos2,
 };
 
 use super::theme;
@@ -49,8 +49,13 @@ pub fn on_release<T: Clone + PartialEq + Send + Sync + 'static>(
 }
 
 pub fn colour_of(state: &State, cell_state: u8) -> Color32 {
-    let [red, green, blue] = state.lens.shot.look.palette.colour(&state.status.rule, cell_state);
+    let [red, green, blue] = state.colour_of(cell_state);
     Color32::from_rgb(red, green, blue)
+}
+
+/// Paints all of a texture, as it is.
+pub fn picture(painter: &Painter, texture: TextureId, rect: Rect) {
+    painter.image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
 }
 
 /// A square of a state's colour, with its letter or number.

@@ -1,4 +1,4 @@
-//! Redo, long strokes, and reading a project again.
+//! Redo, long strokes, turning and filling a selection, and reading a project again.
 
 use std::fs;
 
@@ -7,6 +7,7 @@ use crate::engine::Options;
 use crate::viewer::command::{Command, Departure, Source};
 use crate::viewer::dialog::Dialog;
 use crate::viewer::forms::Purpose;
+use crate::viewer::shapes::Turn;
 use crate::viewer::tool::{Brush, Tool};
 
 fn project_text(cells: &str) -> String {
@@ -90,4 +91,29 @@ fn a_rules_files_field_goes_on_under_a_rulestring_until_that_is_undone() {
     assert_eq!((bench.population(), bench.state().brush.state), (4, 1));
     bench.perform([Command::Undo]);
     assert_eq!((bench.state().status.rule.name(), bench.population()), ("life", 3));
+}
+
+#[test]
+fn a_selection_is_turned_flipped_and_filled_in_place() {
+    let mut bench =
+        Fixture::open(&[("a.rle", "x = 20, y = 8, rule = B3/S23:P20,8\n3$8b4o$8bo!")], Options::default());
+    let selected = |bench: &mut Fixture, commands: &[Command]| {
+        bench.perform(commands.iter().cloned().chain([Command::Copy]));
+        bench.desktop.clipboard.as_ref().unwrap().lines().last().unwrap().to_owned()
+    };
+    bench.perform([Command::SetTool(Tool::Select)]);
+    bench.drag(bench.at(0, 8, 3), bench.at(0, 11, 4));
+    let (before, turn) = (bench.state().selection, Command::Turn(Turn::Clockwise));
+    assert_eq!(selected(&mut bench, std::slice::from_ref(&turn)), "2o$bo$bo$bo!");
+    assert_eq!(selected(&mut bench, &[turn.clone(), turn.clone(), turn.clone()]), "4o$o!");
+    assert_eq!((bench.state().selection, bench.population()), (before, 5));
+    assert_eq!(selected(&mut bench, &[Command::Turn(Turn::LeftRight)]), "4o$3bo!");
+    assert_eq!(selected(&mut bench, &[Command::Turn(Turn::TopBottom), Command::Undo]), "4o$3bo!");
+
+    bench.perform([Command::SelectAll, turn]);
+    assert!(bench.last_notice().contains("would not fit") && bench.population() == 5);
+    for (density, cells) in [(1.0, 160..=160), (0.5, 40..=120), (0.0, 0..=0)] {
+        bench.perform([Command::SetFillDensity(density), Command::Fill]);
+        assert!(cells.contains(&bench.population()), "{density}");
+    }
 }

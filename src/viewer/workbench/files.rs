@@ -2,11 +2,13 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
+use super::film::NO_KEYFRAMES;
 use super::{Desktop, Workbench};
 use crate::engine::Backend;
 use crate::field::Topology;
 use crate::flags::spell;
 use crate::format::load::{Edges, Request};
+use crate::record::Output;
 use crate::rule::Rule;
 use crate::viewer::command::{Command, Departure, Question, Source};
 use crate::viewer::dialog::Dialog;
@@ -17,7 +19,10 @@ impl Workbench {
     pub(super) fn ask(&mut self, question: Question) {
         let Status { rule, rule_file, worlds, .. } = &self.state.status;
         if !self.state.allows(&Command::Ask(question)) {
-            return self.note("Only a field of one world can be given another size or other edges.");
+            return self.note(match question {
+                Question::Reshape => "Only a field of one world can be given another size or other edges.",
+                _ => NO_KEYFRAMES,
+            });
         }
         let size = worlds.sizes[0];
         self.state.dialog = Some(match question {
@@ -37,6 +42,9 @@ impl Workbench {
             Question::GoTo => Dialog::GoTo(String::new()),
             Question::File(purpose) => Dialog::File(FileForm::new(purpose, self.suggestion(purpose))),
         });
+        if question == Question::Scenes {
+            self.send(Job::PictureScenes);
+        }
     }
 
     /// What a file dialog starts with.
@@ -48,6 +56,9 @@ impl Workbench {
         let folder = folder.filter(|folder| !folder.is_empty());
         let folder = folder.map_or(String::new(), |folder| format!("{folder}{MAIN_SEPARATOR}"));
         match self.extension(purpose) {
+            Some(extension) if matches!(purpose, Purpose::SaveScript | Purpose::Record) => {
+                format!("{folder}{stem}-film.{extension}")
+            }
             Some(extension) => format!("{folder}{stem}-{step}.{extension}"),
             None => folder,
         }
@@ -56,7 +67,9 @@ impl Workbench {
     /// The extension to suggest. For a field, it is that of the most readable format that leaves nothing out.
     fn extension(&self, purpose: Purpose) -> Option<&'static str> {
         match (purpose, &self.state.status.rule) {
-            (Purpose::Open | Purpose::Rule, _) => None,
+            (Purpose::Open | Purpose::Rule | Purpose::Palette | Purpose::OpenScript, _) => None,
+            (Purpose::SaveScript, _) => Some("toml"),
+            (Purpose::Record, _) => Some("mp4"),
             (Purpose::Screenshot, _) => Some("png"),
             (Purpose::Save, Rule::Pulse(_)) => Some("pfs"),
             (Purpose::Save, Rule::RulesFile(_)) => Some("toml"),
@@ -72,7 +85,12 @@ impl Workbench {
         {
             path.set_extension(extension);
         }
-        if purpose.writes() && path.exists() && self.state.saved_as.as_ref() != Some(&path) {
+        let is_saved_again = purpose == Purpose::Save && self.state.saved_as.as_ref() == Some(&path);
+        let first_written = match Output::named(&path) {
+            Ok(Output::Numbered(frames)) if purpose == Purpose::Record => frames.path(0),
+            _ => path.clone(),
+        };
+        if purpose.writes() && first_written.exists() && !is_saved_again {
             self.state.dialog = Some(Dialog::Replace(purpose, path));
         } else {
             self.apply(Command::for_file(purpose, path), desktop);
@@ -119,6 +137,15 @@ impl Workbench {
     }
 
     pub(super) fn ask_to_leave(&mut self, departure: Departure, desktop: &mut dyn Desktop) {
+        // A field that is only read again keeps its film.
+        if self.state.film.is_unsaved() && departure != Departure::Open(Source::Again) {
+            self.state.dialog = Some(Dialog::UnsavedFilm(departure));
+        } else {
+            self.ask_about_edits(departure, desktop);
+        }
+    }
+
+    pub(super) fn ask_about_edits(&mut self, departure: Departure, desktop: &mut dyn Desktop) {
         if self.state.status.unsaved || self.editing {
             self.state.dialog = Some(Dialog::Unsaved(departure));
         } else {
@@ -138,6 +165,7 @@ impl Workbench {
         let input = |input| Ok(Request { input: Some(input), ..Request::default() });
         let request = match source {
             Source::Again => return self.send(Job::Open(Opening::Again)),
+            Source::Script(path) => return self.send(Job::Open(Opening::Script(path))),
             Source::Clipboard => {
                 return self.with_clipboard(desktop, |text| Job::Open(Opening::Text(text)));
             }

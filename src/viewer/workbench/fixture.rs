@@ -11,11 +11,12 @@ use crate::engine::Options;
 use crate::field::Size;
 use crate::format::load::{self, Request};
 use crate::gpu::Gpu;
+use crate::render::Shot;
 use crate::viewer::command::Command;
 use crate::viewer::forms::Purpose;
 use crate::viewer::shapes::{Region, Spot};
 use crate::viewer::state::{Adapter, State};
-use crate::viewer::worker::{Inspection, Job, Worker};
+use crate::viewer::worker::{Inspection, Job, Report, Worker};
 
 #[derive(Default)]
 pub struct FakeDesktop {
@@ -90,6 +91,26 @@ impl Fixture {
         while !holds(self.state()) {
             let report = self.worker.reports.recv_timeout(Duration::from_secs(120)).expect("a report");
             self.workbench.receive(report, &mut self.desktop);
+        }
+    }
+
+    /// Plays the film, and gives the time and the RGBA bytes of each frame that is drawn.
+    pub fn preview(&mut self) -> Vec<(f64, Vec<u8>)> {
+        let (mut frames, draw) = (Vec::new(), |shot: &Shot| Job::Draw(shot.clone()));
+        self.worker.jobs.send(Job::Preview(self.state().film.script.clone())).unwrap();
+        self.worker.jobs.send(draw(&self.state().lens.shot)).unwrap();
+        loop {
+            match self.worker.reports.recv_timeout(Duration::from_secs(120)).expect("a report") {
+                Report::Picture(picture) if picture.preview.is_none() => return frames,
+                Report::Picture(picture) => {
+                    frames.push((
+                        self.state().status.previewed.unwrap(),
+                        Gpu::for_tests().pixels_of(&picture.texture),
+                    ));
+                    self.worker.jobs.send(draw(&picture.shot)).unwrap();
+                }
+                report => self.workbench.receive(report, &mut self.desktop),
+            }
         }
     }
 

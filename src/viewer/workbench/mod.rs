@@ -3,6 +3,9 @@
 #[cfg(test)]
 mod editing_tests;
 mod files;
+mod film;
+#[cfg(test)]
+mod film_tests;
 #[cfg(test)]
 mod fixture;
 #[cfg(test)]
@@ -25,6 +28,8 @@ use super::samples::Samples;
 use super::state::{Gesture, Notice, State, first_live_state};
 use super::tool::Tool;
 use super::worker::{Change, Job, Report, Status};
+use crate::colour::Look;
+use crate::render::Shot;
 
 /// Older notices make way for new ones past this many.
 const MAX_NOTICES: usize = 4;
@@ -51,8 +56,12 @@ pub(super) struct Workbench {
     saves: u32,
     /// Where to go once the save that is under way is done.
     after_save: Option<Departure>,
+    /// Where to go once the film's script is saved.
+    after_script: Option<Departure>,
     /// Where the field that was last asked for comes from.
     opening: Option<Source>,
+    /// What the worker has been asked to keep a minimap of.
+    minimap: Option<Shot>,
 }
 
 impl Workbench {
@@ -65,7 +74,9 @@ impl Workbench {
             opens: 0,
             saves: 0,
             after_save: None,
+            after_script: None,
             opening: None,
+            minimap: None,
         };
         workbench.send(Job::Count(true));
         workbench
@@ -74,7 +85,7 @@ impl Workbench {
     pub fn apply(&mut self, command: Command, desktop: &mut dyn Desktop) {
         let state = &mut self.state;
         match command {
-            Command::RunOrStop if state.running || state.status.goal.is_some() => self.halt(Job::Stop),
+            Command::RunOrStop if state.is_moving() => self.halt(Job::Stop),
             Command::RunOrStop => self.run(),
             Command::Step => self.halt(Job::Step(self.state.stride)),
             Command::Back => self.halt(Job::Back(self.state.stride)),
@@ -113,7 +124,9 @@ impl Workbench {
             Command::Cut => self.with_selection(Job::Cut),
             Command::Clear => self.with_selection(|region| Job::Change(Change::Clear(region))),
             Command::Paste => self.with_clipboard(desktop, Job::Paste),
-            Command::TurnPaste(turn) => self.turn_paste(turn),
+            Command::Turn(turn) => self.turn(turn),
+            Command::Fill => self.fill(),
+            Command::SetFillDensity(density) => state.fill_density = density,
             Command::Cancel => self.cancel(),
 
             Command::SetPulse(pulse) => {
@@ -131,6 +144,10 @@ impl Workbench {
                 let at = state.pointer.unwrap_or(state.lens.rect().center());
                 self.steer().zoom(if direction == Direction::Up { 2.0 } else { 0.5 }, at);
             }
+            Command::Rotate(direction) => {
+                state.lens.rotate(if direction == Direction::Up { 15.0 } else { -15.0 })
+            }
+            Command::Centre(anchor, point) => self.steer().centre(anchor, point),
             Command::Fit => self.fit(),
             Command::ToggleFollow => self.set_following(!self.state.following),
             Command::Visit(place) => {
@@ -139,22 +156,26 @@ impl Workbench {
             }
             Command::ShowWorld(world) => state.lens.show_world(world),
             Command::NextWorld(direction) => self.next_world(direction),
-            Command::SetLook(look) => state.set_look(look),
+            Command::SetLook(look) => state.lens.set_look(look),
             Command::ToggleTorus => self.toggle_torus(),
+            Command::ToggleMinimap => state.minimap_is_on ^= true,
             Command::TogglePanel => {
                 state.side_panel ^= true;
                 self.send(Job::Count(self.state.side_panel));
             }
             Command::ToggleFullscreen => desktop.toggle_fullscreen(),
 
+            Command::Film(command) => self.apply_to_film(command, desktop),
+
             Command::Ask(question) => self.ask(question),
-            Command::Dismiss => (state.dialog, self.after_save) = (None, None),
+            Command::Dismiss => (state.dialog, self.after_save, self.after_script) = (None, None, None),
             Command::DismissNotices => state.notices.clear(),
             Command::Browse(purpose, start) => desktop.browse(purpose, &start),
             Command::Choose(purpose, path) => self.choose(purpose, path, desktop),
             Command::Save => self.save(),
             Command::SaveAs(path) => self.conclude(Job::Save(path, self.current_world())),
             Command::Screenshot(path) => self.conclude(Job::Screenshot(path, self.state.lens.shot.clone())),
+            Command::UsePalette(path) => self.conclude(Job::ReadPalette(path)),
             Command::Leave(departure) => self.ask_to_leave(departure, desktop),
             Command::SaveAndLeave(departure) => {
                 self.after_save = Some(departure);
@@ -163,6 +184,7 @@ impl Workbench {
             Command::DiscardAndLeave(departure) => self.leave(departure, desktop),
         }
         self.aim_inspector();
+        self.aim_minimap();
     }
 
     pub fn receive(&mut self, report: Report, desktop: &mut dyn Desktop) {
@@ -170,7 +192,7 @@ impl Workbench {
         match report {
             Report::Status(status) => self.update(*status),
             Report::Opened(status) => {
-                self.opens -= 1;
+                (self.opens, self.minimap) = (self.opens - 1, None);
                 state.replace_field(*status, self.opening == Some(Source::Again));
                 if matches!(self.opening, Some(Source::Scene(_))) {
                     self.run();
@@ -178,7 +200,12 @@ impl Workbench {
             }
             Report::NotOpened => self.opens -= 1,
             // The window takes these, since they need its device.
-            Report::Picture(_) => {}
+            Report::Picture(_) | Report::Minimap(_) => {}
+            Report::ScenePicture(name, picture) => drop(state.scene_pictures.insert(name, picture)),
+            Report::Palette(palette) => state.lens.set_look(Look { palette, ..state.lens.shot.look.clone() }),
+            Report::ScriptOpened(script) => self.open_film(script),
+            Report::ScriptSaved(script) => self.script_saved(script, desktop),
+            Report::Recording(progress) => state.film.recording = progress,
             Report::Counted(step, sample) => state.samples.insert(step, sample),
             Report::LiveCells(live, purpose) => self.use_live_cells(live, purpose),
             Report::InputChanged => self.reload_cells(desktop),
@@ -200,11 +227,12 @@ impl Workbench {
             Report::NotSaved => (self.saves, self.after_save) = (self.saves - 1, None),
             Report::Note(text) => self.note(text),
             Report::Failed(text) => {
-                self.after_save = None;
+                (self.after_save, self.after_script) = (None, None);
                 self.post(Notice { text, expires: None });
             }
         }
         self.aim_inspector();
+        self.aim_minimap();
     }
 
     /// Drops the notices that have had their time.
@@ -216,6 +244,7 @@ impl Workbench {
         let state = &mut self.state;
         state.samples.forget_after(status.last_step);
         state.lens.set_worlds(&status.worlds);
+        state.lens.set_run(status.step, status.rule.is_hexagonal());
         if status.reshapes != state.status.reshapes {
             (state.samples, state.selection, state.pinned) = (Samples::default(), None, None);
             state.lens.fit(status.first_live_cells);

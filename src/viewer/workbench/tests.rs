@@ -3,6 +3,7 @@
 use std::fs;
 
 use super::fixture::Fixture;
+use crate::colour::Look;
 use crate::engine::{Backend, Options};
 use crate::field::{Place, Size, Vector};
 use crate::gpu::Gpu;
@@ -72,9 +73,10 @@ fn a_stroke_made_while_running_is_one_undo() {
 #[test]
 fn a_pattern_is_pasted_turned_and_cut_across_the_edge() {
     let mut bench = empty_life();
+    bench.perform([Command::SetLook(Look { tile: true, ..Look::default() })]);
     bench.desktop.clipboard = Some(format!("#N Glider\r\n{GLIDER}"));
     bench.perform([Command::Paste]);
-    bench.perform([Command::TurnPaste(Turn::TopBottom), Command::Press(bench.at(0, 0, 0)), Command::Release]);
+    bench.perform([Command::Turn(Turn::TopBottom), Command::Press(bench.at(0, 0, 0)), Command::Release]);
     assert_eq!(bench.inspect(Place::new(0, 15, 11)).cell.state, 1);
 
     bench.perform([Command::SetTool(Tool::Select)]);

@@ -1,5 +1,6 @@
 //! What each tool makes of a press, a drag and a release.
 
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use egui::Pos2;
@@ -142,19 +143,32 @@ impl Workbench {
         }
     }
 
-    pub(super) fn turn_paste(&mut self, turn: Turn) {
+    pub(super) fn turn(&mut self, turn: Turn) {
         if let Some(Gesture::Paste(patch)) = &mut self.state.gesture {
             *patch = Arc::new(turn.apply(patch));
+            return;
         }
+        self.with_selection(|region| Job::Change(Change::Turn(region, turn)));
+        // The worker refuses a turn that does not fit.
+        let turned = self.state.selection.map(|region| turn.region(region));
+        self.state.selection =
+            turned.filter(|&region| self.state.status.worlds.fit(region)).or(self.state.selection);
+    }
+
+    pub(super) fn fill(&mut self) {
+        let (state, density, seed) =
+            (self.state.brush.state, self.state.fill_density, RandomState::new().hash_one(()));
+        self.with_selection(|region| Job::Change(Change::Fill { region, state, density, seed }));
     }
 
     /// Gives up one thing at a time, the most pressing first.
     pub(super) fn cancel(&mut self) {
         let state = &mut self.state;
-        let cancelled = state.gesture.take().is_some()
-            || !std::mem::take(&mut state.notices).is_empty()
-            || state.selection.take().is_some()
-            || state.pinned.take().is_some();
+        let cancelled = state.status.previewed.is_none()
+            && (state.gesture.take().is_some()
+                || !std::mem::take(&mut state.notices).is_empty()
+                || state.selection.take().is_some()
+                || state.pinned.take().is_some());
         if !cancelled {
             self.halt(Job::Stop);
         }

@@ -1,9 +1,11 @@
 //! Moving the camera: by hand, to fit the field, or to follow its live cells.
 
 use super::Workbench;
+use crate::colour::Look;
 use crate::field::Area;
 use crate::viewer::command::{Command, Direction};
 use crate::viewer::lens::Lens;
+use crate::viewer::minimap;
 use crate::viewer::worker::{Job, LiveCellsFor};
 
 impl Workbench {
@@ -43,9 +45,22 @@ impl Workbench {
 
     pub(super) fn toggle_torus(&mut self) {
         if self.state.allows(&Command::ToggleTorus) {
-            self.state.lens.shot.look.torus ^= true;
+            let look = self.state.lens.shot.look.clone();
+            self.state.lens.set_look(Look { torus: !look.torus, ..look });
         } else {
             self.note("Only a field whose edges wrap as a plain torus can be shown in 3D.");
+        }
+    }
+
+    pub(super) fn aim_minimap(&mut self) {
+        let state = &self.state;
+        let wanted = minimap::wanted(&state.lens).filter(|_| state.minimap_is_on && !state.following);
+        if wanted != self.minimap {
+            self.minimap.clone_from(&wanted);
+            self.send(Job::Minimap(wanted));
+        }
+        if self.minimap.is_none() {
+            self.state.minimap = None;
         }
     }
 

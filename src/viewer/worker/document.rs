@@ -6,13 +6,15 @@ use std::sync::Arc;
 use super::editing;
 use super::input_file::InputFile;
 use super::messages::{Change, Opening};
+use crate::colour::Look;
 use crate::engine::Options;
 use crate::error::{Fault, Message, Result};
 use crate::field::start::DEFAULT_SEED;
 use crate::field::{Area, Patch, Size, Topology};
 use crate::flags::spell;
-use crate::format::load::{self, Loaded, Request, renumber};
-use crate::format::{clipboard, save};
+use crate::format::load::{self, CloseUp, Loaded, Request, renumber};
+use crate::format::{clipboard, paths, save};
+use crate::record::{Keyframe, Outset, Script, ScriptFile};
 use crate::rule::Rule;
 use crate::run::{Edit, Run};
 use crate::viewer::shapes::Region;
@@ -22,10 +24,13 @@ pub(super) struct Document {
     pub name: String,
     /// Where the live cells of an open world were when it was opened or reshaped.
     pub first_live_cells: Option<Area>,
+    pub close_up: Option<CloseUp>,
     /// The runs that reshaping has replaced, the latest last, and those that undoing a reshape has.
     earlier_shapes: Vec<Run>,
     later_shapes: Vec<Run>,
     request: Request,
+    /// Whether a script that repeats the request would get the same field.
+    is_repeatable: bool,
     options: Options,
     input: Option<InputFile>,
     pub rule_file: Option<PathBuf>,
@@ -51,10 +56,14 @@ impl Document {
             first_live_cells: live_cells(&run)?,
             run,
             name: loaded.name,
+            close_up: loaded.close_up,
             earlier_shapes: Vec::new(),
             later_shapes: Vec::new(),
             input: request.input.as_deref().filter(has_cells).and_then(InputFile::at),
             seed: loaded.setup.rule.chance_seed().or(request.seed).unwrap_or(DEFAULT_SEED),
+            is_repeatable: request.rule_paths.is_empty()
+                && !request.golly_b0
+                && request.input.as_deref().is_none_or(|input| !paths::is_standard_stream(input)),
             request,
             options,
             rule_file: loaded.rule_file,
@@ -67,13 +76,13 @@ impl Document {
         })
     }
 
-    /// Another document with this one's options, and what the user should be told about it.
-    pub fn open(&self, opening: Opening) -> Result<(Self, Vec<Message>)> {
+    /// Another document with this one's options, what the user should be told about it, and any film of it.
+    pub fn open(&self, opening: Opening) -> Result<(Self, Vec<Message>, Option<Script>)> {
         let open = |request| {
             let request = Request { rule_paths: self.request.rule_paths.clone(), ..request };
             let mut loaded = load::load(&request)?;
             let notes = std::mem::take(&mut loaded.notes);
-            Ok::<_, Fault>((Self::new(loaded, request, self.options.clone())?, notes))
+            Ok::<_, Fault>((Self::new(loaded, request, self.options.clone())?, notes, None))
         };
         match opening {
             Opening::Request(request) => open(request),
@@ -83,14 +92,30 @@ impl Document {
                 let folder = tempfile::tempdir().map_err(failed)?;
                 let file = folder.path().join("clipboard");
                 std::fs::write(&file, text).map_err(failed)?;
-                let (document, notes) = open(Request { input: Some(file), ..Request::default() })?;
-                Ok((Self { input: None, ..document }, notes))
+                let (document, notes, _) = open(Request { input: Some(file), ..Request::default() })?;
+                Ok((Self { input: None, is_repeatable: false, ..document }, notes, None))
+            }
+            Opening::Script(path) => {
+                let mut file = ScriptFile::read(&path)?;
+                let (document, notes, _) = file.open(Request::default(), open)?;
+                let outset = Outset::of_run(&document.run);
+                let script = file.script(&outset, Keyframe::new(outset.step, Look::for_films()))?;
+                Ok((document, notes, Some(script)))
             }
         }
     }
 
     pub fn can_reload(&self) -> bool {
         self.input.is_some() || self.rule_file.is_some()
+    }
+
+    /// What was opened, if a script can name that and get the very timeline that is here.
+    pub fn unchanged_request(&self) -> Option<&Request> {
+        let is_edited =
+            self.run.edited_steps().next().is_some() || self.run.has_forgotten_edits() || self.unsaved;
+        let is_other =
+            is_edited || self.ever_saved || !self.earlier_shapes.is_empty() || self.input_has_changed();
+        (self.is_repeatable && !is_other).then_some(&self.request)
     }
 
     pub fn input_has_changed(&self) -> bool {

@@ -1,6 +1,7 @@
 //! From what a tool did to the cells that change.
 
 use indicatif::HumanCount;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::messages::Change;
 use crate::error::{Fault, Result};
@@ -26,13 +27,31 @@ pub(super) fn edit(change: Change, rule: &Rule, field: &dyn Field, elapsed: u64)
             let runs = shapes::stroke(from, to, diameter).map(|(start, length)| run(start, length, cell));
             Ok(Edit::Paint { world: from.world, runs: runs.collect() })
         }
-        Change::Clear(region @ Region { corner, size }) => {
+        Change::Clear(region) => {
             check_region(field, region)?;
-            let rows = (0..size.height)
-                .map(|y| run(corner.moved(0, y.into()), size.width, Cell::new(rule.background())));
-            Ok(Edit::Paint { world: corner.world, runs: rows.collect() })
+            Ok(Edit::Paint { world: region.corner.world, runs: cleared(field, region).collect() })
         }
         Change::Stamp(corner, patch) => stamp(field, corner, &patch),
+        Change::Turn(region, turn) => {
+            let turned = turn.region(region);
+            if !Worlds::of(field).fit(turned) {
+                return Err(Fault::input("the selection would not fit in its world once it is turned"));
+            }
+            let (patch, mut runs) = (turn.apply(&read(field, region)?), Vec::new());
+            runs.extend([region, turned].into_iter().flat_map(|region| cleared(field, region)));
+            runs.extend(live_runs(field, turned, |x, y| patch.get(x, y))?);
+            Ok(Edit::Paint { world: region.corner.world, runs })
+        }
+        Change::Fill { region, state, density, seed } => {
+            check_region(field, region)?;
+            let is_drawn = |x, y| {
+                (xxh3_64_with_seed(bytemuck::bytes_of(&[x, y]), seed) >> 11) as f64 * 0.5f64.powi(53)
+                    < density
+            };
+            let cell = |x: u32, y: u32| Cell::new(if is_drawn(x, y) { state } else { field.background() });
+            let runs = cleared(field, region).chain(live_runs(field, region, cell)?).collect();
+            Ok(Edit::Paint { world: region.corner.world, runs })
+        }
         Change::Link { from, to, state } => {
             if from.check(field.sizes()).and(to.check(field.sizes())).is_err() {
                 return Err(Fault::input("an end of the link lies outside the worlds"));
@@ -66,9 +85,32 @@ fn stamp(field: &dyn Field, corner: Spot, patch: &Patch) -> Result<Edit> {
             patch.size()
         )));
     }
+    let runs = live_runs(field, Region { corner, size: patch.size() }, |x, y| patch.get(x, y))?;
+    Ok(Edit::Paint { world: corner.world, runs })
+}
+
+/// The runs that make all of a region background.
+fn cleared(field: &dyn Field, Region { corner, size }: Region) -> impl Iterator<Item = CellRun> + use<> {
+    let cell = Cell::new(field.background());
+    (0..size.height).map(move |row| CellRun {
+        x: corner.x,
+        y: corner.y + i64::from(row),
+        length: size.width,
+        cell,
+    })
+}
+
+/// The runs of a region's cells that are not background. `cell` is asked about each column and row of the region.
+fn live_runs(
+    field: &dyn Field,
+    Region { corner, size }: Region,
+    cell: impl Fn(u32, u32) -> Cell,
+) -> Result<Vec<CellRun>> {
     let (empty, mut runs, mut painted) = (Cell::new(field.background()), Vec::<CellRun>::new(), 0);
-    for (x, y) in shapes::positions(patch.size()).filter(|&(x, y)| patch.get(x, y) != empty) {
-        let next = CellRun::single(corner.moved(x.into(), y.into()).into(), patch.get(x, y));
+    for (x, y, cell) in
+        shapes::positions(size).map(|(x, y)| (x, y, cell(x, y))).filter(|&(.., cell)| cell != empty)
+    {
+        let next = CellRun::single(corner.moved(x.into(), y.into()).into(), cell);
         match runs.last_mut() {
             Some(last) if (last.end(), last.y, last.cell) == (next.x, next.y, next.cell) => last.length += 1,
             _ => runs.push(next),
@@ -76,7 +118,7 @@ fn stamp(field: &dyn Field, corner: Spot, patch: &Patch) -> Result<Edit> {
         painted += 1;
         check_painted(painted)?;
     }
-    Ok(Edit::Paint { world: corner.world, runs })
+    Ok(runs)
 }
 
 fn check_painted(cells: u64) -> Result<()> {

@@ -1,9 +1,8 @@
 //! What is measured of the run for the window as it goes: its counts, one cell, and where its live cells are.
 
-use std::time::{Duration, Instant};
-
 use super::messages::{Inspection, LiveCellsFor, Report};
 use super::reporter::Reporter;
+use super::throttle::Throttle;
 use crate::error::Result;
 use crate::rule::resolve::Explanation;
 use crate::run::Run;
@@ -71,36 +70,4 @@ fn inspect(run: &Run, spot: Spot) -> Result<Option<Inspection>> {
     };
     let partner = worlds.place(spot).and_then(|place| field.wormholes().partner(place));
     Ok(Some(Inspection { spot, cell, target, partner, summary, account, read }))
-}
-
-/// Limits a measurement to a small share of the time while the run is in a hurry.
-#[derive(Default)]
-struct Throttle {
-    is_current: bool,
-    not_before: Option<Instant>,
-    last_cost: Duration,
-}
-
-impl Throttle {
-    const MIN_REST: Duration = Duration::from_millis(50);
-    /// The rest after a measurement is this many times its cost.
-    const REST: u32 = 10;
-
-    fn outdate(&mut self) {
-        self.is_current = false;
-    }
-
-    /// Does the work if its last result is out of date, and it has rested long enough.
-    fn run<T>(&mut self, hurried: bool, work: impl FnOnce() -> T) -> Option<T> {
-        let began = Instant::now();
-        if self.is_current || (hurried && self.not_before.is_some_and(|time| began < time)) {
-            return None;
-        }
-        let result = work();
-        // One slow measurement proves little: it may have compiled a shader, or waited for a frame.
-        let cost = began.elapsed();
-        let rest = (cost.min(self.last_cost) * Self::REST).max(Self::MIN_REST);
-        *self = Self { is_current: true, not_before: Some(began + rest), last_cost: cost };
-        Some(result)
-    }
 }

@@ -1,5 +1,6 @@
 //! The jobs that are waiting for the worker, and whether they can wait any longer.
 
+use std::ops::ControlFlow;
 use std::sync::mpsc::Receiver;
 use std::time::Instant;
 
@@ -52,6 +53,17 @@ impl Inbox {
             self.admit(job);
         }
         self.urgency
+    }
+
+    /// Whether the user has asked to stop, or to quit.
+    pub fn says_stop(&mut self) -> bool {
+        self.urgency();
+        self.waiting.iter().any(|job| matches!(job, Job::Stop | Job::Finish))
+    }
+
+    /// For work that only an order of the user's interrupts.
+    pub fn unless_urgent(&mut self) -> ControlFlow<()> {
+        if self.urgency() == Urgency::Now { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     fn admit(&mut self, job: Job) {

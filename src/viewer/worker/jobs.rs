@@ -1,17 +1,19 @@
 //! What the worker does for each job.
 
-use std::path::PathBuf;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 
 use super::document::Document;
 use super::identify::identify;
 use super::messages::{Change, Job, LiveCellsFor, Opening, Report};
 use super::motion::Course;
+use super::scene_pictures;
 use super::session::{COMPILING, Session};
 use super::trace::Trace;
 use crate::error::Result;
 use crate::field::{Size, Topology};
 use crate::flags::spell;
-use crate::format::lookup;
+use crate::format::{lookup, palette};
 use crate::rule::Rule;
 use crate::viewer::shapes::Region;
 use crate::viewer::stride::Stride;
@@ -48,7 +50,7 @@ impl Session {
                 self.motion.set(Course::Tracing(Trace::new(&self.document.run, spot)?));
             }
 
-            Job::Change(change) => self.alter(|document| document.change(change))?,
+            Job::Change(change) => self.paint(change)?,
             Job::Undo if self.halt_and(Document::undo)? => {}
             Job::Undo => self.reporter.note("There is nothing to undo at or before this step."),
             Job::Redo if self.halt_and(Document::redo)? => {}
@@ -65,7 +67,7 @@ impl Session {
             Job::Copy(region) => self.copy(region)?,
             Job::Cut(region) => {
                 self.copy(region)?;
-                self.alter(|document| document.change(Change::Clear(region)))?;
+                self.paint(Change::Clear(region))?;
             }
             Job::Paste(text) => self.paste(&text)?,
 
@@ -77,11 +79,21 @@ impl Session {
             Job::Open(opening) => self.open(opening)?,
             Job::Save(path, world) => self.save(path, world)?,
             Job::Screenshot(path, shot) => {
-                self.canvas.save(&self.document.run, &shot, &path)?;
+                self.canvas.save(&mut self.document.run, &shot, &path)?;
                 self.reporter.note(format!("Saved {}.", path.display()));
             }
+            Job::ReadPalette(path) => {
+                self.reporter.send(Report::Palette(palette::find(&path, Path::new(""))?))
+            }
+
+            Job::Preview(script) => self.preview(script)?,
+            Job::SaveScript(script, path) => self.save_script(script, &path)?,
+            Job::Record(script, path) => self.record(&script, &path)?,
 
             Job::Draw(shot) => self.canvas.want(shot),
+            Job::Minimap(shot) => self.minimap.want(shot),
+            Job::PictureScenes if std::mem::replace(&mut self.has_pictured_scenes, true) => {}
+            Job::PictureScenes => scene_pictures::start(self.reporter.clone()),
             Job::Inspect(spot) => self.gauges.inspect(spot),
             Job::Count(counting) => self.gauges.counting = counting,
             Job::Follow(following) => self.gauges.follow(following),
@@ -97,7 +109,9 @@ impl Session {
         match stride.after(from - first).0 {
             1 => {
                 self.announce_first_step();
-                self.halt_and(|document| document.run.advance(1))?;
+                self.halt();
+                let next = self.document.run.step() + 1;
+                self.canvas.seek(&mut self.document.run, next, &mut |_| ControlFlow::Continue(()))?;
             }
             steps => self.motion.set(Course::To(from.saturating_add(steps))),
         }
@@ -108,7 +122,10 @@ impl Session {
         let (first, from) = self.first_and_heading();
         match stride.after((from - first).saturating_sub(1)).0 {
             1 if self.document.run.step() == first => self.motion.set(Course::Still),
-            1 => self.halt_and(|document| document.run.back(1))?,
+            1 => {
+                self.halt();
+                self.document.run.back(1)?;
+            }
             steps => self.motion.set(Course::To(from.saturating_sub(steps).max(first))),
         }
         Ok(())
@@ -121,16 +138,28 @@ impl Session {
         (run.first_step(), self.motion.goal().unwrap_or(run.step()).max(run.first_step()))
     }
 
-    /// Does something that changes the field.
-    fn alter<T>(&mut self, work: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
-        self.outdate();
-        self.motion.field_changed();
+    /// Painting leaves the past as it is, so the cells keep their ages.
+    fn paint(&mut self, change: Change) -> Result<()> {
+        self.expect_change();
+        self.document.change(change)?;
+        self.canvas.capturer.renderer.note_edit(&self.document.run)
+    }
+
+    /// Stops the run, and does something that changes the timeline.
+    fn halt_and<T>(&mut self, work: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
+        self.halt();
+        self.canvas.capturer.renderer.forget_ages();
         work(&mut self.document)
     }
 
-    fn halt_and<T>(&mut self, work: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
+    fn halt(&mut self) {
         self.motion.set(Course::Still);
-        self.alter(work)
+        self.expect_change();
+    }
+
+    fn expect_change(&mut self) {
+        self.outdate();
+        self.motion.field_changed();
     }
 
     fn find_live_cells(&mut self, purpose: LiveCellsFor) -> Result<()> {
@@ -161,7 +190,11 @@ impl Session {
 
     fn set_rule(&mut self, rule: Rule) -> Result<bool> {
         self.reporter.send(Report::Busy(COMPILING));
-        let changed = self.alter(|document| document.set_rule(rule))?;
+        self.expect_change();
+        let changed = self.document.set_rule(rule)?;
+        if changed {
+            self.canvas.capturer.renderer.forget_ages();
+        }
         self.is_cold |= changed;
         Ok(changed)
     }
@@ -199,14 +232,17 @@ impl Session {
     /// The field that is open stays if the other cannot be opened.
     fn open(&mut self, opening: Opening) -> Result<()> {
         self.reporter.send(Report::Busy("Opening…"));
-        let (document, notes) = self.document.open(opening)?;
+        let (document, notes, script) = self.document.open(opening)?;
         self.motion.set(Course::Still);
         (self.document, self.is_cold) = (document, true);
         self.gauges.inspect(None);
         self.gauges.follow(false);
         self.gauges.inspection = None;
+        self.minimap.want(None);
+        self.canvas.capturer.renderer.forget_ages();
         self.outdate();
         self.reporter.send(Report::Opened(Box::new(self.status())));
+        script.into_iter().for_each(|script| self.reporter.send(Report::ScriptOpened(script)));
         notes.into_iter().for_each(|note| self.reporter.note(note));
         self.watch_rule();
         Ok(())

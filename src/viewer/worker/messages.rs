@@ -3,15 +3,17 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::colour::Palette;
 use crate::engine::Backend;
 use crate::field::{Area, Cell, Patch, Place, Size, Topology};
-use crate::format::load::Request;
+use crate::format::load::{CloseUp, Request};
+use crate::record::Script;
 use crate::render::Shot;
 use crate::rule::Rule;
 use crate::rule::pulse::Pulse;
 use crate::setup::Description;
 use crate::viewer::samples::Sample;
-use crate::viewer::shapes::{Region, Spot};
+use crate::viewer::shapes::{Region, Spot, Turn};
 use crate::viewer::speed::Speed;
 use crate::viewer::stride::Stride;
 use crate::viewer::worlds::Worlds;
@@ -51,9 +53,20 @@ pub(in crate::viewer) enum Job {
     /// A format that holds one world gets this one.
     Save(PathBuf, u32),
     Screenshot(PathBuf, Shot),
+    ReadPalette(PathBuf),
+
+    /// Plays a film in place of the field's picture.
+    Preview(Script),
+    SaveScript(Script, PathBuf),
+    /// Only [`Self::Stop`] and [`Self::Finish`] interrupt it.
+    Record(Script, PathBuf),
 
     /// The window is ready for a picture: one is drawn as soon as it would differ from the last.
     Draw(Shot),
+    /// What to keep a minimap of.
+    Minimap(Option<Shot>),
+    /// Has a picture made of each built-in scene, unless that has been asked before.
+    PictureScenes,
     Inspect(Option<Spot>),
     /// Whether anyone is looking at the counts.
     Count(bool),
@@ -68,13 +81,15 @@ pub(in crate::viewer) enum Job {
 impl Job {
     /// Whether it would do harm if it reached another field than the one that the user saw.
     pub fn is_for_the_field_shown(&self) -> bool {
-        use Job::{Change, Copy, Cut, Reshape, Save, SetPulse, UseRule};
+        use Job::{Change, Copy, Cut, Preview, Record, Reshape, Save, SaveScript, SetPulse, UseRule};
         matches!(self, Save(..) | Change(_) | Cut(_) | Copy(_) | Reshape(..) | SetPulse(_) | UseRule(_))
+            || matches!(self, Preview(_) | SaveScript(..) | Record(..))
     }
 
     /// Whether it leaves the run and its course alone.
     pub fn only_looks(&self) -> bool {
-        matches!(self, Self::Draw(_) | Self::Inspect(_) | Self::Count(_) | Self::Follow(_) | Self::Mark(_))
+        use Job::{Count, Draw, Follow, Inspect, Mark, Minimap, PictureScenes};
+        matches!(self, Draw(_) | Minimap(_) | PictureScenes | Inspect(_) | Count(_) | Follow(_) | Mark(_))
     }
 }
 
@@ -98,6 +113,15 @@ pub(in crate::viewer) enum Change {
         continues: bool,
     },
     Clear(Region),
+    /// Turns a region's cells about its middle.
+    Turn(Region, Turn),
+    /// Gives each cell of a region this state with this probability, and clears the others.
+    Fill {
+        region: Region,
+        state: u8,
+        density: f64,
+        seed: u64,
+    },
     /// Lays a pattern's live cells with its top left here.
     Stamp(Spot, Arc<Patch>),
     /// A cell in no link state is put in `state`, if that is one, or else in the rule's first.
@@ -114,6 +138,8 @@ pub(in crate::viewer) enum Opening {
     Request(Request),
     /// What a pattern file would hold.
     Text(String),
+    /// The field that a film's script names.
+    Script(PathBuf),
     /// The input of the field that is open, with the same options.
     Again,
 }
@@ -124,7 +150,15 @@ pub(in crate::viewer) enum Report {
     Opened(Box<Status>),
     /// Follows the failure of a [`Job::Open`].
     NotOpened,
-    Picture(Picture),
+    /// Follows [`Self::Opened`], if it was a script that was opened.
+    ScriptOpened(Script),
+    ScriptSaved(Script),
+    /// The frames that are written and how many there will be, or that the recording has ended.
+    Recording(Option<(u64, u64)>),
+    Palette(Palette),
+    Picture(Box<Picture>),
+    Minimap(Box<Picture>),
+    ScenePicture(&'static str, Arc<egui::ColorImage>),
     Counted(u64, Sample),
     LiveCells(Option<Area>, LiveCellsFor),
     /// The file that the cells came from has changed since.
@@ -161,11 +195,14 @@ pub(in crate::viewer) struct Status {
     pub last_step: u64,
     /// The step that the run is on its way to.
     pub goal: Option<u64>,
+    /// While the film is previewed, the seconds into it.
+    pub previewed: Option<f64>,
     /// Steps per second, as measured.
     pub rate: Option<f64>,
     pub worlds: Worlds,
     /// Where the live cells of an open world were when it was opened or reshaped.
     pub first_live_cells: Option<Area>,
+    pub close_up: Option<CloseUp>,
     /// How often the field has been reshaped. Each shape has a timeline of its own.
     pub reshapes: usize,
     pub rule: Rule,
@@ -199,5 +236,8 @@ pub(in crate::viewer) struct Inspection {
 /// The field, drawn. The texture is drawn over after the next [`Job::Draw`].
 pub(in crate::viewer) struct Picture {
     pub texture: wgpu::TextureView,
+    /// What was asked for.
     pub shot: Shot,
+    /// Its size, if it shows a frame of the film instead.
+    pub preview: Option<Size>,
 }

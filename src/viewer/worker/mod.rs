@@ -5,25 +5,31 @@ mod canvas;
 mod device_lock;
 mod document;
 mod editing;
+mod filming;
 mod gauges;
 mod identify;
 mod inbox;
 mod input_file;
 mod jobs;
 mod messages;
+mod minimap;
 mod motion;
 mod pace;
+mod preview;
 mod reporter;
+mod scene_pictures;
 mod session;
+mod throttle;
 mod trace;
 
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
 pub(super) use device_lock::DeviceLock;
 use document::Document;
 use inbox::Inbox;
-pub(super) use messages::{Change, Inspection, Job, LiveCellsFor, Opening, Report, Status};
+pub(super) use messages::{Change, Inspection, Job, LiveCellsFor, Opening, Picture, Report, Status};
 use reporter::Reporter;
 use session::Session;
 
@@ -48,22 +54,21 @@ impl Worker {
         loaded: Loaded,
         request: Request,
         options: Options,
-        wake: impl Fn() + Send + 'static,
+        wake: impl Fn() + Send + Sync + 'static,
     ) -> Result<(Self, Status)> {
         let options = Options { gpu: Some(gpu.clone()), ..options };
         let ((jobs, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
-        let reporter = Reporter(Box::new(move |report| {
+        let reporter = Reporter(Arc::new(move |report| {
             // The window is gone if this fails, and the job to stop is on its way.
             outbox.send(report).ok();
             wake();
         }));
         let document = Document::new(loaded, request, options)?;
-        let session = Session::new(gpu, document, jobs.clone(), reporter);
-        let (status, device_lock) = (session.status(), DeviceLock::default());
-        let lock = device_lock.clone();
+        let session = Session::new(gpu, document, (jobs.clone(), Inbox::new(inbox)), reporter);
+        let (status, device_lock) = (session.status(), session.device.clone());
         let thread = thread::Builder::new()
             .name("worker".into())
-            .spawn(move || session.serve(Inbox::new(inbox), &lock))
+            .spawn(move || session.serve())
             .map_err(|cause| Fault::run(format!("cannot start a thread: {cause}")))?;
         Ok((Self { jobs, reports, device_lock, thread: Some(thread) }, status))
     }

@@ -3,9 +3,12 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use super::canvas::Canvas;
 use super::inbox::{Inbox, Urgency};
 use super::pace::{Meter, Pace};
+use super::preview::Preview;
 use super::trace::Trace;
+use crate::engine::Progress;
 use crate::error::Result;
 use crate::run::Run;
 use crate::viewer::speed::Speed;
@@ -17,6 +20,7 @@ pub(super) enum Course {
     Running(Speed, Stride),
     To(u64),
     Tracing(Trace),
+    Previewing(Box<Preview>),
 }
 
 pub(super) struct Motion {
@@ -68,6 +72,10 @@ impl Motion {
         if let Course::To(goal) = self.course { Some(goal) } else { None }
     }
 
+    pub fn preview(&self) -> Option<&Preview> {
+        if let Course::Previewing(preview) = &self.course { Some(preview) } else { None }
+    }
+
     /// Whether the steps being passed are only a search's, and not worth showing.
     pub fn is_searching(&self) -> bool {
         matches!(self.course, Course::Tracing(_))
@@ -91,12 +99,19 @@ impl Motion {
             Course::Running(speed, _) if self.stride_end.is_none() => {
                 Some(speed.rate().map_or(now, |rate| self.pace.due(rate)))
             }
+            Course::Previewing(ref preview) => Some(preview.due),
             Course::Running(..) | Course::To(_) | Course::Tracing(_) => Some(now),
         }
     }
 
     /// Takes one batch of steps. `drawing` is how long the last picture took. It may have something to tell the user.
-    pub fn advance(&mut self, run: &mut Run, inbox: &mut Inbox, drawing: Duration) -> Result<Option<String>> {
+    pub fn advance(
+        &mut self,
+        run: &mut Run,
+        canvas: &mut Canvas,
+        inbox: &mut Inbox,
+        drawing: Duration,
+    ) -> Result<Option<String>> {
         // What is queued on the device is the window's drawing, which is no part of the steps' cost. It comes in
         // two parts: the field, and the panels that are submitted meanwhile.
         let waiting = Instant::now();
@@ -112,15 +127,31 @@ impl Motion {
                     let strides = speed.rate().map_or(self.pace.batch(), |rate| self.pace.take(rate, began));
                     from.saturating_add(stride.batch_after(taken, strides))
                 });
-                seek_for(run, to, if length == 1 { Duration::ZERO } else { glimpse }, inbox)?;
+                let time = if length == 1 { Duration::ZERO } else { glimpse };
+                seek_for(run, time, inbox, |run, progress| canvas.seek(run, to, progress))?;
                 // The rest of a batch that was cut short is dropped, but a stride that was begun is finished.
                 let left = (to - run.step()) % length;
                 self.stride_end = (left > 0).then(|| run.step() + left);
-                self.pace.took((run.step() - from) / length, began.elapsed(), drawing + (began - waiting));
+                self.pace.took(
+                    run.step().saturating_sub(from) / length,
+                    began.elapsed(),
+                    drawing + (began - waiting),
+                );
             }
-            &mut Course::To(goal) => seek_for(run, goal.max(run.first_step()), glimpse, inbox)?,
+            &mut Course::To(goal) => {
+                seek_for(run, glimpse, inbox, |run, progress| {
+                    canvas.seek(run, goal.max(run.first_step()), progress)
+                })?;
+            }
+            Course::Previewing(preview) => {
+                if !preview.advance(run, &mut canvas.capturer.renderer, inbox)? {
+                    self.set(Course::Still);
+                }
+            }
             Course::Tracing(trace) => {
-                let seek = &mut |run: &mut Run, step| seek_for(run, step, glimpse, inbox);
+                let seek = &mut |run: &mut Run, step| {
+                    seek_for(run, glimpse, inbox, |run, progress| run.seek(step, progress))
+                };
                 let ControlFlow::Break((step, news)) = trace.advance(run, seek)? else { return Ok(None) };
                 self.set(Course::To(step));
                 return Ok(Some(news));
@@ -134,8 +165,13 @@ impl Motion {
     }
 }
 
-/// Goes towards a step for about so long, or until a job cannot wait.
-fn seek_for(run: &mut Run, step: u64, time: Duration, inbox: &mut Inbox) -> Result<()> {
+/// Lets `seek` go on for about so long, or until a job cannot wait.
+fn seek_for(
+    run: &mut Run,
+    time: Duration,
+    inbox: &mut Inbox,
+    seek: impl FnOnce(&mut Run, Progress) -> Result<()>,
+) -> Result<()> {
     let (from, deadline) = (run.step(), Instant::now() + time);
     let mut progress = |reached| {
         let stops = match inbox.urgency() {
@@ -145,7 +181,7 @@ fn seek_for(run: &mut Run, step: u64, time: Duration, inbox: &mut Inbox) -> Resu
         };
         if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    match run.seek(step, &mut progress) {
+    match seek(run, &mut progress) {
         Err(fault) if !fault.is_interruption() => Err(fault),
         _ => run.wait(),
     }

@@ -1,10 +1,13 @@
 //! The worker's way to the window.
 
+use std::sync::Arc;
+
 use super::messages::Report;
 use crate::error::{Fault, Message};
 use crate::flags::spell;
 
-pub(super) struct Reporter(pub Box<dyn Fn(Report) + Send>);
+#[derive(Clone)]
+pub(super) struct Reporter(pub Arc<dyn Fn(Report) + Send + Sync>);
 
 impl Reporter {
     pub fn send(&self, report: Report) {

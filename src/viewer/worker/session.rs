@@ -9,10 +9,13 @@ use super::document::Document;
 use super::gauges::Gauges;
 use super::inbox::Inbox;
 use super::messages::{Job, Report, Status};
+use super::minimap::Minimap;
 use super::motion::{Course, Motion};
+use super::preview::Preview;
 use super::reporter::Reporter;
 use crate::error::Result;
 use crate::gpu::Gpu;
+use crate::render::TOO_LARGE_FOR_AGES;
 use crate::viewer::watch::FileWatch;
 use crate::viewer::worlds::Worlds;
 
@@ -23,7 +26,10 @@ pub(super) struct Session {
     pub document: Document,
     pub motion: Motion,
     pub canvas: Canvas,
+    pub minimap: Minimap,
     pub gauges: Gauges,
+    pub inbox: Inbox,
+    pub device: DeviceLock,
     pub reporter: Reporter,
     /// Whether the rule has yet to take its first step, which compiles it.
     pub is_cold: bool,
@@ -31,6 +37,7 @@ pub(super) struct Session {
     pub has_news: bool,
     /// The last [`Job::Mark`], until it has been answered.
     pub mark: Option<u64>,
+    pub has_pictured_scenes: bool,
     rule_watch: Option<FileWatch>,
     /// For the file watch to send jobs with.
     jobs: Sender<Job>,
@@ -39,16 +46,25 @@ pub(super) struct Session {
 }
 
 impl Session {
-    pub fn new(gpu: &Gpu, document: Document, jobs: Sender<Job>, reporter: Reporter) -> Self {
+    pub fn new(
+        gpu: &Gpu,
+        document: Document,
+        (jobs, inbox): (Sender<Job>, Inbox),
+        reporter: Reporter,
+    ) -> Self {
         let mut session = Self {
             document,
             motion: Motion::new(gpu.is_software()),
             canvas: Canvas::new(gpu),
+            minimap: Minimap::new(gpu),
             gauges: Gauges::default(),
+            inbox,
+            device: DeviceLock::default(),
             reporter,
             is_cold: true,
             has_news: false,
             mark: None,
+            has_pictured_scenes: false,
             rule_watch: None,
             jobs,
             drawing_time: Duration::ZERO,
@@ -58,21 +74,21 @@ impl Session {
     }
 
     /// While the run is still, this sleeps until a job comes.
-    pub fn serve(mut self, mut inbox: Inbox, device: &DeviceLock) {
+    pub fn serve(mut self) {
         loop {
             // Jobs that come later wait for the next round, or a long stroke would never be drawn.
-            for job in inbox.take(self.motion.due(Instant::now())) {
+            for job in self.inbox.take(self.motion.due(Instant::now())) {
                 if matches!(job, Job::Finish) {
                     return;
                 }
-                device.wait_until_free();
+                self.device.wait_until_free();
                 self.attempt(job);
             }
-            device.wait_until_free();
+            self.device.wait_until_free();
             self.publish();
             let now = Instant::now();
             if self.motion.due(now).is_some_and(|due| due <= now) {
-                self.advance(&mut inbox);
+                self.advance();
                 // The device's queue is empty now, so measuring waits for no drawing.
                 self.measure().unwrap_or_else(|fault| self.reporter.fail(fault));
                 self.publish();
@@ -80,10 +96,15 @@ impl Session {
         }
     }
 
-    fn advance(&mut self, inbox: &mut Inbox) {
+    fn advance(&mut self) {
         self.announce_first_step();
         self.outdate();
-        match self.motion.advance(&mut self.document.run, inbox, self.drawing_time) {
+        match self.motion.advance(
+            &mut self.document.run,
+            &mut self.canvas,
+            &mut self.inbox,
+            self.drawing_time,
+        ) {
             Ok(news) => news.into_iter().for_each(|news| self.reporter.note(news)),
             Err(fault) => {
                 self.motion.set(Course::Still);
@@ -103,6 +124,7 @@ impl Session {
     pub fn outdate(&mut self) {
         self.has_news = true;
         self.canvas.outdate();
+        self.minimap.outdate();
         self.gauges.outdate();
     }
 
@@ -126,15 +148,37 @@ impl Session {
     /// The picture goes first, since measuring can take as long as a step.
     fn show(&mut self) -> Result<()> {
         self.send_news();
-        let began = Instant::now();
-        if let Some(picture) = self.canvas.draw(&self.document.run)? {
-            self.drawing_time = began.elapsed();
-            self.reporter.send(Report::Picture(picture));
-        }
+        self.draw()?;
         if self.motion.has_time_to_spare() {
             self.measure()?;
         }
         self.send_news();
+        Ok(())
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        let (preview, began, was_too_large) =
+            (self.motion.preview(), Instant::now(), self.canvas.is_too_large);
+        let frame = preview.and_then(|preview| preview.shot.as_ref());
+        if preview.is_some() && frame.is_none() {
+            return Ok(());
+        }
+        let mut replay = |_| {
+            self.has_news = true;
+            self.reporter.send(Report::Busy("Replaying the last steps for this look…"));
+            self.inbox.unless_urgent()
+        };
+        // A preview has caught up already, and a glimpse on the way to a step is not worth a replay.
+        let replays = preview.is_none() && self.motion.goal().is_none();
+        if let Some(picture) =
+            self.canvas.draw(&mut self.document.run, frame, replays.then_some(&mut replay))?
+        {
+            self.drawing_time = began.elapsed();
+            self.reporter.send(Report::Picture(Box::new(picture)));
+        }
+        if self.canvas.is_too_large && !was_too_large {
+            self.reporter.note(format!("Here, {TOO_LARGE_FOR_AGES}."));
+        }
         Ok(())
     }
 
@@ -148,6 +192,9 @@ impl Session {
         if !self.motion.is_searching() {
             let hurried = !self.motion.has_time_to_spare();
             self.has_news |= self.gauges.measure(&self.document.run, hurried, &self.reporter)?;
+            if let Some(picture) = self.minimap.draw(&self.document.run, hurried)? {
+                self.reporter.send(Report::Minimap(Box::new(picture)));
+            }
         }
         Ok(())
     }
@@ -163,9 +210,11 @@ impl Session {
             first_step: run.first_step(),
             last_step: run.last_step(),
             goal: self.motion.goal(),
+            previewed: self.motion.preview().map(Preview::seconds),
             rate: self.motion.rate(),
             worlds: Worlds::of(run.field()),
             first_live_cells: *first_live_cells,
+            close_up: document.close_up,
             reshapes: document.reshapes(),
             rule: run.rule().clone(),
             rule_file: rule_file.clone(),

@@ -19,6 +19,13 @@ fn bad_options_are_refused_before_the_run() {
         ("--out missing/poster.png", "cannot write missing/poster.png"),
         ("--out a.mp4 --resolution 0x9", "give pixels as"),
         ("--out a.mp4 --resolution 16385x2", "limit of 16384"),
+        ("--out a.mp4 --resolution 16384", "more pixels than ffmpeg takes"),
+        ("--out a.mp4 --encoder h264_abacus", "built without"),
+        ("--out a.webm --encoder libx264", "cannot make this film"),
+        ("--out a.gif --encoder libx264", "only with .mp4"),
+        ("--out a.mp4 --palette neon", "no palette"),
+        ("--out a.mp4 --glow 2", "from 0 to 1"),
+        ("--out a.mp4 --script film.toml", "cannot be used with"),
         ("--out a.png --resolution 65537", "limit of 65536"),
         ("--out a.mp4 --resolution 33 --chroma 420", "even sides"),
         ("--out a.mp4 --every 0", "--every"),
@@ -38,6 +45,30 @@ fn bad_options_are_refused_before_the_run() {
         assert!(stderr(refused.get_output()).contains(cause), "{args}: {}", stderr(refused.get_output()));
         assert!(names_in(folder.path()).is_empty(), "{args}");
     }
+}
+
+#[test]
+fn a_scripts_mistakes_are_reported_with_their_lines_before_the_run() {
+    let folder = tempdir().unwrap();
+    let script = "input = 'life'\n[[keyframe]]\nlook = 'sepia'\n[[keyframe]]\ntime = 1000\nstep = 1000000000\nworld = 3";
+    std::fs::write(folder.path().join("film.toml"), script).unwrap();
+    let message =
+        stderr(command(folder.path(), "record --script film.toml --out a.mp4").assert().code(2).get_output());
+    assert!(message.contains("film.toml:3") && message.contains("film.toml:7"), "{message}");
+    assert_eq!(names_in(folder.path()), ["film.toml"]);
+}
+
+#[test]
+fn a_world_that_is_not_made_in_time_harms_no_earlier_file() {
+    let folder = tempdir().unwrap();
+    let script = "input = 'portal'\nfps = 2\n[[keyframe]]\n[[keyframe]]\ntime = 2\nstep = 3\nworld = 1";
+    std::fs::write(folder.path().join("a.toml"), script).unwrap();
+    std::fs::write(folder.path().join("a.gif"), "earlier").unwrap();
+    let output =
+        command(folder.path(), "record --script a.toml --resolution 64 --out a.gif").output().unwrap();
+    assert!(output.status.code() == Some(2) && stderr(&output).contains("at step 3"), "{}", stderr(&output));
+    assert_eq!(std::fs::read(folder.path().join("a.gif")).unwrap(), b"earlier");
+    assert_eq!(names_in(folder.path()), ["a.gif", "a.toml"]);
 }
 
 #[test]

@@ -31,7 +31,9 @@ fn every_kind_of_film_shows_the_pngs_stripes_and_colours() {
     let folder = folder.path();
     let wanted = [0, 15, 30, 45, 51].map(|step| cells_at(folder, FIELD, step));
     let record = |out: &str| {
-        let args = format!("record {FIELD} --steps 51 --every 15 --fps 25 --resolution 160x90 --out {out}");
+        let args = format!(
+            "record {FIELD} --steps 51 --every 15 --fps 25 --resolution 160x90 --chroma 444 --out {out}"
+        );
         command(folder, &args).assert().success().get_output().stdout.clone()
     };
     std::fs::write(folder.join("piped.y4m"), record("-")).unwrap();
@@ -63,17 +65,129 @@ fn every_kind_of_film_shows_the_pngs_stripes_and_colours() {
 }
 
 #[test]
-fn cells_that_fill_whole_blocks_get_the_chroma_that_every_player_takes() {
+fn a_default_film_plays_everywhere_and_its_cells_fill_whole_blocks() {
     let folder = tempdir().unwrap();
     let folder = folder.path();
-    for out in ["a.mp4", "%d.png"] {
-        command(folder, &format!("record {FIELD} --steps 40 --every 10 --resolution 320x180 --out {out}"))
+    // The world would fit at 3.02 pixels per cell. At 2, it lies 90 pixels from the left and 46 from the top.
+    for out in ["a.mp4", "a.webm"] {
+        command(folder, &format!("record {FIELD} --steps 40 --every 40 --resolution 502x272 --out {out}"))
             .assert()
             .success();
+        let (film, cells) = (decode(&folder.join(out)), cells_at(folder, FIELD, 40));
+        let world: Vec<u8> = film[502 * 272 * 3..]
+            .chunks(502 * 3)
+            .skip(46)
+            .take(180)
+            .flat_map(|row| &row[90 * 3..][..320 * 3])
+            .copied()
+            .collect();
+        let doubled: Vec<u8> = cells
+            .chunks(160 * 3)
+            .flat_map(|row| [row; 2])
+            .flat_map(|row| row.chunks(3).flat_map(|cell| [cell; 2]))
+            .flatten()
+            .copied()
+            .collect();
+        let (bias, error) = bias_and_error(&world, &doubled);
+        assert!(error < 3.0 && bias.abs() < 1.0, "{out} is off by {error}, and biased by {bias}");
+        assert_eq!(probe(&folder.join(out), "pix_fmt"), "yuv420p");
     }
-    assert_eq!(probe(&folder.join("a.mp4"), "pix_fmt"), "yuv420p");
-    let (bias, error) = bias_and_error(&decode(&folder.join("a.mp4")), &decode(&folder.join("%d.png")));
-    assert!(error < 3.0 && bias.abs() < 1.0, "off by {error}, biased by {bias}");
+    assert_eq!(probe(&folder.join("a.mp4"), "profile"), "High");
+    command(folder, &format!("record {FIELD} --steps 1 --resolution 160x90 --out b.mp4")).assert().success();
+    assert_eq!(probe(&folder.join("b.mp4"), "pix_fmt"), "yuv420p");
+}
+
+#[test]
+fn a_named_encoder_and_the_manuals_recipe_keep_the_colours() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let record = |out: &str| {
+        command(folder, &format!("record {FIELD} --steps 60 --every 60 --resolution 320x180 --out {out}"))
+            .assert()
+            .success()
+    };
+    for out in ["%d.png", "a.y4m", "a.mp4 --encoder libx265"] {
+        record(out);
+    }
+    let manual = std::fs::read_to_string(crate::support::repository("docs/recording.md"))
+        .unwrap()
+        .replace("\\\n", " ");
+    let recipe = manual.lines().find_map(|line| line.split_once("--out - | ffmpeg ")).unwrap().1;
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg.args(["-v", "error"]).args(recipe.split_whitespace()).current_dir(folder);
+    output_of(ffmpeg.stdin(std::fs::File::open(folder.join("a.y4m")).unwrap()));
+    for (name, codec) in [("a.mp4", "hevc"), ("film.mkv", "h264")] {
+        let tags = probe(&folder.join(name), "codec_name,color_space,color_transfer,color_primaries");
+        assert_eq!(tags, format!("{codec},bt709,iec61966-2-1,bt709"));
+        let (bias, error) = bias_and_error(&decode(&folder.join(name)), &decode(&folder.join("%d.png")));
+        assert!(error < 5.0 && bias.abs() < 1.5, "{name} is off by {error}, and biased by {bias}");
+    }
+}
+
+#[test]
+fn a_script_shows_the_steps_and_views_that_it_names_and_may_go_backward() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    let script = "size = '160x90'\nstart = 'sparks:40'\ncolours = 4\nresolution = '80x40'\nfps = 2\n\
+        [[keyframe]]\nstep = 30\nview = [0, 0, 80, 40]\n\
+        [[keyframe]]\ntime = 1\nstep = 50\nview = [80, 50, 80, 40]\nease = 'linear'\n\
+        [[keyframe]]\ntime = 2\nstep = 10\nease = 'linear'\n";
+    std::fs::write(folder.join("film.toml"), script).unwrap();
+    command(folder, "record --script film.toml --out frames/%d.png").assert().success();
+    command(folder, "record --script film.toml --out poster.png").assert().success();
+    let frames = [(30, [0, 0]), (40, [40, 25]), (50, [80, 50]), (30, [80, 50]), (10, [80, 50])];
+    assert_eq!(names_in(&folder.join("frames")).len(), frames.len());
+    for (frame, (step, [left, top])) in frames.into_iter().enumerate() {
+        let cells = cells_at(folder, FIELD, step);
+        let wanted: Vec<u8> = cells
+            .chunks(160 * 3)
+            .skip(top)
+            .take(40)
+            .flat_map(|row| &row[left * 3..][..80 * 3])
+            .copied()
+            .collect();
+        assert!(decode(&folder.join(format!("frames/{frame}.png"))) == wanted, "frame {frame}");
+    }
+    assert!(decode(&folder.join("poster.png")) == decode(&folder.join("frames/4.png")));
+}
+
+#[test]
+fn a_look_that_shows_time_follows_the_steps_between_frames() {
+    let folder = tempdir().unwrap();
+    let folder = folder.path();
+    for (look, edges) in [("age", "torus"), ("trails", "open")] {
+        let record = |args: &str, last: &str| {
+            let field = format!(
+                "--rule B3/S23 --size 48 --start soup:0.3 --edges {edges} --view 0,0,48,48 --resolution 96"
+            );
+            command(folder, &format!("record {field} --steps 24 {args}")).assert().success();
+            decode(&folder.join(last))
+        };
+        let every_step = record(&format!("--look {look} --out %d.png"), "24.png");
+        assert!(
+            record(&format!("--look {look} --every 12 --backend gpu --out %d.png"), "2.png") == every_step
+        );
+        assert!(record(&format!("--look {look} --every 1/2 --out %d.png"), "48.png") == every_step);
+        assert!(record(&format!("--look {look} --out poster.png"), "poster.png") == every_step);
+        assert!(record("--out poster.png", "poster.png") != every_step);
+    }
+}
+
+#[test]
+fn the_example_films_have_something_to_see_all_through() {
+    let folder = tempdir().unwrap();
+    for name in ["life", "portal"] {
+        let script = crate::support::repository(&format!("examples/films/{name}.toml"));
+        let mut record = command(folder.path(), "record --fps 1 --resolution 160x90 --out a.y4m --script");
+        record.arg(script).assert().success();
+        let film = decode(&folder.path().join("a.y4m"));
+        let frames: Vec<_> = film.chunks(160 * 90 * 3).collect();
+        assert!(
+            frames.len() > 20
+                && frames.iter().all(|frame| frame.iter().filter(|&&part| part > 150).count() > 30),
+            "{name}"
+        );
+    }
 }
 
 #[test]
@@ -146,7 +260,10 @@ fn a_film_is_steady_unless_asked_to_blink_and_each_look_changes_it() {
         let [first, second] = frames(look);
         assert!(first != second && (first == steady[0]) == (look == "--blink"), "{look}");
     }
-    assert!(frames("--palette colour-blind")[0] != steady[0]);
+    std::fs::write(folder.join("mine.hex"), "000000\nff0000\n").unwrap();
+    for look in ["--palette colour-blind", "--palette mine.hex", "--glow 0.5", "--look age"] {
+        assert!(frames(look)[0] != steady[0], "{look}");
+    }
 }
 
 #[test]

@@ -1,0 +1,171 @@
+//! One moment of a film, as its script gives it.
+
+use super::framing::Framing;
+use crate::colour::Look;
+use crate::error::{Fault, Result};
+use crate::field::{Size, Topology, check_world};
+use crate::format::MAX_STEP;
+use crate::render::text::check_caption;
+use crate::render::{Anchor, Arrangement, Orbit, check_ages};
+use crate::rule::Rule;
+use crate::run::Run;
+use crate::setup::Setup;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Keyframe {
+    /// Seconds from the film's start.
+    pub time: f64,
+    pub step: u64,
+    /// `None` shows all worlds side by side.
+    pub world: Option<u32>,
+    pub view: Framing,
+    /// Degrees clockwise. On a 3D torus, it is the turn about the ring's axis.
+    pub rotation: f64,
+    /// A 3D torus's tilt, in degrees.
+    pub tilt: f64,
+    pub look: Look,
+    /// It is shown until the next keyframe. An empty one shows nothing.
+    pub caption: String,
+    /// How the film gets here from the keyframe before.
+    pub ease: Ease,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Ease {
+    /// The camera starts and stops gently, and the steps' speed changes gradually.
+    #[default]
+    Smooth,
+    /// Both keep an even pace.
+    Linear,
+    /// Nothing moves until the keyframe's time has come.
+    Cut,
+}
+
+impl Ease {
+    pub const ALL: [Self; 3] = [Self::Smooth, Self::Linear, Self::Cut];
+
+    /// Its name as users type it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Smooth => "smooth",
+            Self::Linear => "linear",
+            Self::Cut => "cut",
+        }
+    }
+
+    /// How far the camera and the look have come after a `share` of the time.
+    pub(super) fn apply(self, share: f64) -> f64 {
+        match self {
+            Self::Smooth => share * share * (3.0 - 2.0 * share),
+            Self::Linear => share,
+            Self::Cut => share.floor(),
+        }
+    }
+}
+
+/// What is known of a field before a film of it begins.
+pub(crate) struct Outset<'a> {
+    pub rule: &'a Rule,
+    /// The earliest step that can be shown.
+    pub step: u64,
+    pub sizes: Vec<Size>,
+    pub topology: Topology,
+}
+
+impl<'a> Outset<'a> {
+    pub fn of_setup(setup: &'a Setup) -> Self {
+        let sizes = setup.worlds.iter().map(|world| world.size).collect();
+        Self { rule: &setup.rule, step: setup.step, sizes, topology: setup.topology }
+    }
+
+    pub fn of_run(run: &'a Run) -> Self {
+        let field = run.field();
+        Self {
+            rule: run.rule(),
+            step: run.earliest_step(),
+            sizes: field.sizes().into(),
+            topology: field.topology(),
+        }
+    }
+}
+
+impl Keyframe {
+    /// The longest film, in seconds.
+    pub const MAX_TIME: f64 = 1e6;
+
+    /// All of the first world at a step, at the film's start.
+    pub fn new(step: u64, look: Look) -> Self {
+        Self {
+            time: 0.0,
+            step,
+            world: Some(0),
+            view: Framing::Whole,
+            rotation: 0.0,
+            tilt: Orbit::default().tilt.to_degrees(),
+            look,
+            caption: String::new(),
+            ease: Ease::Smooth,
+        }
+    }
+
+    /// How the worlds of a field are laid out. It fails if the one to be shown is not among them.
+    pub fn arrangement(&self, rule: &Rule, sizes: &[Size], topology: Topology) -> Result<Arrangement> {
+        check_world(self.world.unwrap_or(0), sizes.len())?;
+        Ok(Arrangement::new(sizes, topology, self.world).dressed(rule.is_hexagonal(), &self.look))
+    }
+
+    /// Whatever keeps it from being shown, each with the key of a script that is to blame.
+    pub(super) fn mistakes(&self, outset: &Outset, is_first: bool) -> Vec<(&'static str, Fault)> {
+        let Outset { rule, step, ref sizes, topology } = *outset;
+        let unless = |is_sound: bool, cause: String| if is_sound { Ok(()) } else { Err(Fault::input(cause)) };
+        // Under a rule with wormholes, a world may be made on the way.
+        let may_be_made = rule.wormhole_states().is_some() && !(is_first && self.step == step);
+        // Any further, and a cell's position in a world that has sides would be lost to rounding.
+        let limit = f64::from(4 * Size::MAX_SIDE);
+        let is_near = |axis: usize| match self.view {
+            Framing::Cells(view) if !topology.open_axes()[axis] => {
+                let area = view.area_from(Anchor::default());
+                area.corner[axis].abs().max(area.size[axis]) <= limit
+            }
+            _ => true,
+        };
+        let checks = [
+            (
+                "step",
+                unless(self.step >= step, format!("step {} is before the run's first, {step}", self.step)),
+            ),
+            (
+                "step",
+                unless(self.step <= MAX_STEP, format!("a run cannot go past the limit of step {MAX_STEP}")),
+            ),
+            ("world", check_world(self.world.filter(|_| !may_be_made).unwrap_or(0), sizes.len())),
+            ("torus", Arrangement::new(sizes, topology, Some(0)).check_look(&self.look)),
+            (
+                "view",
+                unless(
+                    is_near(0) && is_near(1),
+                    format!("a view of a field that has sides takes no number past {limit}"),
+                ),
+            ),
+            (
+                "look",
+                if self.look.steps_shown() > 0 && (self.view == Framing::Whole || self.look.torus) {
+                    check_ages(sizes, topology)
+                } else {
+                    Ok(())
+                },
+            ),
+            ("caption", check_caption(&self.caption).map_err(Fault::input)),
+        ];
+        checks.into_iter().filter_map(|(key, check)| Some((key, check.err()?))).collect()
+    }
+
+    /// Whether its view reaches past the sides of a world that is shown alone.
+    pub(super) fn crosses_sides(&self, Outset { rule, sizes, topology, .. }: &Outset) -> bool {
+        let (Framing::Cells(view), Ok(arrangement)) = (self.view, self.arrangement(rule, sizes, *topology))
+        else {
+            return false;
+        };
+        self.world.is_some() && arrangement.lone_torus().is_some_and(|plot| !plot.area().holds(view.area))
+    }
+}

@@ -1,0 +1,104 @@
+//! What a recording shows at each moment: its keyframes, and the way from each to the next.
+
+mod entries;
+mod framing;
+mod keyframe;
+mod pace;
+mod read;
+#[cfg(test)]
+mod tests;
+mod timing;
+mod write;
+
+pub(crate) use framing::Framing;
+pub(crate) use keyframe::{Ease, Keyframe, Outset};
+pub(crate) use pace::{Every, Pace};
+pub(crate) use read::ScriptFile;
+pub(super) use timing::Moment;
+
+use super::rate::Rate;
+use super::sink::is_odd;
+use crate::error::{Fault, Result};
+use crate::field::Size;
+use crate::format::load::CloseUp;
+use crate::render::{Arrangement, Camera, View};
+
+/// All that decides a recording's pictures, apart from the run.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Script {
+    pub resolution: Size,
+    pub rate: Rate,
+    /// In order of time. One that is recorded has at least one, and the first is at 0.
+    pub keyframes: Vec<Keyframe>,
+    /// A film that is given by flags goes from its first keyframe to its second at this pace, whatever their times.
+    pub pace: Option<Pace>,
+    /// Where a camera that shows the whole world starts out.
+    pub close_up: Option<CloseUp>,
+    /// How fast a 3D torus turns by itself, in degrees per second.
+    pub turning: f64,
+    /// Whether such a camera makes cells of whole blocks of two by two pixels, which share a colour in most video.
+    pub fits_blocks: bool,
+}
+
+impl Default for Script {
+    fn default() -> Self {
+        Self {
+            resolution: Size::new(1920, 1080),
+            rate: Rate::whole(30),
+            keyframes: Vec::new(),
+            pace: None,
+            close_up: None,
+            turning: 0.0,
+            fits_blocks: true,
+        }
+    }
+}
+
+impl Script {
+    /// A film that takes the steps of `pace` from a keyframe, and ends on another view.
+    pub fn paced(resolution: Size, first: Keyframe, last_view: Framing, pace: Pace) -> Self {
+        let last = Keyframe { step: first.step + pace.steps, view: last_view, ..first.clone() };
+        Self {
+            resolution,
+            keyframes: vec![first, last],
+            pace: Some(pace),
+            fits_blocks: false,
+            ..Self::default()
+        }
+    }
+
+    /// Fails if a field that sets out like this cannot be shown as the script says.
+    pub fn check(&self, outset: &Outset) -> Result<()> {
+        for (number, keyframe) in (1..).zip(&self.keyframes) {
+            match keyframe.mistakes(outset, number == 1).into_iter().next() {
+                None => {}
+                // Whoever gave flags knows of no keyframes.
+                Some((_, fault)) if self.pace.is_some() => return Err(fault),
+                Some((_, fault)) => return Err(Fault::input(format!("keyframe {number}: {fault}"))),
+            }
+        }
+        Ok(())
+    }
+
+    /// Why the run may have to return to earlier steps, if it may.
+    pub fn need_of_history(&self) -> Option<&'static str> {
+        if !self.keyframes.is_sorted_by_key(|keyframe| keyframe.step) {
+            return Some("time runs backward in this script");
+        }
+        let shows_time = self.keyframes.iter().any(|keyframe| keyframe.look.steps_shown() > 0);
+        shows_time.then_some("the looks `age` and `trails` replay steps")
+    }
+
+    /// Has a torus repeated throughout, if any view reaches past its sides.
+    pub fn tile_if_crossing(&mut self, outset: &Outset) {
+        if self.keyframes.iter().any(|keyframe| keyframe.crosses_sides(outset)) {
+            self.keyframes.iter_mut().for_each(|keyframe| keyframe.look.tile = true);
+        }
+    }
+
+    /// The camera that shows all of an arrangement, and along an open axis all of the `live` cells.
+    pub fn fitted(&self, arrangement: &Arrangement, live: Option<View>) -> Camera {
+        let block = if self.fits_blocks && !is_odd(self.resolution) { 2 } else { 1 };
+        Camera::fitted_to_blocks(self.resolution, arrangement, live, block)
+    }
+}

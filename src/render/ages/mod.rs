@@ -1,0 +1,152 @@
+//! How long each cell has held its state, which the looks `age` and `trails` draw.
+//!
+//! A [`Ledger`] on the device holds the step at which each cell last changed. It is brought up to date after every step.
+//! A look shows only the last *span* of steps, so any step's picture can be made by going to a span before it and
+//! stepping on from there. The picture therefore depends only on the timeline: not on the frames that were drawn, nor on
+//! whether the run came forward or went back.
+
+mod coverage;
+mod ledger;
+mod painting;
+mod source;
+
+use std::ops::ControlFlow;
+
+use coverage::Coverage;
+pub(crate) use coverage::{TOO_LARGE_FOR_AGES, check_ages};
+use ledger::Ledger;
+pub(super) use ledger::with_ages;
+use painting::AgeColours;
+pub(super) use painting::{AgesShown, MAX_LEVEL};
+
+use super::scene::Scene;
+use super::shot::Shot;
+use super::toolkit::Toolkit;
+use crate::colour::Look;
+use crate::engine::Progress;
+use crate::error::{Fault, Result};
+use crate::run::Run;
+
+/// It holds nothing, and does nothing, while the look is plain.
+#[derive(Default)]
+pub(super) struct Ages {
+    ledger: Option<Ledger>,
+    colours: AgeColours,
+}
+
+impl Ages {
+    /// As [`Run::seek`], but it notes each of the last `span` steps on the way. It may be interrupted, so it never sets out
+    /// backward for a goal that lies ahead. What it leaves unnoted is for [`Self::catch_up`] to replay.
+    pub fn seek(
+        &mut self,
+        kit: &mut Toolkit,
+        run: &mut Run,
+        goal: u64,
+        span: u32,
+        progress: Progress,
+    ) -> Result<()> {
+        if span == 0 {
+            *self = Self::default();
+            return run.seek(goal, progress);
+        }
+        let start = goal.saturating_sub(span.into()).max(run.earliest_step());
+        if !self.ledger.as_ref().is_some_and(|ledger| ledger.leads(start..=goal, run.step())) {
+            // Only a picture can tell which part of a world matters, so the last one's part is kept.
+            let part = self.ledger.take().map(|ledger| ledger.coverage).filter(|coverage| !coverage.is_whole);
+            let turns_back = start < run.step() && run.step() <= goal;
+            let coverage = Coverage::whole(run.field().sizes(), run.field().topology()).or(part);
+            let Some(coverage) = coverage.filter(|_| !turns_back) else {
+                return run.seek(goal, progress);
+            };
+            self.begin(kit, run, start.min(goal), coverage, progress)?;
+        }
+        self.step_to(kit, run, goal, progress)
+    }
+
+    /// Makes the ledger right for a picture of the run as it stands, by replaying steps if it must. The run ends where it
+    /// stood, even if `progress` breaks. The result is false if the picture shows too many cells to keep a ledger of.
+    pub fn catch_up(
+        &mut self,
+        kit: &mut Toolkit,
+        run: &mut Run,
+        shot: &Shot,
+        progress: Progress,
+    ) -> Result<bool> {
+        let (goal, span) = (run.step(), shot.look.steps_shown());
+        let Some(needed) = Coverage::needed(run.field(), shot).filter(|_| span > 0) else {
+            *self = Self::default();
+            return Ok(span == 0);
+        };
+        let start = goal.saturating_sub(span.into()).max(run.earliest_step());
+        let serves = |ledger: &Ledger| ledger.leads(start..=goal, goal) && ledger.coverage.serves(&needed);
+        if self.ledger.as_ref().is_some_and(serves) {
+            return Ok(true);
+        }
+        self.ledger = None;
+        let coverage = needed.roomy(run.field());
+        let replayed = self
+            .begin(kit, run, start, coverage, progress)
+            .and_then(|()| self.step_to(kit, run, goal, progress));
+        if replayed.is_err() {
+            self.ledger = None;
+            run.seek(goal, &mut |_| ControlFlow::Continue(()))?;
+        }
+        replayed.map(|()| true)
+    }
+
+    /// Notes cells that have been painted at the step that was noted last.
+    pub fn note_edit(&mut self, kit: &mut Toolkit, run: &Run) -> Result<()> {
+        self.ledger.take_if(|ledger| ledger.step != run.step());
+        self.note(kit, run)
+    }
+
+    /// What a picture needs, if its look shows time and the ledger is of its step.
+    pub fn shown(&mut self, kit: &Toolkit, scene: &Scene, look: &Look) -> Result<Option<AgesShown<'_>>> {
+        let ledger =
+            self.ledger.as_ref().filter(|ledger| ledger.step == scene.step && look.steps_shown() > 0);
+        let Some(ledger) = ledger else { return Ok(None) };
+        Ok(Some(AgesShown {
+            ledger,
+            span: look.steps_shown(),
+            colours: self.colours.texture(kit, scene, look)?,
+        }))
+    }
+
+    fn begin(
+        &mut self,
+        kit: &mut Toolkit,
+        run: &mut Run,
+        step: u64,
+        coverage: Coverage,
+        progress: Progress,
+    ) -> Result<()> {
+        run.seek(step, progress)?;
+        self.ledger = Some(Ledger::new(kit, coverage, step)?);
+        self.note(kit, run)
+    }
+
+    fn step_to(&mut self, kit: &mut Toolkit, run: &mut Run, goal: u64, progress: Progress) -> Result<()> {
+        let mut progress = crate::run::now_and_then(progress);
+        while run.step() < goal {
+            run.advance(1)?;
+            self.note(kit, run)?;
+            if run.step() < goal && progress(run.step()).is_break() {
+                return Err(Fault::interrupted());
+            }
+        }
+        Ok(())
+    }
+
+    /// The ledger is given up if this fails, or if new worlds have made the field too large for it.
+    fn note(&mut self, kit: &mut Toolkit, run: &Run) -> Result<()> {
+        let Some(mut ledger) = self.ledger.take() else { return Ok(()) };
+        let field = run.field();
+        if ledger.coverage.sizes.len() != field.sizes().len() {
+            let Some(coverage) = Coverage::whole(field.sizes(), field.topology()) else { return Ok(()) };
+            ledger.cover(kit, coverage)?;
+        }
+        ledger.note(kit, &Scene::of(run))?;
+        self.ledger = Some(ledger);
+        Ok(())
+    }
+}
