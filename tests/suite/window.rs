@@ -127,15 +127,14 @@ fn keyframes_are_added_previewed_saved_and_recorded() {
     window.expect_title("step 2 - paused");
     window.expect_field("the window's own view again", |field| *field == close);
 
-    // Quitting asks about the new keyframe, and Return saves it.
-    window.keys(&["ctrl+q", "Return"]);
-    window.enter("second");
-    window.expect("the script", |_| path("second.toml").exists());
     window.keys(&["ctrl+shift+r"]);
     window.enter("window.y4m");
     window.expect("the film", |_| path("window.y4m").exists());
-    window.expect_title("step 2 - paused");
-    window.keys(&["ctrl+q"]);
+    window.expect_field("the progress bar to go", |field| *field == close);
+
+    // Quitting asks about the new keyframe, and goes on once that is saved.
+    window.keys(&["ctrl+q", "Return"]);
+    window.enter("second");
     window.expect_clean_exit();
 
     let saved = fs::read_to_string(path("second.toml")).unwrap();

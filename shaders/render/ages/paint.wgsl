@@ -14,7 +14,7 @@ struct Painting {
 }
 
 // A world's cutout, and where its cells are in the ledger.
-struct Region {
+struct WorldCutout {
     origin: vec2u,
     size: vec2u,
     cells: vec2u,
@@ -23,14 +23,14 @@ struct Region {
 }
 
 @group(0) @binding(0) var<uniform> settings: Painting;
-@group(0) @binding(1) var<storage> regions: array<Region>;
+@group(0) @binding(1) var<storage> world_cutouts: array<WorldCutout>;
 @group(0) @binding(2) var entries: texture_2d<u32>;
 @group(0) @binding(3) var age_colours: texture_2d<u32>;
 @group(0) @binding(4) var sheet: texture_storage_2d<r32uint, write>;
 
 // A cell's place in `age_colours`.
-fn place_of(region: Region, painting: Painting, cell: vec2u) -> vec2u {
-    let address = region.first + cell.y * ((region.cells.x + 31u) & ~31u) + cell.x;
+fn place_of(cutout: WorldCutout, painting: Painting, cell: vec2u) -> vec2u {
+    let address = cutout.first + cell.y * ((cutout.cells.x + 31u) & ~31u) + cell.x;
     let entry = textureLoad(entries, sheet_position(address), 0).r;
     let age = f32(i32(min(painting.now - entry / COLUMNS, painting.span)));
     return vec2u(entry % COLUMNS, u32(i32(min(age, sqrt(age * painting.squeeze)) + 0.5)));
@@ -41,14 +41,14 @@ struct Sum {
     flags: u32,
 }
 
-fn add_square(so_far: Sum, region: Region, painting: Painting, corner: vec2u) -> Sum {
+fn add_square(so_far: Sum, cutout: WorldCutout, painting: Painting, corner: vec2u) -> Sum {
     var sum = so_far;
     #for y in UNROLLED
     #for x in UNROLLED
     {
         let cell = corner + vec2u($xu, $yu);
-        let packed = textureLoad(age_colours, place_of(region, painting, min(cell, region.cells - 1u)), 0).r;
-        sum.squares += unpack_squares(select(0u, packed, all(cell < region.cells)));
+        let packed = textureLoad(age_colours, place_of(cutout, painting, min(cell, cutout.cells - 1u)), 0).r;
+        sum.squares += unpack_squares(select(0u, packed, all(cell < cutout.cells)));
         sum.flags |= packed;
     }
     #end
@@ -56,16 +56,16 @@ fn add_square(so_far: Sum, region: Region, painting: Painting, corner: vec2u) ->
     return sum;
 }
 
-fn mean_light(region: Region, painting: Painting, corner: vec2u) -> u32 {
+fn mean_light(cutout: WorldCutout, painting: Painting, corner: vec2u) -> u32 {
     const SQUARES = BLOCK / UNROLLED;
     var sum = Sum();
     // A software adapter pays even for a loop that runs once.
     if SQUARES == 1u {
-        sum = add_square(sum, region, painting, corner);
+        sum = add_square(sum, cutout, painting, corner);
     } else {
         var square = 0u;
         loop {
-            sum = add_square(sum, region, painting, corner + UNROLLED * vec2u(square % SQUARES, square / SQUARES));
+            sum = add_square(sum, cutout, painting, corner + UNROLLED * vec2u(square % SQUARES, square / SQUARES));
             continuing {
                 square++;
                 break if square == SQUARES * SQUARES;
@@ -73,32 +73,32 @@ fn mean_light(region: Region, painting: Painting, corner: vec2u) -> u32 {
         }
     }
     // The last block of a row or a column may be narrow.
-    let sides = vec2f(vec2i(min(region.cells - corner, vec2u(BLOCK))));
+    let sides = vec2f(vec2i(min(cutout.cells - corner, vec2u(BLOCK))));
     return pack_light(sum.squares * (SQUARE_TO_LIGHT / (sides.x * sides.y))) | (sum.flags & OCCUPIED);
 }
 
 @compute @workgroup_size(LANES)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: vec3u) {
-    let region = regions[group.z];
+    let cutout = world_cutouts[group.z];
     let painting = settings;
     var local = vec2u(id.x / TEAM * TEAM * TURNS + id.x % TEAM, id.y);
-    if any(local >= region.size) {
+    if any(local >= cutout.size) {
         return;
     }
-    let end = min(local.x + TEAM * TURNS, region.size.x);
-    let texels = (region.cells + BLOCK - 1u) / BLOCK;
+    let end = min(local.x + TEAM * TURNS, cutout.size.x);
+    let texels = (cutout.cells + BLOCK - 1u) / BLOCK;
     loop {
         // A cutout may reach across the wrapped edges.
-        let unwrapped = region.origin + local;
+        let unwrapped = cutout.origin + local;
         let corner = select(unwrapped, unwrapped - texels, unwrapped >= texels) * BLOCK;
         var texel: u32;
         if SHADES == 1u {
-            let place = place_of(region, painting, corner);
+            let place = place_of(cutout, painting, corner);
             texel = place.y * COLUMNS + place.x;
         } else {
-            texel = mean_light(region, painting, corner);
+            texel = mean_light(cutout, painting, corner);
         }
-        textureStore(sheet, sheet_position(region.offset + local.y * region.size.x + local.x), vec4u(texel));
+        textureStore(sheet, sheet_position(cutout.offset + local.y * cutout.size.x + local.x), vec4u(texel));
         continuing {
             local.x += TEAM;
             break if local.x >= end;

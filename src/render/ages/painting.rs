@@ -22,7 +22,7 @@ pub(in crate::render) const MAX_LEVEL: u32 = 7;
 /// The last row of the table, for a span of at least this. Young cells have a row for each age, and old ones share.
 const LAST_ROW: u32 = 511;
 
-/// `shaders/render/ages/paint.wgsl` describes this and [`Region`].
+/// `shaders/render/ages/paint.wgsl` describes this and [`WorldCutout`].
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Painting {
@@ -33,7 +33,7 @@ struct Painting {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Region {
+struct WorldCutout {
     origin: [u32; 2],
     size: [u32; 2],
     cells: [u32; 2],
@@ -60,8 +60,8 @@ impl AgesShown<'_> {
     ) -> Result<()> {
         let Self { ledger, span, .. } = *self;
         let worlds = cutouts.each.iter().zip(&ledger.coverage.sizes).zip(ledger.coverage.offsets());
-        let regions: Vec<_> = (worlds.filter(|((cutout, _), _)| cutout.texels() > 0))
-            .map(|((cutout, size), word)| Region {
+        let world_cutouts: Vec<_> = (worlds.filter(|((cutout, _), _)| cutout.texels() > 0))
+            .map(|((cutout, size), word)| WorldCutout {
                 origin: cutout.origin,
                 size: cutout.size,
                 cells: [size.width, size.height],
@@ -71,15 +71,17 @@ impl AgesShown<'_> {
             .collect();
         let painting =
             Painting { now: (ledger.step - ledger.first_step) as u32, span, squeeze: squeeze(span) };
-        let (painting, list) =
-            (kit.gpu.uniform_with("a painting", &painting)?, kit.gpu.storage_with("regions", &regions)?);
-        let mut resources = buffers([("settings", &painting), ("regions", &list)]);
+        let (painting, list) = (
+            kit.gpu.uniform_with("a painting", &painting)?,
+            kit.gpu.storage_with("the cutouts to paint", &world_cutouts)?,
+        );
+        let mut resources = buffers([("settings", &painting), ("world_cutouts", &list)]);
         let textures = [("entries", &ledger.entries), ("age_colours", &self.colours), ("sheet", sheet)];
         resources.extend(textures.map(|(name, texture)| (name, BindingResource::TextureView(texture))));
         let [across, down] =
-            [0, 1].map(|axis| regions.iter().map(|region| region.size[axis]).max().unwrap_or(0));
+            [0, 1].map(|axis| world_cutouts.iter().map(|cutout| cutout.size[axis]).max().unwrap_or(0));
         let mut pass = kit.compute(&shader(content), &resources)?;
-        pass.dispatch_workgroups(across.div_ceil(LANES * turns(content)), down, regions.len() as u32);
+        pass.dispatch_workgroups(across.div_ceil(LANES * turns(content)), down, world_cutouts.len() as u32);
         Ok(())
     }
 }
@@ -151,6 +153,6 @@ mod tests {
     fn structs_are_laid_out_as_in_the_shader() {
         let shader = shader(Content::Light(1));
         assert_same_layout!(shader, Painting { now, span, squeeze });
-        assert_same_layout!(shader, Region { origin, size, cells, offset, first });
+        assert_same_layout!(shader, WorldCutout { origin, size, cells, offset, first });
     }
 }
