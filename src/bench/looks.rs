@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::field::start::{Generated, Start};
 use crate::field::{Size, World};
 use crate::gpu::Gpu;
-use crate::record::{Director, Every, Framing, Keyframe, Pace, Script};
+use crate::record::{Cadence, Director, Every, Framing, Keyframe, Script};
 use crate::render::{Capturer, Scene};
 use crate::rule::Rule;
 use crate::run::Run;
@@ -50,10 +50,10 @@ fn time_frames(
 ) -> Result<Vec<Timing>> {
     let mut films = Vec::new();
     for time in TimeLook::ALL {
-        let (run, pace) =
-            (make_run()?, Pace { steps: frames + 1, every: Every::whole(1), double_every: None });
+        let (run, cadence) =
+            (make_run()?, Cadence { steps: frames + 1, every: Every::whole(1), double_every: None });
         let first = Keyframe::new(run.step(), Look { time, ..Look::for_films() });
-        let script = Script::paced(resolution, first, Framing::Whole, pace);
+        let script = Script::with_cadence(resolution, first, Framing::Whole, cadence);
         films.push((run, script, Capturer::new(gpu), Director::default(), Vec::new()));
     }
     // The looks take turns, so that a busy moment slows all. The first two frames compile and fill, and are left out.

@@ -10,7 +10,8 @@ use crate::error::{Fault, Result};
 use crate::field::Size;
 use crate::gpu::Gpu;
 use crate::record::{
-    Chroma, Compression, Director, Every, Framing, Keyframe, Output, Pace, Script, Sink, Video, record_film,
+    Cadence, Chroma, Compression, Director, Every, Framing, Keyframe, Output, Script, Sink, Video,
+    record_film,
 };
 use crate::render::{Capturer, Scene};
 
@@ -19,8 +20,9 @@ const STEPS_PER_FRAME: u64 = 4;
 pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
     let (size, steps) = if quick { (Size::new(128, 72), 4) } else { (Size::new(3840, 2160), 92) };
     let mut run = colonies(gpu, size)?;
-    let pace = Pace { steps, every: Every::whole(STEPS_PER_FRAME), double_every: None };
-    let script = Script::paced(size, Keyframe::new(run.step(), Look::for_films()), Framing::Whole, pace);
+    let cadence = Cadence { steps, every: Every::whole(STEPS_PER_FRAME), double_every: None };
+    let script =
+        Script::with_cadence(size, Keyframe::new(run.step(), Look::for_films()), Framing::Whole, cadence);
     let folder = tempfile::tempdir()
         .map_err(|cause| Fault::run(format!("cannot make a temporary folder: {cause}")))?;
     let video = Video { size, rate: script.rate, chroma: Chroma::usual(size) };

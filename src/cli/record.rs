@@ -16,8 +16,8 @@ use crate::format::load::{self, Edges, Loaded, Request};
 use crate::format::output::PendingFile;
 use crate::gpu::Gpu;
 use crate::record::{
-    Chroma, Compression, Director, Every, Framing, Keyframe, Output, Outset, Pace, Rate, Script, ScriptFile,
-    Video, draw_poster, record_film,
+    Cadence, Chroma, Compression, Director, Every, Framing, Keyframe, Output, Outset, Rate, Script,
+    ScriptFile, Video, draw_poster, record_film,
 };
 use crate::render::Capturer;
 use crate::run::Run;
@@ -119,8 +119,8 @@ pub(super) fn execute(args: Args) -> Result<()> {
         return Err(Fault::input("--encoder names one of ffmpeg's, so it goes only with .mp4 and .webm"));
     }
     args.resolution.map_or(Ok(()), |resolution| output.check_size(resolution))?;
+    args.fps.map_or(Ok(()), |rate| output.check_rate(rate))?;
     let (setup, script) = args.plan(&output)?;
-    output.check_size(script.resolution)?;
     let mut options = args.simulation.options();
     match script.need_of_history() {
         Some(need) if options.history == Some(0) => {
@@ -161,13 +161,18 @@ impl Args {
             ..first
         };
         let script = match file {
-            Some(file) => Script { turning: self.turn.unwrap_or(0.0), ..file.script(&outset, first)? },
+            Some(mut file) => {
+                // A key that a flag replaces need not suit the output.
+                file.check_resolution(|own| output.check_size(self.resolution.unwrap_or(own)));
+                file.check_rate(|own| output.check_rate(self.fps.unwrap_or(own)));
+                Script { turning: self.turn.unwrap_or(0.0), ..file.script(&outset, first)? }
+            }
             None => {
                 let is_film = !matches!(output, Output::Poster(_));
                 let chooses_view = self.view.is_none() && self.to_view.is_none() && !torus;
                 Script {
                     close_up: close_up.filter(|_| is_film && chooses_view),
-                    ..self.paced(&outset, first, output)?
+                    ..self.script_of_flags(&outset, first, output)?
                 }
             }
         };
@@ -190,20 +195,20 @@ impl Args {
     }
 
     /// The script that the flags stand for.
-    fn paced(&self, outset: &Outset, first: Keyframe, output: &Output) -> Result<Script> {
+    fn script_of_flags(&self, outset: &Outset, first: Keyframe, output: &Output) -> Result<Script> {
         let (steps, resolution) =
             (self.steps.unwrap_or(0), self.resolution.unwrap_or(Script::default().resolution));
         if outset.step.saturating_add(steps) > MAX_STEP {
             return Err(Fault::input(format!("--steps {steps} goes past the limit of step {MAX_STEP}")));
         }
-        let (last_view, pace) = (
+        let (last_view, cadence) = (
             self.to_view.unwrap_or(first.view),
-            Pace { steps, every: self.every, double_every: self.double_every },
+            Cadence { steps, every: self.every, double_every: self.double_every },
         );
         let mut script = Script {
             turning: if self.torus { self.turn.unwrap_or(12.0) } else { 0.0 },
             fits_blocks: self.chroma_of(output, resolution) == Chroma::Half,
-            ..Script::paced(resolution, first, last_view, pace)
+            ..Script::with_cadence(resolution, first, last_view, cadence)
         };
         script.tile_if_crossing(outset);
         // A poster shows only the end, by which time its world may have been made.

@@ -80,7 +80,7 @@ impl Director {
 
         let whole = match self.keeping.filter(|_| keeps) {
             // With flags, a move to a view sets out from where the first frame was.
-            Some(first) if script.pace.is_some() && views[1] != Framing::Whole => first,
+            Some(first) if script.cadence.is_some() && views[1] != Framing::Whole => first,
             Some(earlier) => Camera { rotation, ..earlier }.following(&arrangement, live),
             None => script.fitted(&arrangement, live),
         };

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use gif::{Encoder, Frame, Repeat};
 use rustc_hash::FxHashMap;
 
+use super::rate::Rate;
 use super::sink::{Sink, Video};
 use crate::error::{Fault, Result};
 use crate::format::output::{self, PendingFile};
@@ -21,10 +22,15 @@ pub(super) struct Gif {
 }
 
 impl Gif {
-    pub fn start(path: &Path, video: Video) -> Result<Self> {
-        if video.rate.time_of(1) < SHORTEST_FRAME {
-            return Err(Fault::input("a GIF plays at 50 frames a second at most: lower --fps"));
+    pub fn check_rate(rate: Rate) -> Result<()> {
+        if rate.time_of(1) < SHORTEST_FRAME {
+            return Err(Fault::input("a GIF plays at 50 frames a second at most: lower the rate"));
         }
+        Ok(())
+    }
+
+    pub fn start(path: &Path, video: Video) -> Result<Self> {
+        Self::check_rate(video.rate)?;
         let failed = |cause| output::failure(path, cause);
         let (width, height) = (video.size.width as u16, video.size.height as u16);
         let mut encoder = Encoder::new(PendingFile::create(path)?, width, height, &[]).map_err(failed)?;

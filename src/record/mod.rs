@@ -22,5 +22,5 @@ pub(crate) use film::record_film;
 pub(crate) use output::Output;
 pub(crate) use poster::draw_poster;
 pub(crate) use rate::Rate;
-pub(crate) use script::{Ease, Every, Framing, Keyframe, Outset, Pace, Script, ScriptFile};
+pub(crate) use script::{Cadence, Ease, Every, Framing, Keyframe, Outset, Script, ScriptFile};
 pub(crate) use sink::{Chroma, Compression, Sink, Video};

@@ -7,6 +7,7 @@ use super::encoder::Container;
 use super::ffmpeg::Ffmpeg;
 use super::gif::Gif;
 use super::numbered::Numbered;
+use super::rate::Rate;
 use super::sink::{Chroma, Compression, Sink, Video, is_odd};
 use super::y4m::{Y4mFile, Y4mStream};
 use crate::error::{Fault, Result};
@@ -73,6 +74,11 @@ impl Output {
             )));
         }
         Ok(())
+    }
+
+    /// Checks that this kind of output can play at a rate.
+    pub fn check_rate(&self, rate: Rate) -> Result<()> {
+        if let Self::Gif(_) = self { Gif::check_rate(rate) } else { Ok(()) }
     }
 
     /// How finely it keeps colour unless it is asked otherwise.

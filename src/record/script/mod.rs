@@ -1,18 +1,18 @@
 //! What a recording shows at each moment: its keyframes, and the way from each to the next.
 
+mod cadence;
 mod entries;
 mod framing;
 mod keyframe;
-mod pace;
 mod read;
 #[cfg(test)]
 mod tests;
 mod timing;
 mod write;
 
+pub(crate) use cadence::{Cadence, Every};
 pub(crate) use framing::Framing;
 pub(crate) use keyframe::{Ease, Keyframe, Outset};
-pub(crate) use pace::{Every, Pace};
 pub(crate) use read::ScriptFile;
 pub(super) use timing::Moment;
 
@@ -30,8 +30,8 @@ pub(crate) struct Script {
     pub rate: Rate,
     /// In order of time. One that is recorded has at least one, and the first is at 0.
     pub keyframes: Vec<Keyframe>,
-    /// A film that is given by flags goes from its first keyframe to its second at this pace, whatever their times.
-    pub pace: Option<Pace>,
+    /// A film that is given by flags goes from its first keyframe to its second at this cadence, whatever their times.
+    pub cadence: Option<Cadence>,
     /// Where a camera that shows the whole world starts out.
     pub close_up: Option<CloseUp>,
     /// How fast a 3D torus turns by itself, in degrees per second.
@@ -46,7 +46,7 @@ impl Default for Script {
             resolution: Size::new(1920, 1080),
             rate: Rate::whole(30),
             keyframes: Vec::new(),
-            pace: None,
+            cadence: None,
             close_up: None,
             turning: 0.0,
             fits_blocks: true,
@@ -55,13 +55,13 @@ impl Default for Script {
 }
 
 impl Script {
-    /// A film that takes the steps of `pace` from a keyframe, and ends on another view.
-    pub fn paced(resolution: Size, first: Keyframe, last_view: Framing, pace: Pace) -> Self {
-        let last = Keyframe { step: first.step + pace.steps, view: last_view, ..first.clone() };
+    /// A film that takes the steps of `cadence` from a keyframe, and ends on another view.
+    pub fn with_cadence(resolution: Size, first: Keyframe, last_view: Framing, cadence: Cadence) -> Self {
+        let last = Keyframe { step: first.step + cadence.steps, view: last_view, ..first.clone() };
         Self {
             resolution,
             keyframes: vec![first, last],
-            pace: Some(pace),
+            cadence: Some(cadence),
             fits_blocks: false,
             ..Self::default()
         }
@@ -73,7 +73,7 @@ impl Script {
             match keyframe.mistakes(outset, number == 1).into_iter().next() {
                 None => {}
                 // Whoever gave flags knows of no keyframes.
-                Some((_, fault)) if self.pace.is_some() => return Err(fault),
+                Some((_, fault)) if self.cadence.is_some() => return Err(fault),
                 Some((_, fault)) => return Err(Fault::input(format!("keyframe {number}: {fault}"))),
             }
         }

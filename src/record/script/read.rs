@@ -13,9 +13,11 @@ use super::entries::{KeyframeEntry, ScriptEntry, as_typed};
 use super::keyframe::{Ease, Keyframe, Outset};
 use crate::colour::{Look, TimeLook};
 use crate::error::{Fault, FaultKind, Result, Setting, quoted};
+use crate::field::Size;
 use crate::format::load::{Edges, Request};
 use crate::format::toml_file::TomlFile;
 use crate::format::{palette, paths};
+use crate::record::Rate;
 
 const HINT: &str = "a script is TOML: perhaps `input = \"SCENE\"`, then a [[keyframe]] with a `time` and a `step` for each moment";
 /// A rotation may go round many times.
@@ -97,6 +99,16 @@ impl ScriptFile {
         };
         self.file.check()?;
         Ok(if given.input.is_some() { given } else { given.or(own) })
+    }
+
+    /// Notes a mistake at the script's `resolution`, if `check` refuses it. [`Self::script`] reports that with the others.
+    pub fn check_resolution(&mut self, check: impl FnOnce(Size) -> Result<()>) {
+        Reader(&mut self.file).suits_output(&self.entry.resolution, "resolution", check);
+    }
+
+    /// As [`Self::check_resolution`], for its `fps`.
+    pub fn check_rate(&mut self, check: impl FnOnce(Rate) -> Result<()>) {
+        Reader(&mut self.file).suits_output(&self.entry.fps, "fps", check);
     }
 
     /// The first keyframe takes whatever it leaves out from `defaults`.
@@ -214,6 +226,21 @@ impl Reader<'_> {
             Err(cause) => {
                 self.0.fail(entry.span(), format!("{} is no {what}", quoted(&text)), &cause.to_string())
             }
+        }
+    }
+
+    /// A value that cannot be read at all is passed over here, since [`Self::typed`] reports it.
+    fn suits_output<T: FromStr>(
+        &mut self,
+        entry: &Option<Spanned<Value>>,
+        key: &str,
+        check: impl FnOnce(T) -> Result<()>,
+    ) {
+        if let Some(entry) = entry
+            && let Ok(Err(fault)) = as_typed(entry.as_ref()).parse().map(check)
+        {
+            let hint = format!("change `{key}`, or give --{key} in its place");
+            self.0.fail::<()>(entry.span(), fault.to_string(), &hint);
         }
     }
 

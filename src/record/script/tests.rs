@@ -52,7 +52,7 @@ fn paced(
     [view, to_view]: [Framing; 2],
 ) -> Script {
     let first = Keyframe { view, ..Keyframe::new(0, Look::for_films()) };
-    Script::paced(size, first, to_view, Pace { steps, every: every.parse().unwrap(), double_every })
+    Script::with_cadence(size, first, to_view, Cadence { steps, every: every.parse().unwrap(), double_every })
 }
 
 #[test]

@@ -36,14 +36,14 @@ impl Script {
     /// The first frame shows the first keyframe, and the last frame the last.
     pub fn frames(&self) -> u64 {
         let gaps = self.length() / self.rate.time_of(1);
-        self.pace.map_or((gaps - 1e-6).ceil() as u64 + 1, |pace| pace.frames())
+        self.cadence.map_or((gaps - 1e-6).ceil() as u64 + 1, |cadence| cadence.frames())
     }
 
     pub(in crate::record) fn moment(&self, frame: u64) -> Moment<'_> {
         let (keyframes, seconds) = (&self.keyframes, self.rate.time_of(frame));
-        if let (Some(pace), [from, to]) = (self.pace, &keyframes[..]) {
+        if let (Some(cadence), [from, to]) = (self.cadence, &keyframes[..]) {
             let (step, share) =
-                (from.step + pace.steps_before(frame), to.ease.apply(pace.share_before(frame)));
+                (from.step + cadence.steps_before(frame), to.ease.apply(cadence.share_before(frame)));
             return Moment { seconds, step, from, to, share, caption: None };
         }
         // A frame that falls on a keyframe must not be taken for one just before it.

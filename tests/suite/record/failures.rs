@@ -59,6 +59,19 @@ fn a_scripts_mistakes_are_reported_with_their_lines_before_the_run() {
 }
 
 #[test]
+fn a_format_that_the_output_cannot_have_is_reported_at_its_line_unless_a_flag_replaces_it() {
+    let folder = tempdir().unwrap();
+    let script = "size = 8\nresolution = 20000\nfps = 60\n[[keyframe]]";
+    std::fs::write(folder.path().join("film.toml"), script).unwrap();
+    let record = |flags| command(folder.path(), &format!("record --script film.toml --out a.gif {flags}"));
+    let message = stderr(record("").assert().code(2).get_output());
+    for expected in ["film.toml:2", "limit of 16384", "film.toml:3", "50 frames a second"] {
+        assert!(message.contains(expected), "{message}");
+    }
+    record("--resolution 16 --fps 25").assert().success();
+}
+
+#[test]
 fn a_world_that_is_not_made_in_time_harms_no_earlier_file() {
     let folder = tempdir().unwrap();
     let script = "input = 'portal'\nfps = 2\n[[keyframe]]\n[[keyframe]]\ntime = 2\nstep = 3\nworld = 1";

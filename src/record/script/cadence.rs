@@ -38,7 +38,7 @@ impl FromStr for Every {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Pace {
+pub(crate) struct Cadence {
     /// Steps from the first frame to the last.
     pub steps: u64,
     /// Steps from one frame to the next. The last frame may come sooner.
@@ -47,7 +47,7 @@ pub(crate) struct Pace {
     pub double_every: Option<u64>,
 }
 
-impl Pace {
+impl Cadence {
     /// The first frame is the start, before any step.
     pub(super) fn frames(self) -> u64 {
         let gaps = (u128::from(self.steps) * u128::from(self.every.frames)).div_ceil(self.every.steps.into());
