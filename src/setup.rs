@@ -10,6 +10,7 @@ use crate::field::{
     Area, Blank, Cell, CellKinds, CompactCells, Field, Link, Patch, Place, Point, Size, Topology, World,
     Wormholes,
 };
+use crate::rule::edges::B0Cells;
 use crate::rule::{Rule, Tally};
 
 /// A rule, and the worlds that it is to run on.
@@ -29,6 +30,10 @@ pub(crate) struct Setup {
     /// part of an open one.
     pub corner: Point,
     pub description: Arc<Description>,
+    /// An open field holds Golly's cells whatever this says, so ask [`Self::b0_cells`].
+    pub b0_cells: B0Cells,
+    /// The row that one of Wolfram's odd rules draws next, if the input tells. The world's height means none.
+    pub next_row: Option<u32>,
 }
 
 /// What a file says about its pattern. Any part may be empty. Snapshots store it under these names.
@@ -80,7 +85,14 @@ impl Setup {
             plane: None,
             description: Arc::default(),
             corner: Point::default(),
+            b0_cells: B0Cells::True,
+            next_row: None,
         }
+    }
+
+    /// Which cells the field holds under a B0 rule. That stays so for the whole run, whatever rule it changes to.
+    pub fn b0_cells(&self) -> B0Cells {
+        if self.topology.is_open() { B0Cells::Golly } else { self.b0_cells }
     }
 
     pub fn cell_kinds(&self) -> CellKinds {
@@ -129,13 +141,16 @@ pub(crate) struct RunState<'a> {
     pub tally: Tally,
     pub field: &'a dyn Field,
     pub description: &'a Description,
+    /// As in [`Setup`].
+    pub b0_cells: B0Cells,
+    pub next_row: Option<u32>,
 }
 
 impl RunState<'_> {
     /// A start for another run, whose world has this size and topology. The old world's centre becomes its centre,
     /// and cells that fall outside it are lost. An open world gets `size` as its first field.
     pub fn reshaped(self, size: Size, topology: Topology) -> Result<Setup> {
-        let Self { rule, step, tally, field, description } = self;
+        let Self { rule, step, tally, field, description, b0_cells, next_row } = self;
         let &[old_size] = field.sizes() else {
             return Err(Fault::input(
                 "a field of several worlds cannot be given another size or other edges",
@@ -147,16 +162,15 @@ impl RunState<'_> {
         let origin = Point::new(field.origin().x + corner.x, field.origin().y + corner.y);
         let mut setup = Setup { step, tally, topology, ..Setup::new(rule.clone(), World::new(size, Blank)) };
         setup.description = description.clone().into();
+        setup.b0_cells = b0_cells.on(topology, rule);
+        setup.next_row = next_row.map(|row| (i64::from(row) - corner.y).clamp(0, size.height.into()) as u32);
         if topology == Topology::PLANE && field.well_tree().is_some_and(|wells| wells.is_empty()) {
             setup.plane = Some(PlaneStart { origin, cells: PlaneCells::Tree(field.quadtree(0)?) });
             return Ok(setup);
         }
 
-        // Under B0 a torus holds true cells, and any other field holds those of a file.
-        let is_true = |topology| topology == Topology::TORUS;
-        let differ = is_true(topology) != is_true(field.topology())
-            && rule.complement().is_some_and(|complement| complement.at(step));
-        let inverts_old = differ && is_true(field.topology());
+        let differ = b0_cells.differs_from(setup.b0_cells, rule, step);
+        let inverts_old = differ && b0_cells != B0Cells::Golly;
         let kept = topology.extent(size).moved(corner);
         let areas = if inverts_old { vec![old_size.into()] } else { field.areas(0)? };
         let areas: Vec<Area> = (areas.iter().filter_map(|area| area.intersection(kept)))
@@ -174,7 +188,7 @@ impl RunState<'_> {
             return Ok(setup);
         }
         let world = cells.world(Point::default(), size);
-        setup.worlds[0] = if differ && !inverts_old { world.with_two_states([1, 0]) } else { world };
+        setup.worlds[0] = if differ && !inverts_old { world.mapped(0, |state| state ^ 1) } else { world };
         let moved = |end: Place| {
             let (x, y) = (i64::from(end.x) - corner.x, i64::from(end.y) - corner.y);
             let end = Place::new(0, x.try_into().ok()?, y.try_into().ok()?);

@@ -6,9 +6,9 @@
 (64, 64)
 
 `survey` runs thousands of small worlds at once. A wrong setting or file raises `ValueError`, and a failure
-while running raises `RuntimeError`.
+while running raises `RuntimeError`. Whatever is left out in reading or saving a file raises a `LeftOutWarning`.
 """
 
-from ._native import Simulation, __version__, survey
+from ._native import LeftOutWarning, Simulation, __version__, survey
 
-__all__ = ["Simulation", "__version__", "survey"]
+__all__ = ["LeftOutWarning", "Simulation", "__version__", "survey"]

@@ -5,10 +5,12 @@ from typing import Literal, NotRequired, Self, TypeAlias, TypedDict, Unpack, fin
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-__all__ = ["Simulation", "__version__", "survey"]
+__all__ = ["LeftOutWarning", "Simulation", "__version__", "survey"]
 __version__: str
 
 _Path: TypeAlias = str | PathLike[str]
+
+class LeftOutWarning(UserWarning): ...
 
 @type_check_only
 class _Settings(TypedDict, total=False):

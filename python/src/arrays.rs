@@ -2,11 +2,13 @@
 
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArray2, PyArray3, PyUntypedArray};
-use pulsefield::{Array, Size};
+use pulsefield::{Array, Builder, Size};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
-/// The size and the state numbers of anything that NumPy can make a 2D array of integers or booleans from.
+use crate::calls::exception;
+
+/// The size and the state numbers of anything that NumPy can make a 2D array of whole numbers from.
 pub fn states_of(cells: &Bound<PyAny>) -> PyResult<(Size, Vec<u8>)> {
     let numpy = cells.py().import("numpy")?;
     let array = numpy.call_method1("asarray", (cells,))?.cast_into::<PyUntypedArray>()?;
@@ -19,20 +21,25 @@ pub fn states_of(cells: &Bound<PyAny>) -> PyResult<(Size, Vec<u8>)> {
             )));
         }
     };
-    if !b"biu".contains(&array.dtype().kind()) {
+    if !b"biuf".contains(&array.dtype().kind()) {
         return Err(PyTypeError::new_err(format!(
-            "cells must be integers or booleans, not {}",
+            "cells must be whole numbers or booleans, not {}",
             array.dtype()
         )));
     }
+    // A broadcast array takes no memory however large it is, and merely looking at its values could take hours.
+    Builder::check_cells(size).map_err(exception)?;
     // The cast to bytes would wrap a number that is out of range.
     for extreme in ["min", "max"] {
         let number = array.call_method0(extreme)?.call_method0("item")?;
-        if number.extract::<u8>().is_err() {
+        if !(0.0..=255.0).contains(&number.extract::<f64>()?) {
             return Err(PyValueError::new_err(format!("a state's number is from 0 to 255, not {number}")));
         }
     }
-    let bytes = numpy.call_method1("ascontiguousarray", (array, "uint8"))?.cast_into::<PyArray2<u8>>()?;
+    let bytes = numpy.call_method1("ascontiguousarray", (&array, "uint8"))?.cast_into::<PyArray2<u8>>()?;
+    if array.dtype().kind() == b'f' && !numpy.call_method1("array_equal", (&array, &bytes))?.is_truthy()? {
+        return Err(PyValueError::new_err("a state's number is whole, and this array has fractions"));
+    }
     Ok((size, bytes.to_vec()?))
 }
 

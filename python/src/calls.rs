@@ -1,11 +1,27 @@
 //! Calling the library from Python: with the interpreter's lock released, and with its errors as exceptions.
 
+use std::ffi::CString;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use pulsefield::Error;
-use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
+
+pyo3::create_exception!(
+    pulsefield,
+    LeftOutWarning,
+    PyUserWarning,
+    "Something was left out in reading a file, or in saving one."
+);
+
+/// Raises a warning for each note on what was left out.
+pub fn warn<'a>(py: Python, notes: impl IntoIterator<Item = &'a String>) -> PyResult<()> {
+    let category = py.get_type::<LeftOutWarning>();
+    notes
+        .into_iter()
+        .try_for_each(|note| PyErr::warn(py, &category, &CString::new(note.replace('\0', " "))?, 1))
+}
 
 /// Lets other Python threads run during `work`.
 pub fn detached<T: Send>(py: Python, work: impl FnOnce() -> pulsefield::Result<T> + Send) -> PyResult<T> {

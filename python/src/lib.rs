@@ -16,6 +16,8 @@ mod _native {
     const __version__: &str = env!("CARGO_PKG_VERSION");
 
     #[pymodule_export]
+    use super::calls::LeftOutWarning;
+    #[pymodule_export]
     use super::simulation::Simulation;
     #[pymodule_export]
     use super::survey::survey;

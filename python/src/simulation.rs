@@ -9,7 +9,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
-use crate::calls::{detached, exception, interruptible};
+use crate::calls::{detached, exception, interruptible, warn};
 use crate::{arrays, notebook, settings};
 
 /// One or more worlds under a rule, with their history.
@@ -46,7 +46,9 @@ impl Simulation {
     #[pyo3(signature = (input = None, **settings))]
     fn new(py: Python, input: Option<&Bound<PyAny>>, settings: Option<&Bound<PyDict>>) -> PyResult<Self> {
         let builder = settings::builder(input, settings)?;
-        detached(py, || builder.build()).map(|simulation| Self(Mutex::new(simulation)))
+        let simulation = detached(py, || builder.build())?;
+        warn(py, simulation.left_out_of_input())?;
+        Ok(Self(Mutex::new(simulation)))
     }
 
     /// The step at which the field stands.
@@ -165,15 +167,26 @@ impl Simulation {
         self.ask(py, |simulation| simulation.digest()).map(|digest| format!("{digest:016x}"))
     }
 
-    /// Saves as .png, .npy, .rle, .mc, .toml or .pfs, by the extension. Returns notes on what the format left out.
+    /// Saves as .png, .npy, .rle, .mc, .toml or .pfs, by the extension, and returns any notes.
+    ///
+    /// What the format leaves out is also raised as a `LeftOutWarning`.
     #[pyo3(signature = (path, world = 0))]
     fn save(&self, py: Python, path: PathBuf, world: u32) -> PyResult<Vec<String>> {
-        self.ask(py, |simulation| simulation.save_world(path, world))
+        let (notes, left_out) = self.ask(py, |simulation| {
+            let notes = simulation.save_world(&path, world)?;
+            // A stream with no extension has been given RLE.
+            let extension = path.extension().map_or("rle".into(), |extension| extension.to_string_lossy());
+            Ok((notes, simulation.left_out_of(&extension, world)?))
+        })?;
+        warn(py, &left_out).map(|()| notes)
     }
 
-    /// What `save` would write for "png", "npy", "rle", "mc" or "pfs". `Simulation` takes it as its input.
+    /// What `save` would write for "png", "npy", "rle", "mc" or "pfs", with the same warning. `Simulation` takes it
+    /// as its input.
     fn to_bytes(&self, py: Python, format: String) -> PyResult<Vec<u8>> {
-        self.ask(py, |simulation| simulation.to_bytes(&format))
+        let (bytes, left_out) = self
+            .ask(py, |simulation| Ok((simulation.to_bytes(&format)?, simulation.left_out_of(&format, 0)?)))?;
+        warn(py, &left_out).map(|()| bytes)
     }
 
     /// Pickling and copying go through a snapshot, so the copy has no history and picks its back end anew.

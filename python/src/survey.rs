@@ -11,7 +11,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
 
-use crate::calls::{Signals, interruptible};
+use crate::calls::{Signals, detached, interruptible, warn};
 use crate::settings::{self, named};
 use crate::simulation::step_count;
 
@@ -52,6 +52,11 @@ pub fn survey<'py>(
     }
     if let Some(spins) = spins {
         survey = survey.spins(named(py, "spins", each(spins, |spin| spin.extract()))?);
+    }
+
+    // A fault in the input is left for the survey to report, which can tell the rule that it belongs to.
+    if input.is_some() {
+        warn(py, &detached(py, || survey.left_out_of_input()).unwrap_or_default())?;
     }
 
     let mut rows = Vec::new();

@@ -8,6 +8,7 @@ use crate::engine::{Backend, Options};
 use crate::field::Size;
 use crate::field::start::Start;
 use crate::format::load::{Edges, InMemory, Request, load};
+use crate::memory::ensure_room;
 
 /// The settings of a [`Simulation`]. Each has the meaning and the default of the command-line option of that name.
 #[derive(Clone, Debug, Default)]
@@ -53,6 +54,16 @@ impl Builder {
         self.in_memory(InMemory::Cells(size, Arc::new(numbers)))
     }
 
+    /// Finds out whether [`Self::cells`] could take an array of this size, before the caller makes one.
+    ///
+    /// # Errors
+    /// If it is past the limit on a world's sides, or would not fit in memory along with one copy.
+    pub fn check_cells(size: Size) -> Result<()> {
+        crate::system::watch_memory();
+        Size::checked(size.width.into(), size.height.into())?;
+        Ok(ensure_room(2 * size.cells(), format_args!("an array of {size}"))?)
+    }
+
     fn in_memory(mut self, input: InMemory) -> Self {
         (self.request.input, self.request.in_memory) = (None, Some(input));
         self
@@ -89,7 +100,7 @@ impl Builder {
         self
     }
 
-    /// Reads a pattern under a B0 rule as Golly does, even if it looks like one that release 0.1.0 saved.
+    /// Reads a pattern under a B0 rule as Golly does, even if it looks like one of ours that holds true cells.
     pub fn golly_b0(mut self, as_golly: bool) -> Self {
         self.request.golly_b0 = as_golly;
         self

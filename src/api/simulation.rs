@@ -11,7 +11,7 @@ use crate::field::digest::digest;
 use crate::field::{Area, Cell, CellRun, Link, Patch, Place, Point, Rect, Size, world_size};
 use crate::format::array::{Array, numbers};
 use crate::format::load::Loaded;
-use crate::format::save::{pixels, save, to_bytes};
+use crate::format::save::{left_out, pixels, save, to_bytes};
 use crate::memory;
 use crate::run::{Counts, Edit};
 use crate::run::{Run, check};
@@ -21,6 +21,7 @@ pub struct Simulation {
     pub(super) run: Run,
     rule_file: Option<PathBuf>,
     notes: Vec<String>,
+    left_out: Vec<String>,
 }
 
 impl Simulation {
@@ -29,16 +30,24 @@ impl Simulation {
         Builder::default()
     }
 
-    pub(super) fn new(Loaded { setup, rule_file, notes, .. }: Loaded, options: &Options) -> Result<Self> {
+    pub(super) fn new(
+        Loaded { setup, rule_file, notes, left_out, .. }: Loaded,
+        options: &Options,
+    ) -> Result<Self> {
         let run = Run::new(&setup, options)?;
         let mut notes: Vec<_> = notes.iter().map(ToString::to_string).collect();
         notes.extend(run.note().map(String::from));
-        Ok(Self { run, rule_file, notes })
+        Ok(Self { run, rule_file, notes, left_out: left_out.iter().map(ToString::to_string).collect() })
     }
 
     /// What the program would tell its user on loading: a size that was chosen, a warning, why it runs on the CPU.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// Those of the [`Self::notes`] that tell of something in the input that was left out or guessed at.
+    pub fn left_out_of_input(&self) -> &[String] {
+        &self.left_out
     }
 
     /// What computes the steps. It is never [`Backend::Auto`], but on the open plane that may change it during a run.
@@ -272,12 +281,27 @@ impl Simulation {
     }
 
     /// What [`Self::save`] would write to a file with this extension: `png`, `npy`, `rle`, `mc` or `pfs`.
-    /// [`Builder::input_bytes`] reads it again.
+    /// [`Builder::input_bytes`] reads it again, and [`Self::left_out_of`] tells what it lacks.
     ///
     /// # Errors
     /// If there is no such format, or it does not suit the rule.
     pub fn to_bytes(&self, extension: &str) -> Result<Vec<u8>> {
         Ok(to_bytes(extension, self.run.run_state()?, 0)?)
+    }
+
+    /// What a file with this extension would leave out of the run, in words, if it would leave out anything.
+    ///
+    /// ```
+    /// let portal = pulsefield::Simulation::builder().input("portal").build()?;
+    /// assert!(portal.left_out_of("rle", 0)?.unwrap().contains("wormholes"));
+    /// assert_eq!(portal.left_out_of("pfs", 0)?, None);
+    /// # Ok::<(), pulsefield::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Self::to_bytes`], and if there is no such world.
+    pub fn left_out_of(&self, extension: &str, world: u32) -> Result<Option<String>> {
+        Ok(left_out(extension, self.run.run_state()?, world)?.map(|note| note.to_string()))
     }
 }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::builder::prepare;
 use super::{Builder, Result};
 use crate::engine::Options;
+use crate::format::load::load;
 use crate::format::rule_list::RuleList;
 use crate::survey::{self, Plan, Rules, SeedList, StopCheck, SurveyRow};
 
@@ -68,6 +69,16 @@ impl Survey {
     pub fn stop_when(mut self, should_stop: impl Fn() -> bool + Send + Sync + 'static) -> Self {
         self.should_stop = Arc::new(should_stop);
         self
+    }
+
+    /// As [`Simulation::left_out_of_input`](crate::Simulation::left_out_of_input), for the first row.
+    ///
+    /// # Errors
+    /// If the input or a setting is wrong.
+    pub fn left_out_of_input(&self) -> Result<Vec<String>> {
+        prepare(&self.plan.request)?;
+        self.plan.check_lists()?;
+        Ok(load(&self.plan.request(0))?.left_out.iter().map(ToString::to_string).collect())
     }
 
     /// Gives a row for each world after this many steps. The spin changes fastest, then the seed, then the rule.

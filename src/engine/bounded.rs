@@ -6,12 +6,13 @@ use std::sync::{LazyLock, OnceLock};
 use super::complemented::Complemented;
 use super::cpu::CpuMachine;
 use super::packed::Packed;
+use super::positional::Positional;
 use super::reference::Reference;
 use super::{Backend, Engine, Options};
 use crate::error::{Fault, Result};
-use crate::field::Topology;
 #[cfg(feature = "gpu")]
 use crate::gpu::{Gpu, adapter};
+use crate::rule::edges::B0Cells;
 use crate::setup::Setup;
 
 /// Up to this many cells, the CPU takes a whole step in less time than a GPU needs to hand back the cells that its
@@ -29,19 +30,19 @@ pub(crate) struct Selected {
 /// Makes all the bounded engines of one run. They share one device, so that each can restore the others' checkpoints.
 pub(super) struct Bounded {
     pub options: Options,
-    /// Whether a B0 rule runs through [`Complemented`]. It does on every field but a torus. This follows the user's
-    /// topology, so it also holds for the torus on which an open world is stored.
-    complements_b0: bool,
+    /// Whether a B0 rule runs through [`Complemented`]. This follows the user's field, so it also holds for the torus
+    /// on which an open world is stored.
+    has_golly_cells: bool,
     /// Opened when it is first needed.
     #[cfg(feature = "gpu")]
     gpu: OnceLock<Result<Gpu>>,
 }
 
 impl Bounded {
-    pub fn new(options: &Options, topology: Topology) -> Self {
+    pub fn new(options: &Options, setup: &Setup) -> Self {
         Self {
             options: options.clone(),
-            complements_b0: topology != Topology::TORUS,
+            has_golly_cells: setup.b0_cells() == B0Cells::Golly,
             #[cfg(feature = "gpu")]
             gpu: OnceLock::new(),
         }
@@ -78,7 +79,8 @@ impl Bounded {
                 }
             }
         };
-        if self.complements_b0 { Complemented::wrap(setup, build) } else { build(setup) }
+        let build = |setup: &Setup| Positional::wrap(setup, build);
+        if self.has_golly_cells { Complemented::wrap(setup, build) } else { build(setup) }
     }
 
     #[cfg(feature = "gpu")]

@@ -1,21 +1,38 @@
-//! A bounded engine that runs a B0 rule's stand-in, and shows the cells as Golly's files hold them.
+//! A bounded engine that runs a B0 rule's stand-in, and shows Golly's cells.
 
 use std::sync::Arc;
 
 use super::forward::forward;
-use super::stand_in::{alternates, holds_twos, stand_in};
-use super::{Checkpoint, Engine, Planes, Progress};
+use super::stand_in::{marks_at, stand_in, turns};
+use super::{Checkpoint, Engine, Planes, Progress, one_at_a_time};
 use crate::error::Result;
 use crate::field::{Area, Cell, CellRun, Encoding, Field, Patch, Place, Rect, Wormholes};
 use crate::rule::Rule;
+use crate::rule::golly::Marks;
 use crate::setup::Setup;
 
 pub(super) struct Complemented {
-    /// The user's rule. If it has no B0, it is the inner engine's too, and this engine changes nothing.
-    rule: Rule,
+    rules: Rules,
     inner: Box<dyn Engine>,
-    /// What the codes of the three-state stand-in mean to the user.
-    shown: Arc<Encoding>,
+}
+
+#[derive(Clone)]
+struct Rules {
+    /// If it has no B0, it is the inner engine's rule too, and this engine changes nothing.
+    users: Rule,
+    turns: Option<[Rule; 2]>,
+    /// What the codes of a stand-in with marks mean to the user.
+    shown: Option<Arc<Encoding>>,
+}
+
+impl Rules {
+    fn new(users: Rule) -> Self {
+        let shown = |marks: Marks| {
+            let states = (0..marks.all_states()).map(|state| marks.remove(state));
+            Arc::new(Encoding::new(states.collect(), false, 0))
+        };
+        Self { turns: turns(&users), shown: marks_at(&users, 1).map(shown), users }
+    }
 }
 
 impl Complemented {
@@ -27,25 +44,24 @@ impl Complemented {
         if !setup.rule.has_numbered_states() {
             return build(setup);
         }
-        let mut inner = Setup { rule: stand_in(&setup.rule)?, ..setup.clone() };
-        if holds_twos(&setup.rule, setup.step) {
-            inner.worlds[0] = setup.worlds[0].with_two_states([0, 2]);
+        let mut inner = Setup { rule: stand_in(&setup.rule, setup.step), ..setup.clone() };
+        if let Some(marks) = marks_at(&setup.rule, setup.step) {
+            inner.worlds[0] = setup.worlds[0].mapped(0, |state| marks.add(state));
         }
-        let shown = Arc::new(Encoding::new(vec![0, 1, 1], false, 0));
-        Ok(Box::new(Self { rule: setup.rule.clone(), inner: build(&inner)?, shown }))
+        Ok(Box::new(Self { rules: Rules::new(setup.rule.clone()), inner: build(&inner)? }))
     }
 
-    fn holds_twos(&self) -> bool {
-        holds_twos(&self.rule, self.step())
+    fn marks(&self) -> Option<Marks> {
+        marks_at(self.rule(), self.step())
     }
 
-    /// Puts every live cell of the inner engine in this state.
-    fn recode(&mut self, state: u8) -> Result<()> {
+    /// Replaces the state of every cell of the inner engine that is not empty.
+    fn recode(&mut self, new_state: impl Fn(u8) -> u8) -> Result<()> {
         for (corner, size) in self.inner.areas(0)?.into_iter().flat_map(Area::readable_pieces) {
             let patch = self.inner.read_at(0, corner, size)?;
             let mut runs = CellRun::of_patch(corner, &patch);
             runs.retain(|run| run.cell.state != 0);
-            runs.iter_mut().for_each(|run| run.cell.state = state);
+            runs.iter_mut().for_each(|run| run.cell.state = new_state(run.cell.state));
             self.inner.paint(0, &runs)?;
         }
         Ok(())
@@ -57,60 +73,69 @@ impl Field for Complemented {
 
     fn read(&self, world: u32, rect: Rect) -> Result<Patch> {
         let mut patch = self.inner.read(world, rect)?;
-        if self.holds_twos() {
-            patch.states_mut().iter_mut().for_each(|state| *state >>= 1);
+        if let Some(marks) = self.marks() {
+            patch.states_mut().iter_mut().for_each(|state| *state = marks.remove(*state));
         }
         Ok(patch)
     }
 }
 
 impl Engine for Complemented {
-    forward!(inner: step, tally, checkpoint_bytes, checkpoint_room, is_settled, wait, traffic, kernel, gpu);
+    forward!(inner: step, tally, checkpoint_bytes, checkpoint_room, wait, traffic, kernel, gpu, next_row);
 
     fn rule(&self) -> &Rule {
-        &self.rule
+        &self.rules.users
     }
 
     fn advance_watched(&mut self, steps: u64, progress: Progress) -> Result<()> {
-        self.inner.advance_watched(steps, progress)
+        let Some(turns) = &self.rules.turns else { return self.inner.advance_watched(steps, progress) };
+        one_at_a_time(&mut *self.inner, steps, progress, |inner, progress| {
+            inner.set_rule(turns[(inner.step() % 2) as usize].clone())?;
+            inner.advance_watched(1, progress)
+        })
     }
 
     fn write(&mut self, cells: &[(Place, Cell)], wormholes: Wormholes) -> Result<()> {
-        let shift = u8::from(self.holds_twos());
+        let Some(marks) = self.marks() else { return self.inner.write(cells, wormholes) };
         let cells: Vec<_> =
-            cells.iter().map(|&(place, cell)| (place, Cell::new(cell.state << shift))).collect();
+            cells.iter().map(|&(place, cell)| (place, Cell::new(marks.add(cell.state)))).collect();
         self.inner.write(&cells, wormholes)
     }
 
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        let (held_twos, will_hold_twos) = (self.holds_twos(), holds_twos(&rule, self.step()));
-        if held_twos && !will_hold_twos {
-            self.recode(1)?;
+        let old_marks = self.marks();
+        let marks_differ = old_marks != marks_at(&rule, self.step());
+        if let Some(marks) = old_marks.filter(|_| marks_differ) {
+            self.recode(|state| marks.remove(state))?;
         }
-        let changed = stand_in(&rule).and_then(|stand_in| self.inner.set_rule(stand_in));
+        let changed = self.inner.set_rule(stand_in(&rule, self.step()));
         if changed.is_ok() {
-            self.rule = rule;
+            self.rules = Rules::new(rule);
         }
-        if self.holds_twos() && held_twos != will_hold_twos {
-            self.recode(2)?;
+        if let Some(marks) = self.marks().filter(|_| marks_differ) {
+            self.recode(|state| marks.add(state))?;
         }
         changed
     }
 
     fn checkpoint(&self) -> Result<Checkpoint> {
-        Ok(Box::new((self.rule.clone(), self.inner.checkpoint()?)))
+        Ok(Box::new((self.rules.clone(), self.inner.checkpoint()?)))
     }
 
     fn restore(&mut self, checkpoint: &Checkpoint) -> Result<()> {
-        let (rule, inner): &(Rule, Checkpoint) =
+        let (rules, inner): &(Rules, Checkpoint) =
             checkpoint.downcast_ref().expect("a checkpoint returns to the kind of engine that took it");
         self.inner.restore(inner)?;
-        self.rule = rule.clone();
+        self.rules = rules.clone();
         Ok(())
+    }
+
+    fn is_settled(&self) -> bool {
+        self.rules.turns.is_none() && self.inner.is_settled()
     }
 
     fn planes(&self) -> Option<Planes<'_>> {
         let planes = self.inner.planes()?;
-        Some(if alternates(&self.rule) { Planes { encoding: self.shown.clone(), ..planes } } else { planes })
+        Some(Planes { encoding: self.rules.shown.clone().unwrap_or(planes.encoding), ..planes })
     }
 }

@@ -30,6 +30,7 @@ macro_rules! forward {
 
     (@ $i:ident rule) => { forward!(@ref $i rule() -> &$crate::rule::Rule); };
     (@ $i:ident step) => { forward!(@ref $i step() -> u64); };
+    (@ $i:ident next_row) => { forward!(@ref $i next_row() -> Option<u32>); };
     (@ $i:ident tally) => { forward!(@ref $i tally() -> Result<$crate::rule::Tally>); };
     (@ $i:ident population) => { forward!(@ref $i population() -> Result<u128>); };
     (@ $i:ident checkpoint_bytes) => { forward!(@ref $i checkpoint_bytes() -> u64); };

@@ -1,6 +1,6 @@
 //! What steps a field: one trait, its back ends, and the one place that picks among them.
 //!
-//! The engines in `open` and `complemented` wrap others. A new method of [`Engine`] or [`Field`] that has a default
+//! The engines in `open`, `complemented` and `positional` wrap others. A new method of [`Engine`] or [`Field`] that has a default
 //! must be forwarded there too.
 
 mod bounded;
@@ -14,6 +14,7 @@ mod open;
 mod options;
 mod packed;
 mod planes;
+mod positional;
 mod reference;
 mod select;
 mod stand_in;
@@ -35,7 +36,7 @@ pub(crate) use traffic::Traffic;
 use std::any::Any;
 use std::ops::ControlFlow;
 
-use crate::error::Result;
+use crate::error::{Fault, Result};
 use crate::field::{Cell, CellRun, Field, Place, Point, Wormholes};
 use crate::rule::{Rule, Tally};
 
@@ -44,6 +45,11 @@ pub(crate) trait Engine: Field + Send {
     fn rule(&self) -> &Rule;
 
     fn step(&self) -> u64;
+
+    /// The row that one of Wolfram's odd rules draws next. The world's height means that its picture is finished.
+    fn next_row(&self) -> Option<u32> {
+        None
+    }
 
     /// Takes steps, and tells `progress` now and then. If that breaks off the rest, the result is an interruption.
     /// It may return before a device has finished. A step that fails changes nothing, and those before it stand.
@@ -140,6 +146,27 @@ pub(crate) trait Engine: Field + Send {
     fn planes_corner(&self) -> Point {
         Point::default()
     }
+}
+
+/// [`Engine::advance_watched`], for an engine that has work of its own around each step of an inner one.
+fn one_at_a_time(
+    engine: &mut dyn Engine,
+    steps: u64,
+    progress: Progress,
+    take_step: impl Fn(&mut dyn Engine, Progress) -> Result<()>,
+) -> Result<()> {
+    let mut is_stopped = false;
+    for _ in 0..steps {
+        if is_stopped {
+            return Err(Fault::interrupted());
+        }
+        take_step(engine, &mut |step| {
+            let flow = progress(step);
+            is_stopped |= flow.is_break();
+            flow
+        })?;
+    }
+    Ok(())
 }
 
 /// How an engine's checkpoints are best spaced.

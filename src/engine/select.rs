@@ -1,6 +1,7 @@
 //! The one place that picks an engine for a run.
 
 use super::bounded::{Bounded, Selected};
+use super::stand_in::stand_in;
 use super::{Backend, Options, hash, open};
 use crate::error::{Fault, Result, Setting, message};
 use crate::field::Topology;
@@ -9,16 +10,14 @@ use crate::setup::Setup;
 pub(crate) fn select(setup: &Setup, options: &Options) -> Result<Selected> {
     if options.backend == Backend::Hash && setup.topology != Topology::PLANE {
         // Advice to change the edges would not help a rule that HashLife cannot run at all.
-        if setup.rule.complement().is_none() {
-            hash::check(&setup.rule, setup.cell_kinds().states)?;
-        }
+        hash::check(&stand_in(&setup.rule, setup.step), setup.cell_kinds().states)?;
         return Err(Fault::input(message![
             "HashLife runs only on the open plane, and this field has sides; ",
             Setting::with_value("edges", "open"),
             " takes them away"
         ]));
     }
-    let bounded = Bounded::new(options, setup.topology);
+    let bounded = Bounded::new(options, setup);
     if setup.topology.is_open() {
         open::select(bounded, setup)
     } else {

@@ -5,8 +5,8 @@ use super::{Cell, CellKinds};
 /// The stored form of cells. Code 0 is the background, so that zeroed memory is an empty world.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Encoding {
-    /// The state for each code. A code that is never stored repeats the state of a lower one. So does the second
-    /// code that a B0 rule has for its live cells.
+    /// The state for each code. A code that is never stored repeats the state of a lower one. So does the code
+    /// of a B0 rule's marked state.
     pub states: Vec<u8>,
     codes: [Option<u8>; 256],
     /// Whether a plane of wells follows the state planes.

@@ -70,29 +70,33 @@ impl World {
         Self { size, source: Arc::new(source) }
     }
 
-    /// A world of states 0 and 1, with these two in their place.
-    pub fn with_two_states(&self, states: [u8; 2]) -> Self {
-        Self::new(self.size, TwoStates { source: self.source.clone(), states })
+    /// The same world with each state replaced. `background` is the state of its empty cells now.
+    pub fn mapped(&self, background: u8, new_state: impl Fn(u8) -> u8) -> Self {
+        let states = std::array::from_fn(|state| new_state(state as u8));
+        Self::new(self.size, Mapped { source: self.source.clone(), background, states })
     }
 }
 
-struct TwoStates {
+struct Mapped {
     source: Arc<dyn Source>,
-    states: [u8; 2],
+    background: u8,
+    states: [u8; 256],
 }
 
-impl Source for TwoStates {
+impl Source for Mapped {
     fn cell_kinds(&self) -> CellKinds {
-        CellKinds::of_states(self.states)
+        let old = self.source.cell_kinds().states;
+        CellKinds::of_states(old.iter().chain([self.background]).map(|state| self.states[usize::from(state)]))
     }
 
     fn band(&self, band: Rect) -> Result<Option<Patch>> {
-        let [zero, one] = self.states;
-        let Some(mut patch) = self.source.band(band)? else {
-            return Ok((zero != 0).then(|| Patch::filled(band.size, zero)));
-        };
-        patch.states_mut().iter_mut().for_each(|state| *state = if *state == 0 { zero } else { one });
-        Ok(Some(patch))
+        let mut patch = self.source.band(band)?;
+        if self.states[usize::from(self.background)] != self.background {
+            patch.get_or_insert_with(|| Patch::filled(band.size, self.background));
+        }
+        let states = patch.iter_mut().flat_map(Patch::states_mut);
+        states.for_each(|state| *state = self.states[usize::from(*state)]);
+        Ok(patch)
     }
 }
 

@@ -55,6 +55,21 @@ impl Grid {
         Self { topology: Topology::TORUS, sides: [Some(size.width), Some(size.height)] }
     }
 
+    /// A bounded field of another size, with the same edges. The open plane has none, and becomes a torus.
+    pub fn resized(self, size: Size) -> Result<Self> {
+        let topology = match self.topology.dead_edges() {
+            [false, false] => self.topology.closed(),
+            _ => Topology::DEAD,
+        };
+        if topology == Topology::Sphere && size.width != size.height {
+            return Err(Fault::input(format!(
+                "the field is a sphere, whose sides are equal, so it cannot be {size}"
+            )));
+        }
+        // What a shift comes to depends on the length of its side.
+        Suffix(&suffix_for(topology, size)[1..]).grid()
+    }
+
     /// The size, with any missing side taken from `default`.
     pub fn size_or(self, default: Size) -> Size {
         Size::new(self.sides[0].unwrap_or(default.width), self.sides[1].unwrap_or(default.height))

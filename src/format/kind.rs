@@ -1,6 +1,6 @@
 //! Tells a text file's format by its content.
 
-use super::pattern::{self, Format, dblife};
+use super::pattern::{self, Format, Style, dblife};
 use super::text;
 use crate::error::{Fault, Result};
 use crate::rule::golly::missing_heading;
@@ -35,17 +35,23 @@ pub(super) fn of(file: &str, text: &str, extension: &str) -> Result<Kind> {
             ["!links ", "!set ", "!mirror ", "!wormhole ", "!background ", "!world ", "!states ", "!colo"];
         names.iter().any(|name| line.starts_with(name))
     };
-    let is_picture = |line: &str| line.chars().all(|c| pattern::is_live(c).is_some());
-    let is_position =
-        |line: &str| line.split_whitespace().map(|word| word.parse::<i64>().is_ok()).eq([true; 2]);
+    // A rule with a mistake in it may look like a drawing, unless that is plain plaintext.
+    let may_be_drawing = |style: &Style| {
+        content.clone().last() != Some("!")
+            && (*style == Style::default()
+                || !["toml", "rules", "rule", "table", "tree"].contains(&extension))
+    };
+    let has_positions = || lines.clone().any(|line| pattern::position_tag(line).is_some());
     Ok(if begins("[M2]") {
         Kind::Pattern(Format::Macrocell)
     } else if begins("#MCell") || begins("#MCLife") {
         Kind::Pattern(Format::MCell)
-    } else if begins("#Life 1.05") {
-        Kind::Pattern(Format::Life105)
-    } else if begins("#Life 1.06") || is_position(first_data) {
-        Kind::Pattern(Format::Life106)
+    } else if begins("#Life 1.05") || begins("#Life 1.06") {
+        Kind::Pattern(Format::Life)
+    } else if let Some(style) = Style::of(text).filter(may_be_drawing) {
+        Kind::Pattern(if has_positions() { Format::Life } else { Format::Drawing(style) })
+    } else if pattern::is_pair(first_data) {
+        Kind::Pattern(Format::Life)
     } else if is_heading(first_data) || missing_heading(text).is_some() {
         Kind::GollyRule
     } else if pattern::is_apgcode(first_data) {
@@ -56,12 +62,6 @@ pub(super) fn of(file: &str, text: &str, extension: &str) -> Result<Kind> {
         Kind::Project
     } else if data.clone().take(20).any(pattern::is_rle_header) {
         Kind::Pattern(Format::Rle)
-    } else if !first_data.is_empty() && data.clone().all(is_picture) && content.clone().last() != Some("!") {
-        Kind::Pattern(if lines.clone().any(|line| pattern::position_tag(line).is_some()) {
-            Format::Life105
-        } else {
-            Format::Plain
-        })
     } else if is_dblife(first, data) {
         Kind::Pattern(Format::Dblife)
     } else {
@@ -69,7 +69,7 @@ pub(super) fn of(file: &str, text: &str, extension: &str) -> Result<Kind> {
             "toml" => Kind::Project,
             "rules" => Kind::Rules,
             "rule" | "table" | "tree" => Kind::GollyRule,
-            "cells" => Kind::Pattern(Format::Plain),
+            "cells" => Kind::Pattern(Format::Drawing(Style::default())),
             "rle" => Kind::Pattern(Format::Rle),
             _ if is_rule(first_data)
                 || first_data.contains("//")
@@ -78,7 +78,7 @@ pub(super) fn of(file: &str, text: &str, extension: &str) -> Result<Kind> {
                 Kind::Rules
             }
             _ if first.starts_with('!') && first != "!" && !first_data.contains('$') => {
-                Kind::Pattern(Format::Plain)
+                Kind::Pattern(Format::Drawing(Style::default()))
             }
             _ => Kind::Pattern(Format::Rle),
         }
@@ -114,16 +114,17 @@ mod tests {
 
     #[test]
     fn content_tells_the_format() {
+        let plaintext = Kind::Pattern(Format::Drawing(Style::default()));
         for (text, kind) in [
             ("#C note: a=b\nX=3,Y=1\n3o!", Kind::Pattern(Format::Rle)),
             ("#1 in the list\nbo$2bo$3o! see: this", Kind::Pattern(Format::Rle)),
             ("ooo\n$bo!", Kind::Pattern(Format::Rle)),
-            ("!Name: glider\n!\n.O\n..O\nOOO", Kind::Pattern(Format::Plain)),
-            ("!set of gliders\n.O", Kind::Pattern(Format::Plain)),
-            ("#Life 1.05\n#P\n*", Kind::Pattern(Format::Life105)),
-            ("#P-1 0\n* *", Kind::Pattern(Format::Life105)),
-            ("#Pulsar\nO O", Kind::Pattern(Format::Plain)),
-            ("0 -1\n1 0", Kind::Pattern(Format::Life106)),
+            ("!Name: glider\n!\n.O\n..O\nOOO", plaintext),
+            ("!set of gliders\n.O", plaintext),
+            ("#Life 1.05\n#P\n*", Kind::Pattern(Format::Life)),
+            ("#P-1 0\n* *", Kind::Pattern(Format::Life)),
+            ("#Pulsar\nO O", plaintext),
+            ("0 -1\n1 0", Kind::Pattern(Format::Life)),
             ("[M2] (golly)\n*$", Kind::Pattern(Format::Macrocell)),
             ("# note\nrule = 'a.rules'\n[[world]]", Kind::Project),
             ("x=A", Kind::Rules),

@@ -2,7 +2,6 @@
 
 pub(crate) mod array;
 pub(crate) mod clipboard;
-mod complement;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 pub(crate) mod grid;
@@ -18,6 +17,7 @@ pub(crate) mod png;
 pub(crate) mod project;
 pub(crate) mod rule_list;
 pub(crate) mod save;
+mod saved_rule;
 mod snapshot;
 mod text;
 pub(crate) mod toml_file;

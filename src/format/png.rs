@@ -2,9 +2,11 @@
 
 use std::io::Write;
 
+use bytemuck::Pod;
 use flate2::Compression;
 use flate2::write::DeflateEncoder;
 
+use super::array::indexed::{KEYWORD, Palette};
 use super::output::{self, PendingFile, write_fault};
 use crate::colour::Rgb;
 use crate::error::Result;
@@ -71,14 +73,14 @@ pub(super) struct CompressedRows {
 
 impl CompressedRows {
     /// `draw` fills in the pixels of the row whose number it is given.
-    pub fn new(size: Size, draw: impl Fn(u32, &mut [Rgb])) -> Self {
+    pub fn new<Pixel: Pod>(size: Size, draw: impl Fn(u32, &mut [Pixel])) -> Self {
         const IN_MEMORY: &str = "writing to memory cannot fail";
         let mut deflate = DeflateEncoder::new(Vec::new(), Compression::new(DEFLATE_LEVEL.into()));
         let mut checksum = simd_adler32::Adler32::new();
         // The first byte of a row names its filter, and 0 is none.
-        let mut row = vec![0; 1 + 3 * size.width as usize];
+        let mut row = vec![0; 1 + size_of::<Pixel>() * size.width as usize];
         for y in 0..size.height {
-            draw(y, row[1..].as_chunks_mut().0);
+            draw(y, bytemuck::cast_slice_mut(&mut row[1..]));
             checksum.write(&row);
             deflate.write_all(&row).expect(IN_MEMORY);
         }
@@ -102,15 +104,23 @@ impl CompressedRows {
     }
 }
 
-/// Writes a picture whose rows `fill` hands over from the top. It does not commit the file.
+/// Writes a picture whose rows `fill` hands over from the top: indices into the palette if there is one, and otherwise
+/// colours. It does not commit the file.
 pub(super) fn write_compressed_png(
     file: &mut PendingFile,
     size: Size,
+    palette: Option<&Palette>,
     fill: impl FnOnce(&mut (dyn FnMut(CompressedRows) -> Result<()> + Send)) -> Result<()>,
 ) -> Result<()> {
     const ZLIB_HEADER: [u8; 2] = [0x78, 0x5e];
     const EMPTY_LAST_BLOCK: [u8; 2] = [0x03, 0x00];
-    let mut writer = encoder(file, size).write_header().map_err(write_fault)?;
+    let mut encoder = encoder(file, size);
+    if let Some(palette) = palette {
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(palette.colours.as_flattened().to_vec());
+        encoder.add_itxt_chunk(KEYWORD.into(), palette.legend.clone()).map_err(write_fault)?;
+    }
+    let mut writer = encoder.write_header().map_err(write_fault)?;
     let mut put = |bytes: &[u8]| writer.write_chunk(png::chunk::IDAT, bytes).map_err(write_fault);
     let mut checksum = 1;
     put(&ZLIB_HEADER)?;

@@ -21,13 +21,14 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 pub(crate) use family::Family;
-use golly::GollyRule;
+use golly::{GollyRule, Wolfram, WolframForm};
 use language::RulesFile;
 use pulse::Pulse;
 pub(crate) use tally::Tally;
 use wide::{WideRule, is_wide_notation};
 
 use crate::error::Result;
+use crate::field::{Size, Topology};
 
 /// A rule of any family. It is cheap to clone, and has all the methods of [`Family`].
 #[derive(Clone, Debug)]
@@ -73,6 +74,23 @@ impl Rule {
         if let Self::RulesFile(rules_file) = self { Some(rules_file) } else { None }
     }
 
+    /// The rule, if it is one of Wolfram's.
+    pub fn as_wolfram(&self) -> Option<Wolfram> {
+        if let Self::Golly(golly) = self { golly.wolfram() } else { None }
+    }
+
+    /// One of Wolfram's rules in another form. Any other rule stays as it is.
+    pub fn in_wolfram_form(&self, form: WolframForm) -> Self {
+        self.as_wolfram()
+            .map_or_else(|| self.clone(), |wolfram| GollyRule::from(Wolfram { form, ..wolfram }).into())
+    }
+
+    /// The rule as it acts on a field of this shape. On a single row, Wolfram's rules have nowhere to draw a picture.
+    pub fn on_field(&self, size: Size, topology: Topology) -> Self {
+        let is_one_row = size.height == 1 && !topology.open_axes()[1];
+        if is_one_row { self.in_wolfram_form(WolframForm::InPlace) } else { self.clone() }
+    }
+
     /// The same rule with another seed for its chances. A rule that has no chance stays as it is.
     pub fn with_seed(self, seed: u64) -> Self {
         match self.as_rules_file() {
@@ -86,6 +104,11 @@ impl Rule {
     /// Whether its states are plain numbers, as in Golly.
     pub fn has_numbered_states(&self) -> bool {
         matches!(self, Self::Golly(_) | Self::Wide(_))
+    }
+
+    /// Whether a file defines it, and not its name alone.
+    pub fn has_text(&self) -> bool {
+        self.source() != self.name()
     }
 
     /// Whether a state's number means the same kind of thing to both rules.

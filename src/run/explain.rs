@@ -3,27 +3,24 @@
 use super::check;
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::field::{Area, Field, Patch, Place, Point, Rect, Seam, Size, Topology, Wormholes};
-use crate::rule::resolve::{Explanation, Moment};
+use crate::field::{Area, Field, Patch, Place, Point, Rect, Seam, Size, Wormholes};
+use crate::rule::resolve::{Explanation, Moment, Phase};
 
 /// On an open world the explanation lists no cells as read, since a [`Place`] cannot name them.
-pub(super) fn at(engine: &dyn Engine, world: u32, point: Point) -> Result<Explanation> {
+pub(super) fn at(engine: &dyn Engine, world: u32, point: Point, phase: Phase) -> Result<Explanation> {
     check::area(engine, world, Area::at(point, Size::new(1, 1)))?;
-    let (rule, topology) = (engine.rule(), engine.topology());
-    let complement = rule.complement().filter(|_| topology != Topology::TORUS);
-    let complemented =
-        [0, 1].map(|later| complement.is_some_and(|complement| complement.at(engine.step() + later)));
+    let topology = engine.topology();
+    let rule = &engine.rule().on_field(engine.sizes()[0], topology);
     let moment = |corner| Moment { step: engine.step(), corner };
     if !topology.is_open() {
         let place = Place::new(world, point.x as u32, point.y as u32);
-        return Explanation::new(rule, engine, place, moment(Point::default()), complemented);
+        return Explanation::new(rule, engine, place, moment(Point::default()), phase);
     }
     // A rule that runs on an open world reads nothing beyond its range, so those cells can stand for the field.
     let range = rule.range();
     let corner = Point::new(point.x - i64::from(range), point.y - i64::from(range));
     let excerpt = Excerpt::read(engine, corner, 2 * range + 1)?;
-    let explanation =
-        Explanation::new(rule, &excerpt, Place::new(0, range, range), moment(corner), complemented)?;
+    let explanation = Explanation::new(rule, &excerpt, Place::new(0, range, range), moment(corner), phase)?;
     Ok(Explanation { read: Vec::new(), ..explanation })
 }
 

@@ -39,7 +39,8 @@ use crate::field::{Field, Point};
 #[cfg(feature = "gpu")]
 use crate::gpu::Gpu;
 use crate::rule::Rule;
-use crate::rule::resolve::Explanation;
+use crate::rule::edges::B0Cells;
+use crate::rule::resolve::{Explanation, Phase};
 use crate::setup::{Description, RunState, Setup};
 
 pub(crate) struct Run {
@@ -47,6 +48,7 @@ pub(crate) struct Run {
     backend: Backend,
     note: Option<String>,
     description: Arc<Description>,
+    b0_cells: B0Cells,
     history: History,
     log: Log,
     meter: RefCell<Meter>,
@@ -71,6 +73,7 @@ impl Run {
             backend,
             note,
             description: setup.description.clone(),
+            b0_cells: setup.b0_cells(),
             log: Log::default(),
             meter: RefCell::default(),
             edits: 0,
@@ -135,6 +138,17 @@ impl Run {
         &*self.engine
     }
 
+    pub fn b0_cells(&self) -> B0Cells {
+        self.b0_cells
+    }
+
+    /// Two steps that differ in this may look alike, and yet have different futures.
+    pub fn phase(&self) -> Phase {
+        let complement = self.rule().complement().filter(|_| self.b0_cells == B0Cells::Golly);
+        let complemented = complement.map_or([false; 2], |complement| complement.around(self.step()));
+        Phase { complemented, next_row: self.engine.next_row() }
+    }
+
     pub fn run_state(&self) -> Result<RunState<'_>> {
         Ok(RunState {
             rule: self.rule(),
@@ -142,6 +156,8 @@ impl Run {
             tally: self.engine.tally()?,
             field: self.field(),
             description: self.description(),
+            b0_cells: self.b0_cells,
+            next_row: self.engine.next_row(),
         })
     }
 
@@ -172,7 +188,7 @@ impl Run {
 
     /// Why a cell does what it does in the next step.
     pub fn explain_at(&self, world: u32, point: Point) -> Result<Explanation> {
-        explain::at(&*self.engine, world, point)
+        explain::at(&*self.engine, world, point, self.phase())
     }
 
     pub fn traffic(&self) -> Traffic {

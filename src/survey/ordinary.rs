@@ -18,12 +18,12 @@ pub(super) fn run(setup: &Setup, steps: Steps, options: &Options) -> Result<Endi
         |_| if steps.check_stop().is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
     run.seek(setup.step + steps.unobserved(), &mut watch)?;
 
-    let (mut earlier_digests, mut previous) = (Vec::new(), None);
+    let (mut earlier, mut previous) = (Vec::new(), None);
     for steps_left in (1..=steps.compared()).rev() {
         steps.check_stop()?;
         // With chance, a field that has come round need not do so again.
         if !setup.rule.has_chance() {
-            earlier_digests.push(digest(run.field())?);
+            earlier.push((digest(run.field())?, run.phase()));
         }
         if steps_left == 1 {
             previous = Some(read_worlds(&run)?);
@@ -36,7 +36,7 @@ pub(super) fn run(setup: &Setup, steps: Steps, options: &Options) -> Result<Endi
     let changed = previous.map_or(0, |previous| differences(&previous, &last, background));
     let population = run.counts()?.population;
     let mut period =
-        earlier_digests.iter().rev().position(|&earlier| earlier == digest).map(|at| at as u32 + 1);
+        earlier.iter().rev().position(|&earlier| earlier == (digest, run.phase())).map(|at| at as u32 + 1);
     if let Some(lag) = period {
         // Equal digests are not proof, so the cells have to come round once more.
         run.advance(lag.into())?;

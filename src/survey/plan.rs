@@ -79,7 +79,7 @@ impl Plan {
     }
 
     /// The request that a single run of this row would make.
-    pub(super) fn request(&self, row: u64) -> Request {
+    pub fn request(&self, row: u64) -> Request {
         let [_, seeds, spins] = self.lengths();
         self.combination(row / spins / seeds, row / spins % seeds, row % spins)
     }
@@ -132,7 +132,7 @@ impl Plan {
         })
     }
 
-    fn check_lists(&self) -> Result<()> {
+    pub fn check_lists(&self) -> Result<()> {
         let named = ["rules", "seeds", "spins"].into_iter().zip(self.lengths());
         if let Some((name, _)) = named.into_iter().find(|&(_, length)| length == 0) {
             return Err(Fault::input(message![

@@ -51,7 +51,7 @@ fn edges_come_from_the_flag_then_the_size_then_the_suffix_then_the_rule() {
         ("k.rle", ":K8*,6", (8, 6)),
         ("k.rle --rule B36/S23", ":K8*,6", (8, 6)),
         ("k.rle --edges dead", "dead", (8, 6)),
-        ("k.rle --size 12", "torus", (12, 12)),
+        ("k.rle --size 12", ":K12*,12", (12, 12)),
         ("--rule Life --size 9", "torus", (9, 9)),
         ("--rule Life:S9", ":S9", (9, 9)),
         ("spark --size 9 --edges open", "open", (9, 9)),

@@ -149,14 +149,14 @@ fn the_seed_applies_to_any_input_under_chance_and_is_saved() {
             digest(format!("a.rle {edges} --steps 30")),
             digest(format!("a.rle {edges} --seed 1 --steps 30"))
         );
-        for saved in ["b.pfs", "b.toml"] {
+        for saved in ["b.pfs", "b.toml", "b.rle", "b.mc"] {
             digest(format!("{start} --steps 13 --out {saved}"));
             assert_eq!(digest(format!("{saved} --steps 17")), whole, "{saved} {edges}");
             assert_eq!(digest(format!("{saved} --steps 17 --rule grow.rules")), whole, "{saved} {edges}");
             assert_ne!(digest(format!("{saved} --steps 17 --seed 2")), whole, "{saved} {edges}");
         }
     }
-    let (_, notes) = output(folder.path(), "run a.rle --seed 2 --steps 1 --backend cpu --out b.rle", 0);
+    let (_, notes) = output(folder.path(), "run a.rle --seed 2 --steps 1 --backend cpu --out b.npy", 0);
     assert!(notes.contains("leaves out the seed"), "{notes}");
     assert!(
         output(folder.path(), "run wireworld --seed 2 --steps 1", 2)

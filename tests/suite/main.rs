@@ -1,17 +1,21 @@
 //! Tests of the built program. They share one binary, since each takes long to link.
 
 mod arrays;
+mod b0;
 mod bench;
 mod cells;
 mod docs;
+mod earlier_files;
 mod edges;
 mod golly;
 mod language;
 mod library;
 mod measures;
+mod one_dimension;
 #[cfg(unix)]
 mod outputs;
 mod record;
+mod round_trips;
 mod run;
 mod run_faults;
 #[cfg(unix)]

@@ -161,13 +161,13 @@ fn rle_carries_a_rule_that_its_name_would_not_find() {
     fs::write(folder.join("my #1.rule"), format!("@RULE Other\n{COUNTER}")).unwrap();
     for (options, name) in [(&[][..], "Own"), (&["--rule", "my #1.rule"], "my__1")] {
         run_json(folder, &[&words("p.rle --size 3x1 --steps 1 --out out.rle"), options].concat());
-        assert!(!stderr(folder, "out.rle --steps 1 --out out.rle").contains("only names"));
+        stderr(folder, "out.rle --steps 1 --out out.rle");
         let head = format!("#CXRLE Gen=2\nx = 3, y = 1, rule = {name}:T3,1\n");
         assert_eq!(saved(), format!("{head}.C!\n@RULE {name}\n{COUNTER}"));
     }
     fs::write(folder.join("Own.rule"), format!("@RULE Own\n{COUNTER}")).unwrap();
     stderr(folder, "p.rle --steps 0 --out out.rle");
-    assert_eq!(saved(), "x = 1, y = 1, rule = Own:T1,1\nA!\n");
+    assert!(saved().ends_with("\nx = 1, y = 1, rule = Own:T1,1\nA!\n"), "{}", saved());
 }
 
 #[test]
@@ -180,18 +180,6 @@ fn a_rule_file_named_like_a_rulestring_is_used_if_it_gives_a_rule() {
         stderr(folder, "p.rle --steps 1 --out out.rle");
         assert_eq!(read_rle(&folder.join("out.rle")).get(&(0, 1)).copied(), state);
     }
-}
-
-#[test]
-fn rle_says_when_the_name_written_finds_no_rule() {
-    let scratch = tempdir().unwrap();
-    let folder = scratch.path();
-    let command = "rule#2.rules --size 8 --steps 1 --out a.rle";
-    fs::write(folder.join("rule#2.rules"), "A:A").unwrap();
-    assert!(stderr(folder, command).contains("beside it as rule_2.rules"));
-    fs::write(folder.join("rule_2.rules"), "A:A").unwrap();
-    assert!(!stderr(folder, command).contains("only names"));
-    stderr(folder, "a.rle --steps 1");
 }
 
 #[test]
@@ -218,8 +206,13 @@ fn a_sparse_pattern_on_a_large_field_crosses_bands_and_comes_back() {
 #[test]
 fn rle_says_what_it_leaves_out() {
     let scratch = tempdir().unwrap();
-    let said = stderr(scratch.path(), "--size 9 --start disc:3 --spin 1 --nova 0 --steps 1 --out a.rle");
-    assert!(said.contains("leaves out wells, the weights, the nova: .pfs"), "{said}");
+    let said =
+        stderr(scratch.path(), "--size 9 --start disc:3 --spin 1 --nova 0 --steps 1 --out a.rle --out a.npy");
+    assert!(said.contains("a.rle holds cells only, and leaves out wells: .pfs"), "{said}");
+    assert!(
+        said.contains("a.npy holds cells only, and leaves out wells, the weights, the nova, the step: .pfs"),
+        "{said}"
+    );
     assert!(!stderr(scratch.path(), "--size 9 --steps 1 --out a.rle").contains("leaves out"));
 }
 

@@ -11,6 +11,7 @@ use super::hashed::Hashed;
 use super::race::{Race, Verdict};
 use crate::engine::bounded::Bounded;
 use crate::engine::forward::forward;
+use crate::engine::stand_in::stand_in;
 use crate::engine::{Checkpoint, Engine, Progress, hash};
 use crate::error::{Fault, Result};
 use crate::field::{Area, CellRun, CompactCells, Field};
@@ -96,10 +97,9 @@ impl Auto {
     fn hand_over(&mut self) -> Result<()> {
         if self.is_hash() {
             self.bounds(0)?.map_or(Ok(()), |bounds| check_fit(&self.bounded, self.first_field, bounds))?;
-        } else if self.rule().complement().is_none() {
+        } else {
             // Reading the cells costs their area, which is wasted on a rule that HashLife refuses whatever they are.
-            // A B0 rule reaches it as a stand-in.
-            hash::check(self.rule(), [self.background()].into_iter().collect())?;
+            hash::check(&stand_in(self.rule(), self.step()), [self.background()].into_iter().collect())?;
         }
         let cells =
             CompactCells::read(self.background(), &self.areas(0)?, |at, size| self.read_at(0, at, size))?;

@@ -4,11 +4,12 @@ use std::cell::OnceCell;
 
 use super::first_field::FirstField;
 use crate::engine::hash::{HashLife, Universe};
-use crate::engine::stand_in::{holds_twos, stand_in};
+use crate::engine::stand_in::{marks_at, stand_in};
 use crate::engine::{Backend, Checkpoint, Engine, Progress, Spacing};
 use crate::error::Result;
 use crate::field::quadtree::{Quadtree, Tree};
 use crate::field::{Area, Cell, CellRun, Field, Patch, Point, Rect, Size, Topology, Wormholes};
+use crate::rule::golly::Marks;
 use crate::rule::tally::POPULATION;
 use crate::rule::{Rule, Tally};
 use crate::setup::{PlaneCells, Setup};
@@ -45,13 +46,15 @@ impl Hashed {
         Ok(())
     }
 
-    fn holds_twos(&self) -> bool {
-        holds_twos(&self.rule, self.step())
+    fn marks(&self) -> Option<Marks> {
+        marks_at(&self.rule, self.step())
     }
 
     fn states(&self) -> Tree<'_> {
-        let halved = || self.life.universe().cells.mapped(|state| state >> 1);
-        self.placed(if self.holds_twos() { self.shown.get_or_init(halved).tree() } else { self.life.cells() })
+        let unmarked = |marks: Marks| {
+            self.shown.get_or_init(|| self.life.universe().cells.mapped(|state| marks.remove(state))).tree()
+        };
+        self.placed(self.marks().map_or_else(|| self.life.cells(), unmarked))
     }
 
     fn placed<'a>(&self, tree: Tree<'a>) -> Tree<'a> {
@@ -64,15 +67,21 @@ fn universe_of(setup: &Setup) -> Result<Universe> {
         PlaneCells::Tree(cells) => [cells.clone(), Quadtree::empty(0)],
         _ => setup.compact_cells()?.to_quadtrees(setup.origin())?,
     };
-    for_stand_in(Universe { rule: setup.rule.clone(), step: setup.step, tally: setup.tally, cells, wells })
+    Ok(for_stand_in(Universe {
+        rule: setup.rule.clone(),
+        step: setup.step,
+        tally: setup.tally,
+        cells,
+        wells,
+    }))
 }
 
 /// Turns the user's rule and cells into those that HashLife runs.
-fn for_stand_in(mut universe: Universe) -> Result<Universe> {
-    if holds_twos(&universe.rule, universe.step) {
-        universe.cells = universe.cells.mapped(|state| state << 1);
+fn for_stand_in(mut universe: Universe) -> Universe {
+    if let Some(marks) = marks_at(&universe.rule, universe.step) {
+        universe.cells = universe.cells.mapped(|state| marks.add(state));
     }
-    Ok(Universe { rule: stand_in(&universe.rule)?, ..universe })
+    Universe { rule: stand_in(&universe.rule, universe.step), ..universe }
 }
 
 impl Field for Hashed {
@@ -108,8 +117,8 @@ impl Field for Hashed {
         let origin = self.origin();
         let mut patch =
             self.life.read(corner.x.saturating_add(origin.x), corner.y.saturating_add(origin.y), size);
-        if self.holds_twos() {
-            patch.states_mut().iter_mut().for_each(|state| *state >>= 1);
+        if let Some(marks) = self.marks() {
+            patch.states_mut().iter_mut().for_each(|state| *state = marks.remove(*state));
         }
         Ok(patch)
     }
@@ -149,13 +158,13 @@ impl Engine for Hashed {
     }
 
     fn paint(&mut self, _: u32, runs: &[CellRun]) -> Result<()> {
-        let (origin, shift) = (self.origin(), u8::from(self.holds_twos()));
+        let (origin, marks) = (self.origin(), self.marks());
         self.shown.take();
         let write = |cells: &[(Point, Cell)]| {
             let placed = |&(Point { x, y }, cell): &(Point, Cell)| {
                 (
                     (x.saturating_add(origin.x), y.saturating_add(origin.y)),
-                    Cell { state: cell.state << shift, ..cell },
+                    Cell { state: marks.map_or(cell.state, |marks| marks.add(cell.state)), ..cell },
                 )
             };
             self.life.write(&cells.iter().map(placed).collect::<Vec<_>>())
@@ -165,7 +174,7 @@ impl Engine for Hashed {
 
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
         let cells = self.states().to_quadtree();
-        let universe = for_stand_in(Universe { rule: rule.clone(), cells, ..self.life.universe() })?;
+        let universe = for_stand_in(Universe { rule: rule.clone(), cells, ..self.life.universe() });
         self.load(&rule, &universe)
     }
 

@@ -140,7 +140,7 @@ impl Engine for Reference {
 
     fn advance_watched(&mut self, steps: u64, progress: Progress) -> Result<()> {
         for left in (0..steps).rev() {
-            self.take_step()?;
+            self.take_step(progress)?;
             if progress(self.step).is_break() && left > 0 {
                 return Err(Fault::interrupted());
             }

@@ -62,3 +62,14 @@ fn a_new_rule_drops_the_links_that_it_has_no_state_for_and_a_frame_brings_them_b
     engine.restore(&frame).unwrap();
     assert_eq!(Worlds::of_field(&engine), linked);
 }
+
+#[test]
+fn one_long_step_can_be_stopped_and_then_has_changed_nothing() {
+    let rule = crate::rule::Rule::from_rulestring("R100,C2,S,B1").unwrap();
+    let mut cells = crate::field::Patch::filled(crate::field::Size::new(2000, 2000), 0);
+    cells.set(5, 5, crate::field::Cell::new(1));
+    let mut engine = Reference::new(&Setup::new(rule, cells.into()), 1).unwrap();
+    let stopped = engine.advance_watched(1, &mut |_| std::ops::ControlFlow::Break(()));
+    assert_eq!(stopped, Err(Fault::interrupted()));
+    assert_eq!((engine.step(), engine.tally().unwrap().population()), (0, 1));
+}

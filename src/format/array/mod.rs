@@ -1,8 +1,9 @@
 //! Fields as plain 2D arrays: state numbers in memory or in a `.npy` file, and pictures.
 //!
-//! States are numbered as in RLE. An array holds the cells as the field shows them, so unlike a pattern it is never
-//! complemented under a B0 rule.
+//! States are numbered as in RLE. An array holds the cells as the field shows them, and on a bounded field it
+//! is read as the true cells of a B0 rule.
 
+pub(super) mod indexed;
 pub(super) mod npy;
 pub(crate) mod numbers;
 pub(super) mod picture;

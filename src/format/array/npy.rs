@@ -24,45 +24,56 @@ pub(in crate::format) fn begins(bytes: &[u8]) -> bool {
 
 /// How one value is stored.
 #[derive(Clone, Copy)]
-struct Integer {
+struct Number {
     bytes: usize,
-    is_signed: bool,
+    kind: TypeChar,
     is_big_endian: bool,
 }
 
-impl Integer {
+impl Number {
     fn of(dtype: &DType) -> Result<Self> {
         if let DType::Plain(plain) = dtype
-            && let (TypeChar::Bool | TypeChar::Int | TypeChar::Uint, bytes @ 1..=8) =
-                (plain.type_char(), plain.size_field())
+            && let (kind @ (TypeChar::Bool | TypeChar::Int | TypeChar::Uint), bytes @ 1..=8)
+            | (kind @ TypeChar::Float, bytes @ (2 | 4 | 8)) = (plain.type_char(), plain.size_field())
         {
             return Ok(Self {
                 bytes: bytes as usize,
-                is_signed: plain.type_char() == TypeChar::Int,
+                kind,
                 is_big_endian: plain.endianness() == Endianness::Big,
             });
         }
         Err(Fault::input(format!(
-            "its values have the type {}, and states are integers or booleans: convert it with `.astype('uint8')`",
+            "its values have the type {}, and states are whole numbers: convert it with `.astype('uint8')`",
             dtype.descr()
         )))
     }
 
-    fn value(self, bytes: &[u8]) -> i128 {
+    /// The value as a byte, or else in words.
+    fn value(self, bytes: &[u8]) -> Result<u8, String> {
         let append = |value: u64, &byte: &u8| value << 8 | u64::from(byte);
         let bits =
             if self.is_big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rfold(0, append) };
         let spare = u64::BITS - 8 * self.bytes as u32;
-        if self.is_signed { ((bits << spare) as i64 >> spare).into() } else { bits.into() }
+        let whole = |value: i128| u8::try_from(value).map_err(|_| value.to_string());
+        let float = |value: f64| {
+            Some(value as u8).filter(|&byte| f64::from(byte) == value).ok_or_else(|| value.to_string())
+        };
+        match (self.kind, self.bytes) {
+            (TypeChar::Float, 2) => float(half::f16::from_bits(bits as u16).into()),
+            (TypeChar::Float, 4) => float(f32::from_bits(bits as u32).into()),
+            (TypeChar::Float, _) => float(f64::from_bits(bits)),
+            (TypeChar::Int, _) => whole(((bits << spare) as i64 >> spare).into()),
+            _ => whole(bits.into()),
+        }
     }
 
     /// The values as bytes. Fails with the index and the value of the first that does not fit one.
-    fn narrow(self, stored: Vec<u8>) -> Result<Vec<u8>, (usize, i128)> {
-        if self.bytes == 1 && (!self.is_signed || stored.is_ascii()) {
+    fn narrow(self, stored: Vec<u8>) -> Result<Vec<u8>, (usize, String)> {
+        if self.bytes == 1 && (self.kind != TypeChar::Int || stored.is_ascii()) {
             return Ok(stored);
         }
-        let values = stored.chunks_exact(self.bytes).map(|bytes| self.value(bytes));
-        values.enumerate().map(|(index, value)| u8::try_from(value).map_err(|_| (index, value))).collect()
+        let values = stored.chunks_exact(self.bytes).enumerate();
+        values.map(|(index, bytes)| self.value(bytes).map_err(|value| (index, value))).collect()
     }
 }
 
@@ -73,7 +84,7 @@ pub(in crate::format) fn read(file: &str, reader: impl Read, rule: &Rule) -> Res
 
 fn read_cells(mut reader: impl Read, rule: &Rule) -> Result<ArrayCells> {
     let header = read_header(&mut reader)?;
-    let integer = Integer::of(&header.dtype())?;
+    let number = Number::of(&header.dtype())?;
     let &[height, width] = header.shape() else {
         let shape = header.shape();
         return Err(Fault::input(format!("its shape is {shape:?}, and a field has two axes: [y, x]")));
@@ -88,7 +99,7 @@ fn read_cells(mut reader: impl Read, rule: &Rule) -> Result<ArrayCells> {
     numbers::read(rule, size, order, |count| {
         let first = taken;
         taken += count as u64;
-        let narrowed = integer.narrow(read_bytes(&mut reader, count * integer.bytes)?);
+        let narrowed = number.narrow(read_bytes(&mut reader, count * number.bytes)?);
         narrowed.map_err(|(index, value)| numbers::no_such_state(rule, value, position(first + index as u64)))
     })
 }

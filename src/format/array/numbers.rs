@@ -9,6 +9,7 @@ use crate::field::{Area, CompactCells, Patch, Point, Rect, Size};
 use crate::format::pattern::numbering::{check_numbered, numbers_of};
 use crate::memory::ensure_room;
 use crate::rule::Rule;
+use crate::rule::golly::WolframForm;
 use crate::setup::RunState;
 
 /// The most cells in an array of an open world. A few gliders can span far more than any disk holds.
@@ -38,10 +39,20 @@ pub(super) fn read(
     rule: &Rule,
     size: Size,
     order: Order,
+    take: impl FnMut(usize) -> Result<Vec<u8>>,
+) -> Result<ArrayCells> {
+    read_as(&rule.numbered_states(), rule, size, order, take)
+}
+
+/// The same, with the state that each number stands for.
+pub(super) fn read_as(
+    states: &[u8],
+    rule: &Rule,
+    size: Size,
+    order: Order,
     mut take: impl FnMut(usize) -> Result<Vec<u8>>,
 ) -> Result<ArrayCells> {
-    let states = rule.numbered_states();
-    let is_renumbered = !is_identity(&states);
+    let is_renumbered = !is_identity(states);
     let read_strip = |corner: Point, strip: Size| {
         let mut numbers = take(strip.cells() as usize)?;
         if order == Order::Columns {
@@ -52,7 +63,7 @@ pub(super) fn read(
             let index = numbers.iter().position(|&number| number == highest).unwrap_or(0) as i64;
             let (x, y) =
                 (corner.x + index % i64::from(strip.width), corner.y + index / i64::from(strip.width));
-            return Err(no_such_state(rule, highest.into(), Point::new(x, y)));
+            return Err(no_such_state(rule, highest, Point::new(x, y)));
         }
         if is_renumbered {
             numbers.iter_mut().for_each(|number| *number = states[usize::from(*number)]);
@@ -63,8 +74,8 @@ pub(super) fn read(
     Ok(ArrayCells { size, cells: Arc::new(cells) })
 }
 
-pub(super) fn no_such_state(rule: &Rule, number: i128, Point { x, y }: Point) -> Fault {
-    let (name, last) = (rule.name(), rule.numbered_states().len() - 1);
+pub(super) fn no_such_state(rule: &Rule, number: impl std::fmt::Display, Point { x, y }: Point) -> Fault {
+    let (name, last) = (rule.name(), rule.in_wolfram_form(WolframForm::Picture).numbered_states().len() - 1);
     Fault::input(format!("the value at [{y}, {x}] is {number}, and rule {name} has the states 0 to {last}"))
 }
 

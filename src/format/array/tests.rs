@@ -76,7 +76,14 @@ fn a_wrong_array_is_refused_with_its_cause() {
     assert!(error("|i1", Order::Columns, &[0, 255, 0, 0]).contains("[1, 0] is -1"));
     assert!(error(">u2", Order::Rows, &[0, 0, 1, 0, 0, 0, 0, 0]).contains("[0, 1] is 256"));
     assert!(error("|u1", Order::Rows, &[0, 0, 0]).contains("cut short"));
-    assert!(error("<f8", Order::Rows, &[0; 32]).contains("the type '<f8'"));
+    for (value, words) in [(0.5f32, "is 0.5"), (-1.0, "is -1"), (f32::NAN, "is NaN")] {
+        assert!(
+            error("<f4", Order::Rows, [1.0, value, 0.0, 0.0].map(f32::to_le_bytes).as_flattened())
+                .contains(words)
+        );
+    }
+    assert!(error(">f2", Order::Rows, &[0x3c, 0, 0x44, 0, 0, 0, 0, 0]).contains("[0, 1] is 4"));
+    assert!(error("<c8", Order::Rows, &[0; 32]).contains("the type '<c8'"));
     assert!(error("|O", Order::Rows, &[]).contains("the type '|O'"));
 
     let with_shape = |shape: &str| {

@@ -2,12 +2,14 @@
 
 use super::loaded::Loaded;
 use super::request::Request;
-use crate::error::{Fault, Message, Result, Setting, message};
-use crate::field::Point;
+use crate::error::{Fault, Message, Result, Setting, message, quoted};
+use crate::field::{Area, Point, Size};
 use crate::format::array::ArrayCells;
+use crate::format::array::indexed::OwnPicture;
 use crate::format::array::picture::Picture;
 use crate::rule::Rule;
-use crate::rule::pulse::Pulse;
+use crate::rule::golly::WolframForm;
+use crate::rule::pulse::{Pulse, State};
 use crate::setup::Setup;
 
 /// The field is as large as the array. If the request gives a larger size, the array lies at its centre.
@@ -17,10 +19,16 @@ pub(super) fn from_array(
     read: impl FnOnce(&Rule) -> Result<ArrayCells>,
 ) -> Result<Loaded> {
     let own_rule = request.own_rule()?;
-    let notes = own_rule.is_none().then(|| no_rule_note(file)).into_iter().collect();
+    let has_no_rule = own_rule.is_none();
     let (rule, rule_file) = own_rule.unwrap_or((Pulse::default().into(), None));
     let (rule, grid) = (request.adjust_for_file(file, rule)?, request.own_grid()?);
     let ArrayCells { size, cells } = read(&rule)?;
+    let is_pulser = |state| matches!(State::from_number(state), State::Pulser { .. });
+    if has_no_rule && !cells.cell_kinds().states.iter().any(is_pulser) {
+        return Err(needs_rule(format!(
+            "{file} names no rule, and under the pulse rule none of its cells is live"
+        )));
+    }
     let field = grid.size_or(size);
     if size.width > field.width || size.height > field.height {
         return Err(Fault::input(format!("{file} is {size}, so it does not fit a field of {field}")));
@@ -28,22 +36,41 @@ pub(super) fn from_array(
     let (of_field, of_array) = (Point::centring(field), Point::centring(size));
     let world = cells.world(Point::new(of_field.x - of_array.x, of_field.y - of_array.y), field);
     let setup = Setup { topology: grid.topology, ..Setup::new(rule, world) };
+    let notes = has_no_rule.then(|| no_rule_note(file)).into_iter().collect();
     Ok(Loaded { notes, ..Loaded::new(setup, rule_file) })
 }
 
 /// As [`from_array`], but a picture that is larger than the field is scaled down to fit.
 pub(super) fn from_picture(request: &Request, file: &str, bytes: &[u8]) -> Result<Loaded> {
-    let mut note = None;
+    let own = OwnPicture::open(bytes);
+    let has_no_rule = request.rule.is_none() && request.rule_text.is_none();
+    if let Some(rule) = own.as_ref().and_then(OwnPicture::other_rule_than_pulse).filter(|_| has_no_rule) {
+        return Err(needs_rule(format!(
+            "{file} was saved under rule {}, and holds only its cells",
+            quoted(rule)
+        )));
+    }
+    let (mut note, mut is_whole) = (None, false);
     let mut loaded = from_array(request, file, |rule| {
+        let (rule, grid) = (&rule.in_wolfram_form(WolframForm::Picture), request.own_grid()?);
+        let fits = |size: Size| Area::from(grid.size_or(size)).contains(size.into());
+        if let Some(own) = own.filter(|own| fits(own.size()) && own.has_states_of(rule)) {
+            is_whole = !own.shows_wells();
+            return own.into_cells(rule).map_err(|fault| fault.located(file, None));
+        }
         let mut picture = Picture::read(file, bytes, rule)?;
         let size = picture.size();
-        picture.shrink_to_fit(request.own_grid()?.size_or(size));
+        picture.shrink_to_fit(grid.size_or(size));
         note =
             (picture.size() != size).then(|| format!("{file} is scaled from {size} to {}", picture.size()));
         picture.into_cells(rule)
     })?;
     loaded.notes.extend(note.map(Message::from));
-    Ok(loaded)
+    Ok(Loaded { only_in_input: (!is_whole).then_some("its own pixels"), ..loaded })
+}
+
+fn needs_rule(cause: String) -> Fault {
+    Fault::input(message![cause, ": say which rule it is for, with ", Setting::named("rule")])
 }
 
 fn no_rule_note(file: &str) -> Message {

@@ -5,54 +5,92 @@ use super::renumber;
 use super::request::Request;
 use crate::error::{Fault, Message, Result, Setting, message, quoted};
 use crate::field::Topology;
+use crate::field::start::DEFAULT_SEED;
 use crate::format::grid::{Grid, Suffix, edges_name};
 use crate::format::lookup::Found;
-use crate::format::pattern::{Pattern, default_topology, description};
-use crate::format::{complement, project, snapshot};
+use crate::format::pattern::{Carried, Pattern, WrittenRule, default_topology, description};
+use crate::format::{project, snapshot};
+use crate::rule::Rule;
 use crate::setup::Setup;
 
+/// What [`Loaded::only_in_input`] says of a file whose rule has been overridden.
+const RULE_TEXT: &str = "the text of its own rule";
+
 pub(super) fn from_pattern(request: &Request, file: &str, pattern: Pattern) -> Result<Loaded> {
-    let (name, suffix) = Suffix::split(pattern.rule_text());
+    let (given, mut notes) = (request.own_rule()?, Vec::new());
+    let carried =
+        pattern.carried(file).or_else(|fault| given.as_ref().map(|_| Carried::default()).ok_or(fault))?;
+    let saved = carried.rule.as_ref().map(|rule| rule.parse(file)).transpose()?;
+    let loses_text = given.as_ref().is_some_and(|(rule, _)| match &saved {
+        Some(saved) => saved.has_text() && !saved.same_source(rule),
+        None => pattern.has_embedded_rule(),
+    });
+    let (rule, rule_file) = match (given, saved) {
+        // Naming the pulse rule again keeps the settings that were saved with it.
+        (Some((rule, _)), Some(saved)) if rule.as_pulse().and(saved.as_pulse()).is_some() => (saved, None),
+        (Some((rule, rule_file)), saved) => {
+            let seed = saved.and_then(|saved| saved.chance_seed());
+            (rule.with_seed(seed.unwrap_or(DEFAULT_SEED)), rule_file)
+        }
+        (None, Some(saved)) => with_its_file(request, file, saved, &mut notes),
+        (None, None) => named_rule(request, file, &pattern, &mut notes)?,
+    };
+    let rule = request.adjust_for_file(file, rule)?;
+    let grid = request.grid(|| match Suffix::split(pattern.rule_text()).1 {
+        Some(suffix) => suffix.grid().map_err(|fault| Fault::at_line(file, pattern.rule_line(), fault)),
+        None => Ok(Grid::of_any_size(default_topology(&rule))),
+    })?;
+    let left_out = pattern.left_out(file);
+    let only_in_input =
+        if left_out.is_empty() { loses_text.then_some(RULE_TEXT) } else { Some("what was left out of it") };
+    let (setup, placing_notes) = pattern.place(file, rule, grid, request.golly_b0)?;
+    notes.extend(placing_notes);
+    Ok(Loaded { notes, left_out, only_in_input, ..Loaded::new(setup, rule_file) })
+}
+
+/// A rule that a pattern carries, with the file of that name if it still has the same text.
+fn with_its_file(request: &Request, file: &str, saved: Rule, notes: &mut Vec<Message>) -> Found {
+    let namesake = saved.has_text().then(|| request.search().by_name(saved.name()).ok()).flatten();
+    match namesake {
+        Some((found, rule_file)) if found.same_source(&saved) => (saved, rule_file),
+        Some((_, Some(path))) => {
+            let note = format!(
+                "{file} runs under the rule that was saved in it, and {} differs from that; ",
+                path.display()
+            );
+            notes.push(message![note, Setting::named("rule"), " gives another"]);
+            (saved, None)
+        }
+        _ => (saved, None),
+    }
+}
+
+/// The rule of a pattern that only names it, or has it after its cells.
+fn named_rule(request: &Request, file: &str, pattern: &Pattern, notes: &mut Vec<Message>) -> Result<Found> {
+    let in_header = Suffix::split(pattern.rule_text()).0;
+    // Release 0.2.0 named a rules file in a comment, and in the header a rule that took the same steps at the time.
+    if let Some((name, line)) = pattern.own_rule() {
+        let cause = match request.search().by_name(name) {
+            Ok((rule, _)) if rule.has_text() && WrittenRule::of(&rule).name != in_header => Fault::input(
+                format!("rule {} no longer takes the steps that it was saved with", quoted(name)),
+            ),
+            Ok(found) => return Ok(found),
+            Err(fault) if fault.is_report() => Fault::input(format!("rule {} now has errors", quoted(name))),
+            Err(fault) => fault,
+        };
+        notes.push(message![
+            cause.located(file, Some(line)),
+            format!(", so it runs under {}", quoted(in_header))
+        ]);
+    }
+    if let Some(rule) = pattern.embedded_rule(file)? {
+        return Ok((rule, None));
+    }
     // A report on a rules file already points into that file.
     let on_rule_line = |fault: Fault| {
         if fault.is_report() { fault } else { Fault::at_line(file, pattern.rule_line(), fault) }
     };
-    let mut notes = Vec::new();
-    let given = request.own_rule()?.map(Ok).or_else(|| rule_in_comment(request, file, &pattern, &mut notes));
-    let (rule, rule_file) = match given {
-        Some(found) => found?,
-        None => match pattern.embedded_rule(file)? {
-            Some(rule) => (rule, None),
-            None => request.search().by_name(name).map_err(on_rule_line)?,
-        },
-    };
-    let rule = request.adjust_for_file(file, rule)?;
-    let grid = request.grid(|| match suffix {
-        Some(suffix) => suffix.grid().map_err(on_rule_line),
-        None => Ok(Grid::of_any_size(default_topology(&rule))),
-    })?;
-    let (setup, placing_notes) = pattern.place(file, rule, grid, request.golly_b0)?;
-    notes.extend(placing_notes);
-    Ok(Loaded { notes, ..Loaded::new(setup, rule_file) })
-}
-
-/// The rule that a pattern was saved under, if its header names another one for Golly's sake. That other one takes
-/// the same steps, so it will do if this one is gone.
-fn rule_in_comment(
-    request: &Request,
-    file: &str,
-    pattern: &Pattern,
-    notes: &mut Vec<Message>,
-) -> Option<Result<Found>> {
-    let (name, line) = pattern.own_rule()?;
-    match request.search().by_name(name) {
-        Err(fault) if !fault.is_report() => {
-            let instead = quoted(Suffix::split(pattern.rule_text()).0);
-            notes.push(message![fault.located(file, Some(line)), format!(", so it runs under {instead}")]);
-            None
-        }
-        found => Some(found),
-    }
+    request.search().by_name(in_header).map_err(on_rule_line)
 }
 
 /// `find_rule` gets the project's `rule` value, unless the request names another rules file.
@@ -71,26 +109,33 @@ pub(super) fn from_project(
         request.adjust_for_file(file, rule)
     })?;
     let setup = Setup { description: description::of_leading_comments(text).into(), ..setup };
-    finish(request, file, Loaded::new(setup, rule_file), numbered)
+    let mut body = text.lines().map(str::trim).skip_while(|line| line.is_empty() || line.starts_with('#'));
+    let only_in_input = body.any(|line| line.contains('#')).then_some("comments below its first lines");
+    Ok(Loaded { only_in_input, ..finish(request, file, Loaded::new(setup, rule_file), numbered)? })
 }
 
 pub(super) fn from_snapshot(request: &Request, file: &str, bytes: Vec<u8>) -> Result<Loaded> {
     let ((own_rule, rule_file), mut other_family) = (request.own_rule()?.unzip(), None);
-    let setup = snapshot::read(file, bytes, |saved| match own_rule {
-        Some(rule) if renumber::applies(&saved, &rule) => {
-            other_family = Some((rule, rule_file.clone().flatten()));
-            Ok(saved)
+    let mut loses_text = false;
+    let setup = snapshot::read(file, bytes, |saved| {
+        loses_text = saved.has_text() && own_rule.as_ref().is_some_and(|rule| !rule.same_source(&saved));
+        match own_rule {
+            Some(rule) if renumber::applies(&saved, &rule) => {
+                other_family = Some((rule, rule_file.clone().flatten()));
+                Ok(saved)
+            }
+            Some(rule) if !rule.has_states_like(&saved) => Err(Fault::input(format!(
+                "{file} holds states of {}, which mean nothing to {}: save it as .rle to carry its cells over",
+                saved.name(),
+                rule.name()
+            ))),
+            // Naming the pulse rule again keeps the settings that were saved with it.
+            Some(rule) if rule.as_pulse().is_none() => request.adjust_for_file(file, rule),
+            _ => request.adjust_for_file(file, saved),
         }
-        Some(rule) if !rule.has_states_like(&saved) => Err(Fault::input(format!(
-            "{file} holds states of {}, which mean nothing to {}: save it as .rle to carry its cells over",
-            saved.name(),
-            rule.name()
-        ))),
-        // Naming the pulse rule again keeps the settings that were saved with it.
-        Some(rule) if rule.as_pulse().is_none() => request.adjust_for_file(file, rule),
-        _ => request.adjust_for_file(file, saved),
     })?;
-    finish(request, file, Loaded::new(setup, rule_file.flatten()), other_family)
+    let loaded = finish(request, file, Loaded::new(setup, rule_file.flatten()), other_family)?;
+    Ok(Loaded { only_in_input: loses_text.then_some(RULE_TEXT), ..loaded })
 }
 
 /// Gives a project or a snapshot the request's edges, and its rule if that is of another family than the file's.
@@ -115,7 +160,7 @@ fn with_grid(request: &Request, file: &str, mut setup: Setup) -> Result<Setup> {
             cannot
         ]));
     }
-    // A size that only repeats the file's own does not ask for a torus.
+    // A size that only repeats the file's own does not ask for a bounded field.
     if asked.topology == topology || (request.edges.is_none() && request.size.is_some()) {
         return Ok(setup);
     }
@@ -128,10 +173,9 @@ fn with_grid(request: &Request, file: &str, mut setup: Setup) -> Result<Setup> {
             "{file} has cells anywhere on an open field: to give it the edges `{edges}`, save it as .rle and open that"
         )));
     }
-    if complement::applies(&setup.rule, setup.step)
-        && complement::holds_true_cells(topology) != complement::holds_true_cells(asked.topology)
-    {
-        setup.worlds[0] = complement::of_world(&setup.worlds[0]);
+    let b0_cells = setup.b0_cells().on(asked.topology, &setup.rule);
+    if b0_cells.differs_from(setup.b0_cells(), &setup.rule, setup.step) {
+        setup.worlds[0] = setup.worlds[0].mapped(0, |state| state ^ 1);
     }
-    Ok(Setup { topology: asked.topology, ..setup })
+    Ok(Setup { topology: asked.topology, b0_cells, ..setup })
 }

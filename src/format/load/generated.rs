@@ -26,7 +26,7 @@ pub(super) fn generate(request: &Request, default_rule: Found) -> Result<Loaded>
     let (start, colours) = match (request.start, scene) {
         (Some(start), _) => (start, 1),
         (None, Some(scene)) => (scene.start_on(size), scene.colours),
-        (None, None) if rows::is_one_dimensional(&rule) => (Start::One, 1),
+        (None, None) if rule.as_wolfram().is_some() => (Start::One, 1),
         (None, None) => (Start::Soup(0.35), 1),
     };
     let recipe = Recipe { start, size, colours: request.colours.unwrap_or(colours), seed: request.seed };
@@ -74,7 +74,7 @@ impl Recipe {
     fn setup(&self, rule: Rule, topology: Topology) -> Result<Setup> {
         let seed = self.seed.unwrap_or(DEFAULT_SEED);
         let on = |size| Generated::new(self.start, size, seed, rule.seeds(self.colours)?);
-        let world = match rows::is_one_dimensional(&rule) {
+        let world = match rule.as_wolfram().is_some() {
             true => rows::on_top_row(&on(Size::new(self.size.width, 1))?, self.size)?,
             false => World::new(self.size, on(self.size)?),
         };

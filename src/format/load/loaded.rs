@@ -13,6 +13,10 @@ pub(crate) struct Loaded {
     pub rule_file: Option<PathBuf>,
     /// What the user should be told, such as a size that was chosen, or a warning.
     pub notes: Vec<Message>,
+    /// Those of the notes that tell of something in the input that the run lacks.
+    pub left_out: Vec<Message>,
+    /// What the input holds that no save of this run would, if there is such a thing.
+    pub only_in_input: Option<&'static str>,
     pub close_up: Option<CloseUp>,
 }
 
@@ -29,6 +33,14 @@ pub(crate) struct CloseUp {
 impl Loaded {
     /// It is named after its rule, and has no notes.
     pub(super) fn new(setup: Setup, rule_file: Option<PathBuf>) -> Self {
-        Self { name: setup.rule.name().to_owned(), setup, rule_file, notes: Vec::new(), close_up: None }
+        Self {
+            name: setup.rule.name().to_owned(),
+            setup,
+            rule_file,
+            notes: Vec::new(),
+            left_out: Vec::new(),
+            only_in_input: None,
+            close_up: None,
+        }
     }
 }

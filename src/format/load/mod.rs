@@ -48,7 +48,7 @@ pub(crate) fn load(request: &Request) -> Result<Loaded> {
     if let Some(seed) = request.seed {
         loaded.setup.rule = loaded.setup.rule.with_seed(seed);
     }
-    rows::add_cursor(&mut loaded.setup)?;
+    rows::take_marker(&mut loaded.setup)?;
     loaded.notes.extend(loaded.setup.rule.warnings().into_iter().map(Message::from));
     Ok(loaded)
 }
@@ -106,17 +106,28 @@ fn from_memory(request: &Request, input: &InMemory) -> Result<Loaded> {
 
 fn from_file(request: &Request, path: &Path, contents: Contents) -> Result<Loaded> {
     let file = input::label(path);
+    // A save takes its format from the extension, and these are the ones that hold all that the file does.
+    let mut saved_as: &[&str] = match contents {
+        Contents::Array(_) => &["npy"],
+        Contents::Picture(_) => &["png"],
+        Contents::Snapshot(_) => &["pfs"],
+        Contents::Text(_) => &[],
+    };
     let loaded = match contents {
         Contents::Array(reader) => arrays::from_array(request, &file, |rule| npy::read(&file, reader, rule))?,
         Contents::Picture(bytes) => arrays::from_picture(request, &file, &bytes)?,
         Contents::Snapshot(bytes) => files::from_snapshot(request, &file, bytes)?,
         Contents::Text(text) => match kind::of(&file, &text, &paths::extension(path))? {
             Kind::Pattern(format) => {
+                saved_as = if format == pattern::Format::MCell { &[] } else { &["rle", "mc", "pfs"] };
                 files::from_pattern(request, &file, pattern::read(&file, &text, format)?)?
             }
-            Kind::Project => files::from_project(request, &file, &text, |rule| {
-                request.search().by_value(rule, paths::folder(path))
-            })?,
+            Kind::Project => {
+                saved_as = &["toml", "pfs"];
+                files::from_project(request, &file, &text, |rule| {
+                    request.search().by_value(rule, paths::folder(path))
+                })?
+            }
             Kind::Rules | Kind::GollyRule if request.rule.is_some() || request.rule_text.is_some() => {
                 let cause = format!("{file} is itself a rule, so it does not go with ");
                 return Err(Fault::input(message![cause, Setting::named("rule")]));
@@ -127,7 +138,10 @@ fn from_file(request: &Request, path: &Path, contents: Contents) -> Result<Loade
             }
         },
     };
-    Ok(Loaded { name: Path::new(&file).file_name().unwrap_or_default().to_string_lossy().into(), ..loaded })
+    let is_misnamed = !saved_as.contains(&paths::extension(path).as_str());
+    let only_in_input = loaded.only_in_input.or(is_misnamed.then_some("more than its extension allows for"));
+    let name = Path::new(&file).file_name().unwrap_or_default().to_string_lossy().into();
+    Ok(Loaded { name, only_in_input, ..loaded })
 }
 
 fn from_scene(request: &Request, path: &Path) -> Result<Loaded> {

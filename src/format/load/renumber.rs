@@ -1,10 +1,8 @@
 //! Puts a field under a rule with states of another kind. Each cell keeps the number that a pattern would give its state.
 
-use std::sync::Arc;
-
 use crate::error::{Fault, Result};
+use crate::field::World;
 use crate::field::quadtree::Quadtree;
-use crate::field::{CellKinds, Patch, Rect, Source, World};
 use crate::format::pattern::numbering::numbers_of;
 use crate::rule::Rule;
 use crate::setup::{PlaneCells, PlaneStart, Setup};
@@ -24,7 +22,7 @@ pub(crate) fn under(setup: Setup, rule: Rule) -> Result<Setup> {
             setup.rule.name()
         ))
     })?;
-    let world = |world: &World| World::new(world.size, Renumbered { source: world.source.clone(), states });
+    let world = |world: &World| world.mapped(setup.rule.background(), |state| states[usize::from(state)]);
     let tree = |tree: &Quadtree| PlaneCells::Tree(tree.mapped(|state| states[usize::from(state)]));
     let cells = match setup.plane_cells() {
         PlaneCells::FirstField => PlaneCells::FirstField,
@@ -35,7 +33,8 @@ pub(crate) fn under(setup: Setup, rule: Rule) -> Result<Setup> {
         PlaneCells::Tree(cells) => tree(cells),
     };
     let plane = setup.plane.as_ref().map(|plane| PlaneStart { origin: plane.origin, cells });
-    Ok(Setup { rule, worlds: setup.worlds.iter().map(world).collect(), plane, ..setup })
+    let worlds = setup.worlds.iter().map(world).collect();
+    Ok(Setup { rule, worlds, plane, ..setup })
 }
 
 /// The state of `rule` for each state of the old one.
@@ -58,24 +57,4 @@ fn new_states(setup: &Setup, rule: &Rule) -> Result<[u8; 256], String> {
         }
     }
     Ok(numbers.map(|number| new_states.get(usize::from(number)).copied().unwrap_or(rule.background())))
-}
-
-struct Renumbered {
-    source: Arc<dyn Source>,
-    states: [u8; 256],
-}
-
-impl Source for Renumbered {
-    fn cell_kinds(&self) -> CellKinds {
-        CellKinds::of_states(
-            self.source.cell_kinds().states.iter().map(|state| self.states[usize::from(state)]),
-        )
-    }
-
-    fn band(&self, band: Rect) -> Result<Option<Patch>> {
-        let mut patch = self.source.band(band)?;
-        let states = patch.iter_mut().flat_map(Patch::states_mut);
-        states.for_each(|state| *state = self.states[usize::from(*state)]);
-        Ok(patch)
-    }
 }

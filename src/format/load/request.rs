@@ -11,6 +11,7 @@ use crate::format::grid::{Edges, Grid, Suffix};
 use crate::format::lookup::{self, Found, Search};
 use crate::format::paths;
 use crate::rule::Rule;
+use crate::rule::golly::{Wolfram, WolframForm};
 use crate::rule::pulse::Pulse;
 
 /// An input, and the settings that override it.
@@ -33,7 +34,7 @@ pub(crate) struct Request {
     pub spin: Option<f64>,
     pub weights: Option<[u8; 8]>,
     pub nova: Option<u64>,
-    /// Whether a pattern under a B0 rule is read as Golly reads it, even if it looks like one of release 0.1.0.
+    /// Whether a pattern under a B0 rule is read as Golly reads it, even if it looks like one of ours.
     pub golly_b0: bool,
 }
 
@@ -99,13 +100,14 @@ impl Request {
         self.rule.as_ref().and_then(|rule| split_rule(rule).1)
     }
 
-    /// A torus of `size`; else what the suffix of `rule` says; else the input's grid. `edges` overrides the
-    /// topology of any of these.
+    /// What the suffix of `rule` says, or else the input's grid. `size` overrides its sides, and `edges` its topology.
     pub(super) fn grid(&self, of_input: impl FnOnce() -> Result<Grid>) -> Result<Grid> {
-        let grid = match (self.size, self.own_suffix()) {
+        let named = self.own_suffix().map_or_else(of_input, Suffix::grid);
+        let grid = match (self.size, named) {
+            (None, named) => named?,
+            (Some(size), Ok(named)) if self.edges.is_none() => named.resized(size)?,
+            // A suffix that is wrong names no edges to keep.
             (Some(size), _) => Grid::torus(size),
-            (None, Some(suffix)) => suffix.grid()?,
-            (None, None) => of_input()?,
         };
         Ok(Grid { topology: self.edges.map_or(grid.topology, Edges::topology), ..grid })
     }
@@ -143,12 +145,14 @@ impl Request {
     }
 
     /// As [`Self::adjust`], for a file that has cells of its own. It also refuses the settings of a generated start.
+    /// One of Wolfram's odd rules gains its marker, until [`super::rows::take_marker`] has looked for that.
     pub(super) fn adjust_for_file(&self, file: &str, rule: Rule) -> Result<Rule> {
         let why = format!(" is for a generated start, and {file} has cells of its own");
         refuse_given(&[("start", self.start.is_some()), ("colours", self.colours.is_some())], &why)?;
         let is_seed_unused = self.seed.is_some() && !rule.has_chance();
         refuse_given(&[("seed", is_seed_unused)], &format!("{why}, under a rule with no chance"))?;
-        self.adjust(rule)
+        let has_marker = rule.as_wolfram().is_some_and(Wolfram::is_odd);
+        self.adjust(if has_marker { rule.in_wolfram_form(WolframForm::MarkedPicture) } else { rule })
     }
 }
 

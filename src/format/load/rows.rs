@@ -1,71 +1,62 @@
 //! Starts for Wolfram's rules, which act on one row and draw each step below the last.
 
-use std::sync::Arc;
-
 use crate::error::Result;
 use crate::field::{Blank, CellKinds, Patch, Rect, Size, Source, World};
-use crate::rule::Rule;
+use crate::rule::golly::{Wolfram, WolframForm};
 use crate::setup::Setup;
-
-pub(super) fn is_one_dimensional(rule: &Rule) -> bool {
-    matches!(rule, Rule::Golly(golly) if golly.is_one_dimensional())
-}
 
 /// A world that is empty but for its top row, which holds the cells of `row`, a world that is one cell high.
 pub(super) fn on_top_row(row: &dyn Source, size: Size) -> Result<World> {
     Ok(match row.band(Rect::whole(Size::new(size.width, 1)))? {
-        Some(row) => World::new(size, WithRow { others: Arc::new(Blank), y: 0, row }),
+        Some(row) => World::new(size, TopRow(row)),
         None => World::new(size, Blank),
     })
 }
 
-/// If the rule needs a cursor and the field has none, lays one across the row below the last live cell.
-pub(super) fn add_cursor(setup: &mut Setup) -> Result<()> {
-    let Rule::Golly(golly) = &setup.rule else { return Ok(()) };
-    let Some(cursor) = golly.cursor() else { return Ok(()) };
-    if setup.topology.is_open() || setup.cell_kinds().states.contains(cursor) {
+/// Under an odd number, patterns for Golly mark the next row with a third state, and so does all that release 0.2.0
+/// saved. This takes such a row out of the cells.
+///
+/// That release also let people paint the marker anywhere. Those fields keep it, and go on as they would have.
+pub(super) fn take_marker(setup: &mut Setup) -> Result<()> {
+    if setup.rule.as_wolfram().is_none_or(|wolfram| wolfram.form != WolframForm::MarkedPicture) {
         return Ok(());
     }
-    let World { size, source } = setup.worlds[0].clone();
-    let y = last_live_row(&setup.worlds[0])?.unwrap_or(0) + 1;
-    // A saved picture may be finished and yet end in one dead row. Under these rules it cannot end in two.
-    let is_finished = y + u32::from(setup.step > 0) >= size.height;
-    if !is_finished {
-        let row = Patch::filled(Size::new(size.width, 1), cursor);
-        setup.worlds[0] = World::new(size, WithRow { others: source, y, row });
+    if !setup.topology.is_open() && setup.cell_kinds().states.contains(Wolfram::MARKER) {
+        let world = &setup.worlds[0];
+        match marked_rows(world)?[..] {
+            [] => {}
+            [(row, cells)] if cells == world.size.width as usize => setup.next_row = Some(row),
+            _ => return Ok(()),
+        }
+        setup.worlds[0] = world.mapped(0, |state| u8::from(state == 1));
     }
+    setup.rule = setup.rule.in_wolfram_form(WolframForm::Picture);
     Ok(())
 }
 
-fn last_live_row(world: &World) -> Result<Option<u32>> {
-    let bands: Vec<Rect> = Rect::bands(world.size).collect();
-    for band in bands.into_iter().rev() {
-        let last =
-            world.source.band(band)?.and_then(|patch| patch.states().iter().rposition(|&state| state != 0));
-        if let Some(index) = last {
-            return Ok(Some(band.y + (index / world.size.width as usize) as u32));
-        }
+/// Each row that has the marker, with the number of its cells that do.
+fn marked_rows(world: &World) -> Result<Vec<(u32, usize)>> {
+    let mut rows = Vec::new();
+    for band in Rect::bands(world.size) {
+        let Some(patch) = world.source.band(band)? else { continue };
+        let marked = |y| patch.row(y).iter().filter(|&&state| state == Wolfram::MARKER).count();
+        rows.extend((0..band.size.height).map(|y| (band.y + y, marked(y))).filter(|&(_, cells)| cells > 0));
     }
-    Ok(None)
+    Ok(rows)
 }
 
-/// The cells of another source, with one row replaced.
-struct WithRow {
-    others: Arc<dyn Source>,
-    y: u32,
-    row: Patch,
-}
+struct TopRow(Patch);
 
-impl Source for WithRow {
+impl Source for TopRow {
     fn cell_kinds(&self) -> CellKinds {
-        self.others.cell_kinds().union(self.row.cell_kinds())
+        self.0.cell_kinds()
     }
 
     fn band(&self, band: Rect) -> Result<Option<Patch>> {
-        let mut patch = self.others.band(band)?;
-        if (band.y..band.y + band.size.height).contains(&self.y) {
-            patch.get_or_insert_with(|| Patch::filled(band.size, 0)).paste(0, self.y - band.y, &self.row);
-        }
-        Ok(patch)
+        Ok((band.y == 0).then(|| {
+            let mut patch = Patch::filled(band.size, 0);
+            patch.paste(0, 0, &self.0);
+            patch
+        }))
     }
 }

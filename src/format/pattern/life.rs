@@ -1,10 +1,11 @@
-//! Reads the two-state formats that spell out every cell: plaintext, Life 1.05 and Life 1.06.
+//! Reads Life 1.05 and Life 1.06, which place rows of cells, or single cells, at positions.
 
-use super::parsed::{self, Cells, Head, Pattern, centring};
+use super::drawing;
+use super::parsed::{self, Cells, Head, Pattern};
 use super::runs::{Run, Runs};
 use super::tags::{is_numbers, offset, rule_tag, tagged};
 use crate::error::{Fault, Result};
-use crate::field::{Area, Point};
+use crate::field::Point;
 use crate::format::text;
 
 /// The most live cells in a Life 1.05 or 1.06 file. They come in any order, so all are held in a list to be sorted.
@@ -31,25 +32,10 @@ fn live_columns(row: &str) -> Result<impl Iterator<Item = usize>, String> {
     }
 }
 
-/// Numbered lines with their outer blanks trimmed. A row of cells loses only the indentation that all rows share,
-/// since any further blanks are dead cells.
-fn picture_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let is_row = |line: &str| line.trim_start().starts_with(|symbol| !matches!(symbol, '!' | '#'));
-    let indents =
-        text.lines().filter(|line| is_row(line)).map(|row| &row[..row.len() - row.trim_start().len()]);
-    let common = indents.reduce(|common, indent| {
-        let shared = common.chars().zip(indent.chars()).take_while(|(one, other)| one == other);
-        &common[..shared.map(|(blank, _)| blank.len_utf8()).sum()]
-    });
-    let indent = common.map_or(0, str::len);
-    (1..)
-        .zip(text.lines().map(move |line| if is_row(line) { line[indent..].trim_end() } else { line.trim() }))
-}
-
 /// The rule in `#R RULE` or `!Rule: RULE`, without any remark in brackets after it.
 pub(super) fn named_rule(line: &str) -> Option<&str> {
     let labelled = || text::after("Rule:", line.strip_prefix(['!', '#'])?.trim_start());
-    let rule = rule_tag(line).or_else(|| labelled().map(str::trim).filter(|rule| !rule.is_empty()))?;
+    let rule = rule_tag(line).or_else(|| labelled().map(str::trim)).filter(|rule| !rule.is_empty())?;
     Some(rule.split_once(" (").map_or(rule, |(rule, _)| rule.trim_end()))
 }
 
@@ -58,48 +44,21 @@ pub(crate) fn position_tag(line: &str) -> Option<&str> {
     tagged("#P", line, |rest| is_numbers(rest) && rest.contains([',', ' ', '\t']))
 }
 
-pub(super) fn read_plain(file: &str, text: &str) -> Result<Pattern> {
-    let mut head = Head::default();
-    let mut runs = Runs::with_room(text.len(), file)?;
-    let (mut width, mut height) = (0, 0);
-    let mut y = 0;
-    for (number, line) in picture_lines(text) {
-        let fault = |cause| Fault::at_line(file, number, cause);
-        if let Some(rule) = named_rule(line) {
-            head.rule = Some((rule.to_owned(), number));
-        } else if line.starts_with(['!', '#']) {
-            head.comment(number, line);
-        } else if line.is_empty() {
-            y += u64::from(y > 0);
-        } else {
-            (width, height) = (width.max(line.chars().count() as u64), y + 1);
-            for x in live_columns(line).map_err(fault)? {
-                runs.push(Run { x: x as u64, y, length: 1, state: 1 });
-                head.saw(1, number);
-            }
-            y += 1;
-        }
-    }
-    let Point { x, y } = centring(width, height);
-    Ok(Pattern { head, extent: Area { x, y, width, height }, cells: Cells::Runs(runs) })
+/// Whether a line is two whole numbers, such as the position of a cell.
+pub(crate) fn is_pair(line: &str) -> bool {
+    let numbers = line.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
+    numbers.map(|word| word.parse::<i64>().is_ok()).eq([true; 2])
 }
 
-/// What follows each `#P x y` in a file.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Lines {
-    /// Life 1.05 has rows of cells, with their top left at that position.
-    Pictures,
-    /// Life 1.06 has a line for each live cell, with its offset from that position.
-    Positions,
-}
-
-pub(super) fn read_placed(file: &str, text: &str, lines: Lines) -> Result<Pattern> {
+/// After each `#P x y`, Life 1.05 has rows of cells with their top left there, and Life 1.06 has a line for each live
+/// cell with its offset from there. People put either under either heading.
+pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
     let mut head = Head { has_position: true, ..Head::default() };
     // Rows first, to sort them into row order.
     let mut cells: Vec<(i64, i64)> = Vec::new();
     let (mut left, mut y) = (0, 0);
     let mut in_picture = false;
-    for (number, line) in picture_lines(text) {
+    for (number, line) in drawing::lines(text, |_, line| !line.starts_with(['!', '#'])) {
         let fault = |cause| Fault::at_line(file, number, cause);
         if let Some(place) = position_tag(line) {
             (left, y) = if place.is_empty() { (0, 0) } else { position(place).map_err(fault)? };
@@ -110,11 +69,14 @@ pub(super) fn read_placed(file: &str, text: &str, lines: Lines) -> Result<Patter
             y += i64::from(in_picture);
         } else if text::after("#Life 1.0", line).is_some() {
             continue;
-        } else if line.starts_with('#') {
+        } else if rule_tag(line) == Some("") {
+            // XLife puts this before positions that are relative.
+            continue;
+        } else if line.starts_with(['#', '!']) {
             head.comment(number, line);
-        } else if lines == Lines::Positions {
+        } else if line.contains(|c: char| c.is_ascii_digit()) {
             let (dx, dy) = position(line.trim_start()).map_err(fault)?;
-            cells.push((y + dy, left + dx));
+            cells.push((y.saturating_add(dy), left.saturating_add(dx)));
         } else {
             cells.extend(live_columns(line).map_err(fault)?.map(|x| (y, left + x as i64)));
             (y, in_picture) = (y + 1, true);

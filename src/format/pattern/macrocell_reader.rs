@@ -1,6 +1,6 @@
 //! Reads macrocell files: a quadtree with its equal squares shared. The tree is never unpacked.
 
-use super::parsed::{Cells, Head, Pattern};
+use super::parsed::{Cells, Head, Pattern, Writer};
 use super::tags::{self, generation, is_numbers, rule_tag, tagged};
 use crate::error::{Fault, Result, quoted};
 use crate::field::Area;
@@ -22,7 +22,9 @@ struct Reader {
 
 pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
     ensure_room(text.lines().count() as u64 * BYTES_PER_NODE, file)?;
-    let head = Head { has_position: true, ..Head::default() };
+    let is_by_0_2 = text.trim_start().starts_with("[M2] (pulsefield 0.2.");
+    let writer = if is_by_0_2 { Writer::Release0_2 } else { Writer::Golly };
+    let head = Head { has_position: true, writer, ..Head::default() };
     let mut reader = Reader { head, builder: Builder::new(0), squares: Vec::new(), unused: Vec::new() };
     for (number, line) in text::lines(text).filter(|(_, line)| !line.is_empty()).skip(1) {
         reader.line(number, line).map_err(|cause| Fault::at_line(file, number, cause))?;

@@ -14,13 +14,14 @@ use crate::field::quadtree::Node;
 use crate::format::output::write_fault;
 use crate::setup::RunState;
 
-/// Writes the states of one world. `suffix` follows the rule's name.
+/// Writes the states of one world. `suffix` follows the rule's name, and `carried` has comments of our own.
 pub(in crate::format) fn write(
     out: &mut dyn Write,
     RunState { rule, step, field, description, .. }: RunState,
     world: u32,
     written: &WrittenRule,
     suffix: &str,
+    carried: &str,
 ) -> Result<()> {
     let tree = field.quadtree(world)?;
     check_numbered(tree.tree().states(), rule)?;
@@ -31,7 +32,7 @@ pub(in crate::format) fn write(
     if field.topology().is_open() {
         head += &first_field_line(Area::at(field.origin(), field.sizes()[0]));
     }
-    head.extend([written.comment(), comment_lines(description)]);
+    head.extend([written.comment(), comment_lines(description), carried.into()]);
     out.write_all(head.as_bytes()).map_err(write_fault)?;
 
     let draws_leaves = written.has_drawn_leaves();

@@ -1,8 +1,10 @@
 //! The formats of patterns. A pattern stays as sparse as its file until its cells are asked for.
 
 mod apgcode;
+mod carried;
 pub(super) mod dblife;
 pub(super) mod description;
+mod drawing;
 mod first_field;
 mod life;
 mod macrocell_reader;
@@ -22,7 +24,9 @@ mod tags;
 mod written_rule;
 
 pub(super) use apgcode::is_apgcode;
-pub(super) use life::{is_live, position_tag};
+pub(super) use carried::Carried;
+pub(super) use drawing::Style;
+pub(super) use life::{is_pair, position_tag};
 pub(super) use macrocell_reader::BYTES_PER_NODE;
 pub(super) use parsed::Pattern;
 pub(super) use placement::default_topology;
@@ -31,13 +35,14 @@ pub(super) use scripts::begins as begins_script;
 pub(super) use written_rule::WrittenRule;
 
 use crate::error::Result;
+use crate::rule::wide::is_wide_notation;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Format {
     Rle,
-    Plain,
-    Life105,
-    Life106,
+    Drawing(Style),
+    /// Life 1.05 or 1.06.
+    Life,
     Macrocell,
     MCell,
     Dblife,
@@ -48,14 +53,17 @@ pub(super) enum Format {
 pub(super) fn read(file: &str, text: &str, format: Format) -> Result<Pattern> {
     let mut pattern = match format {
         Format::Rle => rle_reader::read(file, text),
-        Format::Plain => life::read_plain(file, text),
-        Format::Life105 => life::read_placed(file, text, life::Lines::Pictures),
-        Format::Life106 => life::read_placed(file, text, life::Lines::Positions),
+        Format::Drawing(style) => drawing::read(file, text, style),
+        Format::Life => life::read(file, text),
         Format::Macrocell => macrocell_reader::read(file, text),
         Format::MCell => mcell::read(file, text),
         Format::Dblife => dblife::read(file, text),
         Format::Apgcode => apgcode::read(file, text),
     }?;
+    // Release 0.2.0 wrote `N_` for the neighbourhood `N#`.
+    if let Some((rule, _)) = pattern.head.rule.as_mut().filter(|(rule, _)| is_wide_notation(rule)) {
+        *rule = rule.replace(",N_", ",N#");
+    }
     if let Some(line) = scripts::first_to_add_cells(text) {
         pattern.head.note(line, "a LifeViewer script adds cells, which are left out");
     }

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use super::carried::{self, Carried};
 use super::runs::{Run, Runs};
 use super::{description, tags};
-use crate::error::{Fault, Message, Result};
-use crate::field::quadtree::Quadtree;
+use crate::error::{Fault, Message, Result, Setting, message};
+use crate::field::quadtree::{MAX_LEVEL, Quadtree};
 use crate::field::{Area, Point, StateSet};
 use crate::format::grid::Suffix;
+use crate::format::text;
 use crate::rule::Rule;
 use crate::rule::golly::GollyRule;
 use crate::setup::Description;
@@ -33,6 +35,9 @@ pub(super) struct Head {
     pub embedded_rule: Option<(String, usize)>,
     /// Our own name for the rule, the name in the header that it stands for, and their line.
     pub own_rule: Option<(String, String, usize)>,
+    /// The JSON of a [`Carried`], and its first line.
+    pub carried: Option<(String, usize)>,
+    pub writer: Writer,
     /// Why the rule that the file gives cannot be run.
     pub rule_fault: Option<Fault>,
     pub description: Description,
@@ -52,11 +57,24 @@ pub(super) struct Head {
     pub highest: (u8, usize),
 }
 
+/// What wrote a file, as far as that changes what its cells mean under a B0 rule.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Writer {
+    /// Golly, or any program that follows it.
+    #[default]
+    Golly,
+    MCell,
+    /// Only its macrocell files say so.
+    Release0_2,
+}
+
 impl Head {
     /// Takes a line that begins with `#` or `!`, and is no part of its format's own syntax.
     pub fn comment(&mut self, number: usize, line: &str) {
         if let Some((own_name, in_header)) = tags::own_rule(line) {
             self.own_rule = Some((own_name.into(), in_header.into(), number));
+        } else if let Some(json) = text::after(carried::TAG, line) {
+            self.carried.get_or_insert((String::new(), number)).0.push_str(json);
         } else if tags::is_include(line) {
             self.note(number, "#I includes another pattern, whose cells are left out");
         } else if let Some(comment) = line.strip_prefix('!') {
@@ -106,11 +124,32 @@ impl Pattern {
         (Suffix::split(self.rule_text()).0 == in_header).then_some((own_name, *line))
     }
 
+    /// What we said of the run in saving it, unless the header's rule has been changed since.
+    pub fn carried(&self, file: &str) -> Result<Carried> {
+        let Some((json, line)) = &self.head.carried else { return Ok(Carried::default()) };
+        let carried: Carried = serde_json::from_str(json).map_err(|cause| {
+            let cause = format!(
+                "the comments that hold its rule and settings are damaged ({cause}): delete them, or give "
+            );
+            Fault::at_line(file, *line, message![cause, Setting::named("rule")])
+        })?;
+        Ok(if carried.header == Suffix::split(self.rule_text()).0 { carried } else { Carried::default() })
+    }
+
     /// What the reader left out or guessed at.
+    pub fn left_out(&self, file: &str) -> Vec<Message> {
+        self.head.notes.iter().map(|(note, line)| format!("{file}, line {line}: {note}").into()).collect()
+    }
+
+    /// The same, and whether there are no cells at all.
     pub fn notes(&self, file: &str) -> Vec<Message> {
-        let notes = self.head.notes.iter().map(|(note, line)| format!("{file}, line {line}: {note}"));
-        let is_empty = self.live_area().is_none().then(|| format!("{file} has no live cells"));
-        notes.chain(is_empty).map(Message::from).collect()
+        let is_empty = self.live_area().is_none().then(|| format!("{file} has no live cells").into());
+        self.left_out(file).into_iter().chain(is_empty).collect()
+    }
+
+    /// Whether the text of a rule follows its end.
+    pub fn has_embedded_rule(&self) -> bool {
+        self.head.embedded_rule.is_some()
     }
 
     /// The rule that follows the pattern's end, unless the header names another.
@@ -154,9 +193,13 @@ impl Pattern {
 
 /// An extent with its top left at `corner`, unless it would reach past the limit on positions.
 pub(super) fn extent(corner: Point, width: u64, height: u64) -> Result<Area, String> {
-    let extent = Area { x: corner.x, y: corner.y, width, height };
-    if corner.is_within_limit() && extent.right().max(extent.bottom()) - 1 <= Point::LIMIT {
-        return Ok(extent);
+    // The largest quadtree reaches one cell further to the left and down than the limit, and HashLife can fill it.
+    let fits = |first: i64, length: u64, least: i64| {
+        first >= least
+            && i128::from(first) + i128::from(length.max(1)) <= i128::from(least) + (1 << MAX_LEVEL)
+    };
+    if fits(corner.x, width, -Point::LIMIT - 1) && fits(corner.y, height, -Point::LIMIT) {
+        return Ok(Area { x: corner.x, y: corner.y, width, height });
     }
     Err(TOO_FAR.into())
 }

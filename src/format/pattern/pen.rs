@@ -26,6 +26,11 @@ impl Pen {
         Ok(Self { runs: Runs::with_room(symbols, file)?, x: 0, y: 0, count: None })
     }
 
+    /// The rows that have been begun.
+    pub fn rows(&self) -> u64 {
+        self.y.saturating_add(1)
+    }
+
     pub fn has_count(&self) -> bool {
         self.count.is_some()
     }

@@ -2,14 +2,16 @@
 
 use super::first_field::{self, Fit};
 use super::numbering;
-use super::parsed::{self, Cells, Pattern, TOO_FAR};
+use super::parsed::{Cells, Pattern, TOO_FAR, Writer};
 use super::source::Placed;
 use crate::error::{Fault, Message, Result, Setting, message};
 use crate::field::quadtree::{Canvas, Quadtree};
 use crate::field::{Area, Blank, Patch, Point, Rect, Size, Topology, World};
-use crate::format::complement;
+use crate::format::MAX_STEP;
 use crate::format::grid::{Grid, Suffix};
 use crate::rule::Rule;
+use crate::rule::edges::B0Cells;
+use crate::rule::pulse::tally_of_events;
 use crate::setup::{PlaneCells, PlaneStart, Setup};
 
 /// The most cells in a pattern that is pasted, which is held at one byte per cell.
@@ -27,7 +29,7 @@ pub(in crate::format) fn default_topology(rule: &Rule) -> Topology {
 
 impl Pattern {
     /// The start of a run on this grid, and what the user should know about it. With `golly_b0`, the file holds
-    /// Golly's cells of a B0 rule even if it is shaped like those of release 0.1.0.
+    /// Golly's cells of a B0 rule even if it is shaped like those of our earlier releases.
     pub fn place(
         mut self,
         file: &str,
@@ -36,14 +38,17 @@ impl Pattern {
         golly_b0: bool,
     ) -> Result<(Setup, Vec<Message>)> {
         let (step, topology) = (self.head.step, grid.topology);
+        // Damaged comments have been reported by now, unless another rule was given in their place.
+        let carried = self.carried(file).unwrap_or_default();
         let states = numbering::states_for(&self, file, &rule)?;
         let description = std::mem::take(&mut self.head.description).into();
         let mut notes = self.notes(file);
-        let is_swapped = complement::applies(&rule, step) && {
-            let has_true_cells = !golly_b0 && self.is_shaped_as_first_release();
-            notes.extend(has_true_cells.then(|| first_release_note(file)));
-            has_true_cells != complement::holds_true_cells(topology)
+        let (listed, of_run) = match golly_b0 {
+            true => (B0Cells::Golly, B0Cells::Golly),
+            false => self.b0_cells(file, &rule, topology, carried.true_cells, &mut notes),
         };
+        let b0_cells = of_run.on(topology, &rule);
+        let is_swapped = listed.differs_from(b0_cells, &rule, step);
         let (fit, origin) = self.fit(file, grid)?;
         let (world, cells) = if topology.is_open() && !is_swapped {
             self.check_within(file, fit, topology.open_axes().map(|is_open| !is_open))?;
@@ -54,10 +59,15 @@ impl Pattern {
         } else {
             self.check_bounded(file, grid, fit, &mut notes)?;
             let world = Placed::world(self, states, fit.size(), fit.start);
-            (if is_swapped { complement::of_world(&world) } else { world }, PlaneCells::FirstField)
+            (if is_swapped { world.mapped(0, |state| state ^ 1) } else { world }, PlaneCells::FirstField)
         };
         let plane = topology.is_open().then_some(PlaneStart { origin, cells });
-        Ok((Setup { step, topology, plane, description, ..Setup::new(rule, world) }, notes))
+        let row = |position: i64| position.saturating_sub(origin.y).clamp(0, fit.size().height.into()) as u32;
+        let (next_row, void) =
+            (carried.next_row.map(row), if rule.as_pulse().is_some() { carried.void } else { 0 });
+        let tally = tally_of_events(0, 0, 0, void.min(MAX_STEP));
+        let setup = Setup::new(rule, world);
+        Ok((Setup { step, tally, topology, plane, description, b0_cells, next_row, ..setup }, notes))
     }
 
     /// The pattern alone, with no room around it.
@@ -74,11 +84,39 @@ impl Pattern {
         Ok(patch.unwrap_or_else(|| Patch::filled(size, rule.background())))
     }
 
-    /// Release 0.1.0 wrote a header that fills its torus, with no position, and always the true cells.
-    fn is_shaped_as_first_release(&self) -> bool {
+    /// Under a B0 rule: which cells the file lists, and which its run went on in. `ran_on_true_cells` is what the file
+    /// itself says.
+    fn b0_cells(
+        &self,
+        file: &str,
+        rule: &Rule,
+        topology: Topology,
+        ran_on_true_cells: bool,
+        notes: &mut Vec<Message>,
+    ) -> (B0Cells, B0Cells) {
+        use B0Cells::{Golly, True};
+        match self.head.writer {
+            Writer::MCell => (True.on(topology, rule), True),
+            Writer::Release0_2 if rule.had_true_cells_in_0_2() => (True, True),
+            _ if ran_on_true_cells => (Golly, True),
+            _ if rule.complement().is_some() && self.is_shaped_as_earlier_release(rule) => {
+                let of_run = if rule.had_true_cells_in_0_2() { True } else { Golly };
+                let is_read_otherwise = True.differs_from(Golly, rule, self.head.step)
+                    || (of_run == True && Golly.on(topology, rule) == Golly);
+                notes.extend(is_read_otherwise.then(|| earlier_release_note(file, rule)));
+                (True, of_run)
+            }
+            _ => (Golly, Golly),
+        }
+    }
+
+    /// Release 0.1.0 wrote true cells, under a header that fills its torus and with no position. Release 0.2.0 did the
+    /// same for some rules, on any bounded field.
+    fn is_shaped_as_earlier_release(&self, rule: &Rule) -> bool {
         let grid = Suffix::split(self.rule_text()).1.and_then(|suffix| suffix.grid().ok());
         let is_filled = |grid: Grid| {
-            grid.topology == Topology::TORUS
+            (grid.topology == Topology::TORUS || rule.had_true_cells_in_0_2())
+                && !grid.topology.is_open()
                 && grid.sides.map(|side| side.map(u64::from)) == self.head.promised
         };
         !self.head.has_position && grid.is_some_and(is_filled)
@@ -93,14 +131,17 @@ impl Pattern {
         if let Some(Area { x, y, width, height }) = self.head.first_field {
             for (axis, (origin, side)) in [(x, width), (y, height)].into_iter().enumerate() {
                 if grid.topology.open_axes()[axis] && grid.sides[axis].is_none() {
-                    (fit.sides[axis], fit.start[axis]) = (side as u32, position[axis] - origin);
+                    (fit.sides[axis], fit.start[axis]) = (side as u32, position[axis].saturating_sub(origin));
                 }
             }
         }
         let start = Point::new(fit.start[0], fit.start[1]);
-        if grid.topology.is_open() {
-            parsed::extent(start, self.extent.width, self.extent.height)
-                .map_err(|_| Fault::in_file(file, TOO_FAR))?;
+        let ends = [
+            start.x.checked_add_unsigned(self.extent.width),
+            start.y.checked_add_unsigned(self.extent.height),
+        ];
+        if grid.topology.is_open() && (ends.contains(&None) || fit.start.contains(&i64::MIN)) {
+            return Err(Fault::in_file(file, TOO_FAR));
         }
         Ok((fit, Point::new(position[0] - start.x, position[1] - start.y)))
     }
@@ -191,10 +232,11 @@ fn too_small(file: &str, field: Size, needed: [u64; 2]) -> Fault {
     })
 }
 
-fn first_release_note(file: &str) -> Message {
+fn earlier_release_note(file: &str, rule: &Rule) -> Message {
+    let release = if rule.had_true_cells_in_0_2() { "0.2.0" } else { "0.1.0" };
     message![
         format!(
-            "{file} looks as if pulsefield 0.1.0 wrote it, so it is read as the true cells of its B0 rule; "
+            "{file} looks as if pulsefield {release} wrote it, so it is read as the true cells of its B0 rule; "
         ),
         "if it holds their complement, as Golly's files do, give ",
         Setting::named("golly_b0")

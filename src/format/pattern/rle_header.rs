@@ -16,7 +16,9 @@ pub(crate) fn is_header(line: &str) -> bool {
 /// Reads a header into `head`. Gives whether it has a size.
 pub(super) fn read(head: &mut Head, number: usize, line: &str) -> Result<bool, String> {
     let is_separator = |c: char| c.is_whitespace() || c == ',' || c == ';';
-    let mut rest = line.split('#').next().unwrap_or("");
+    // A `#` begins a comment, except where it names the neighbourhood of a wide rule.
+    let is_comment = |&(at, _): &(usize, _)| !line[..at].ends_with(",N") && !line[..at].ends_with(",n");
+    let mut rest = line.match_indices('#').find(is_comment).map_or(line, |(at, _)| &line[..at]);
     let mut has_size = false;
     while !rest.is_empty() {
         let (key, value) = rest.split_once('=').ok_or("write the header as `x = 3, y = 3, rule = B3/S23`")?;

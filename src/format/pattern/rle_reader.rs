@@ -201,9 +201,19 @@ impl Reader {
 
     fn finish(mut self) -> Result<Pattern, String> {
         self.settle_prefix()?;
+        let rows = self.pen.rows();
         let runs = self.pen.finish()?;
         if self.part == Part::BeforeCells && !self.has_size {
             return Err("there are only comments, and no pattern".into());
+        }
+        let has_end = matches!(self.part, Part::AfterCells | Part::Rest) || self.head.embedded_rule.is_some();
+        // Some programs leave out the `!`, and some count one row too many.
+        if let Some(promised) =
+            self.head.promised[1].filter(|&promised| !has_end && promised > rows.saturating_add(1))
+        {
+            return Err(format!(
+                "the file is cut short: it ends in row {rows} of {promised}, with no `!`; if the rest is empty, add the `!`"
+            ));
         }
         let (width, height) = runs.extent();
         let [promised_width, promised_height] = self.head.promised;

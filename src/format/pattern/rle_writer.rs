@@ -19,18 +19,19 @@ const LINE_LENGTH: usize = 70;
 const MAX_LISTED_CELLS: u128 = 1 << 30;
 
 /// Writes the states of one world: all of it if it is bounded, and otherwise the rectangle of its live cells.
-/// `suffix` follows the rule's name.
+/// `suffix` follows the rule's name, and `carried` has comments of our own.
 pub(in crate::format) fn write(
     out: &mut (dyn Write + Send),
     RunState { rule, step, field, description, .. }: RunState,
     world: u32,
     written: &WrittenRule,
     suffix: &str,
+    carried: &str,
 ) -> Result<()> {
     let (size, origin, is_open) = (field.sizes()[world as usize], field.origin(), field.topology().is_open());
     let nothing = Area { x: -origin.x, y: -origin.y, width: 0, height: 0 };
     let area = if is_open { field.bounds(world)?.unwrap_or(nothing) } else { size.into() };
-    // Under a B0 rule the position also tells this file from one of release 0.1.0, whose cells mean something else.
+    // Under a B0 rule the position also tells this file from those of earlier releases, whose cells mean something else.
     let position =
         (is_open || rule.complement().is_some()).then(|| format!(" Pos={}", area.moved(origin).corner()));
     let generation = (step > 0).then(|| format!(" Gen={step}"));
@@ -40,7 +41,7 @@ pub(in crate::format) fn write(
     if is_open {
         head += &first_field_line(Area::at(origin, size));
     }
-    head += &header(area, written, suffix);
+    head += &header(area, written, suffix, carried);
 
     let alphabet = Alphabet::of(rule);
     let mut lines = Lines::after(&head, out).map_err(write_fault)?;
@@ -64,14 +65,14 @@ pub(in crate::format) fn text_of(patch: &Patch, rule: &Rule) -> Result<String> {
     let (mut text, alphabet) = (Vec::new(), Alphabet::of(rule));
     let mut rows = Encoder::of_patch(patch, 0, rule, &alphabet)?;
     let written = WrittenRule::of(rule);
-    let head = header(patch.size().into(), &written, "");
+    let head = header(patch.size().into(), &written, "", "");
     let mut lines = Lines::after(&head, &mut text).map_err(write_fault)?;
     lines.append(&mut rows).and_then(|()| lines.finish(&written)).map_err(write_fault)?;
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
-fn header(Area { width, height, .. }: Area, written: &WrittenRule, suffix: &str) -> String {
-    format!("{}x = {width}, y = {height}, rule = {}{suffix}\n", written.comment(), written.name)
+fn header(Area { width, height, .. }: Area, written: &WrittenRule, suffix: &str, carried: &str) -> String {
+    format!("{}{carried}x = {width}, y = {height}, rule = {}{suffix}\n", written.comment(), written.name)
 }
 
 fn write_tree(lines: &mut Lines, tree: Tree, area: Area, rule: &Rule, alphabet: &Alphabet) -> Result<()> {

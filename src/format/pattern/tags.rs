@@ -1,5 +1,6 @@
 //! The lines that begin with `#` and the values in them, which several formats share.
 
+use super::carried;
 use crate::error::quoted;
 use crate::field::{Area, Point, Size};
 use crate::format::grid::Suffix;
@@ -13,7 +14,7 @@ const OWN_RULE: &str = "#C OwnRule=";
 
 /// Whether a comment is one of those to which we give a meaning.
 pub(super) fn is_own_comment(line: &str) -> bool {
-    [FIRST_FIELD, OWN_RULE].iter().any(|start| text::after(start, line).is_some())
+    [FIRST_FIELD, OWN_RULE, carried::TAG].iter().any(|start| text::after(start, line).is_some())
 }
 
 /// The line that gives our own name for the rule that the header calls `in_header`.
@@ -49,7 +50,8 @@ pub(super) fn first_field(line: &str) -> Result<Option<Area>, String> {
 
 /// One coordinate of a position.
 pub(super) fn offset(text: &str) -> Result<i64, String> {
-    let offset = text.trim().parse().ok().filter(|offset| (-Point::LIMIT..=Point::LIMIT).contains(offset));
+    let offset =
+        text.trim().parse().ok().filter(|offset: &i64| offset.unsigned_abs() <= Point::LIMIT as u64 + 1);
     offset.ok_or_else(|| format!("{} is no position: a whole number within the limit of 2^62", quoted(text)))
 }
 

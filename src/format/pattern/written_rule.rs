@@ -1,4 +1,4 @@
-//! How a pattern that we write names its rule, so that Golly can run it and our own reader finds it again.
+//! How a pattern that we write names its rule, so that Golly can run it.
 
 use super::tags::own_rule_line;
 use crate::field::{Encoding, StateSet};
@@ -10,7 +10,7 @@ use crate::rule::table::Table;
 pub(in crate::format) struct WrittenRule {
     /// The name in the header, which is all that Golly reads.
     pub name: String,
-    /// The name by which we find the rule. If it is not the header's, a comment gives it.
+    /// The rule's own name. If it is not the header's, a comment gives it.
     pub own_name: String,
     /// The `.rule` file that goes with the pattern, and defines the header's name.
     pub text: Option<String>,
@@ -18,10 +18,12 @@ pub(in crate::format) struct WrittenRule {
 
 impl WrittenRule {
     pub fn of(rule: &Rule) -> Self {
-        let own_name = match rule.name() {
+        // A rule may be named after any file, and these characters would end its name in a header.
+        let ends_name = |c: char| c.is_control() || ":=#!$,;(".contains(c);
+        let own_name = match rule.name().trim() {
             "" => "unnamed".into(),
-            // A rule may be named after any file, and these characters would end its name in a header.
-            name => name.replace(|c: char| c.is_control() || ":=#!$".contains(c), "_"),
+            name if rule.has_text() => name.replace(ends_name, "_"),
+            rulestring => rulestring.into(),
         };
         let (name, text) = match equivalent(rule) {
             None => (own_name.clone(), None),
@@ -43,14 +45,9 @@ impl WrittenRule {
         Self { text: Some(renamed(text, &name)), own_name: name.clone(), name }
     }
 
-    /// Whether the header names another rule that takes the same steps.
-    pub fn has_other_name(&self) -> bool {
-        self.name != self.own_name
-    }
-
     /// The comment that gives our own name for the rule, or nothing if the header has it.
     pub fn comment(&self) -> String {
-        if self.has_other_name() { own_rule_line(&self.own_name, &self.name) } else { String::new() }
+        if self.name != self.own_name { own_rule_line(&self.own_name, &self.name) } else { String::new() }
     }
 
     /// Whether Golly runs the rule with the algorithm whose macrocell files draw their leaves.

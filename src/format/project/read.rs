@@ -80,5 +80,7 @@ pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Resul
         plane,
         corner: Point::default(),
         description: Default::default(),
+        b0_cells: Default::default(),
+        next_row: None,
     })
 }

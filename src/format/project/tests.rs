@@ -47,6 +47,8 @@ fn what_is_written_reads_back() {
             RunState {
                 rule: &setup.rule,
                 step: seed,
+                b0_cells: Default::default(),
+                next_row: None,
                 tally: setup.tally,
                 field: &field,
                 description: &setup.description,

@@ -1,6 +1,7 @@
 //! Saves a run in the format that a file's extension names.
 
 mod array;
+mod left_out;
 mod pattern;
 mod picture;
 mod project;
@@ -52,7 +53,7 @@ impl Format {
         Ok(format)
     }
 
-    /// Gives notes on what the file leaves out.
+    /// Gives notes on what the file holds.
     fn write(
         self,
         file: &mut PendingFile,
@@ -94,32 +95,39 @@ pub(crate) struct Saved {
 pub(crate) fn save(path: &Path, run_state: RunState, world: u32, rule_file: Option<&Path>) -> Result<Saved> {
     let format = Format::of_world(path, run_state, world)?;
     let mut file = PendingFile::create(path)?;
-    let mut notes =
-        format.write(&mut file, run_state, world, rule_file).map_err(|cause| file.failure(cause))?;
+    let left_out = left_out::note(&path.display().to_string(), format, run_state, world)?;
+    let mut notes = Vec::from_iter(left_out.clone());
+    notes.extend(format.write(&mut file, run_state, world, rule_file).map_err(|cause| file.failure(cause))?);
     file.commit()?;
-    notes.extend(
-        path.metadata().ok().and_then(|written| size_note(path, format, written.len())).map(Message::from),
-    );
-    let is_whole = match format {
-        Format::Array | Format::Picture => false,
-        Format::Pattern(_) => notes.is_empty(),
-        Format::Project | Format::Snapshot => true,
-    };
+    let too_large = path.metadata().ok().and_then(|written| size_note(path, format, written.len()));
+    let is_whole =
+        left_out.is_none() && too_large.is_none() && !matches!(format, Format::Array | Format::Picture);
+    notes.extend(too_large.map(Message::from));
     if format == Format::Pattern(pattern::Format::Macrocell) {
-        notes.extend(pattern::save_tree_beside(path, run_state.rule)?);
+        notes.extend(pattern::save_tree_beside(path, run_state)?);
     }
     Ok(Saved { notes, is_whole })
 }
 
 /// What [`save`] would write to a file with this extension.
 pub(crate) fn to_bytes(extension: &str, run_state: RunState, world: u32) -> Result<Vec<u8>> {
-    let path = PathBuf::from(format!("field.{}", extension.trim_start_matches('.')));
+    let path = path_for(extension);
     match Format::of_world(&path, run_state, world)? {
         Format::Project => {
             Err(Fault::input("a project refers to its rule's file, so it needs a path: use .pfs"))
         }
         format => PendingFile::capture(&path, |file| format.write(file, run_state, world, None).map(drop)),
     }
+}
+
+/// The note on what a file with this extension would leave out, if there is anything.
+pub(crate) fn left_out(extension: &str, run_state: RunState, world: u32) -> Result<Option<Message>> {
+    let format = Format::of_world(&path_for(extension), run_state, world)?;
+    left_out::note(&format!("a .{} file", extension.trim_start_matches('.')), format, run_state, world)
+}
+
+fn path_for(extension: &str) -> PathBuf {
+    format!("field.{}", extension.trim_start_matches('.')).into()
 }
 
 fn size_note(path: &Path, format: Format, bytes: u64) -> Option<String> {

@@ -1,20 +1,20 @@
-//! Saves one world as a pattern: names the rule so that it can be found again, and says what is left out.
+//! Saves one world as a pattern that Golly can run, and that brings its own rule and settings back to us.
 
 use std::io::Write;
 use std::path::Path;
 
-use crate::error::{Message, Result, Setting, message};
-use crate::field::bands::{Band, read_bands};
-use crate::field::start::DEFAULT_SEED;
-use crate::field::{Area, Link, Topology};
-use crate::format::complement::{self, ComplementedField};
+use crate::error::{Message, Result};
+use crate::field::{Field, Patch, Point, Rect, Size, Topology, Wormholes};
 use crate::format::grid::suffix_for;
 use crate::format::lookup::Search;
 use crate::format::output::PendingFile;
 use crate::format::paths;
-use crate::format::pattern::{WrittenRule, default_topology, macrocell_writer, rle_writer};
+use crate::format::pattern::{Carried, WrittenRule, default_topology, macrocell_writer, rle_writer};
+use crate::format::saved_rule::SavedRule;
 use crate::rule::Rule;
-use crate::rule::pulse::{self, Pulse};
+use crate::rule::edges::B0Cells;
+use crate::rule::golly::{Wolfram, WolframForm};
+use crate::rule::pulse::{Pulse, VOID};
 use crate::setup::RunState;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,57 +23,105 @@ pub(super) enum Format {
     Macrocell,
 }
 
-/// Gives notes on what the file leaves out.
+/// Gives a note if Golly would go on differently.
 pub(super) fn write(
     file: &mut PendingFile,
     format: Format,
     run_state: RunState,
     world: u32,
 ) -> Result<Vec<Message>> {
-    let RunState { rule, step, field, .. } = run_state;
-    let (path, mut written) = (file.path().to_owned(), WrittenRule::of(rule));
-    let found = Search { beside: paths::folder(&path), rule_paths: &[] }.by_name(&written.own_name);
-    let mut is_found = found.is_ok_and(|(found, _)| found.same_source(rule));
-    // Only RLE has a place for a rule's text, and only for a `.rule` file.
-    if let (Rule::Golly(golly), Format::Rle, false) = (rule, format, is_found)
+    let RunState { rule, step, field, tally, b0_cells, next_row, .. } = run_state;
+    let (path, topology, size) = (file.path().to_owned(), field.topology(), field.sizes()[world as usize]);
+    let mut written = written_rule(run_state);
+    let is_all_in_name = !rule.has_text() && rule.as_pulse().is_none_or(|pulse| *pulse == Pulse::default());
+    let mut saved_rule = (!is_all_in_name).then(|| SavedRule::of(rule));
+    // Golly reads a `.rule` file that follows an RLE's cells, and needs it there if it cannot find it by name.
+    if let (Rule::Golly(golly), Format::Rle) = (rule, format)
         && let Some(text) = golly.text()
+        && !is_found_beside(&path, &written.name, rule)
     {
-        (written, is_found) = (written.carrying(text), true);
+        (written, saved_rule) = (written.carrying(text), None);
     }
-    let topology = field.topology();
+    let carried = Carried {
+        header: written.name.clone(),
+        rule: saved_rule,
+        void: if rule.as_pulse().is_some() { tally[VOID] } else { 0 },
+        true_cells: rule.complement().is_some()
+            && b0_cells != B0Cells::Golly
+            && B0Cells::Golly.on(topology, rule) == B0Cells::Golly,
+        next_row: next_row.map(|row| Point::centring(size).y + i64::from(row)),
+    };
     let suffix = match topology == Topology::PLANE && default_topology(rule) == topology {
         true => String::new(),
-        false => suffix_for(topology, field.sizes()[world as usize]),
+        false => suffix_for(topology, size),
     };
 
-    let complemented = ComplementedField(field);
-    let is_swapped = complement::holds_true_cells(topology) && complement::applies(rule, step);
-    let in_file = if is_swapped { RunState { field: &complemented, ..run_state } } else { run_state };
+    let is_swapped = b0_cells.differs_from(B0Cells::Golly, rule, step);
+    let (for_golly, marked) =
+        (ForGolly { field, is_swapped, next_row }, rule.in_wolfram_form(WolframForm::MarkedPicture));
+    let in_file = match (is_swapped, next_row) {
+        (false, None) => run_state,
+        _ => RunState { field: &for_golly, rule: &marked, ..run_state },
+    };
     match format {
-        Format::Rle => rle_writer::write(file, in_file, world, &written, &suffix)?,
-        Format::Macrocell => macrocell_writer::write(file, in_file, world, &written, &suffix)?,
+        Format::Rle => rle_writer::write(file, in_file, world, &written, &suffix, &carried.lines())?,
+        Format::Macrocell => {
+            macrocell_writer::write(file, in_file, world, &written, &suffix, &carried.lines())?
+        }
     }
-    let mut notes = Vec::from_iter(left_out_note(&path, run_state, world)?);
-    if !is_found {
-        let (path, extension) =
-            (path.display(), if rule.as_rules_file().is_some() { "rules" } else { "rule" });
-        let cause = match written.has_other_name() {
-            true => format!(
-                "{path} will open under {}, which takes the same steps: for its own rule,",
-                written.name
-            ),
-            false => format!("{path} only names its rule:"),
-        };
-        let beside = format!(", or keep the rule beside it as {}.{extension}", written.own_name);
-        notes.push(message![cause, " open it with ", Setting::named("rule"), beside]);
+    let differs = carried.true_cells && (rule.state_count() > 2 || topology.dead_edges().contains(&true));
+    let note = || {
+        format!(
+            "Golly cannot run this B0 rule on true cells, so there {} will go on differently",
+            path.display()
+        )
+    };
+    Ok(differs.then(|| note().into()).into_iter().collect())
+}
+
+fn written_rule(RunState { rule, field, .. }: RunState) -> WrittenRule {
+    WrittenRule::of(&rule.on_field(field.sizes()[0], field.topology()))
+}
+
+fn is_found_beside(pattern: &Path, name: &str, rule: &Rule) -> bool {
+    let found = Search { beside: paths::folder(pattern), rule_paths: &[] }.by_name(name);
+    found.is_ok_and(|(found, _)| found.same_source(rule))
+}
+
+/// A bounded field as Golly needs it: with the states of a B0 rule swapped, or the next row of Wolfram's marked.
+struct ForGolly<'a> {
+    field: &'a dyn Field,
+    is_swapped: bool,
+    next_row: Option<u32>,
+}
+
+impl Field for ForGolly<'_> {
+    fn sizes(&self) -> &[Size] {
+        self.field.sizes()
     }
-    Ok(notes)
+
+    fn wormholes(&self) -> &Wormholes {
+        self.field.wormholes()
+    }
+
+    fn read(&self, world: u32, rect: Rect) -> Result<Patch> {
+        let mut patch = self.field.read(world, rect)?;
+        patch.states_mut().iter_mut().for_each(|state| *state ^= u8::from(self.is_swapped));
+        if let Some(y) = self.next_row.filter(|y| (rect.y..rect.y + rect.size.height).contains(y)) {
+            // On a torus the picture runs over its own top, and there the marker would replace cells.
+            let row = self.field.read(world, Rect::new(0, y, Size::new(self.sizes()[0].width, 1)))?;
+            if !row.states().contains(&1) {
+                patch.paste(0, y - rect.y, &Patch::filled(Size::new(rect.size.width, 1), Wolfram::MARKER));
+            }
+        }
+        Ok(patch)
+    }
 }
 
 /// A macrocell file has no place for the tree that Golly may need to run it, so that is saved beside it. Gives a note
 /// if it was not there yet.
-pub(super) fn save_tree_beside(pattern: &Path, rule: &Rule) -> Result<Option<Message>> {
-    let WrittenRule { name, text: Some(text), .. } = WrittenRule::of(rule) else { return Ok(None) };
+pub(super) fn save_tree_beside(pattern: &Path, run_state: RunState) -> Result<Option<Message>> {
+    let WrittenRule { name, text: Some(text), .. } = written_rule(run_state) else { return Ok(None) };
     let path = pattern.with_file_name(format!("{name}.rule"));
     if path.symlink_metadata().is_ok() {
         return Ok(None);
@@ -85,42 +133,4 @@ pub(super) fn save_tree_beside(pattern: &Path, rule: &Rule) -> Result<Option<Mes
         format!("the rule that Golly needs for {} is saved beside it, as {name}.rule", pattern.display())
             .into(),
     ))
-}
-
-/// The note for a file that holds only the states of this world, if the run has more.
-pub(super) fn left_out_note(path: &Path, run_state: RunState, world: u32) -> Result<Option<Message>> {
-    let (path, left_out) = (path.display(), left_out(run_state, world)?.join(", "));
-    let keeper = if run_state.rule.as_rules_file().is_some() { ".toml or .pfs" } else { ".pfs" };
-    let note = || format!("{path} holds cells only, and leaves out {left_out}: {keeper} keeps all").into();
-    Ok((!left_out.is_empty()).then(note))
-}
-
-/// The names of what the run has besides the states of this world.
-fn left_out(run_state: RunState, world: u32) -> Result<Vec<&'static str>> {
-    let RunState { rule, field, tally, .. } = run_state;
-    let pulse = rule.as_pulse().copied().unwrap_or_default();
-    let parts = [
-        ("links", has_links(run_state, world)?),
-        ("the other worlds", field.sizes().len() > 1),
-        ("wormholes", !field.wormholes().is_empty()),
-        ("wells", rule.has_wells() && tally[pulse::WELLS] > 0),
-        ("the weights", pulse.weights != Pulse::default().weights),
-        ("the nova", pulse.nova.is_some()),
-        ("the seed", rule.chance_seed().is_some_and(|seed| seed != DEFAULT_SEED)),
-    ];
-    Ok(parts.into_iter().filter(|&(_, present)| present).map(|(name, _)| name).collect())
-}
-
-fn has_links(RunState { rule, field, .. }: RunState, world: u32) -> Result<bool> {
-    let mut found = false;
-    if !rule.link_states().is_empty() {
-        let is_linked = |band: Band| {
-            Ok(band.patch.is_some_and(|patch| patch.links().iter().any(|&link| link != Link::default())))
-        };
-        read_bands(field, world, Area::from(field.sizes()[world as usize]), is_linked, |is_linked| {
-            found |= is_linked;
-            Ok(())
-        })?;
-    }
-    Ok(found)
 }

@@ -8,11 +8,13 @@ use crate::colour::{Look, Rgb};
 use crate::error::{Message, Result};
 use crate::field::bands::{Band, read_bands};
 use crate::field::quadtree::Averages;
-use crate::field::{Area, Field, Patch, Rect, Size};
+use crate::field::{Area, Field, Patch, Rect, Size, StateSet};
+use crate::format::array::indexed::Palette;
 use crate::format::array::{Array, shown_area};
 use crate::format::output::PendingFile;
 use crate::format::png::{CompressedRows, write_compressed_png};
 use crate::memory::ensure_room;
+use crate::rule::pulse::WELLS;
 use crate::setup::RunState;
 
 /// Live cells that are spread over more than this are drawn at a reduced scale.
@@ -22,17 +24,19 @@ const REDUCED_SIDE: u64 = 4096;
 
 /// Gives a note that says what is shown, if cells have left the first field.
 pub(super) fn write(file: &mut PendingFile, run_state: RunState, world: u32) -> Result<Vec<Message>> {
-    let RunState { rule, step, field, .. } = run_state;
-    let (shades, area) = (Shades::new(rule, step, &Look::default()), shown_area(field, world)?);
+    let field = run_state.field;
+    let (shades, area) = (shades(run_state), shown_area(field, world)?);
     let (shown, reduction) = if let Some(size) = full_size(field, world, area) {
-        write_cells(file, field, world, area, size, &shades)?;
+        let colour = |state, well| shades.colour(state, well);
+        let palette = Palette::new(run_state.rule, states_by_well(run_state, world, area)?, colour);
+        write_cells(file, field, world, area, size, &palette)?;
         (area, String::new())
     } else {
         let Array { area, size, values } = reduced(field, area, &shades)?;
         let rows = CompressedRows::new(size, |y, pixels| {
             pixels.copy_from_slice(&values[y as usize * pixels.len()..][..pixels.len()]);
         });
-        write_compressed_png(file, size, |append| append(rows))?;
+        write_compressed_png(file, size, None, |append| append(rows))?;
         (area, format!(", with {0}x{0} cells in each pixel", area.width / u64::from(size.width)))
     };
     if area == field.sizes()[world as usize].into() {
@@ -44,19 +48,27 @@ pub(super) fn write(file: &mut PendingFile, run_state: RunState, world: u32) -> 
 }
 
 /// The pixels that a PNG of this world would have.
-pub(crate) fn pixels(RunState { rule, step, field, .. }: RunState, world: u32) -> Result<Array<Rgb>> {
-    let (shades, area) = (Shades::new(rule, step, &Look::default()), shown_area(field, world)?);
+pub(crate) fn pixels(run_state: RunState, world: u32) -> Result<Array<Rgb>> {
+    let field = run_state.field;
+    let (shades, area) = (shades(run_state), shown_area(field, world)?);
     let Some(size) = full_size(field, world, area) else { return reduced(field, area, &shades) };
     ensure_room(size.cells() * size_of::<Rgb>() as u64, format_args!("a picture of {size}"))?;
     let mut values = vec![shades.ground(); size.cells() as usize];
     let mut rows = values.chunks_mut(size.width as usize);
     read_bands(field, world, area, Ok, |band: Band| {
         for (y, pixels) in (0..band.area.height as u32).zip(&mut rows) {
-            band.patch.iter().for_each(|patch| draw_row(patch, y, &shades, pixels));
+            band.patch
+                .iter()
+                .for_each(|patch| draw_row(patch, y, |state, well| shades.colour(state, well), pixels));
         }
         Ok(())
     })?;
     Ok(Array { area, size, values })
+}
+
+/// Whether a PNG of this world has a pixel for each cell.
+pub(super) fn is_full_size(field: &dyn Field, world: u32) -> Result<bool> {
+    Ok(full_size(field, world, shown_area(field, world)?).is_some())
 }
 
 /// The size of a picture of this area with one pixel per cell, unless it must be drawn at a reduced scale.
@@ -65,12 +77,42 @@ fn full_size(field: &dyn Field, world: u32, area: Area) -> Option<Size> {
     Size::checked(area.width, area.height).ok().filter(|_| fits)
 }
 
-fn draw_row(patch: &Patch, y: u32, shades: &Shades, pixels: &mut [Rgb]) {
+fn shades(RunState { rule, step, .. }: RunState) -> Shades {
+    Shades::new(rule, step, &Look::default())
+}
+
+/// The states that occur without a well and those that occur with one. Both are empty if there is no well.
+fn states_by_well(
+    RunState { rule, tally, field, .. }: RunState,
+    world: u32,
+    area: Area,
+) -> Result<[StateSet; 2]> {
+    let mut all = [StateSet::default(); 2];
+    if rule.has_wells() && tally[WELLS] > 0 {
+        all[0].insert(field.background());
+        let of_band = |band: Band| {
+            let mut states = [StateSet::default(); 2];
+            band.patch
+                .iter()
+                .flat_map(Patch::cells)
+                .for_each(|cell| states[usize::from(cell.well)].insert(cell.state));
+            Ok(states)
+        };
+        read_bands(field, world, area, of_band, |states| {
+            all = [0, 1].map(|well| all[well].union(states[well]));
+            Ok(())
+        })?;
+    }
+    Ok(all)
+}
+
+/// `pixel` is given a cell's state, and whether it is a well.
+fn draw_row<Pixel>(patch: &Patch, y: u32, pixel: impl Fn(u8, bool) -> Pixel, pixels: &mut [Pixel]) {
     let states = patch.row(y);
-    pixels.iter_mut().zip(states).for_each(|(pixel, &state)| *pixel = shades.colour(state, false));
+    pixels.iter_mut().zip(states).for_each(|(drawn, &state)| *drawn = pixel(state, false));
     let wells = patch.wells().chunks(states.len()).nth(y as usize).unwrap_or_default();
     for (x, _) in wells.iter().enumerate().filter(|&(_, &well)| well) {
-        pixels[x] = shades.colour(states[x], true);
+        pixels[x] = pixel(states[x], true);
     }
 }
 
@@ -81,11 +123,12 @@ fn write_cells(
     world: u32,
     area: Area,
     size: Size,
-    shades: &Shades,
+    palette: &Palette,
 ) -> Result<()> {
     let background = field.background();
+    let index = |state, well| palette.index(state, well);
     let compress =
-        |patch: &Patch| CompressedRows::new(patch.size(), |y, pixels| draw_row(patch, y, shades, pixels));
+        |patch: &Patch| CompressedRows::new(patch.size(), |y, pixels| draw_row(patch, y, index, pixels));
     // All bands but the last are of one size, so the empty ones among them compress to the same bytes.
     let (usual_size, usual_empty) = (Rect::bands(size).next().map(|band| band.size), OnceLock::new());
     let convert = |band: Band| {
@@ -97,7 +140,7 @@ fn write_cells(
             None => empty(),
         })
     };
-    write_compressed_png(file, size, |append| read_bands(field, world, area, convert, append))
+    write_compressed_png(file, size, Some(palette), |append| read_bands(field, world, area, convert, append))
 }
 
 /// Each pixel is the mean light of a square block of cells, whose side is a power of two.

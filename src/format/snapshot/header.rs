@@ -3,13 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::field::start::DEFAULT_SEED;
 use crate::field::{Area, Field, Place, Point, Size, Topology, Wormholes};
 use crate::format::MAX_STEP;
 use crate::format::grid::{edges_name, topology_named};
-use crate::rule::golly::GollyRule;
-use crate::rule::language::RulesFile;
-use crate::rule::pulse::{BORN, FLIPS, FOLDED, Pulse, VOID, tally_of_events};
+use crate::format::saved_rule::SavedRule;
+use crate::rule::edges::B0Cells;
+use crate::rule::golly::respelled_since_0_2;
+use crate::rule::pulse::{BORN, FLIPS, FOLDED, VOID, tally_of_events};
 use crate::rule::{Rule, Tally};
 use crate::setup::{Description, RunState};
 
@@ -29,6 +29,12 @@ pub(super) struct Header {
     /// Present only for an open topology, whose first field is the one in `worlds`.
     #[serde(skip_serializing_if = "Option::is_none")]
     plane: Option<Plane>,
+    /// Present only under a B0 rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub b0_cells: Option<B0Cells>,
+    /// Present only under one of Wolfram's odd rules.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next_row: Option<u32>,
     #[serde(default, skip_serializing_if = "Description::is_empty")]
     pub description: Description,
 }
@@ -68,27 +74,6 @@ impl Plane {
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum SavedRule {
-    Pulse {
-        weights: [u8; 8],
-        nova: Option<u64>,
-    },
-    Rulestring(String),
-    Rule {
-        name: String,
-        text: String,
-    },
-    Rules {
-        name: String,
-        text: String,
-        /// Present only if the rules have chance.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        seed: Option<u64>,
-    },
-}
-
-#[derive(Serialize, Deserialize)]
 struct Wormhole {
     /// World, x and y.
     ends: [[u32; 3]; 2],
@@ -103,19 +88,9 @@ impl Wormhole {
 }
 
 impl Header {
-    pub fn of(RunState { rule, step, tally, field, description }: RunState) -> Result<Self> {
-        let name = rule.name().to_owned();
-        let rule = match rule {
-            &Rule::Pulse(Pulse { weights, nova }) => SavedRule::Pulse { weights, nova },
-            Rule::RulesFile(rules_file) => {
-                SavedRule::Rules { name, text: rules_file.text().to_owned(), seed: rule.chance_seed() }
-            }
-            Rule::Wide(_) => SavedRule::Rulestring(name),
-            Rule::Golly(golly) => match golly.text() {
-                Some(text) => SavedRule::Rule { name, text: text.to_owned() },
-                None => SavedRule::Rulestring(name),
-            },
-        };
+    pub fn of(
+        RunState { rule, step, tally, field, description, b0_cells, next_row }: RunState,
+    ) -> Result<Self> {
         let wormhole = |ends: [Place; 2]| {
             Ok(Wormhole {
                 ends: ends.map(|end| [end.world, end.x, end.y]),
@@ -129,21 +104,44 @@ impl Header {
         let edges = (topology != Topology::TORUS).then(|| edges_name(topology, field.sizes()[0]));
         let plane = topology.is_open().then(|| Plane::of(field)).transpose()?;
         let description = description.clone();
-        Ok(Self { rule, step, born, folded, flips, void, worlds, wormholes, edges, plane, description })
+        let (rule, b0_cells) = (SavedRule::of(rule), rule.complement().map(|_| b0_cells));
+        Ok(Self {
+            rule,
+            step,
+            born,
+            folded,
+            flips,
+            void,
+            worlds,
+            wormholes,
+            edges,
+            plane,
+            b0_cells,
+            next_row,
+            description,
+        })
+    }
+
+    /// Brings the header of an earlier version up to date, so that its run goes on as it would have.
+    pub fn migrate(&mut self, version: u32) {
+        if version >= 3 {
+            return;
+        }
+        // Off the torus, B0 rules ran on Golly's cells, except under Larger than Life and History.
+        let mut ran_as_written = false;
+        if let SavedRule::Rulestring(text) = &mut self.rule {
+            *text = respelled_since_0_2(text);
+            ran_as_written = Rule::from_rulestring(text).is_ok_and(|rule| rule.had_true_cells_in_0_2());
+        }
+        self.b0_cells = Some(match self.edges {
+            _ if ran_as_written => B0Cells::True,
+            None => B0Cells::TrueOnTorus,
+            Some(_) => B0Cells::Golly,
+        });
     }
 
     pub fn rule(&self, file: &str) -> Result<Rule> {
-        let file = format!("the rule in {file}");
-        Ok(match &self.rule {
-            &SavedRule::Pulse { weights, nova } => {
-                Pulse { nova, ..Pulse::default().with_weights(weights)? }.into()
-            }
-            SavedRule::Rulestring(text) => Rule::from_rulestring(text)?,
-            SavedRule::Rule { name, text } => GollyRule::parse(Some(name), &file, 1, text)?.into(),
-            SavedRule::Rules { name, text, seed } => {
-                Rule::from(RulesFile::parse(name, &file, text)?).with_seed(seed.unwrap_or(DEFAULT_SEED))
-            }
-        })
+        self.rule.parse(file)
     }
 
     pub fn counts(&self) -> Result<(u64, Tally), String> {

@@ -17,14 +17,14 @@ use super::output::write_fault;
 use crate::error::{Fault, Result};
 use crate::field::bands::read_bands;
 use crate::field::start::DEFAULT_SEED;
-use crate::field::{Area, Blank, Place, Point, Size, Topology, World};
+use crate::field::{Area, Blank, Place, Point, Size, World};
 use crate::rule::Rule;
 use crate::setup::{PlaneCells, PlaneStart, RunState, Setup};
 
 /// As in PNG, these bytes do not survive a transfer that takes the file for text.
 const MAGIC: &[u8; 8] = b"\x89PFS\r\n\x1a\n";
-/// Version 2 adds every topology but the torus. Tori are still saved as version 1, which older releases read.
-const VERSION: u32 = 2;
+/// Version 2 adds every topology but the torus. Version 3 adds `b0_cells` and `next_row`.
+const VERSION: u32 = 3;
 
 /// Whether a file is meant as a snapshot, whole or not.
 pub(super) fn begins(bytes: &[u8]) -> bool {
@@ -33,11 +33,10 @@ pub(super) fn begins(bytes: &[u8]) -> bool {
 
 pub(super) fn write(out: &mut (dyn Write + Send), run_state: RunState) -> Result<()> {
     let RunState { rule, field, .. } = run_state;
-    let version = if field.topology() == Topology::TORUS { 1 } else { VERSION };
     let header = Header::of(run_state)?;
     let json = serde_json::to_vec(&header).map_err(write_fault)?;
     let mut out = Checksummed { out, checksum: Xxh3::new() };
-    let head = [MAGIC, &version.to_le_bytes()[..], &(json.len() as u32).to_le_bytes(), &json].concat();
+    let head = [MAGIC, &VERSION.to_le_bytes()[..], &(json.len() as u32).to_le_bytes(), &json].concat();
     out.write_all(&head).map_err(write_fault)?;
 
     let background = rule.background();
@@ -80,9 +79,10 @@ pub(super) fn read(
 ) -> Result<Setup> {
     let damaged = |cause: String| damaged(file, cause);
     let bytes = Arc::new(bytes);
-    let mut cursor = open(file, &bytes)?;
+    let (version, mut cursor) = open(file, &bytes)?;
     let header = cursor.word().and_then(|length| cursor.take(length as usize)).map_err(damaged)?;
-    let header: Header = serde_json::from_slice(header).map_err(|cause| damaged(cause.to_string()))?;
+    let mut header: Header = serde_json::from_slice(header).map_err(|cause| damaged(cause.to_string()))?;
+    header.migrate(version);
     let saved_rule = header.rule(file)?;
     let background = saved_rule.background();
     let seed = saved_rule.chance_seed().unwrap_or(DEFAULT_SEED);
@@ -137,12 +137,14 @@ pub(super) fn read(
         wormholes,
         plane,
         corner: Point::default(),
+        b0_cells: header.b0_cells.unwrap_or_default(),
+        next_row: header.next_row,
         description: header.description.into(),
     })
 }
 
-/// Checks the version and the checksum, and gives what lies between them.
-fn open<'a>(file: &str, bytes: &'a [u8]) -> Result<Cursor<'a>> {
+/// Checks the version and the checksum, and gives the version and what lies between them.
+fn open<'a>(file: &str, bytes: &'a [u8]) -> Result<(u32, Cursor<'a>)> {
     let (body, checksum) = bytes.split_last_chunk().unwrap_or((&[], &[0; 8]));
     let mut cursor = Cursor { bytes: body, at: 0 };
     let magic = cursor.take(MAGIC.len()).map_err(|cause| damaged(file, cause))?;
@@ -156,7 +158,7 @@ fn open<'a>(file: &str, bytes: &'a [u8]) -> Result<Cursor<'a>> {
     if magic != MAGIC || version == 0 || xxh3_64(body).to_le_bytes() != *checksum {
         return Err(damaged(file, "its checksum is wrong, so it is cut short or corrupt"));
     }
-    Ok(cursor)
+    Ok((version, cursor))
 }
 
 #[cfg(test)]

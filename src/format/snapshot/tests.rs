@@ -22,7 +22,15 @@ impl Worlds {
         let mut bytes = Vec::new();
         write(
             &mut bytes,
-            RunState { rule, step: 9, tally: TALLY, field: self, description: &Default::default() },
+            RunState {
+                rule,
+                step: 9,
+                tally: TALLY,
+                field: self,
+                description: &Default::default(),
+                b0_cells: Default::default(),
+                next_row: None,
+            },
         )
         .unwrap();
         bytes

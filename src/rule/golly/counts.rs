@@ -15,6 +15,11 @@ pub(super) fn parse(text: &str) -> Result<(usize, u8, [Clause; 2]), String> {
         return Err("write a / between its parts, not a blank".into());
     }
     let text = words.concat();
+    if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(format!(
+            "a number alone could mean two things: write W{text} for Wolfram's rule, or {text}/ for counts of survival"
+        ));
+    }
     let before_count = text.trim_end_matches(|c: char| c.is_ascii_digit());
     if before_count.len() < text.len()
         && before_count.strip_suffix('C').is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()))

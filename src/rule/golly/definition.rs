@@ -1,5 +1,6 @@
 //! The ways in which Golly defines a rule on the nine cells.
 
+use super::alternating::Alternating;
 use super::compile;
 use super::hensel::HEXAGONAL;
 use super::history::{self, History};
@@ -18,6 +19,8 @@ pub(super) enum Definition {
     Transitions(Transitions),
     /// A `@TREE` section.
     Tree(Tree),
+    /// Only engines run this, in place of a B0 rule.
+    Alternating(Box<Alternating>),
 }
 
 impl Definition {
@@ -25,14 +28,14 @@ impl Definition {
     pub fn of_rulestring(text: &str) -> Result<(Self, String), String> {
         let text = text.trim();
         if let Some(wolfram) = Wolfram::parse(text).transpose()? {
-            return Ok((Self::Wolfram(wolfram), format!("W{}", wolfram.0)));
+            return Ok((Self::Wolfram(wolfram), format!("W{}", wolfram.number)));
         }
         // `LifeHistory` is left to be found as a name, since Golly ships a `.rule` file that is called so.
         let base = without_suffix(text, history::SUFFIX).filter(|base| !base.eq_ignore_ascii_case("life"));
         // A MAP may happen to end in the letters of the suffix.
-        match (Rulestring::parse(text), base) {
+        match (Rulestring::parse(text, false), base) {
             (Err(_), Some(base)) => {
-                let history = History::new(Rulestring::parse(base)?)?;
+                let history = History::new(Rulestring::parse(base, true)?)?;
                 let name = format!("{}{}", history.base, history::SUFFIX);
                 Ok((Self::History(Box::new(history)), name))
             }
@@ -43,6 +46,24 @@ impl Definition {
         }
     }
 
+    /// The rule of two states that says which cells live, if there is one.
+    pub fn two_state_base(&self) -> Option<&Rulestring> {
+        match self {
+            Self::Rulestring(rulestring) if rulestring.states == 2 => Some(rulestring),
+            Self::History(history) => Some(&history.base),
+            _ => None,
+        }
+    }
+
+    /// As [`Rulestring::between`], for a rule that has a [`Self::two_state_base`].
+    pub fn between(&self, complemented: [bool; 2]) -> Option<Self> {
+        let base = self.two_state_base()?.between(complemented);
+        Some(match self {
+            Self::History(_) => Self::History(Box::new(History { base })),
+            _ => Self::Rulestring(Box::new(base)),
+        })
+    }
+
     pub fn state_count(&self) -> usize {
         match self {
             Self::Rulestring(rulestring) => rulestring.states,
@@ -50,6 +71,7 @@ impl Definition {
             Self::Wolfram(wolfram) => wolfram.states(),
             Self::Transitions(transitions) => transitions.states,
             Self::Tree(tree) => tree.states,
+            Self::Alternating(rules) => rules.marks().all_states().into(),
         }
     }
 
@@ -61,7 +83,7 @@ impl Definition {
             == match self {
                 Self::Rulestring(rulestring) => rulestring.neighbours,
                 Self::History(history) => history.base.neighbours,
-                Self::Wolfram(_) => 0,
+                Self::Wolfram(_) | Self::Alternating(_) => 0,
                 Self::Transitions(transitions) => ring(transitions.slots),
                 Self::Tree(tree) => ring(&tree.slots_read()),
             }
@@ -74,6 +96,7 @@ impl Definition {
             Self::Wolfram(wolfram) => wolfram.next(cells),
             Self::Transitions(transitions) => transitions.next(cells),
             Self::Tree(tree) => tree.next(cells),
+            Self::Alternating(rules) => rules.next(cells),
         }
     }
 
@@ -84,6 +107,7 @@ impl Definition {
             Self::Wolfram(wolfram) => wolfram.explain(cells),
             Self::Transitions(transitions) => transitions.explain(cells),
             Self::Tree(tree) => tree.explain(cells),
+            Self::Alternating(_) => "two rules take turns".into(),
         }
     }
 
@@ -94,6 +118,7 @@ impl Definition {
             Self::Wolfram(wolfram) => wolfram.diagram(),
             Self::Transitions(transitions) => compile::diagram(transitions, compile::BUDGET),
             Self::Tree(tree) => tree.diagram(),
+            Self::Alternating(rules) => rules.diagram(),
         }
     }
 }

@@ -72,7 +72,7 @@ fn their_explanations_give_the_reason() {
     for (text, cells, reason) in [
         (LIFE_MAP, [0, 0, 0, 1, 1, 1, 0, 0, 0], "entry 7 of the map, which is 1, so the cell is born"),
         ("W30", [0, 0, 0, 0, 0, 0, 0, 1, 0], "above are 100, for which W30 gives 1"),
-        ("W1", [2, 2, 0, 0, 0, 0, 0, 2, 0], "this row is the next"),
+        ("W1", [0, 0, 0, 0, 0, 0, 0, 0, 1], "above are 000, for which W1 gives 1"),
         ("B3/S23History", [1, 3, 6, 0, 0, 0, 0, 0, 5], "beside a boundary cell"),
         ("B3/S23History", [1, 3, 5, 2, 4, 0, 0, 0, 4], "3, which is in B3"),
     ] {
@@ -133,8 +133,9 @@ fn a_diagram_gets_its_simplest_equivalent() {
 
 #[test]
 fn a_written_tree_is_the_rule() {
-    for text in ["W57", "B2-a3i/S12History"] {
-        let rule = rule(text);
+    let marked = super::Wolfram { number: 57, form: super::WolframForm::MarkedPicture };
+    for rule in [marked.into(), rule("B2-a3i/S12History")] {
+        let text = rule.name();
         let Some(Equivalent::Tree(section)) = Equivalent::of(&diagram(&rule), rule.state_count()) else {
             panic!("{text} has no tree")
         };

@@ -7,7 +7,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::definition::Definition;
 use super::icons::Icons;
 use super::section::Section;
-use super::{history, table_section, tree, wolfram};
+use super::wolfram::{Wolfram, WolframForm};
+use super::{history, table_section, tree};
 use crate::error::{Fault, Result};
 
 /// The longest file that is read. It is over a thousand times the longest that Golly ships.
@@ -33,8 +34,8 @@ impl Legend {
                 colours: (1..).zip(history::LEGEND.map(|(_, colour)| colour)).collect(),
                 ..Self::default()
             },
-            Definition::Wolfram(rule) if rule.has_cursor() => {
-                Self { names: [(wolfram::CURSOR, "next row".to_owned())].into(), ..Self::default() }
+            Definition::Wolfram(rule) if rule.form == WolframForm::MarkedPicture => {
+                Self { names: [(Wolfram::MARKER, "next row".to_owned())].into(), ..Self::default() }
             }
             _ => Self::default(),
         }
@@ -72,6 +73,14 @@ pub(super) fn parse<'a>(
 /// Whether a `.rule` file gives a rule, and not only colours or icons.
 pub(crate) fn defines_rule(text: &str) -> bool {
     Section::all("", 0, text).any(|section| section.is_titled(&DEFINITIONS))
+}
+
+/// The section that makes a cell see its own state beyond a dead edge, and not state 0. Golly passes over it.
+pub(crate) const SELF_BEYOND_EDGES: &str = "@EDGES self\n";
+
+pub(super) fn sees_itself_beyond_edges(text: &str) -> bool {
+    Section::all("", 0, text)
+        .any(|section| section.is_titled(&["EDGES"]) && section.argument.trim() == "self")
 }
 
 /// The same file, but beginning with `@RULE name`, as it must when it follows a pattern.

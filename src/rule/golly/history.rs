@@ -12,7 +12,7 @@ const LIVE: u8 = 1;
 const ONCE_LIVE: u8 = 2;
 const MARKED_LIVE: u8 = 3;
 const MARKED_DEAD: u8 = 4;
-const BOUNDARY: u8 = 6;
+pub(super) const BOUNDARY: u8 = 6;
 
 /// The name and colour of each state from 1 on. People's comments refer to these states by their customary hues.
 pub(super) const LEGEND: [(&str, [u8; 3]); 6] = [

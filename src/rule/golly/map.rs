@@ -11,7 +11,7 @@ const BITS_PER_DIGIT: usize = 6;
 /// The slots that make up an entry's number, from its highest bit: NW N NE W C E SW S SE.
 const ORDER: [usize; 9] = [7, 0, 1, 6, CENTRE, 2, 5, 4, 3];
 
-/// Golly reads a hexagonal map from the bottom row up, unless it is a Generations rule.
+/// Golly reads a hexagonal map from the bottom row up, unless it is a Generations or a History rule.
 const BOTTOM_UP_ORDER: [usize; 9] = [5, 4, 3, 6, CENTRE, 2, 7, 0, 1];
 
 /// How a map numbers its entries.
@@ -19,16 +19,15 @@ const BOTTOM_UP_ORDER: [usize; 9] = [5, 4, 3, 6, CENTRE, 2, 7, 0, 1];
 pub(super) struct Numbering {
     /// Slots that are not among these take no bit.
     pub neighbours: u8,
-    /// Whether the number of states follows the map.
-    pub is_generations: bool,
+    /// Whether a hexagonal map is read from the top row down, as all others are.
+    pub is_top_down: bool,
 }
 
 impl Numbering {
     /// The number of the entry for a cell and its ring.
     pub fn entry(self, is_live: bool, ring: u8) -> usize {
         let cells = usize::from(ring) | usize::from(is_live) << CENTRE;
-        let order =
-            if self.neighbours == HEXAGONAL && !self.is_generations { BOTTOM_UP_ORDER } else { ORDER };
+        let order = if self.neighbours == HEXAGONAL && !self.is_top_down { BOTTOM_UP_ORDER } else { ORDER };
         let slots = order.into_iter().filter(|&slot| slot == CENTRE || self.neighbours >> slot & 1 == 1);
         slots.fold(0, |entry, slot| entry << 1 | cells >> slot & 1)
     }
@@ -59,7 +58,7 @@ fn neighbours_of(map: &str) -> Option<u8> {
 }
 
 /// Reads a map without its prefix. Gives its neighbours, and its clauses for birth and for survival.
-pub(super) fn parse(map: &str, is_generations: bool) -> Result<(u8, [Clause; 2]), String> {
+pub(super) fn parse(map: &str, is_top_down: bool) -> Result<(u8, [Clause; 2]), String> {
     let value = |symbol: char| {
         let value = DIGITS.iter().position(|&digit| char::from(digit) == symbol);
         value.ok_or_else(|| format!("{symbol:?} is no digit of base 64"))
@@ -67,7 +66,7 @@ pub(super) fn parse(map: &str, is_generations: bool) -> Result<(u8, [Clause; 2])
     let values: Vec<usize> = unpadded(map).chars().map(value).collect::<Result<_, _>>()?;
     let neighbours =
         neighbours_of(map).ok_or_else(|| format!("a MAP has 6, 22 or 86 digits, not {}", values.len()))?;
-    let numbering = Numbering { neighbours, is_generations };
+    let numbering = Numbering { neighbours, is_top_down };
     let is_set = |entry: usize| values[entry / BITS_PER_DIGIT] & bit_of(entry) != 0;
     let clause = |is_live| std::array::from_fn(|ring| is_set(numbering.entry(is_live, ring as u8)));
     Ok((neighbours, [false, true].map(clause)))

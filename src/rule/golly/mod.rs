@@ -1,5 +1,6 @@
 //! Golly's rules: rulestrings, and `.rule` files that hold a table or a tree.
 
+mod alternating;
 mod bare;
 mod compile;
 mod counts;
@@ -27,17 +28,21 @@ mod wolfram;
 
 use std::sync::OnceLock;
 
+use alternating::Alternating;
+pub(crate) use alternating::Marks;
 pub(crate) use bare::missing_heading;
 use definition::Definition;
 pub(crate) use equivalent::Equivalent;
 pub(crate) use families::{resembles_rulestring, unsupported_family};
 use file::Legend;
-pub(crate) use file::{defines_rule, renamed, unique_name};
+pub(crate) use file::{SELF_BEYOND_EDGES, defines_rule, renamed, unique_name};
 pub(crate) use icons::{IconSet, Icons};
 pub(crate) use names::common_name;
 use rulestring::Rulestring;
+pub(crate) use wolfram::{NOT_DRAWN, Wolfram, WolframForm};
 
 use super::Family;
+use super::edges::Complement;
 use super::table::{Neighbourhood, Table};
 use crate::error::{Fault, Result, quoted};
 use crate::field::start::Seeds;
@@ -50,6 +55,7 @@ pub(crate) struct GollyRule {
     text: Option<String>,
     definition: Definition,
     legend: Legend,
+    sees_itself_beyond_edges: bool,
     table: OnceLock<Table>,
 }
 
@@ -58,8 +64,12 @@ impl GollyRule {
     pub fn from_rulestring(text: &str) -> Result<Self> {
         let (definition, name) = Definition::of_rulestring(text)
             .map_err(|cause| Fault::input(format!("{} is no rulestring: {cause}", quoted(text))))?;
+        Ok(Self::with_no_file(name, definition))
+    }
+
+    fn with_no_file(name: String, definition: Definition) -> Self {
         let legend = Legend::of_family(&definition);
-        Ok(Self { name, text: None, definition, legend, table: OnceLock::new() })
+        Self { name, text: None, definition, legend, sees_itself_beyond_edges: false, table: OnceLock::new() }
     }
 
     /// Reads a `.rule` file, or the part of a pattern from `@RULE` on. If `name` is given, it replaces the
@@ -71,6 +81,7 @@ impl GollyRule {
             text: Some(text.to_owned()),
             definition,
             legend,
+            sees_itself_beyond_edges: file::sees_itself_beyond_edges(text),
             table: OnceLock::new(),
         })
     }
@@ -102,14 +113,36 @@ impl GollyRule {
         self.definition.state_count()
     }
 
-    /// Whether it acts on one row, and draws each step below the last.
-    pub fn is_one_dimensional(&self) -> bool {
-        matches!(self.definition, Definition::Wolfram(_))
+    /// The rule, if it is one of Wolfram's.
+    pub fn wolfram(&self) -> Option<Wolfram> {
+        if let Definition::Wolfram(wolfram) = self.definition { Some(wolfram) } else { None }
     }
 
-    /// The state that marks the row to be drawn next, if the rule needs one. It must span the field.
-    pub fn cursor(&self) -> Option<u8> {
-        matches!(self.definition, Definition::Wolfram(rule) if rule.has_cursor()).then_some(wolfram::CURSOR)
+    /// Whether a cell finds its own state beyond a dead edge. A cyclic rule then counts nothing there.
+    pub fn sees_itself_beyond_edges(&self) -> bool {
+        self.sees_itself_beyond_edges
+    }
+
+    pub(super) fn complement(&self) -> Option<Complement> {
+        let base = self.definition.two_state_base()?;
+        Complement::of(base.next(&[0; 9]) == 1, base.next(&[1; 9]) == 1)
+    }
+
+    /// The rule that takes the same step on cells that are complemented before it, after it, or both. `None` if the
+    /// cells have no complement.
+    pub fn between(&self, complemented: [bool; 2]) -> Option<Self> {
+        Some(Self::with_no_file(self.name.clone(), self.definition.between(complemented)?))
+    }
+
+    /// For a B0 rule, the rule that steps Golly's cells. If space blinks, its live cells have [`Marks`] at odd steps.
+    pub fn for_golly_cells(&self) -> Option<Self> {
+        let complement = self.complement()?;
+        let after = |step| self.definition.between(complement.around(step));
+        let definition = match complement {
+            Complement::Always => after(0)?,
+            Complement::AtOddSteps => Definition::Alternating(Box::new(Alternating([after(0)?, after(1)?]))),
+        };
+        Some(Self::with_no_file(self.name.clone(), definition))
     }
 
     /// A cell's next state, found from the rule as it is written. The compiled table is tested against this.
@@ -136,7 +169,12 @@ impl GollyRule {
             Definition::History(history) if history.base.to_string() == "B3/S23" => {
                 Some(Equivalent::Shipped("LifeHistory"))
             }
-            Definition::Wolfram(rule) if rule.has_cursor() => Equivalent::of(&rule.diagram(), rule.states()),
+            Definition::Wolfram(rule) if rule.needs_next_row() => {
+                Self::from(Wolfram { form: WolframForm::MarkedPicture, ..*rule }).equivalent()
+            }
+            Definition::Wolfram(rule) if rule.form != WolframForm::Picture => {
+                Equivalent::of(&rule.diagram(), rule.states())
+            }
             _ => None,
         }
     }
@@ -144,6 +182,23 @@ impl GollyRule {
     /// The lookup table, compiled on first use.
     pub fn table(&self) -> &Table {
         self.table.get_or_init(|| Table::Diagram(self.definition.diagram()))
+    }
+}
+
+impl From<Wolfram> for GollyRule {
+    fn from(wolfram: Wolfram) -> Self {
+        Self::with_no_file(format!("W{}", wolfram.number), Definition::Wolfram(wolfram))
+    }
+}
+
+/// Today's spelling of a rulestring that release 0.2.0 saved. That read a hexagonal MAP with History from the bottom
+/// row up, as if it had no History.
+pub(crate) fn respelled_since_0_2(rulestring: &str) -> String {
+    let base =
+        rulestring.strip_suffix(history::SUFFIX).filter(|_| Rulestring::parse(rulestring, false).is_err());
+    match base.map(|base| Rulestring::parse(base, false)) {
+        Some(Ok(base)) => format!("{}{}", base.for_history(), history::SUFFIX),
+        _ => rulestring.into(),
     }
 }
 

@@ -9,6 +9,9 @@ pub(crate) fn common_name(name: &str) -> Option<String> {
     if let Some(number) = name.strip_prefix("rule").and_then(|number| number.parse::<u8>().ok()) {
         return Some(format!("W{number}"));
     }
+    if name == simplified(history::SUFFIX) {
+        return Some(format!("Life{}", history::SUFFIX));
+    }
     let (base, suffix) = match name.strip_suffix(&simplified(history::SUFFIX)) {
         Some(base) => (base, history::SUFFIX),
         None => (name.as_str(), ""),

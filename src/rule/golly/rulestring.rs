@@ -26,20 +26,47 @@ pub(super) struct Rulestring {
     birth: Clause,
     survival: Clause,
     notation: Notation,
+    /// Whether a hexagonal MAP is numbered from its top row. Golly does that for any rule of more than two states.
+    is_top_down: bool,
 }
 
 impl Rulestring {
-    pub fn parse(text: &str) -> Result<Self, String> {
+    /// `has_history` says that the suffix `History` followed the text.
+    pub fn parse(text: &str, has_history: bool) -> Result<Self, String> {
         if text.len() > MAX_LENGTH {
             return Err(format!("it is past the limit of {MAX_LENGTH} characters"));
         }
         let Some((digits, states)) = text.strip_prefix(map::PREFIX).map(map::split_states) else {
             let (states, neighbours, [birth, survival]) = counts::parse(text)?;
-            return Ok(Self { states, neighbours, birth, survival, notation: Notation::Counts });
+            return Ok(Self {
+                states,
+                neighbours,
+                birth,
+                survival,
+                notation: Notation::Counts,
+                is_top_down: false,
+            });
         };
-        let (neighbours, [birth, survival]) = map::parse(digits, states.is_some())?;
+        let (neighbours, [birth, survival]) = map::parse(digits, has_history || states.is_some())?;
         let states = states.map_or(Ok(2), state_count)?;
-        Ok(Self { states, neighbours, birth, survival, notation: Notation::Map })
+        let is_top_down = has_history || states > 2;
+        Ok(Self { states, neighbours, birth, survival, notation: Notation::Map, is_top_down })
+    }
+
+    /// The same rule, to be spelled with the suffix `History`.
+    pub fn for_history(self) -> Self {
+        Self { is_top_down: true, ..self }
+    }
+
+    /// The rule that takes the same step on cells of two states that are complemented before it, after it, or both.
+    pub fn between(&self, [before, after]: [bool; 2]) -> Self {
+        let [birth, survival] = [false, true].map(|is_live| {
+            std::array::from_fn(|ring| {
+                let ring = if before { !ring as u8 } else { ring as u8 } & self.neighbours;
+                (self.outcome(u8::from(is_live != before), ring) == 1) != after
+            })
+        });
+        Self { birth, survival, ..*self }
     }
 
     /// The rule in the simplest notation that can express it. `will_live` is asked about neighbourhoods of 0 and 1.
@@ -49,7 +76,14 @@ impl Rulestring {
                 |ring: usize| std::array::from_fn(|slot| ((ring | centre << CENTRE) >> slot & 1) as u8);
             std::array::from_fn(|ring| will_live(&cells(ring)))
         });
-        let whole = Self { states, neighbours: MOORE, birth, survival, notation: Notation::Map };
+        let whole = Self {
+            states,
+            neighbours: MOORE,
+            birth,
+            survival,
+            notation: Notation::Map,
+            is_top_down: states > 2,
+        };
         let by_counts = [MOORE, VON_NEUMANN, HEXAGONAL].map(|neighbours| whole.by_counts(neighbours));
         let by_map = [VON_NEUMANN, HEXAGONAL].map(|neighbours| Self { neighbours, ..whole });
         let is_same = |other: &Self| {
@@ -66,7 +100,7 @@ impl Rulestring {
         let [birth, survival] = [&self.birth, &self.survival].map(|clause| {
             std::array::from_fn(|ring| clause[usize::from(hensel::member(ring as u8, neighbours))])
         });
-        Self { states: self.states, neighbours, birth, survival, notation: Notation::Counts }
+        Self { neighbours, birth, survival, notation: Notation::Counts, ..*self }
     }
 
     pub fn next(&self, cells: &Neighbourhood) -> u8 {
@@ -121,7 +155,7 @@ impl Rulestring {
     }
 
     fn numbering(&self) -> map::Numbering {
-        map::Numbering { neighbours: self.neighbours, is_generations: self.states > 2 }
+        map::Numbering { neighbours: self.neighbours, is_top_down: self.is_top_down }
     }
 
     fn outcome(&self, centre: u8, ring: u8) -> u8 {

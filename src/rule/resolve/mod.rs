@@ -12,7 +12,7 @@ mod space;
 mod tests;
 mod wide;
 
-pub(crate) use explain::Explanation;
+pub(crate) use explain::{Explanation, Phase};
 use rayon::prelude::*;
 pub(crate) use settle::{Changes, check_world_limit, settle};
 use space::Space;
@@ -91,7 +91,7 @@ impl<'a, C: Cells> Resolver<'a, C> {
         match self.0 {
             Meaning::RulesFile(ref space) => matcher::outcome(space, place),
             Meaning::Golly(golly, cells) => {
-                Ok(Outcome::becomes(Cell::new(golly.next(&neighbourhood(cells, place)?))))
+                Ok(Outcome::becomes(Cell::new(golly.next(&golly_neighbourhood(golly, cells, place)?))))
             }
             Meaning::Wide(rule, ref neighbours, cells) => {
                 let count = wide::count(rule, neighbours, cells, place)?;
@@ -141,9 +141,23 @@ fn ring(cells: &impl Cells, place: Place) -> [Place; 8] {
 
 /// The states around a place and in it, with no wormhole in play, for a rule whose background is state 0.
 pub(crate) fn neighbourhood<C: Cells>(cells: &C, place: Place) -> Result<Neighbourhood, C::Missing> {
+    states_around(cells, place, 0)
+}
+
+/// The same, as this rule sees them.
+fn golly_neighbourhood<C: Cells>(
+    golly: &GollyRule,
+    cells: &C,
+    place: Place,
+) -> Result<Neighbourhood, C::Missing> {
+    let beyond_edges = if golly.sees_itself_beyond_edges() { cells.cell(place)?.state } else { 0 };
+    states_around(cells, place, beyond_edges)
+}
+
+fn states_around<C: Cells>(cells: &C, place: Place, beyond_edges: u8) -> Result<Neighbourhood, C::Missing> {
     let mut states = [cells.cell(place)?.state; CENTRE + 1];
     for (state, neighbour) in states.iter_mut().zip(neighbours(cells, place)) {
-        *state = neighbour.map_or(Ok(0), |neighbour| Ok(cells.cell(neighbour)?.state))?;
+        *state = neighbour.map_or(Ok(beyond_edges), |neighbour| Ok(cells.cell(neighbour)?.state))?;
     }
     Ok(states)
 }

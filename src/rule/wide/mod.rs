@@ -2,6 +2,7 @@
 //!
 //! This file says what such a rule means. [`Stencil`] is the form in which the kernels run it.
 
+mod complement;
 mod kind;
 mod notation;
 mod stencil;
@@ -23,7 +24,7 @@ pub(crate) type Intervals = Vec<RangeInclusive<u32>>;
 
 /// A rule in which a cell is born or survives by a count of the cells within its range. A cell that does not survive
 /// passes through the higher states one by one, as in Generations.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct WideRule {
     /// The rulestring, as Golly spells it.
     name: String,

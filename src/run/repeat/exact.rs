@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::field::{Area, CompactCells, Field, Point, Size, Topology, Wormholes};
+use crate::rule::resolve::Phase;
 use crate::run::{Run, StateCounts};
 
 /// All that a field holds, copied to the host.
@@ -17,7 +18,7 @@ pub(super) struct FieldCopy {
 struct Summary {
     sizes: Vec<Size>,
     wormholes: Wormholes,
-    is_complemented: bool,
+    phase: Phase,
     states: StateCounts,
     wells: u64,
 }
@@ -57,17 +58,11 @@ impl Summary {
         Ok(Self {
             sizes: run.field().sizes().into(),
             wormholes: run.field().wormholes().clone(),
-            is_complemented: is_complemented(run),
+            phase: run.phase(),
             states: run.state_counts()?,
             wells: run.counts()?.wells,
         })
     }
-}
-
-/// Whether the field shows the complement of its true cells. Two steps that differ in this only look alike.
-pub(super) fn is_complemented(run: &Run) -> bool {
-    run.field().topology() != Topology::TORUS
-        && run.rule().complement().is_some_and(|when| when.at(run.step()))
 }
 
 /// The point that cells with these bounds are compared from. It follows them along the open axes only.

@@ -160,7 +160,7 @@ fn key_of(run: &Run) -> Result<u64> {
     let (fingerprint, field) = (run.meter.borrow_mut().fingerprint(&*run.engine)?, run.field());
     let Point { x, y } = exact::anchor(fingerprint.bounds, field.topology());
     let mut hasher = DefaultHasher::new();
-    (fingerprint.moved(Point::new(-x, -y)).sum, field.sizes(), exact::is_complemented(run)).hash(&mut hasher);
+    (fingerprint.moved(Point::new(-x, -y)).sum, field.sizes(), run.phase()).hash(&mut hasher);
     field.wormholes().pairs().for_each(|pair| pair.hash(&mut hasher));
     Ok(hasher.finish())
 }

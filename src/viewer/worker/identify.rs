@@ -7,6 +7,7 @@ use super::editing;
 use crate::engine::{Backend, Options};
 use crate::error::{Fault, Result};
 use crate::field::{Topology, World};
+use crate::rule::edges::B0Cells;
 use crate::run::Run;
 use crate::setup::Setup;
 use crate::viewer::shapes::Region;
@@ -53,9 +54,9 @@ fn by_itself(run: &Run, region: Region) -> Result<Run> {
         )));
     }
     let mut world = World::from(editing::read(run.field(), region)?);
-    // Under B0 a torus holds true cells, and the plane those of a file.
-    if run.field().topology() == Topology::TORUS && rule.complement().is_some_and(|when| when.at(step)) {
-        world = world.with_two_states([1, 0]);
+    // Under B0 the plane can hold only Golly's cells.
+    if run.b0_cells().differs_from(B0Cells::Golly, rule, step) {
+        world = world.mapped(0, |state| state ^ 1);
     }
     let setup = Setup { step, topology: Topology::PLANE, ..Setup::new(rule.clone(), world) };
     Run::new(&setup, &Options { backend: Backend::Cpu, history: Some(0), ..Options::default() })

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use pulsefield::{Backend, Simulation};
 use rayon::prelude::*;
 
 use crate::cells::read_rle;
@@ -29,6 +30,27 @@ fn each_input_has_its_population_and_only_the_notes_that_it_needs() {
         ("map-life.rle", 10, 11, ""),
         ("w110.rle", 20, 150, ""),
         ("ltl.rle", 3, 20, ""),
+        ("x-picture.txt", 4, 5, ""),
+        ("bo-picture.txt", 4, 5, ""),
+        ("letter-picture.txt --rule WireWorld", 0, 6, ""),
+        ("hash-glider.txt", 4, 5, ""),
+        ("hash-picture.txt", 4, 4, ""),
+        ("digits.txt", 4, 5, ""),
+        ("spaced.txt", 4, 5, ""),
+        ("wire.wi", 0, 11, ""),
+        ("pairs-105.lif", 4, 5, ""),
+        ("bare-R.lif", 4, 5, ""),
+        ("history.rle", 0, 5, ""),
+        ("hash-rule.rle", 2, 11, ""),
+        ("ltl-b0.rle", 3, 38, ""),
+        ("history-b0.rle", 4, 40, ""),
+        ("hex-map-history.rle", 3, 111, ""),
+        ("b0.mcl", 0, 4, ""),
+        ("b0.mcl", 1, 117, ""),
+        ("centre.mcl", 1, 5, ""),
+        ("cyclic-dead.mcl", 1, 9, ""),
+        ("row.npy --rule W30", 3, 6, ""),
+        ("float.npy --rule Life", 4, 5, ""),
     ];
     cases.par_iter().for_each(|&(input, steps, population, note)| {
         let command = format!("run {input} --steps {steps} --backend cpu --json");
@@ -48,6 +70,79 @@ fn an_input_that_we_cannot_run_is_refused_by_its_family() {
         let mut program = pulsefield(&repository("tests/cases/inputs"));
         assert_fails(&program.args(["run", input, "--steps", "0"]).output().unwrap(), 2, family);
     }
+}
+
+#[test]
+fn a_bare_number_is_no_rulestring() {
+    for input in ["bare-number.rle", "--rule 30"] {
+        let mut program = pulsefield(&repository("tests/cases/inputs"));
+        let output = program.args(words(&format!("run {input} --steps 0"))).output().unwrap();
+        assert_fails(&output, 2, "write W30 for Wolfram's rule, or 30/ for counts of survival");
+    }
+}
+
+#[test]
+fn a_cyclic_rule_of_mcell_counts_nothing_beyond_a_dead_edge() {
+    const SIDES: [i64; 2] = [37, 5];
+    let start: Vec<u8> = (0..SIDES[0] * SIDES[1]).map(|index| ((index * index / 3 + 1) % 3) as u8).collect();
+    let step = |cells: Vec<u8>| -> Vec<u8> {
+        let at = |x, y| {
+            ((0..SIDES[0]).contains(&x) && (0..SIDES[1]).contains(&y))
+                .then(|| cells[(y * SIDES[0] + x) as usize])
+        };
+        let next = |(index, &state): (i64, &u8)| {
+            let (x, y, following) = (index % SIDES[0], index / SIDES[0], (state + 1) % 3);
+            let count =
+                (0..9).filter(|place| at(x + place % 3 - 1, y + place / 3 - 1) == Some(following)).count();
+            if count >= 2 { following } else { state }
+        };
+        (0..).zip(&cells).map(next).collect()
+    };
+    let rows = start
+        .chunks(SIDES[0] as usize)
+        .map(|row| row.iter().map(|&state| ['.', 'A', 'B'][usize::from(state)]).collect());
+    let rows = rows.collect::<Vec<String>>().join("$");
+    let file = format!("#MCell 4.00\n#GAME Cyclic CA\n#RULE R1/T2/C3/NM\n#BOARD 37x5\n#WRAP 0\n#L {rows}");
+    for backend in [Backend::Reference, Backend::Cpu, Backend::Gpu] {
+        let mut first = Simulation::builder().input_bytes(file.clone()).backend(backend).build().unwrap();
+        first.advance(4).unwrap();
+        let mut rest = Simulation::builder()
+            .input_bytes(first.to_bytes("rle").unwrap())
+            .backend(backend)
+            .build()
+            .unwrap();
+        rest.advance(5).unwrap();
+        assert_eq!(
+            rest.cells(0).unwrap().values,
+            (0..9).fold(start.clone(), |cells, _| step(cells)),
+            "{backend:?}"
+        );
+    }
+}
+
+#[test]
+fn a_size_keeps_the_edges_of_a_bounded_pattern() {
+    for (suffix, size, edges) in [
+        (":P9,9", "20x30", "dead"),
+        (":P9,0", "20x30", "dead"),
+        (":K8*+1,9", "20x30", ":K20*+1,30"),
+        (":T9,9+4", "20x30", ":T20,30+4"),
+        (":S9", "20", ":S20"),
+        (":P0,0", "20", "torus"),
+        ("", "20", "torus"),
+        (":P9,9", "20 --edges torus", "torus"),
+    ] {
+        let scratch = folder_of(&[("a.rle", format!("x = 3, y = 1, rule = Life{suffix}\n3o!").as_bytes())]);
+        for input in ["a.rle".to_owned(), format!("--rule Life{suffix}")] {
+            let report = run_json(scratch.path(), &words(&format!("{input} --steps 1 --size {size}")));
+            assert_eq!(report["edges"], edges, "{input} with {suffix}");
+        }
+    }
+    let output = pulsefield(&repository(""))
+        .args(words("run --rule Life:S9 --size 20x30 --steps 0"))
+        .output()
+        .unwrap();
+    assert_fails(&output, 2, "a sphere, whose sides are equal");
 }
 
 #[test]

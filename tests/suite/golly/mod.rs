@@ -1,5 +1,6 @@
 //! Compares with the real Golly, cell for cell.
 
+mod drawings;
 mod edges;
 mod families;
 mod inputs;

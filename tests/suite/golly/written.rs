@@ -69,6 +69,12 @@ fn a_pattern_runs_under_its_header_if_the_rules_file_is_gone_or_the_header_has_c
     let population = run("a.rle --steps 5");
     fs::remove_file(folder.join("lopsided.rules")).unwrap();
     assert_eq!(run("a.rle --steps 5"), population);
+    // Release 0.2.0 saved only the name.
+    let saved = fs::read_to_string(folder.join("a.rle")).unwrap();
+    let named: String =
+        saved.split_inclusive('\n').filter(|line| !line.starts_with("#C Pulsefield=")).collect();
+    fs::write(folder.join("a.rle"), named).unwrap();
+    assert_eq!(run("a.rle --steps 5"), population);
     let output = pulsefield(folder).args(words("run a.rle --steps 0 --backend cpu")).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("there is no rule named `lopsided`"));
 

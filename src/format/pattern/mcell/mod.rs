@@ -6,7 +6,7 @@ mod tables;
 
 use games::Translation;
 
-use super::parsed::{self, Cells, Head, Pattern, centring};
+use super::parsed::{self, Cells, Head, Pattern, Writer, centring};
 use super::pen::{Pen, letter_state, prefixed_state};
 use super::runs::Runs;
 use crate::error::{Fault, Result, quoted};
@@ -27,7 +27,7 @@ struct Settings<'a> {
 }
 
 pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
-    let (mut head, mut settings) = (Head::default(), Settings::default());
+    let (mut head, mut settings) = (Head { writer: Writer::MCell, ..Head::default() }, Settings::default());
     let lines = text::lines(text).filter(|(_, line)| !line.is_empty()).skip(1);
     for (number, line) in lines.clone().filter(|(_, line)| cells_in(line).is_none()) {
         settings.read(&mut head, number, line).map_err(|cause| Fault::at_line(file, number, cause))?;
@@ -55,12 +55,12 @@ fn cells_in(line: &str) -> Option<&str> {
     text::after("#L", line).filter(|rest| !rest.starts_with(|c: char| c.is_ascii_lowercase()))
 }
 
-/// Where the top left of the `#L` lines goes. MCell centres the live cells, and rounds towards the bottom right. A
+/// Where the top left of the `#L` lines goes. MCell centres the live cells, and rounds towards the top left. A
 /// game of one dimension begins on the top row.
 fn corner_on(board: Size, runs: &Runs, translation: &Translation) -> Point {
     let Some(live) = runs.bounds() else { return Point::default() };
     let top_left = Point::centring(board);
-    let margin = |side: u32, length: u64| ((u64::from(side) + 1).saturating_sub(length) / 2) as i64;
+    let margin = |side: u32, length: u64| (u64::from(side).saturating_sub(length) / 2) as i64;
     let above = if translation.is_one_dimensional { 0 } else { margin(board.height, live.height) };
     let left = top_left.x + margin(board.width, live.width);
     Point::new(left.saturating_sub(live.x), (top_left.y + above).saturating_sub(live.y))

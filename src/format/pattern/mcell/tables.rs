@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::fields::{Fields, MAX_STATES, number};
+use crate::rule::golly::SELF_BEYOND_EDGES;
 
 pub(super) struct Table {
     pub states: usize,
@@ -86,7 +87,8 @@ pub(super) fn neumann_binary(rule: &str) -> Result<Table, String> {
     Ok(table)
 }
 
-/// A cell takes the next of `C` states if at least `T` of its neighbours are in that one.
+/// A cell takes the next of `C` states if at least `T` of its neighbours are in that one. Nothing counts beyond a
+/// dead edge, where a plain table would find state 0.
 pub(super) fn cyclic(fields: Fields) -> Result<Table, String> {
     let (states, threshold) = (fields.states("C")?, fields.number_or("T", 3)?.max(1) as usize);
     let neighbours = if fields.has("NN") { 4 } else { 8 };
@@ -101,5 +103,6 @@ pub(super) fn cyclic(fields: Fields) -> Result<Table, String> {
             std::iter::repeat_n(next.to_string(), threshold).chain(variables("any", threshold..neighbours));
         table.add(state, ring, next);
     }
+    table.section += SELF_BEYOND_EDGES;
     Ok(table)
 }

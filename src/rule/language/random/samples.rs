@@ -109,6 +109,8 @@ pub(crate) fn setup(rules_file: RulesFile, sizes: &[Size], sparseness: usize, di
         plane: None,
         corner: Point::default(),
         description: Arc::default(),
+        b0_cells: Default::default(),
+        next_row: None,
     }
 }
 

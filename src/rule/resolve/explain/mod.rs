@@ -10,11 +10,11 @@ use rustc_hash::FxHashMap;
 
 use super::pulse::{self, Event};
 use super::space::Space;
-use super::{Cells, Moment, neighbourhood, ring};
+use super::{Cells, Moment, golly_neighbourhood, neighbourhood, ring};
 use crate::error::{Fault, Result};
 use crate::field::{CENTRE, Cell, Field, Patch, Place, Point, Rect, Size, Topology, Wormholes};
 use crate::rule::Rule;
-use crate::rule::golly::GollyRule;
+use crate::rule::golly::{GollyRule, NOT_DRAWN};
 use crate::rule::language::syntax::PLACE_NAMES;
 use crate::rule::pulse::{Pulse, State, THRESHOLD};
 use crate::rule::table::Neighbourhood;
@@ -31,26 +31,33 @@ pub(crate) struct Explanation {
     pub target: Option<Place>,
 }
 
+/// What the next step depends on besides the cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Phase {
+    /// Under a B0 rule: whether the field holds the complement of the true cells now, and whether it does after the step.
+    pub complemented: [bool; 2],
+    /// The only row that the step changes, under one of Wolfram's odd rules.
+    pub next_row: Option<u32>,
+}
+
 impl Explanation {
-    /// `complemented` tells, for a B0 rule, whether the field holds the complement of the true cells now, and whether it
-    /// does after the step.
-    pub fn new(
-        rule: &Rule,
-        field: &dyn Field,
-        place: Place,
-        moment: Moment,
-        complemented: [bool; 2],
-    ) -> Result<Self> {
+    pub fn new(rule: &Rule, field: &dyn Field, place: Place, moment: Moment, phase: Phase) -> Result<Self> {
         place.check(field.sizes())?;
         let cells = Blocks { field, blocks: RefCell::default() };
-        let states = neighbourhood(&cells, place)?;
+        let states = match rule {
+            Rule::Golly(golly) => golly_neighbourhood(golly, &cells, place)?,
+            _ => neighbourhood(&cells, place)?,
+        };
         let (summary, next) = match rule {
             Rule::RulesFile(rules_file) => {
                 return account::of(&Space::new(rules_file, &cells, moment), place);
             }
-            Rule::Wide(rule) => return wide::of(rule, &cells, place, moment.corner),
+            Rule::Wide(rule) => return wide::of(rule, &cells, place, moment.corner, phase.complemented),
             Rule::Pulse(pulse) => pulse_summary(pulse, &states),
-            Rule::Golly(golly) => golly_summary(golly, &states, complemented),
+            Rule::Golly(_) if phase.next_row.is_some_and(|row| row != place.y) => {
+                (NOT_DRAWN.into(), states[CENTRE])
+            }
+            Rule::Golly(golly) => golly_summary(golly, &states, phase.complemented),
         };
         let mut lines = vec![format!(
             "Cell {} is: {}",
@@ -75,17 +82,23 @@ fn position(sizes: &[Size], place: Place, corner: Point) -> String {
     if sizes.len() > 1 { format!("{point} of world {}", place.world) } else { point.to_string() }
 }
 
-fn golly_summary(golly: &GollyRule, states: &Neighbourhood, [now, next]: [bool; 2]) -> (String, u8) {
-    let true_states = states.map(|state| state ^ u8::from(now));
-    let when = match [now, next] {
-        [false, false] => return (golly.explain(states), golly.next(states)),
+fn golly_summary(golly: &GollyRule, states: &Neighbourhood, complemented: [bool; 2]) -> (String, u8) {
+    let Some(for_field) = golly.between(complemented).filter(|_| complemented != [false; 2]) else {
+        return (golly.explain(states), golly.next(states));
+    };
+    let true_states = states.map(|state| (state % 2) ^ u8::from(complemented[0]));
+    (with_swap(complemented, golly.explain(&true_states)), for_field.next(states))
+}
+
+/// Puts the swap that a B0 rule's field makes, if it makes one, before an account of the true cells.
+fn with_swap(complemented: [bool; 2], account: String) -> String {
+    let when = match complemented {
+        [false, false] => return account,
         [true, true] => "at every step",
         [true, false] => "at this step",
         [false, true] => "after this step",
     };
-    let account = golly.explain(&true_states);
-    let summary = format!("Under B0 the field swaps 0 and 1 {when}. In true cells, {account}");
-    (summary, golly.next(&true_states) ^ u8::from(next))
+    format!("Under B0 the field swaps 0 and 1 {when}. In true cells, {account}")
 }
 
 fn pulse_summary(pulse: &Pulse, states: &Neighbourhood) -> (String, u8) {

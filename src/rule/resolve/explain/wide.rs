@@ -1,6 +1,6 @@
 //! Why a cell does what it does next under a wide rule.
 
-use super::{Explanation, position};
+use super::{Explanation, position, with_swap};
 use crate::error::{Fault, Result};
 use crate::field::{Place, Point};
 use crate::rule::resolve::Cells;
@@ -15,17 +15,21 @@ pub(super) fn of(
     cells: &impl Cells<Missing = Fault>,
     place: Place,
     corner: Point,
+    complemented: [bool; 2],
 ) -> Result<Explanation> {
     let neighbours: Vec<_> = rule.neighbours().collect();
     let (state, count) = (cells.cell(place)?.state, count(rule, &neighbours, cells, place)?);
-    let summary = rule.explain(state, count);
+    let full_count: i64 = neighbours.iter().map(|neighbour| i64::from(neighbour.weight)).sum();
+    let (true_state, true_count) =
+        if complemented[0] { (state ^ 1, full_count - count) } else { (state, count) };
+    let summary = with_swap(complemented, rule.explain(true_state, true_count));
     let lines = [
         format!("Cell {} is: {state}", position(cells.sizes(), place, corner)),
         format!("Its neighbourhood: {}", rule.describe_neighbourhood()),
         format!("Its count: {count}"),
         String::new(),
         summary.clone(),
-        format!("It becomes: {}", rule.next(state, count)),
+        format!("It becomes: {}", rule.next(true_state, true_count) ^ u8::from(complemented[1])),
     ];
     let listed = if neighbours.len() <= MOST_LISTED { &neighbours[..] } else { &[] };
     let read = listed.iter().filter_map(|&neighbour| place_of(cells, place, neighbour)).collect();

@@ -1,0 +1,86 @@
+//! What a format cannot hold of a run.
+
+use super::{Format, picture};
+use crate::error::{Message, Result};
+use crate::field::bands::{Band, read_bands};
+use crate::field::start::DEFAULT_SEED;
+use crate::field::{Area, Link, Topology};
+use crate::rule::edges::{B0Cells, Complement};
+use crate::rule::golly::Wolfram;
+use crate::rule::pulse::{self, Pulse};
+use crate::setup::RunState;
+
+/// The note on what a file of this format leaves out, if there is anything. `file` is what to call it.
+pub(super) fn note(file: &str, format: Format, run_state: RunState, world: u32) -> Result<Option<Message>> {
+    let names = names(format, run_state, world)?.join(", ");
+    let keeper = if run_state.rule.as_rules_file().is_some() { ".toml or .pfs" } else { ".pfs" };
+    let note = || format!("{file} holds cells only, and leaves out {names}: {keeper} keeps all").into();
+    Ok((!names.is_empty()).then(note))
+}
+
+fn names(format: Format, run_state: RunState, world: u32) -> Result<Vec<&'static str>> {
+    let parts = match format {
+        Format::Snapshot | Format::Project => Vec::new(),
+        Format::Pattern(_) => besides_states(run_state, world)?,
+        Format::Array => [besides_states(run_state, world)?, besides_cells(run_state)?].concat(),
+        Format::Picture => {
+            let is_reduced = !picture::is_full_size(run_state.field, world)?;
+            [
+                vec![("the single cells", is_reduced)],
+                besides_states(run_state, world)?,
+                besides_cells(run_state)?,
+            ]
+            .concat()
+        }
+    };
+    Ok(parts.into_iter().filter(|&(_, is_present)| is_present).map(|(name, _)| name).collect())
+}
+
+/// What a field can have besides the states of one world, and whether this one does.
+fn besides_states(run_state: RunState, world: u32) -> Result<Vec<(&'static str, bool)>> {
+    let RunState { rule, field, tally, .. } = run_state;
+    Ok(vec![
+        ("links", has_links(run_state, world)?),
+        ("the other worlds", field.sizes().len() > 1),
+        ("wormholes", !field.wormholes().is_empty()),
+        ("wells", rule.has_wells() && tally[pulse::WELLS] > 0),
+    ])
+}
+
+/// What else the coming steps can depend on, besides the rule's text, and whether these do. An array is opened on a
+/// torus, at step 0, and with the default settings.
+fn besides_cells(
+    RunState { rule, step, field, b0_cells, next_row, .. }: RunState,
+) -> Result<Vec<(&'static str, bool)>> {
+    let (pulse, topology) = (rule.as_pulse().copied().unwrap_or_default(), field.topology());
+    let complement = rule.complement().filter(|_| b0_cells == B0Cells::Golly);
+    let counts_steps = rule.has_chance() || pulse.nova.is_some();
+    let guessed_row =
+        next_row.map(|_| field.bounds(0).map(|live| Wolfram::row_after(live, field.sizes()[0], 0)));
+    Ok(vec![
+        ("the edges", topology != Topology::TORUS),
+        ("the weights", pulse.weights != Pulse::default().weights),
+        ("the nova", pulse.nova.is_some()),
+        ("the seed", rule.chance_seed().is_some_and(|seed| seed != DEFAULT_SEED)),
+        (
+            "the step",
+            (counts_steps && step > 0) || (complement == Some(Complement::AtOddSteps) && step % 2 == 1),
+        ),
+        ("that they are Golly's cells of a B0 rule", complement.is_some() && !topology.is_open()),
+        ("the row to be drawn next", guessed_row.transpose()? != next_row),
+    ])
+}
+
+fn has_links(RunState { rule, field, .. }: RunState, world: u32) -> Result<bool> {
+    let mut found = false;
+    if !rule.link_states().is_empty() {
+        let is_linked = |band: Band| {
+            Ok(band.patch.is_some_and(|patch| patch.links().iter().any(|&link| link != Link::default())))
+        };
+        read_bands(field, world, Area::from(field.sizes()[world as usize]), is_linked, |is_linked| {
+            found |= is_linked;
+            Ok(())
+        })?;
+    }
+    Ok(found)
+}
