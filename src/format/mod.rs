@@ -22,5 +22,7 @@ mod snapshot;
 mod text;
 pub(crate) mod toml_file;
 
+pub(crate) use snapshot::saved_rule;
+
 /// The last step that a run may reach, which is the largest number that a project file can hold.
 pub(crate) const MAX_STEP: u64 = i64::MAX as u64;

@@ -1,9 +1,12 @@
 //! An edit that has been checked, as it is logged and replayed.
 
+use serde::{Deserialize, Serialize};
+
 use super::painting::Painting;
 use crate::engine::Engine;
 use crate::error::Result;
-use crate::field::{Cell, CellRun, Place};
+use crate::field::{Cell, CellRun, Place, Wormholes};
+use crate::format::saved_rule;
 use crate::rule::Rule;
 
 /// Painting this many cells is taken to cost as much as one step.
@@ -13,12 +16,28 @@ const STEPS_PER_RULE: u64 = 50;
 /// A painting takes in the rest of its stroke only up to this size, since each time it is coded anew.
 const MAX_MERGED_BYTES: u64 = 1 << 14;
 
-pub(super) enum Change {
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Change {
     /// At most one painting for each world.
     Cells(Vec<Painting>),
     /// The ends, and the open wormhole state.
-    Wormhole([Place; 2], u8),
-    Rule(Rule),
+    Wormhole(Ends, u8),
+    /// All the wormholes that there are from now on.
+    Rewire(Vec<Ends>),
+    Rule(#[serde(with = "saved_rule")] Rule),
+}
+
+/// The two ends of a wormhole.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Ends(#[serde(with = "SavedPlace")] pub Place, #[serde(with = "SavedPlace")] pub Place);
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Place")]
+struct SavedPlace {
+    world: u32,
+    x: u32,
+    y: u32,
 }
 
 impl Change {
@@ -38,9 +57,13 @@ impl Change {
                     engine.paint(painting.world, &runs)?;
                 }
             }
-            &Self::Wormhole(ends, open) => {
-                wormholes.join(ends[0], ends[1]);
-                return engine.write(&ends.map(|end| (end, Cell::new(open))), wormholes);
+            &Self::Wormhole(Ends(one, other), open) => {
+                wormholes.join(one, other);
+                return engine.write(&[one, other].map(|end| (end, Cell::new(open))), wormholes);
+            }
+            Self::Rewire(pairs) => {
+                wormholes = Wormholes::default();
+                pairs.iter().for_each(|&Ends(one, other)| wormholes.join(one, other));
             }
             Self::Rule(rule) => {
                 for [end, _] in engine.wormholes().pairs() {
@@ -74,6 +97,7 @@ impl Change {
         match self {
             Self::Cells(paintings) => paintings.iter().map(Painting::bytes).sum(),
             Self::Wormhole(..) => 0,
+            Self::Rewire(pairs) => size_of_val(&pairs[..]) as u64,
             Self::Rule(rule) => rule.source().len() as u64,
         }
     }
@@ -84,7 +108,7 @@ impl Change {
             Self::Cells(paintings) => {
                 1 + paintings.iter().map(|painting| painting.cells).sum::<u64>() / CELLS_PER_STEP
             }
-            Self::Wormhole(..) => 1,
+            Self::Wormhole(..) | Self::Rewire(_) => 1,
             Self::Rule(_) => STEPS_PER_RULE,
         }
     }

@@ -1,11 +1,11 @@
 //! The changes that a user makes between steps, checked and cut down to what they really change.
 
-use super::change::Change;
+use super::change::{Change, Ends};
 use super::check;
 use super::painting::Painting;
 use crate::engine::Engine;
 use crate::error::{Fault, Result};
-use crate::field::{Cell, CellRun, Link, Place, Point, Seam, Size, Topology, world_size};
+use crate::field::{Cell, CellRun, Link, Place, Point, Seam, Size, Topology, Wormholes, world_size};
 use crate::rule::Rule;
 
 /// A change that the user makes between steps. Changing the state of a wormhole's end dissolves the wormhole.
@@ -17,6 +17,8 @@ pub(crate) enum Edit {
     Paint { world: u32, runs: Vec<CellRun> },
     /// Makes two cells the ends of an open wormhole.
     Wormhole([Place; 2]),
+    /// Replaces all the wormholes, and leaves the cells as they are. The ends of each must be in one wormhole state.
+    Rewire(Wormholes),
     /// Goes on under another rule of the same family, with the same field.
     Rule(Rule),
 }
@@ -39,7 +41,14 @@ impl Edit {
                 Ok(Change::Cells(worlds.collect::<Result<_>>()?))
             }
             Self::Paint { world, runs } => Ok(Change::Cells(vec![painting(engine, world, runs)?])),
-            Self::Wormhole(ends) => check::wormhole(engine, ends).map(|open| Change::Wormhole(ends, open)),
+            Self::Wormhole(ends) => {
+                check::wormhole(engine, ends).map(|open| Change::Wormhole(Ends(ends[0], ends[1]), open))
+            }
+            Self::Rewire(wormholes) => {
+                let checked =
+                    |ends @ [one, other]: [Place; 2]| check::wormhole(engine, ends).map(|_| Ends(one, other));
+                Ok(Change::Rewire(wormholes.pairs().map(checked).collect::<Result<_>>()?))
+            }
             Self::Rule(rule) => check::change_of_rule(engine, &rule).map(|()| Change::Rule(rule)),
         }
     }

@@ -8,6 +8,7 @@ mod edit;
 mod engine_tests;
 mod explain;
 mod history;
+mod journal;
 mod log;
 mod measure;
 mod painting;
@@ -27,6 +28,7 @@ pub use counts::Counts;
 pub(crate) use edit::Edit;
 use history::History;
 use log::Log;
+pub(crate) use log::Operation;
 use measure::Meter;
 pub(crate) use measure::{StateCounts, occurring, state_key};
 pub use repeat::Repeat;
@@ -54,6 +56,7 @@ pub(crate) struct Run {
     edits: usize,
     began_at: u64,
     last_step: u64,
+    changed_step: Option<u64>,
     /// Steps taken by the engine, replays included.
     #[cfg(test)]
     steps_taken: u64,
@@ -76,6 +79,7 @@ impl Run {
             edits: 0,
             began_at: setup.step,
             last_step: setup.step,
+            changed_step: None,
             #[cfg(test)]
             steps_taken: 0,
             #[cfg(test)]

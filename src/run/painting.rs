@@ -1,12 +1,15 @@
 //! Painted cells in the form that the log keeps: a few bytes for each run of equal cells.
 
+use serde::{Deserialize, Serialize};
+
 use crate::field::{Cell, CellRun, Link};
 
 /// Runs in one world, which lie in row order and do not overlap.
 ///
 /// Each run is stored as variable-length integers: how many rows below the one before it lies, its column relative to
 /// that one's, and its length. The length's lowest bit tells whether a new cell follows.
-pub(super) struct Painting {
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Painting {
     pub world: u32,
     /// How many cells it replaces.
     pub cells: u64,

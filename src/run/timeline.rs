@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::history::{SPACING, Time};
+use super::log::Entry;
 use super::{Edit, Run};
 use crate::engine::{Progress, Spacing};
 use crate::error::{Fault, Result, Setting, message};
@@ -43,7 +44,7 @@ impl Run {
         self.travel(Time { step, edits: self.log.after_step(step) }, &mut now_and_then(progress))
     }
 
-    /// Applies and logs an edit, and forgets any future. A refused edit changes nothing.
+    /// Applies and logs an edit. It replaces any future, until it is undone. A refused edit changes nothing.
     ///
     /// The log may take half of the history's budget. Past that, the oldest part of the run is forgotten, so that Back
     /// and Undo reach less far and [`Self::first_step`] rises.
@@ -51,32 +52,37 @@ impl Run {
         self.make_edit(edit, false)
     }
 
-    /// As [`Self::edit`], but undone together with the edit before it: the rest of a brush stroke.
+    /// As [`Self::edit`], but undone together with the edit before it: the rest of a brush stroke. With edits
+    /// ahead it begins a new stroke.
     pub fn continue_edit(&mut self, edit: Edit) -> Result<()> {
-        self.make_edit(edit, true)
+        self.make_edit(edit, !self.has_edits_ahead())
     }
 
-    /// Returns to just before the last edit made so far, and takes it out of the run. False if there is none.
+    /// Returns to just before the last edit, takes it out of the run, and puts back the future that it replaced. False if
+    /// there is none.
     pub fn undo(&mut self) -> Result<bool> {
         if !self.can_undo() {
             return Ok(false);
         }
-        self.go_before(self.log.stroke_start(self.edits))?;
-        self.log.set_end(self.edits);
+        let edits = self.log.last_stroke();
+        let Entry { step, last_step, .. } = *self.log.entry(edits);
+        self.branch_at(Time { step, edits })?;
+        self.log.undo(edits);
+        self.last_step = last_step;
         Ok(true)
     }
 
     /// Goes to the step of the last edit that was undone, and makes it again. False if there is none.
     pub fn redo(&mut self) -> Result<bool> {
-        let Some(stroke) = self.log.next_undone() else { return Ok(false) };
-        self.go_before(stroke.start)?;
-        self.log.set_end(stroke.end);
-        let after = Time { step: self.log.entry(stroke.end - 1).step, edits: stroke.end };
+        let Some((edits, step)) = self.log.next_undone() else { return Ok(false) };
+        self.branch_at(Time { step, edits })?;
+        self.log.redo();
+        let after = Time { step: self.log.entry(self.log.end() - 1).step, edits: self.log.end() };
         self.travel(after, &mut |_| ControlFlow::Continue(())).map(|()| true)
     }
 
     pub fn can_undo(&self) -> bool {
-        self.edits > self.log.first()
+        self.history.is_on() && self.log.end() > self.log.first()
     }
 
     /// Whether edits have left the history's budget. They are in the field, and can no longer be undone.
@@ -87,6 +93,15 @@ impl Run {
     /// Any new edit ends the chance to redo.
     pub fn can_redo(&self) -> bool {
         self.log.next_undone().is_some()
+    }
+
+    pub fn forget_undone(&mut self) {
+        self.log.forget_undone();
+    }
+
+    /// The earliest step that an edit, Undo or Redo has changed since the last call.
+    pub fn take_changed_step(&mut self) -> Option<u64> {
+        self.changed_step.take()
     }
 
     /// Whether Back has passed edits, which the field as it stands therefore lacks.
@@ -107,9 +122,9 @@ impl Run {
         let change = edit.into_change(&*self.engine)?;
         self.keep_checkpoint_among_edits();
         change.apply(&mut *self.engine)?;
-        self.log.truncate(self.edits);
+        let last_step = self.last_step;
         self.forget_later_steps();
-        if !self.history.is_on() || (continues && change.is_nothing()) {
+        if continues && change.is_nothing() {
             return Ok(());
         }
         // A checkpoint after the last entry would miss what is merged into it. And a wormhole's end that is changed
@@ -118,7 +133,7 @@ impl Run {
             && self.history.latest(self.now()).is_some_and(|kept| kept.time.edits < self.edits)
             && self.rule().wormhole_states().is_none();
         if !(may_merge && self.log.merge(self.step(), &change)) {
-            self.log.push(self.step(), change, continues);
+            self.log.add(self.edits, Entry { step: self.step(), change, continues, last_step });
             self.edits += 1;
         }
         self.keep_log_within_budget();
@@ -126,8 +141,13 @@ impl Run {
     }
 
     fn keep_log_within_budget(&mut self) {
+        if !self.history.is_on() {
+            return self.log.forget_before(self.edits);
+        }
         let allowance = self.history.log_allowance();
         if self.log.bytes() > allowance {
+            // Edits that have left the timeline go before those that are on it, unless the next Undo needs them.
+            self.log.forget_replaced(self.log.last_stroke());
             let leaves_room = |time: &Time| self.log.bytes_from(time.edits) <= allowance - allowance / 4;
             let new_start = self.history.times().find(leaves_room);
             match new_start {
@@ -152,10 +172,9 @@ impl Run {
         }
     }
 
-    /// Goes to the moment before an entry of the log, and forgets what came of the steps after it.
-    fn go_before(&mut self, entry: usize) -> Result<()> {
-        let before = Time { step: self.log.entry(entry).step, edits: entry };
-        self.travel(before, &mut |_| ControlFlow::Continue(()))?;
+    /// Goes to a time at which the log is about to change, and forgets what came of the steps after it.
+    fn branch_at(&mut self, time: Time) -> Result<()> {
+        self.travel(time, &mut |_| ControlFlow::Continue(()))?;
         self.forget_later_steps();
         Ok(())
     }
@@ -163,6 +182,7 @@ impl Run {
     fn forget_later_steps(&mut self) {
         self.history.forget_after(self.now());
         self.last_step = self.step();
+        self.changed_step = Some(self.changed_step.unwrap_or(u64::MAX).min(self.step()));
     }
 
     fn travel(&mut self, goal: Time, progress: Progress) -> Result<()> {

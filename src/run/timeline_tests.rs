@@ -130,3 +130,43 @@ fn later_runs_win_and_wrap_round_a_torus() {
     run.edit(Edit::Cells([1, 0, 1].map(|state| (Place::new(0, 1, 7), Cell::new(state))).into())).unwrap();
     assert_eq!(row(&run), [1, 1, 1, 0, 0, 1, 1, 0]);
 }
+
+#[test]
+fn edits_at_ever_earlier_steps_are_all_undone_and_a_journal_repeats_them() {
+    let [mut run, mut copy] = [(); 2].map(|()| life(40, Start::Soup(0.4), 1 << 20));
+    run.start_journal();
+    let mut ends = Vec::new();
+    for step in [300, 200, 250, 100, 0] {
+        run.advance(400 - run.step()).unwrap();
+        ends.push(now(&run));
+        run.back(400 - step).unwrap();
+        run.edit(dab(step as i64, 5, 4, 1)).unwrap();
+        run.continue_edit(dab(step as i64, 9, 4, 1)).unwrap();
+    }
+    copy.repeat_journal(run.take_journal()).unwrap();
+    for run in [&mut run, &mut copy] {
+        for end in ends.iter().rev() {
+            assert!(run.undo().unwrap() && run.last_step() == 400);
+            run.advance(400 - run.step()).unwrap();
+            assert_eq!(now(run), *end);
+        }
+        assert!(!run.can_undo());
+    }
+}
+
+#[test]
+fn replaced_edits_never_push_the_timeline_out_of_the_budget() {
+    let budget = 64 << 10;
+    let mut run = life(64, Start::Empty, budget);
+    for round in 0..60 {
+        run.advance(1).unwrap();
+        (0..20).for_each(|edit| run.edit(dab(edit * 7, round, 20, (edit % 2) as u8)).unwrap());
+        let painted = now(&run);
+        run.back(1).unwrap();
+        run.edit(dab(round, 0, 0, 1)).unwrap();
+        assert!(held_bytes(&run) <= budget && !run.has_forgotten_edits());
+        run.undo().and_then(|_| run.advance(1)).unwrap();
+        assert_eq!(now(&run), painted);
+        run.redo().unwrap();
+    }
+}

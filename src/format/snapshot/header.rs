@@ -88,6 +88,52 @@ enum SavedRule {
     },
 }
 
+impl SavedRule {
+    fn of(rule: &Rule) -> Self {
+        let name = rule.name().to_owned();
+        match rule {
+            &Rule::Pulse(Pulse { weights, nova }) => Self::Pulse { weights, nova },
+            Rule::RulesFile(rules_file) => {
+                Self::Rules { name, text: rules_file.text().to_owned(), seed: rule.chance_seed() }
+            }
+            Rule::Wide(_) => Self::Rulestring(name),
+            Rule::Golly(golly) => match golly.text() {
+                Some(text) => Self::Rule { name, text: text.to_owned() },
+                None => Self::Rulestring(name),
+            },
+        }
+    }
+
+    fn rule(&self, file: &str) -> Result<Rule> {
+        let file = format!("the rule in {file}");
+        Ok(match self {
+            &Self::Pulse { weights, nova } => {
+                Pulse { nova, ..Pulse::default().with_weights(weights)? }.into()
+            }
+            Self::Rulestring(text) => Rule::from_rulestring(text)?,
+            Self::Rule { name, text } => GollyRule::parse(Some(name), &file, 1, text)?.into(),
+            Self::Rules { name, text, seed } => {
+                Rule::from(RulesFile::parse(name, &file, text)?).with_seed(seed.unwrap_or(DEFAULT_SEED))
+            }
+        })
+    }
+}
+
+/// For `#[serde(with)]`: a rule in the form that a snapshot gives it.
+pub(crate) mod saved_rule {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+    use super::{Rule, SavedRule};
+
+    pub fn serialize<S: Serializer>(rule: &Rule, out: S) -> Result<S::Ok, S::Error> {
+        SavedRule::of(rule).serialize(out)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(input: D) -> Result<Rule, D::Error> {
+        SavedRule::deserialize(input)?.rule("the file").map_err(de::Error::custom)
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Wormhole {
     /// World, x and y.
@@ -104,18 +150,7 @@ impl Wormhole {
 
 impl Header {
     pub fn of(RunState { rule, step, tally, field, description }: RunState) -> Result<Self> {
-        let name = rule.name().to_owned();
-        let rule = match rule {
-            &Rule::Pulse(Pulse { weights, nova }) => SavedRule::Pulse { weights, nova },
-            Rule::RulesFile(rules_file) => {
-                SavedRule::Rules { name, text: rules_file.text().to_owned(), seed: rule.chance_seed() }
-            }
-            Rule::Wide(_) => SavedRule::Rulestring(name),
-            Rule::Golly(golly) => match golly.text() {
-                Some(text) => SavedRule::Rule { name, text: text.to_owned() },
-                None => SavedRule::Rulestring(name),
-            },
-        };
+        let rule = SavedRule::of(rule);
         let wormhole = |ends: [Place; 2]| {
             Ok(Wormhole {
                 ends: ends.map(|end| [end.world, end.x, end.y]),
@@ -133,17 +168,7 @@ impl Header {
     }
 
     pub fn rule(&self, file: &str) -> Result<Rule> {
-        let file = format!("the rule in {file}");
-        Ok(match &self.rule {
-            &SavedRule::Pulse { weights, nova } => {
-                Pulse { nova, ..Pulse::default().with_weights(weights)? }.into()
-            }
-            SavedRule::Rulestring(text) => Rule::from_rulestring(text)?,
-            SavedRule::Rule { name, text } => GollyRule::parse(Some(name), &file, 1, text)?.into(),
-            SavedRule::Rules { name, text, seed } => {
-                Rule::from(RulesFile::parse(name, &file, text)?).with_seed(seed.unwrap_or(DEFAULT_SEED))
-            }
-        })
+        self.rule.rule(file)
     }
 
     pub fn counts(&self) -> Result<(u64, Tally), String> {

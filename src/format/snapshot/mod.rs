@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use block::{Block, Blocks};
 use cursor::{Cursor, damaged};
+pub(crate) use header::saved_rule;
 use header::{Header, Stored};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
