@@ -38,7 +38,7 @@ pub(super) fn execute(Args { simulation, paused, script, look }: Args) -> Result
     check_world(world.unwrap_or(0), outset.sizes.len())?;
     let look = look.over(if file.is_some() { Look::for_films() } else { Look::default() })?;
     let first = Keyframe { world: world.or(Some(0)), ..Keyframe::new(outset.step, look.clone()) };
-    let script = file.map(|file| file.script(&outset, first)).transpose()?;
+    let script = script.zip(file.map(|file| file.script(&outset, first)).transpose()?);
     let paused = paused || script.is_some();
     viewer::open(Launch { loaded, request, options: simulation.options(), world, look, script, paused })
 }

@@ -103,11 +103,13 @@ pub(super) enum Command {
     Browse(Purpose, PathBuf),
     /// A file has been chosen. It asks before one is replaced.
     Choose(Purpose, PathBuf),
-    /// To the file last saved to; it asks if there is none.
+    /// To the file last saved to. It asks if there is none, or if that would lose what the file holds.
     Save,
     SaveAs(PathBuf),
     Screenshot(PathBuf),
     UsePalette(PathBuf),
+    /// Deletes the recovery copy in this folder.
+    DeleteCopy(PathBuf),
     /// It asks first if there are unsaved edits.
     Leave(Departure),
     SaveAndLeave(Departure),
@@ -164,6 +166,7 @@ pub(super) enum Question {
     NewField,
     Reshape,
     GoTo,
+    Recover,
     File(Purpose),
 }
 
@@ -186,4 +189,6 @@ pub(super) enum Source {
     Clipboard,
     /// The input of the field that is open.
     Again,
+    /// The folder of a recovery copy.
+    Recovery(PathBuf),
 }

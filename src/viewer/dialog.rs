@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::command::Departure;
 use super::forms::{FileForm, NewField, Purpose, ShapeForm};
+use super::worker::{Conflict, Offer};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Dialog {
@@ -16,6 +17,10 @@ pub(super) enum Dialog {
     File(FileForm),
     /// Whether to write over this file.
     Replace(Purpose, PathBuf),
+    /// Whether to write over the file that was last saved, in spite of this.
+    Conflict(PathBuf, Conflict),
+    /// Which of these recovery copies to open, if any.
+    Recover(Vec<Offer>),
     /// What to do about unsaved edits, before leaving the field.
     Unsaved(Departure),
     /// The same, about keyframes.

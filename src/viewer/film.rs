@@ -2,7 +2,7 @@
 
 use crate::record::{Keyframe, Script};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Film {
     pub script: Script,
     /// The script as it was last opened or saved.

@@ -32,6 +32,10 @@ impl Purpose {
 pub(super) struct FileForm {
     pub purpose: Purpose,
     pub text: String,
+    /// What the text started as.
+    suggestion: String,
+    /// Whether the suggestion has changed since it was last shown, and must be selected again.
+    pub is_renewed: bool,
     /// The folder's part of `text` when it was last listed, and the names in it. A folder's name ends in a
     /// separator.
     listing: Option<(String, Vec<String>)>,
@@ -41,7 +45,18 @@ impl FileForm {
     const MAX_LISTED: usize = 10_000;
 
     pub fn new(purpose: Purpose, text: String) -> Self {
-        Self { purpose, text, listing: None }
+        Self { purpose, suggestion: text.clone(), text, is_renewed: false, listing: None }
+    }
+
+    pub fn is_untouched(&self) -> bool {
+        self.text == self.suggestion
+    }
+
+    /// Replaces the text, unless the user has typed something.
+    pub fn suggest(&mut self, text: String) {
+        if self.is_untouched() && self.text != text {
+            *self = Self { is_renewed: true, ..Self::new(self.purpose, text) };
+        }
     }
 
     pub fn path(&self) -> PathBuf {

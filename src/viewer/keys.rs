@@ -53,6 +53,7 @@ pub(super) static FILE: &[Binding] = &[
     ctrl(Key::L, Command::Ask(Question::Scenes), "Scenes…"),
     ctrl(Key::O, Command::Ask(Question::File(Purpose::Open)), "Open…"),
     ctrl_shift(Key::O, Command::Leave(Departure::Open(Source::Clipboard)), "Open clipboard"),
+    ctrl(Key::U, Command::Ask(Question::Recover), "Recover unsaved work…"),
     ctrl(Key::S, Command::Save, "Save"),
     ctrl_shift(Key::S, Command::Ask(Question::File(Purpose::Save)), "Save as…"),
     plain(Key::F12, Command::Ask(Question::File(Purpose::Screenshot)), "Screenshot…"),

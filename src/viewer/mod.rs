@@ -4,6 +4,7 @@
 //! carries those out on the plain `State` that the panels show, and hands all that touches the run to the
 //! `worker` thread, whose reports change the state in turn. So no step, load or compile holds up input.
 
+mod clip;
 mod command;
 mod desktop;
 mod dialog;
@@ -29,6 +30,7 @@ mod worker;
 mod worlds;
 
 use std::panic;
+use std::path::PathBuf;
 
 use winit::event_loop::EventLoop;
 
@@ -50,8 +52,8 @@ pub(crate) struct Launch {
     /// The one world to show, or all.
     pub world: Option<u32>,
     pub look: Look,
-    /// The film to work on.
-    pub script: Option<Script>,
+    /// The film to work on, and the file that it was read from.
+    pub script: Option<(PathBuf, Script)>,
     pub paused: bool,
 }
 

@@ -8,6 +8,8 @@ use crate::run::{Run, occurring};
 
 /// More points than a plot has pixels to show.
 const MAX_SAMPLES: usize = 2048;
+/// A gap that fits this many times into a plot is about as wide as its line is thick.
+const GAPS_PER_PLOT: u64 = 128;
 
 /// The counts at one step.
 #[derive(Clone, Debug, Default)]
@@ -50,11 +52,9 @@ impl Samples {
         self.0.insert(step, sample);
     }
 
-    /// Drops a future that an edit has replaced.
-    pub fn forget_after(&mut self, step: u64) {
-        if let Some(next) = step.checked_add(1) {
-            self.0.split_off(&next);
-        }
+    /// Drops the counts that an edit at this step has made untrue.
+    pub fn forget_from(&mut self, step: u64) {
+        self.0.split_off(&step);
     }
 
     /// The latest sample that is not after this step.
@@ -64,6 +64,18 @@ impl Samples {
 
     pub fn iter(&self) -> impl Iterator<Item = (u64, &Sample)> {
         self.0.iter().map(|(&step, sample)| (step, sample))
+    }
+
+    /// The samples, in the groups that a plot of so many steps may join with a line. Between two groups lie steps that
+    /// were never counted, and enough of them to be seen.
+    pub fn stretches(&self, plotted_steps: u64) -> Vec<Vec<(u64, &Sample)>> {
+        let (samples, reach) = (Vec::from_iter(self.iter()), (plotted_steps / GAPS_PER_PLOT).max(1));
+        samples.chunk_by(|(one, _), (next, _)| next - one <= reach).map(Vec::from).collect()
+    }
+
+    /// The sample of just this step.
+    pub fn of_step(&self, step: u64) -> Option<&Sample> {
+        self.0.get(&step)
     }
 
     /// Keeps one sample in each of some equal stretches, so that the start stays as well drawn as the end.
@@ -89,7 +101,9 @@ mod tests {
         assert_eq!((steps[0], steps[steps.len() - 1]), (0, 99_999));
         assert!(steps.windows(2).all(|pair| pair[1] - pair[0] < 400));
 
-        samples.forget_after(0);
+        assert_eq!(samples.stretches(100_000).len(), 1);
+
+        samples.forget_from(1);
         assert_eq!(samples.iter().count(), 1);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::field::{Cell, Link, Patch, Place, Point, RING, Rect, Size, Vector};
+use crate::field::{Place, Point, RING, Rect, Size, Vector};
 
 /// A cell at a signed position. On a torus that may lie in one of the world's copies, so that a drag across an edge
 /// stays one straight drag.
@@ -70,6 +70,12 @@ impl Region {
         Self { corner: centre.moved(-i64::from(size.width / 2), -i64::from(size.height / 2)), size }
     }
 
+    /// The column and row of the region that lie on a cell of a torus of this size, if any do.
+    pub fn position_of(self, place: Place, world: Size) -> Option<[u32; 2]> {
+        let (x, y) = world.wrap(i64::from(place.x) - self.corner.x, i64::from(place.y) - self.corner.y);
+        (place.world == self.corner.world && x < self.size.width && y < self.size.height).then_some([x, y])
+    }
+
     /// The rectangles of a torus, up to four, that it covers, each with its place in the region.
     pub fn pieces(self, world: Size) -> impl Iterator<Item = (Rect, [u32; 2])> {
         let runs = |start: u32, length: u32, side: u32| {
@@ -134,29 +140,30 @@ impl Turn {
     pub fn region(self, region @ Region { corner, size }: Region) -> Region {
         let shift = (i64::from(size.width) - i64::from(size.height)) / 2;
         match self {
-            Self::Clockwise => {
-                Region { corner: corner.moved(shift, -shift), size: Size::new(size.height, size.width) }
-            }
+            Self::Clockwise => Region { corner: corner.moved(shift, -shift), size: self.size(size) },
             Self::LeftRight | Self::TopBottom => region,
         }
     }
 
-    /// Links turn with their cells. A second vector is in another world, and stays as it is.
-    pub fn apply(self, patch: &Patch) -> Patch {
-        let Size { width, height } = patch.size();
-        let size = if self == Self::Clockwise { Size::new(height, width) } else { patch.size() };
-        let mut turned = Patch::filled(size, 0);
-        for (x, y) in positions(patch.size()) {
-            let cell = patch.get(x, y);
-            let Vector { dx, dy } = cell.link.first;
-            let (x, y, first) = match self {
-                Self::LeftRight => (width - 1 - x, y, Vector::new(-dx, dy)),
-                Self::TopBottom => (x, height - 1 - y, Vector::new(dx, -dy)),
-                Self::Clockwise => (height - 1 - y, x, Vector::new(-dy, dx)),
-            };
-            turned.set(x, y, Cell { link: Link { first, ..cell.link }, ..cell });
+    pub fn size(self, size: Size) -> Size {
+        if self == Self::Clockwise { Size::new(size.height, size.width) } else { size }
+    }
+
+    /// Where a column and row of a rectangle of this size come to lie.
+    pub fn position(self, [x, y]: [u32; 2], Size { width, height }: Size) -> [u32; 2] {
+        match self {
+            Self::LeftRight => [width - 1 - x, y],
+            Self::TopBottom => [x, height - 1 - y],
+            Self::Clockwise => [height - 1 - y, x],
         }
-        turned
+    }
+
+    pub fn vector(self, Vector { dx, dy }: Vector) -> Vector {
+        match self {
+            Self::LeftRight => Vector::new(-dx, dy),
+            Self::TopBottom => Vector::new(dx, -dy),
+            Self::Clockwise => Vector::new(-dy, dx),
+        }
     }
 }
 
@@ -195,18 +202,5 @@ mod tests {
             [piece(8, 7, [0, 0]), piece(0, 7, [2, 0]), piece(8, 0, [0, 1]), piece(0, 0, [2, 1])]
         );
         assert_eq!(Region::between(spot(0, 0), spot(99, -99), world).size, world);
-    }
-
-    #[test]
-    fn a_turned_link_points_at_the_same_cell_of_the_pattern() {
-        let mut patch = Patch::filled(Size::new(3, 2), 0);
-        patch.set(0, 0, Cell::linked(1, Link::direct(Vector::new(2, 1))));
-        patch.set(2, 1, Cell::new(2));
-        for turn in [Turn::LeftRight, Turn::TopBottom, Turn::Clockwise] {
-            let turned = turn.apply(&patch);
-            let (x, y) = positions(turned.size()).find(|&(x, y)| turned.get(x, y).state == 1).unwrap();
-            let target = Place::new(0, x, y).moved(turned.get(x, y).link.first.offset(), Size::new(99, 99));
-            assert_eq!(turned.get(target.x, target.y).state, 2, "{turn:?}");
-        }
     }
 }

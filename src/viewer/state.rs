@@ -8,6 +8,7 @@ use std::time::Instant;
 
 use egui::{ColorImage, Pos2, TextureId};
 
+use super::clip::Clip;
 use super::command::{Command, FilmCommand, Question};
 use super::dialog::Dialog;
 use super::film::Film;
@@ -21,7 +22,7 @@ use super::tool::{Brush, Tool};
 use super::worker::Status;
 use crate::colour::shades::Shades;
 use crate::colour::{Look, Rgb};
-use crate::field::{Patch, Place, Size, Topology};
+use crate::field::{Place, Size, Topology};
 use crate::render::Shot;
 use crate::rule::Rule;
 use crate::rule::pulse::Pulse;
@@ -148,8 +149,12 @@ impl State {
         self.running || self.status.goal.is_some() || self.status.previewed.is_some()
     }
 
+    pub fn is_unsaved(&self) -> bool {
+        self.status.unsaved || self.film.is_unsaved()
+    }
+
     pub fn title(&self) -> String {
-        let mark = if self.status.unsaved { "*" } else { "" };
+        let mark = if self.is_unsaved() { "*" } else { "" };
         let motion = match self.film.recording {
             Some(_) => "recording",
             None if self.status.previewed.is_some() => "previewing",
@@ -215,7 +220,7 @@ pub(super) enum Gesture {
     /// A wormhole's first end is placed.
     Wormhole(Place),
     /// A pattern is waiting to be placed.
-    Paste(Arc<Patch>),
+    Paste(Arc<Clip>),
 }
 
 /// A message over the field.

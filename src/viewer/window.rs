@@ -13,11 +13,12 @@ use winit::window::{Window, WindowId};
 
 use super::command::{Command, Departure, Source};
 use super::desktop::{System, Wake};
+use super::film::Film;
 use super::input::one_action_each;
 use super::screen::Screen;
 use super::state::{Adapter, State};
 use super::workbench::Workbench;
-use super::worker::{Job, Report, Worker};
+use super::worker::{Job, Report, Worker, usual_recovery_root};
 use super::{Launch, panels};
 use crate::error::{Fault, Result};
 use crate::render::Shot;
@@ -48,7 +49,10 @@ impl Application {
     /// Does something with the window, and ends the loop if that fails or asks to quit.
     fn handle(&mut self, event_loop: &ActiveEventLoop, work: impl FnOnce(&mut OpenWindow) -> Result<()>) {
         let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else { return };
-        self.outcome = work(open);
+        self.outcome = work(open).map_err(|fault| match open.workbench.state.is_unsaved() {
+            true => fault.followed_by("\nThe next window will offer to recover your unsaved work."),
+            false => fault,
+        });
         if self.outcome.is_err() || open.system.quitting {
             open.system.window.set_visible(false);
             event_loop.exit();
@@ -132,11 +136,12 @@ impl OpenWindow {
 
         let (notes, waker) = (loaded.notes.clone(), proxy.clone());
         let wake = move || drop(waker.send_event(Wake::Reports));
-        let (worker, status) = Worker::start(gpu, loaded, request, options, wake)?;
+        let (worker, status) =
+            Worker::start(gpu, loaded, request, script.clone(), options, usual_recovery_root(), wake)?;
         let adapter = Adapter { name: gpu.name(), is_software: gpu.is_software() };
         let mut workbench = Workbench::new(State::new(status, adapter, world), worker.jobs.clone());
         workbench.state.lens.set_look(look);
-        script.into_iter().for_each(|script| workbench.open_film(script));
+        script.into_iter().for_each(|(_, script)| workbench.open_film(Film::of(script)));
         notes.into_iter().for_each(|note| workbench.note(crate::flags::spell(note)));
 
         let system = System::new(window, proxy, gpu.device.limits().max_texture_dimension_2d);

@@ -88,7 +88,7 @@ fn paint_step_back_undo_reload_save_and_reopen() {
     // Quitting asks first, and Escape goes back to work.
     window.keys(&["ctrl+q", "Escape", "ctrl+s"]);
     window.enter("kept.toml");
-    window.expect("the mark of unsaved edits to go", |window| window.title().starts_with("mine"));
+    window.expect("the mark of unsaved edits to go", |window| window.title().starts_with("kept.toml"));
     let saved = run_json(folder.path(), &["kept.toml", "--steps", "0"]);
     assert_eq!(saved["step"], 1);
     assert!(saved["population"].as_u64().unwrap() >= 3, "{saved}");
@@ -150,11 +150,50 @@ fn keyframes_are_added_previewed_saved_and_recorded() {
     assert!(film.len() / (240 * 180 * 3) == 13 && film == fs::read(path("script.y4m")).unwrap());
 }
 
+#[test]
+fn work_is_recovered_after_each_signal_and_a_lost_display() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("mine.rules"), format!("{COLOURS}A:A\n")).unwrap();
+    let journals = || {
+        let copies =
+            folder.path().join("state/pulsefield/recovery").read_dir().into_iter().flatten().flatten();
+        let whole = copies.map(|copy| copy.path()).filter(|copy| copy.join("summary.json").exists());
+        whole.map(|copy| fs::read_to_string(copy.join("0.jsonl")).unwrap_or_default()).collect::<Vec<_>>()
+    };
+    let (arguments, mut painted) = (["mine.rules", "--size", "24x16", "--start", "empty", "--paused"], None);
+    for (round, ending) in ["KILL", "TERM", "HUP", "display", "quit"].into_iter().enumerate() {
+        let display = Display::start();
+        let mut window = Window::open(&display, folder.path(), &arguments);
+        if let Some(painted) = &painted {
+            window.expect_field("the offer", |field| field.colours() > 50);
+            window.keys(&["Return"]);
+            window.expect_title("*mine.rules");
+            window.expect_field("the cells again", |field| field == painted);
+        }
+        let at = (160 + 60 * round as u32, 200);
+        window.keys(&["d"]);
+        window.drag(at, at);
+        painted = Some(window.expect_field("another cell", |field| field.count(RED) > 500 * (round + 1)));
+        window.expect(
+            "one copy, with that cell",
+            |_| matches!(&journals()[..], [journal] if journal.matches('\n').count() > round),
+        );
+        match ending {
+            "display" => display.vanish(),
+            "quit" => window.keys(&["ctrl+q", "d"]),
+            signal => window.signal(signal),
+        }
+        window.expect_exit();
+    }
+    assert!(journals().is_empty());
+}
+
 /// What `view` says, and its exit status, with these variables and no display but what they name.
 fn refusal(arguments: &[&str], variables: &[(&str, &str)]) -> (Option<i32>, String) {
     let folder = tempdir().unwrap();
     let mut command = pulsefield(folder.path());
     command.args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+    command.env("XDG_STATE_HOME", folder.path());
     let output = command.envs(variables.iter().copied()).timeout(driver::PATIENCE).output().unwrap();
     let message = String::from_utf8(output.stderr).unwrap();
     assert!(!message.contains("panicked") && !message.contains(".rs:"), "{message}");

@@ -113,6 +113,12 @@ impl ScriptFile {
 
     /// The first keyframe takes whatever it leaves out from `defaults`.
     pub fn script(mut self, outset: &Outset, defaults: Keyframe) -> Result<Script> {
+        let script = self.draft(outset, defaults);
+        self.file.check().map(|()| script)
+    }
+
+    /// As [`Self::script`], for a film that is still being made: its mistakes are kept, and not reported.
+    pub fn draft(&mut self, outset: &Outset, defaults: Keyframe) -> Script {
         let (mut script, mut reader) = (Script::default(), Reader(&mut self.file));
         script.resolution = reader.typed(&self.entry.resolution, "resolution").unwrap_or(script.resolution);
         script.rate = reader.typed(&self.entry.fps, "rate").unwrap_or(script.rate);
@@ -140,7 +146,7 @@ impl ScriptFile {
         if self.entry.keyframe.iter().all(|entry| entry.as_ref().tile.is_none()) {
             script.tile_if_crossing(outset);
         }
-        self.file.check().map(|()| script)
+        script
     }
 }
 

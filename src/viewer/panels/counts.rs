@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use egui::{Button, Color32, Grid, RichText, Ui};
-use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, PlotPoints, VLine};
+use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot, PlotPoints, PlotUi, Points, VLine};
 
 use super::{theme, widgets};
 use crate::rule::pulse;
@@ -106,7 +106,10 @@ fn list(ui: &mut Ui, name: &str, state: &State, all: &[Series], plotted: Plotted
     if all.is_empty() {
         return None;
     }
-    let (sample, mut clicked) = (state.samples.at(state.status.step), None);
+    // While the field runs, the last counts are the best there are. Once it stands, those of another step would mislead.
+    let step = state.status.step;
+    let (sample, mut clicked) =
+        (if state.is_moving() { state.samples.at(step) } else { state.samples.of_step(step) }, None);
     let width = ui.available_width() / all.len().min(2) as f32 - 3.0;
     Grid::new(name).min_col_width(width).max_col_width(width).spacing([6.0, 0.0]).show(ui, |ui| {
         for (index, series) in all.iter().enumerate() {
@@ -133,11 +136,20 @@ fn list(ui: &mut Ui, name: &str, state: &State, all: &[Series], plotted: Plotted
     clicked
 }
 
-fn line<'a>(state: &State, series: &Series) -> Line<'a> {
-    let point = |(step, sample): (u64, &Sample)| Some([step as f64, series.value(sample)? as f64]);
-    let points: PlotPoints = state.samples.iter().filter_map(point).collect();
-    let line = Line::new(series.name.clone(), points).color(series.colour).width(1.5);
-    if let Plotted::Counter(_) = series.plotted { line.fill(0.0) } else { line }
+/// A line through each stretch of samples, and a dot for each sample that stands alone.
+fn draw(plot: &mut PlotUi, stretches: &[Vec<(u64, &Sample)>], series: &Series) {
+    let point = |&(step, sample): &(u64, &Sample)| Some([step as f64, series.value(sample)? as f64]);
+    let mut dots = Vec::new();
+    for stretch in stretches {
+        let points: Vec<_> = stretch.iter().filter_map(point).collect();
+        // A short stretch may be less than a pixel long, so its ends get dots too.
+        dots.extend(points.first().into_iter().chain(points.last()));
+        if points.len() > 1 {
+            let line = Line::new(series.name.clone(), points).color(series.colour).width(1.5);
+            plot.line(if let Plotted::Counter(_) = series.plotted { line.fill(0.0) } else { line });
+        }
+    }
+    plot.points(Points::new(series.name.clone(), PlotPoints::new(dots)).color(series.colour).radius(1.5));
 }
 
 /// Gives the step that was clicked.
@@ -164,8 +176,9 @@ fn plot<'a>(ui: &mut Ui, state: &State, lines: impl Iterator<Item = &'a Series>)
         .custom_y_axes(vec![
             AxisHints::new_y().formatter(label).label_spacing(5.0..=10.0).min_thickness(34.0),
         ]);
+    let stretches = state.samples.stretches(status.last_step - status.first_step);
     let shown = plot.show(ui, |plot| {
-        lines.for_each(|series| plot.line(line(state, series)));
+        lines.for_each(|series| draw(plot, &stretches, series));
         if status.step < status.last_step {
             plot.vline(VLine::new("now", status.step as f64).color(theme::BRIGHT));
         }

@@ -1,21 +1,23 @@
 //! The dialogs. Return takes the first button, and Escape leaves.
 
-use std::path::is_separator;
+use std::path::{Path, is_separator};
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Button, Context, Event, Frame, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
 
 use super::widgets::{CANCEL, buttons};
-use super::{field_forms, help, scenes, theme, widgets};
-use crate::viewer::command::{Command, Departure, FilmCommand};
+use super::{field_forms, help, recovery, scenes, theme, widgets};
+use crate::viewer::command::{Command, Departure, FilmCommand, Question};
 use crate::viewer::dialog::Dialog;
 use crate::viewer::forms::{FileForm, Purpose};
 use crate::viewer::state::State;
+use crate::viewer::worker::Conflict;
 
 pub fn show(context: &Context, dialog: &mut Dialog, state: &State, out: &mut Vec<Command>) {
     // A key that is still held from before the dialog came up must not answer it.
-    let is_held =
-        |event: &Event| matches!(event, Event::Key { key: Key::Enter | Key::D | Key::H, repeat: true, .. });
+    let is_held = |event: &Event| {
+        matches!(event, Event::Key { key: Key::Enter | Key::D | Key::H | Key::R, repeat: true, .. })
+    };
     context.input_mut(|input| input.events.retain(|event| !is_held(event)));
     let (title, width) = match dialog {
         Dialog::Help => ("Keys", 730.0),
@@ -24,7 +26,8 @@ pub fn show(context: &Context, dialog: &mut Dialog, state: &State, out: &mut Vec
         Dialog::Reshape(_) => ("Size and edges", 440.0),
         Dialog::GoTo(_) => ("Go to step", 280.0),
         Dialog::File(form) => (wording(form.purpose).0, 520.0),
-        Dialog::Replace(..) => ("Replace the file?", 400.0),
+        Dialog::Replace(..) | Dialog::Conflict(..) => ("Replace the file?", 400.0),
+        Dialog::Recover(_) => ("Recover unsaved work?", 460.0),
         Dialog::Unsaved(_) => ("Save your edits?", 400.0),
         Dialog::UnsavedFilm(_) => ("Save the film's script?", 400.0),
     };
@@ -48,6 +51,8 @@ pub fn show(context: &Context, dialog: &mut Dialog, state: &State, out: &mut Vec
                     ui.label(format!("There is a file called {} already.", path.display()));
                     buttons(ui, vec![("Replace", Some(Command::for_file(*purpose, path.clone()))), CANCEL])
                 }
+                Dialog::Conflict(path, cause) => conflict(ui, path, *cause),
+                Dialog::Recover(offers) => recovery::show(ui, offers),
                 Dialog::Unsaved(departure) => unsaved(ui, departure, state),
                 Dialog::UnsavedFilm(departure) => unsaved_film(ui, departure),
             };
@@ -59,10 +64,10 @@ pub fn show(context: &Context, dialog: &mut Dialog, state: &State, out: &mut Vec
 }
 
 /// A line of text that takes the keyboard when nothing else has it, with its last `selected` characters
-/// selected, so that typing replaces them.
-fn entry(ui: &mut Ui, name: &str, text: &mut String, selected: usize) {
+/// selected, so that typing replaces them. Text that `is_renewed` is selected again.
+fn entry(ui: &mut Ui, name: &str, text: &mut String, selected: usize, is_renewed: bool) {
     let id = Id::unique(name);
-    if ui.memory(|memory| memory.focused().is_none()) {
+    if is_renewed || ui.memory(|memory| memory.focused().is_none()) {
         let (mut editor, end) =
             (TextEdit::load_state(ui.ctx(), id).unwrap_or_default(), text.chars().count());
         editor
@@ -75,10 +80,26 @@ fn entry(ui: &mut Ui, name: &str, text: &mut String, selected: usize) {
 }
 
 fn go_to(ui: &mut Ui, text: &mut String, state: &State) -> Option<Command> {
-    entry(ui, "Step number", text, 0);
+    entry(ui, "Step number", text, 0, false);
     let [first, last] = [state.status.first_step, state.status.last_step].map(widgets::grouped);
     ui.weak(format!("The timeline runs from {first} to {last}. A later step, such as 2^30, is computed."));
     buttons(ui, vec![("Go", widgets::parse_step(text).map(Command::GoTo)), CANCEL])
+}
+
+/// Return takes the answer that loses nothing.
+fn conflict(ui: &mut Ui, path: &Path, cause: Conflict) -> Option<Command> {
+    ui.label(match cause {
+        Conflict::Changed => {
+            format!("Another program has changed {} since it was saved here.", path.display())
+        }
+        Conflict::OtherStep { saved, present } => {
+            let [saved, present] = [saved, present].map(widgets::grouped);
+            format!("{} holds step {saved}, and the field is now at step {present}.", path.display())
+        }
+    });
+    let (rename, replace) = (Command::Ask(Question::File(Purpose::Save)), Command::SaveAs(path.into()));
+    let by_key = ui.input(|input| input.key_pressed(Key::R)).then(|| replace.clone());
+    buttons(ui, vec![("Save as…", Some(rename)), CANCEL, ("Replace (R)", Some(replace))]).or(by_key)
 }
 
 fn unsaved(ui: &mut Ui, departure: &Departure, state: &State) -> Option<Command> {
@@ -131,7 +152,7 @@ fn file(ui: &mut Ui, form: &mut FileForm) -> Option<Command> {
     let (purpose, (_, verb, about)) = (form.purpose, wording(form.purpose));
     ui.weak(about);
     let name_length = form.split().1.chars().count();
-    entry(ui, "Path", &mut form.text, name_length);
+    entry(ui, "Path", &mut form.text, name_length, std::mem::take(&mut form.is_renewed));
     let (names, mut picked) = (form.names(), None);
     Frame::new().fill(theme::PANEL).corner_radius(5).inner_margin(4).show(ui, |ui| {
         let height = (ui.content_rect().height() - 260.0).clamp(60.0, 240.0);

@@ -14,6 +14,7 @@ mod menu;
 mod minimap;
 mod notices;
 mod overlay;
+mod recovery;
 mod rule;
 mod scenes;
 mod status;

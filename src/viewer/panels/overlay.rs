@@ -26,7 +26,7 @@ pub fn show(painter: &Painter, state: &State) {
     }
     let pointed = state.pointer.and_then(|at| state.lens.spot(at));
     match (&state.gesture, pointed) {
-        (Some(Gesture::Paste(patch)), Some(spot)) => preview(painter, state, patch, spot),
+        (Some(Gesture::Paste(clip)), Some(spot)) => preview(painter, state, &clip.patch, spot),
         (Some(Gesture::Link { from, to }), _) => {
             if let [Some(from), Some(to)] =
                 [from, to].map(|&spot| state.lens.outline(Region::around(spot, CELL)))

@@ -21,7 +21,7 @@ use crate::viewer::forms::{FileForm, NewField, Purpose};
 use crate::viewer::samples::Sample;
 use crate::viewer::state::{Adapter, Notice, State};
 use crate::viewer::tool::{Brush, Tool};
-use crate::viewer::worker::{Inspection, Status};
+use crate::viewer::worker::{Conflict, Inspection, Offer, Status, Summary};
 use crate::viewer::worlds::Worlds;
 
 /// The state, and the commands that the panels have given.
@@ -297,6 +297,29 @@ fn unsaved_edits_are_saved_discarded_or_kept() {
     assert_eq!(click(&mut panels, "Save"), [Command::SaveAndLeave(Departure::Quit)]);
     assert_eq!(click(&mut panels, "Discard (D)"), [Command::DiscardAndLeave(Departure::Quit)]);
     assert_eq!(click(&mut panels, "Cancel"), [Command::Dismiss]);
+}
+
+#[test]
+fn return_loses_nothing_when_a_file_would_be_replaced_or_work_is_offered() {
+    let conflict = Conflict::OtherStep { saved: 0, present: 1200 };
+    let mut panels = with_dialog(Dialog::Conflict("a.rle".into(), conflict));
+    panels.get_by_label("a.rle holds step 0, and the field is now at step 1,200.");
+    panels.key_press(Key::Enter);
+    assert_eq!(given(&mut panels), [Command::Ask(Question::File(Purpose::Save))]);
+    assert_eq!(click(&mut panels, "Replace (R)"), [Command::SaveAs("a.rle".into())]);
+
+    let offer = |name: &str| Offer {
+        folder: name.into(),
+        summary: Summary { name: name.into(), has_edits: true, ..Summary::default() },
+        changed: std::time::SystemTime::now(),
+    };
+    let recover = |name: &str| Command::Leave(Departure::Open(Source::Recovery(name.into())));
+    let mut panels = with_dialog(Dialog::Recover(vec![offer("new"), offer("old")]));
+    panels.key_press(Key::Enter);
+    assert_eq!(given(&mut panels), [recover("new")]);
+    assert_eq!(click(&mut panels, "Recover old"), [recover("old")]);
+    assert_eq!(click(&mut panels, "Delete old"), [Command::DeleteCopy("old".into())]);
+    assert_eq!(click(&mut panels, "Not now"), [Command::Dismiss]);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::rule::Rule;
 use crate::viewer::command::{Command, Departure, Question, Source};
 use crate::viewer::dialog::Dialog;
 use crate::viewer::forms::{FileForm, NewField, Purpose, ShapeForm};
-use crate::viewer::worker::{Job, Opening, Report, Status};
+use crate::viewer::worker::{Job, Offer, Opening, Report, Status};
 
 impl Workbench {
     pub(super) fn ask(&mut self, question: Question) {
@@ -40,10 +40,49 @@ impl Workbench {
                 Dialog::Reshape(ShapeForm { size: size.to_string(), topology: worlds.topology })
             }
             Question::GoTo => Dialog::GoTo(String::new()),
+            Question::Recover => Dialog::Recover(Vec::new()),
             Question::File(purpose) => Dialog::File(FileForm::new(purpose, self.suggestion(purpose))),
         });
-        if question == Question::Scenes {
-            self.send(Job::PictureScenes);
+        self.is_name_accepted = false;
+        match question {
+            Question::Scenes => self.send(Job::PictureScenes),
+            Question::Recover => self.send(Job::FindCopies { delete: None }),
+            // The file is to hold the step that the user sees, and is named after. A recording ends where it began.
+            Question::File(Purpose::Save | Purpose::Screenshot) if self.state.film.recording.is_none() => {
+                self.halt(Job::Stop)
+            }
+            _ => {}
+        }
+    }
+
+    /// Shows the recovery copies that were found, unless the user is busy with another dialog.
+    pub(super) fn offer(&mut self, offers: Vec<Offer>) {
+        match self.state.dialog {
+            None | Some(Dialog::Recover(_)) if !offers.is_empty() => {
+                self.state.dialog = Some(Dialog::Recover(offers))
+            }
+            Some(Dialog::Recover(_)) => {
+                self.state.dialog = None;
+                self.note("There is no unsaved work to recover.");
+            }
+            _ => {}
+        }
+    }
+
+    /// A run takes a few more steps before it stops, and the name that is suggested follows it.
+    pub(super) fn renew_suggestion(&mut self) {
+        let Some(Dialog::File(FileForm { purpose, .. })) = self.state.dialog else { return };
+        let suggestion = self.suggestion(purpose);
+        if let Some(Dialog::File(form)) = &mut self.state.dialog {
+            form.suggest(suggestion);
+        }
+    }
+
+    pub(super) fn choose_accepted_name(&mut self, desktop: &mut dyn Desktop) {
+        if std::mem::take(&mut self.is_name_accepted)
+            && let Some(Dialog::File(form)) = &self.state.dialog
+        {
+            self.choose(form.purpose, form.path(), desktop);
         }
     }
 
@@ -51,6 +90,11 @@ impl Workbench {
     fn suggestion(&self, purpose: Purpose) -> String {
         let Status { name, step, .. } = &self.state.status;
         let stem = Path::new(name).with_extension("").to_string_lossy().into_owned();
+        // A name that was saved here may end in its step.
+        let unnumbered = stem
+            .rsplit_once('-')
+            .filter(|(_, end)| self.state.saved_as.is_some() && end.parse::<u64>().is_ok());
+        let stem = unnumbered.map_or(&*stem, |(start, _)| start);
         let stem: String = stem.chars().map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
         let folder = self.state.saved_as.as_deref().and_then(|path| path.parent()?.to_str());
         let folder = folder.filter(|folder| !folder.is_empty());
@@ -80,6 +124,11 @@ impl Workbench {
     }
 
     pub(super) fn choose(&mut self, purpose: Purpose, mut path: PathBuf, desktop: &mut dyn Desktop) {
+        let is_suggested = matches!(&self.state.dialog, Some(Dialog::File(form)) if form.is_untouched() && form.path() == path);
+        if is_suggested && !self.state.keeping_up {
+            self.is_name_accepted = true;
+            return;
+        }
         if let Some(extension) = self.extension(purpose)
             && (path.extension().is_none() || purpose == Purpose::Screenshot)
         {
@@ -90,7 +139,9 @@ impl Workbench {
             Ok(Output::Numbered(frames)) if purpose == Purpose::Record => frames.path(0),
             _ => path.clone(),
         };
-        if purpose.writes() && first_written.exists() && !is_saved_again {
+        if is_saved_again {
+            self.save_to(path, false);
+        } else if purpose.writes() && first_written.exists() {
             self.state.dialog = Some(Dialog::Replace(purpose, path));
         } else {
             self.apply(Command::for_file(purpose, path), desktop);
@@ -108,9 +159,13 @@ impl Workbench {
 
     pub(super) fn save(&mut self) {
         match self.state.saved_as.clone() {
-            Some(path) => self.conclude(Job::Save(path, self.current_world())),
+            Some(path) => self.save_to(path, false),
             None => self.ask(Question::File(Purpose::Save)),
         }
+    }
+
+    pub(super) fn save_to(&mut self, path: PathBuf, may_replace: bool) {
+        self.conclude(Job::Save { path, world: self.current_world(), may_replace });
     }
 
     /// If the file lacks something, the user gets to read that before anything is lost.
@@ -122,7 +177,7 @@ impl Workbench {
             Some(Dialog::File(FileForm { purpose, .. }) | Dialog::Replace(purpose, _)) => {
                 *purpose == Purpose::Save
             }
-            _ => false,
+            other => matches!(other, Some(Dialog::Conflict(..))),
         };
         if let Some(departure) = self.after_save.take_if(|_| !naming).filter(|_| whole) {
             self.leave(departure, desktop);
@@ -160,12 +215,16 @@ impl Workbench {
             self.after_save = Some(departure);
             return;
         }
-        let Departure::Open(source) = departure else { return desktop.quit() };
+        let Departure::Open(source) = departure else {
+            self.send(Job::DiscardWork);
+            return desktop.quit();
+        };
         self.opening = Some(source.clone());
         let input = |input| Ok(Request { input: Some(input), ..Request::default() });
         let request = match source {
             Source::Again => return self.send(Job::Open(Opening::Again)),
             Source::Script(path) => return self.send(Job::Open(Opening::Script(path))),
+            Source::Recovery(folder) => return self.send(Job::Open(Opening::Recovery(folder))),
             Source::Clipboard => {
                 return self.with_clipboard(desktop, |text| Job::Open(Opening::Text(text)));
             }

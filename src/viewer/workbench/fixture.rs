@@ -2,9 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use egui::{Pos2, Rect, vec2};
+use tempfile::TempDir;
 
 use super::{Desktop, Workbench};
 use crate::engine::Options;
@@ -16,6 +19,7 @@ use crate::viewer::command::Command;
 use crate::viewer::forms::Purpose;
 use crate::viewer::shapes::{Region, Spot};
 use crate::viewer::state::{Adapter, State};
+use crate::viewer::tool::Tool;
 use crate::viewer::worker::{Inspection, Job, Report, Worker};
 
 #[derive(Default)]
@@ -46,7 +50,9 @@ pub struct Fixture {
     pub desktop: FakeDesktop,
     workbench: Workbench,
     worker: Worker,
-    folder: tempfile::TempDir,
+    /// Makes the worker panic at its next report.
+    is_doomed: Arc<AtomicBool>,
+    pub folder: Arc<TempDir>,
 }
 
 impl Fixture {
@@ -55,14 +61,35 @@ impl Fixture {
         let folder = tempfile::tempdir().unwrap();
         files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
         let request = Request { input: Some(folder.path().join(files[0].0)), ..Request::default() };
+        Self::start(Arc::new(folder), request, options)
+    }
+
+    /// All windows that are started in one folder share their recovery copies, which lie in its `state`.
+    pub fn start(folder: Arc<TempDir>, request: Request, options: Options) -> Self {
         let (gpu, loaded) =
             (options.gpu.clone().unwrap_or_else(Gpu::for_tests), load::load(&request).unwrap());
-        let (worker, status) = Worker::start(&gpu, loaded, request, options, || {}).unwrap();
+        let is_doomed = Arc::new(AtomicBool::new(false));
+        let doom = is_doomed.clone();
+        let wake = move || assert!(!doom.load(Ordering::Relaxed), "the test has asked for this panic");
+        let root = Some(folder.path().join("state"));
+        let (worker, status) = Worker::start(&gpu, loaded, request, None, options, root, wake).unwrap();
         let state = State::new(status, Adapter { name: gpu.name(), is_software: gpu.is_software() }, None);
         let workbench = Workbench::new(state, worker.jobs.clone());
-        let mut fixture = Self { desktop: FakeDesktop::default(), workbench, worker, folder };
+        let mut fixture = Self { desktop: FakeDesktop::default(), workbench, worker, is_doomed, folder };
         fixture.perform([Command::SetViewport(Rect::from_min_size(Pos2::ZERO, vec2(800.0, 600.0)), 1.0)]);
         fixture
+    }
+
+    /// An empty torus of 16 by 12 under Life.
+    pub fn empty_life() -> Self {
+        Self::open(&[("empty.rle", "x = 0, y = 0, rule = B3/S23:T16,12\n!")], Options::default())
+    }
+
+    /// Returns once the worker's thread has ended.
+    pub fn make_worker_panic(&mut self) {
+        self.is_doomed.store(true, Ordering::Relaxed);
+        self.worker.jobs.send(Job::Stop).unwrap();
+        while self.worker.reports.recv().is_ok() {}
     }
 
     pub fn state(&self) -> &State {
@@ -122,6 +149,21 @@ impl Fixture {
 
     pub fn drag(&mut self, from: Pos2, to: Pos2) {
         self.perform([Command::Press(from), Command::DragTo(to), Command::Release]);
+    }
+
+    /// Paints three cells in a row of the first world, from column 2 on.
+    pub fn paint_blinker(&mut self, y: i64) {
+        self.perform([Command::SetTool(Tool::Draw)]);
+        self.drag(self.at(0, 2, y), self.at(0, 4, y));
+    }
+
+    pub fn select(&mut self, world: u32, [left, top]: [i64; 2], [right, bottom]: [i64; 2]) {
+        self.perform([Command::SetTool(Tool::Select)]);
+        self.drag(self.at(world, left, top), self.at(world, right, bottom));
+    }
+
+    pub fn click(&mut self, world: u32, x: i64, y: i64) {
+        self.perform([Command::Press(self.at(world, x, y)), Command::Release]);
     }
 
     pub fn inspect(&mut self, spot: impl Into<Spot>) -> Inspection {

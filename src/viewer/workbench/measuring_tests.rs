@@ -31,3 +31,23 @@ fn each_state_is_counted() {
     fixture.wait_until(|state| state.samples.at(0).is_some());
     assert_eq!(fixture.state().samples.at(0).unwrap().states, [(1, 2), (2, 1)].into());
 }
+
+#[test]
+fn the_plot_joins_no_samples_across_a_jump_and_keeps_none_that_an_undo_makes_untrue() {
+    let mut bench = Fixture::empty_life();
+    let stretches = |bench: &Fixture| -> Vec<Vec<u64>> {
+        let stretches = bench.state().samples.stretches(bench.state().status.last_step);
+        stretches.iter().map(|stretch| stretch.iter().map(|&(step, _)| step).collect()).collect()
+    };
+    for command in [Command::Step, Command::Step, Command::GoTo(100), Command::Step, Command::GoTo(2)] {
+        bench.perform([command]);
+    }
+    assert_eq!(stretches(&bench), [vec![0, 1, 2], vec![100, 101]]);
+    bench.paint_blinker(2);
+    bench.perform([Command::Step]);
+    bench.perform([Command::Undo]);
+    assert_eq!(
+        (stretches(&bench), bench.population(), bench.state().status.last_step),
+        (vec![vec![0, 1, 2]], 0, 101)
+    );
+}

@@ -13,9 +13,15 @@ mod measuring_tests;
 #[cfg(test)]
 mod plane_tests;
 #[cfg(test)]
+mod recovery_tests;
+#[cfg(test)]
+mod saving_tests;
+#[cfg(test)]
 mod tests;
 mod time;
 mod tools;
+#[cfg(test)]
+mod undo_tests;
 mod view;
 
 use std::path::Path;
@@ -23,6 +29,7 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use super::command::{Command, Departure, Direction, Source};
+use super::dialog::Dialog;
 use super::forms::Purpose;
 use super::samples::Samples;
 use super::state::{Gesture, Notice, State, first_live_state};
@@ -51,9 +58,14 @@ pub(super) struct Workbench {
     sent: u64,
     /// Whether an edit is on its way to the worker, and so does not show in the status yet.
     editing: bool,
-    /// How many opens, and how many saves, the worker has yet to answer.
+    /// How many opens, saves and changes of the film the worker has yet to answer.
     opens: u32,
     saves: u32,
+    film_changes: u32,
+    /// What the last change of the film was made to, if more of it may follow.
+    film_input: Option<film::Input>,
+    /// Whether the name that a file dialog suggests has been accepted while the run was still coming to a stop.
+    is_name_accepted: bool,
     /// Where to go once the save that is under way is done.
     after_save: Option<Departure>,
     /// Where to go once the film's script is saved.
@@ -73,12 +85,16 @@ impl Workbench {
             editing: false,
             opens: 0,
             saves: 0,
+            film_changes: 0,
+            film_input: None,
+            is_name_accepted: false,
             after_save: None,
             after_script: None,
             opening: None,
             minimap: None,
         };
         workbench.send(Job::Count(true));
+        workbench.send(Job::FindCopies { delete: None });
         workbench
     }
 
@@ -173,9 +189,10 @@ impl Workbench {
             Command::Browse(purpose, start) => desktop.browse(purpose, &start),
             Command::Choose(purpose, path) => self.choose(purpose, path, desktop),
             Command::Save => self.save(),
-            Command::SaveAs(path) => self.conclude(Job::Save(path, self.current_world())),
+            Command::SaveAs(path) => self.save_to(path, true),
             Command::Screenshot(path) => self.conclude(Job::Screenshot(path, self.state.lens.shot.clone())),
             Command::UsePalette(path) => self.conclude(Job::ReadPalette(path)),
+            Command::DeleteCopy(folder) => self.send(Job::FindCopies { delete: Some(folder) }),
             Command::Leave(departure) => self.ask_to_leave(departure, desktop),
             Command::SaveAndLeave(departure) => {
                 self.after_save = Some(departure);
@@ -203,10 +220,16 @@ impl Workbench {
             Report::Picture(_) | Report::Minimap(_) => {}
             Report::ScenePicture(name, picture) => drop(state.scene_pictures.insert(name, picture)),
             Report::Palette(palette) => state.lens.set_look(Look { palette, ..state.lens.shot.look.clone() }),
-            Report::ScriptOpened(script) => self.open_film(script),
+            Report::FilmOpened(film) => self.open_film(film),
+            Report::FilmSet => self.film_changes -= 1,
+            // A change that is still on its way will replace this in the worker too.
+            Report::FilmRestored(_) if self.film_changes > 0 => {}
+            Report::FilmRestored(script) => (state.film.script, self.film_input) = (script, None),
+            Report::Copies(offers) => self.offer(offers),
             Report::ScriptSaved(script) => self.script_saved(script, desktop),
             Report::Recording(progress) => state.film.recording = progress,
             Report::Counted(step, sample) => state.samples.insert(step, sample),
+            Report::ChangedFrom(step) => state.samples.forget_from(step),
             Report::LiveCells(live, purpose) => self.use_live_cells(live, purpose),
             Report::InputChanged => self.reload_cells(desktop),
             Report::Busy(doing) => state.busy = Some(doing),
@@ -215,6 +238,7 @@ impl Workbench {
                 state.keeping_up = mark == self.sent;
                 if state.keeping_up {
                     (self.editing, state.pending_pulse) = (false, None);
+                    self.choose_accepted_name(desktop);
                 }
             }
             Report::Picked(picked) => {
@@ -222,9 +246,13 @@ impl Workbench {
                 state.tool = Tool::Draw;
             }
             Report::Copied(text) => desktop.set_clipboard(text),
-            Report::Pasted(patch) => (state.gesture, state.selection) = (Some(Gesture::Paste(patch)), None),
+            Report::Pasted(clip) => (state.gesture, state.selection) = (Some(Gesture::Paste(clip)), None),
             Report::Saved { path, whole } => self.saved(path, whole, desktop),
             Report::NotSaved => (self.saves, self.after_save) = (self.saves - 1, None),
+            Report::Conflict(path, conflict) => {
+                (self.saves, state.running) = (self.saves - 1, false);
+                state.dialog = Some(Dialog::Conflict(path, conflict));
+            }
             Report::Note(text) => self.note(text),
             Report::Failed(text) => {
                 (self.after_save, self.after_script) = (None, None);
@@ -242,7 +270,6 @@ impl Workbench {
 
     fn update(&mut self, status: Status) {
         let state = &mut self.state;
-        state.samples.forget_after(status.last_step);
         state.lens.set_worlds(&status.worlds);
         state.lens.set_run(status.step, status.rule.is_hexagonal());
         if status.reshapes != state.status.reshapes {
@@ -259,18 +286,29 @@ impl Workbench {
         if !state.allows(&Command::SetTool(state.tool)) {
             state.tool = Tool::Move;
         }
+        self.renew_suggestion();
+    }
+
+    /// True, with a note, if the job would reach another field than the one shown.
+    fn refuses(&mut self, job: &Job) -> bool {
+        let refuses = self.opens > 0 && job.is_for_the_field_shown();
+        if refuses {
+            self.after_save = None;
+            self.note("That was not done, since another field is being opened.");
+        }
+        refuses
     }
 
     fn send(&mut self, job: Job) {
-        if self.opens > 0 && job.is_for_the_field_shown() {
-            self.after_save = None;
-            return self.note("That was not done, since another field is being opened.");
+        if self.refuses(&job) {
+            return;
         }
         match job {
             Job::Open(_) => self.opens += 1,
-            Job::Save(..) => self.saves += 1,
+            Job::Save { .. } => self.saves += 1,
+            Job::SetFilm { .. } => (self.film_changes, self.after_save) = (self.film_changes + 1, None),
             // The save that a departure waits for would not hold this edit.
-            Job::Change(_) | Job::Cut(_) | Job::Reshape(..) | Job::Redo => {
+            Job::Change(_) | Job::Cut(_) | Job::Reshape(..) | Job::Undo | Job::Redo => {
                 (self.editing, self.after_save) = (true, None)
             }
             _ => {}

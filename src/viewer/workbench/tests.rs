@@ -19,27 +19,18 @@ use crate::viewer::worker::{Change, Job};
 
 const GLIDER: &str = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!";
 
-fn empty_life() -> Fixture {
-    Fixture::open(&[("empty.rle", "x = 0, y = 0, rule = B3/S23:T16,12\n!")], Options::default())
-}
-
 /// Two worlds of 8 by 8, the first with these cells.
 fn project(rules: &str, cells: &str, options: Options) -> Fixture {
     let worlds = format!("[[world]]\nsize = [8, 8]\ncells = \"{cells}\"\n[[world]]\nsize = [8, 8]\n");
     Fixture::open(&[("a.toml", &format!("rule = \"a.rules\"\n{worlds}")), ("a.rules", rules)], options)
 }
 
-fn paint_blinker(bench: &mut Fixture, y: i64) {
-    bench.perform([Command::SetTool(Tool::Draw)]);
-    bench.drag(bench.at(0, 2, y), bench.at(0, 4, y));
-}
-
 #[test]
 fn the_timeline_replays_edits_until_one_in_the_past_starts_a_new_future() {
-    let mut bench = empty_life();
-    paint_blinker(&mut bench, 2);
+    let mut bench = Fixture::empty_life();
+    bench.paint_blinker(2);
     bench.perform([Command::GoTo(5)]);
-    paint_blinker(&mut bench, 8);
+    bench.paint_blinker(8);
     bench.perform([Command::GoTo(9)]);
     assert_eq!(bench.population(), 6);
     bench.perform([Command::GoTo(4)]);
@@ -72,7 +63,7 @@ fn a_stroke_made_while_running_is_one_undo() {
 
 #[test]
 fn a_pattern_is_pasted_turned_and_cut_across_the_edge() {
-    let mut bench = empty_life();
+    let mut bench = Fixture::empty_life();
     bench.perform([Command::SetLook(Look { tile: true, ..Look::default() })]);
     bench.desktop.clipboard = Some(format!("#N Glider\r\n{GLIDER}"));
     bench.perform([Command::Paste]);
@@ -190,7 +181,7 @@ fn a_run_stops_at_the_limit_on_worlds() {
 
 #[test]
 fn edits_are_not_lost_by_leaving() {
-    let mut bench = empty_life();
+    let mut bench = Fixture::empty_life();
     // The edit has not reached the worker yet when Quit comes.
     let quit = Command::Leave(Departure::Quit);
     bench.perform([Command::SetTool(Tool::Draw), Command::Press(bench.at(0, 1, 1)), Command::Release, quit]);
@@ -212,7 +203,7 @@ fn edits_are_not_lost_by_leaving() {
 
 #[test]
 fn a_failed_open_keeps_the_field() {
-    let mut bench = empty_life();
+    let mut bench = Fixture::empty_life();
     bench.perform([Command::Step, Command::Leave(Departure::Open(Source::Input(bench.path("gone.rle"))))]);
     assert!(bench.last_notice().contains("gone.rle"));
     assert_eq!((bench.state().status.step, bench.state().status.worlds.sizes[0]), (1, Size::new(16, 12)));
@@ -220,7 +211,7 @@ fn a_failed_open_keeps_the_field() {
 
 #[test]
 fn nothing_meant_for_one_field_reaches_the_next() {
-    let mut bench = empty_life();
+    let mut bench = Fixture::empty_life();
     fs::write(bench.path("next.rle"), "x = 3, y = 1, rule = B3/S23:T8,8\n3o!").unwrap();
     let open = |name| Command::Leave(Departure::Open(Source::Input(bench.path(name))));
     let (gone, next) = (open("gone.rle"), open("next.rle"));
@@ -248,7 +239,7 @@ fn the_worker_reads_nothing_outside_a_world() {
 
 #[test]
 fn leaving_waits_for_a_save_and_is_called_off_if_that_fails() {
-    let mut bench = empty_life();
+    let mut bench = Fixture::empty_life();
     let quit = || Command::Leave(Departure::Quit);
     bench.perform([Command::SaveAs(bench.path("missing/a.rle")), quit()]);
     assert!(bench.last_notice().contains("cannot write") && !bench.desktop.has_quit);
@@ -264,9 +255,9 @@ fn leaving_waits_for_a_save_and_is_called_off_if_that_fails() {
 
 #[test]
 fn a_save_in_the_past_leaves_later_edits_unsaved() {
-    let mut bench = empty_life();
+    let mut bench = Fixture::empty_life();
     bench.perform([Command::GoTo(5)]);
-    paint_blinker(&mut bench, 2);
+    bench.paint_blinker(2);
     for (step, unsaved) in [(0, true), (5, false), (0, true)] {
         bench.perform([Command::GoTo(step)]);
         bench.perform([Command::SaveAs(bench.path("a.pfs"))]);

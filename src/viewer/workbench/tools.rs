@@ -44,8 +44,8 @@ impl Workbench {
         let Some(spot) = self.state.lens.spot(at) else { return };
         let Some(place) = self.place(spot) else { return };
         self.state.gesture = match (self.state.gesture.take(), self.state.tool) {
-            (Some(Gesture::Paste(patch)), _) => {
-                self.change(Change::Stamp(Region::around(spot, patch.size()).corner, patch));
+            (Some(Gesture::Paste(clip)), _) => {
+                self.change(Change::Stamp(Region::around(spot, clip.patch.size()).corner, clip));
                 None
             }
             (Some(Gesture::Wormhole(first)), _) if first != place => {
@@ -144,8 +144,8 @@ impl Workbench {
     }
 
     pub(super) fn turn(&mut self, turn: Turn) {
-        if let Some(Gesture::Paste(patch)) = &mut self.state.gesture {
-            *patch = Arc::new(turn.apply(patch));
+        if let Some(Gesture::Paste(clip)) = &mut self.state.gesture {
+            *clip = Arc::new(clip.turned(turn));
             return;
         }
         self.with_selection(|region| Job::Change(Change::Turn(region, turn)));

@@ -25,7 +25,7 @@ pub(super) struct Canvas {
     texture: Option<(Size, wgpu::TextureView)>,
     wanted: Option<Shot>,
     /// The look that was last asked for.
-    look: Look,
+    pub look: Look,
     /// What was asked for and what was drawn for it, unless the field has changed since.
     drawn: Option<[Shot; 2]>,
     /// Whether the last picture was too large for its look.

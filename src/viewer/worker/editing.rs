@@ -1,14 +1,19 @@
 //! From what a tool did to the cells that change.
 
+use std::sync::Arc;
+
 use indicatif::HumanCount;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::messages::Change;
 use crate::error::{Fault, Result};
-use crate::field::{Cell, CellRun, Field, Link, Patch, Place, Size, Topology, check_world, world_size};
+use crate::field::{
+    Cell, CellRun, Field, Link, Patch, Place, Size, Topology, Wormholes, check_world, world_size,
+};
 use crate::memory;
 use crate::rule::{Rule, pulse};
 use crate::run::Edit;
+use crate::viewer::clip::{Clip, Partner};
 use crate::viewer::shapes::{self, Region, Spot};
 use crate::viewer::worlds::Worlds;
 
@@ -17,30 +22,41 @@ const MAX_PAINTED_CELLS: u64 = 1 << 24;
 /// The most cells that may be copied or cleared, since they are read to the host.
 const MAX_REGION_CELLS: u64 = 1 << 28;
 
+/// A clip that has been painted, and whose wormholes have yet to be joined.
+pub(super) struct Placed {
+    clip: Arc<Clip>,
+    corner: Spot,
+    /// The regions that were cleared for it.
+    cleared: Vec<Region>,
+}
+
 /// `elapsed` is the steps since the stroke that this continues began.
-pub(super) fn edit(change: Change, rule: &Rule, field: &dyn Field, elapsed: u64) -> Result<Edit> {
+pub(super) fn edit(
+    change: Change,
+    rule: &Rule,
+    field: &dyn Field,
+    elapsed: u64,
+) -> Result<(Edit, Option<Placed>)> {
     let run = |Spot { x, y, .. }, length, cell| CellRun { x, y, length, cell };
-    match change {
+    let edit = match change {
         Change::Stroke { from, to, diameter, state, .. } => {
             check_painted(from.distance(to).saturating_mul(diameter.into()))?;
             let cell = Cell::new(in_phase(rule, state, elapsed));
             let runs = shapes::stroke(from, to, diameter).map(|(start, length)| run(start, length, cell));
-            Ok(Edit::Paint { world: from.world, runs: runs.collect() })
+            Edit::Paint { world: from.world, runs: runs.collect() }
         }
         Change::Clear(region) => {
             check_region(field, region)?;
-            Ok(Edit::Paint { world: region.corner.world, runs: cleared(field, region).collect() })
+            Edit::Paint { world: region.corner.world, runs: cleared(field, region).collect() }
         }
-        Change::Stamp(corner, patch) => stamp(field, corner, &patch),
+        Change::Stamp(corner, clip) => return place(field, Placed { clip, corner, cleared: Vec::new() }),
         Change::Turn(region, turn) => {
             let turned = turn.region(region);
             if !Worlds::of(field).fit(turned) {
                 return Err(Fault::input("the selection would not fit in its world once it is turned"));
             }
-            let (patch, mut runs) = (turn.apply(&read(field, region)?), Vec::new());
-            runs.extend([region, turned].into_iter().flat_map(|region| cleared(field, region)));
-            runs.extend(live_runs(field, turned, |x, y| patch.get(x, y))?);
-            Ok(Edit::Paint { world: region.corner.world, runs })
+            let clip = Arc::new(clip(field, region)?.turned(turn));
+            return place(field, Placed { clip, corner: turned.corner, cleared: vec![region, turned] });
         }
         Change::Fill { region, state, density, seed } => {
             check_region(field, region)?;
@@ -50,7 +66,7 @@ pub(super) fn edit(change: Change, rule: &Rule, field: &dyn Field, elapsed: u64)
             };
             let cell = |x: u32, y: u32| Cell::new(if is_drawn(x, y) { state } else { field.background() });
             let runs = cleared(field, region).chain(live_runs(field, region, cell)?).collect();
-            Ok(Edit::Paint { world: region.corner.world, runs })
+            Edit::Paint { world: region.corner.world, runs }
         }
         Change::Link { from, to, state } => {
             if from.check(field.sizes()).and(to.check(field.sizes())).is_err() {
@@ -60,10 +76,11 @@ pub(super) fn edit(change: Change, rule: &Rule, field: &dyn Field, elapsed: u64)
             let mut states = [field.cell(from)?.state, state].into_iter().chain(link_states.iter());
             let state = states.find(|&state| link_states.contains(state));
             let state = state.ok_or_else(|| Fault::input("this rule has no link states"))?;
-            Ok(Edit::Cells(vec![(from, Cell::linked(state, aim(rule, field, from, to)?))]))
+            Edit::Cells(vec![(from, Cell::linked(state, aim(rule, field, from, to)?))])
         }
-        Change::Wormhole(ends) => Ok(Edit::Wormhole(ends)),
-    }
+        Change::Wormhole(ends) => Edit::Wormhole(ends),
+    };
+    Ok((edit, None))
 }
 
 /// Pulsers change phase at every step. So one that is painted while the field runs gets the phase that the start of
@@ -77,16 +94,51 @@ fn in_phase(rule: &Rule, state: u8, elapsed: u64) -> u8 {
     }
 }
 
-/// Paints the live cells of a patch, with its top left at `corner`.
-fn stamp(field: &dyn Field, corner: Spot, patch: &Patch) -> Result<Edit> {
+/// Paints the live cells of a clip.
+fn place(field: &dyn Field, placed: Placed) -> Result<(Edit, Option<Placed>)> {
+    let (corner, patch) = (placed.corner, &placed.clip.patch);
     if let Some(world) = too_small_for(field, corner.world, patch.size())? {
         return Err(Fault::input(format!(
             "a pattern of {} does not fit in a world of {world}: use Open clipboard, in the File menu",
             patch.size()
         )));
     }
-    let runs = live_runs(field, Region { corner, size: patch.size() }, |x, y| patch.get(x, y))?;
-    Ok(Edit::Paint { world: corner.world, runs })
+    let live = live_runs(field, Region { corner, size: patch.size() }, |x, y| patch.get(x, y))?;
+    let runs = placed.cleared.iter().flat_map(|&region| cleared(field, region)).chain(live).collect();
+    Ok((Edit::Paint { world: corner.world, runs }, Some(placed)))
+}
+
+/// The field's wormholes, with those of a clip that has just been painted on it.
+///
+/// An end that was left behind is joined again only if it is still free. So a cut end finds its partner, and a copy of an
+/// end does not take that from the original.
+pub(super) fn rewired(
+    Placed { clip, corner, cleared }: &Placed,
+    rule: &Rule,
+    field: &dyn Field,
+) -> Result<Wormholes> {
+    let (mut wormholes, size) = (field.wormholes().clone(), world_size(field.sizes(), corner.world)?);
+    let Some(states) = rule.wormhole_states() else { return Ok(wormholes) };
+    let is_cleared = |place| cleared.iter().any(|region| region.position_of(place, size).is_some());
+    // Painting leaves a wormhole alone where its end comes to be covered by a cell in the same state.
+    field.wormholes().ends().filter(|&end| is_cleared(end)).for_each(|end| _ = wormholes.dissolve(end));
+    let place = |[x, y]: [u32; 2]| corner.moved(x.into(), y.into()).place(size);
+    for &(end, partner) in &clip.ends {
+        let (end, other) = match partner {
+            Partner::Inside(other) => (place(end), place(other)),
+            Partner::Outside(other) if is_cleared(other) || wormholes.partner(other).is_some() => continue,
+            Partner::Outside(other) => (place(end), other),
+        };
+        let state = field.cell(end)?.state;
+        if end != other
+            && states.contains(&state)
+            && other.check(field.sizes()).is_ok()
+            && field.cell(other)?.state == state
+        {
+            wormholes.join(end, other);
+        }
+    }
+    Ok(wormholes)
 }
 
 /// The runs that make all of a region background.
@@ -151,6 +203,16 @@ fn check_region(field: &dyn Field, Region { corner, size }: Region) -> Result<()
         )));
     }
     Ok(())
+}
+
+pub(super) fn clip(field: &dyn Field, region: Region) -> Result<Clip> {
+    let (patch, wormholes) = (read(field, region)?, field.wormholes());
+    let inside = |end| region.position_of(end, field.sizes()[region.corner.world as usize]);
+    let ends = wormholes.ends().filter_map(|end| {
+        let other = wormholes.partner(end)?;
+        Some((inside(end)?, inside(other).map_or(Partner::Outside(other), Partner::Inside)))
+    });
+    Ok(Clip { patch, ends: ends.collect() })
 }
 
 pub(super) fn read(field: &dyn Field, region: Region) -> Result<Patch> {

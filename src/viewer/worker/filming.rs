@@ -15,6 +15,7 @@ use crate::format::load::Request;
 use crate::format::output::PendingFile;
 use crate::format::{paths, save};
 use crate::record::{Compression, Director, Output, Outset, Script, Video, record_film};
+use crate::viewer::forms::Purpose;
 
 impl Session {
     pub fn preview(&mut self, script: Script) -> Result<()> {
@@ -31,6 +32,11 @@ impl Session {
             return Err(Fault::input(
                 "a film is .mp4, .webm, .gif, .y4m, or numbered frames such as frames/%05d.png",
             ));
+        }
+        match &output {
+            Output::Numbered(frames) => (0..script.frames())
+                .try_for_each(|frame| self.protect_inputs(&frames.path(frame), Purpose::Record))?,
+            _ => self.protect_inputs(path, Purpose::Record)?,
         }
         output.check_size(size)?;
         let video = Video { size, rate: script.rate, chroma: output.usual_chroma(size) };
@@ -69,23 +75,33 @@ impl Session {
 
     pub fn save_script(&mut self, script: Script, path: &Path) -> Result<()> {
         script.check(&Outset::of_run(&self.document.run))?;
+        self.protect_inputs(path, Purpose::SaveScript)?;
         let (mut file, mut notes) = (PendingFile::create(path)?, vec![format!("Saved {}.", path.display())]);
-        let field = match self.document.unchanged_request() {
-            Some(request) => request.clone(),
+        let (field, is_whole) = match self.document.unchanged_request() {
+            Some(request) => (request.clone(), true),
             None => {
-                Request { input: Some(self.save_start(&script, path, &mut notes)?), ..Request::default() }
+                let (snapshot, is_whole) = self.save_start(&script, path, &mut notes)?;
+                (Request { input: Some(snapshot), ..Request::default() }, is_whole)
             }
         };
         let text = script.to_toml(&field, paths::folder(path));
         file.write_all(text.as_bytes()).map_err(|cause| file.failure(cause))?;
         file.commit()?;
         self.reporter.note(notes.join("\n"));
-        self.reporter.send(Report::ScriptSaved(script));
+        let saved = is_whole.then_some(script);
+        self.document.film.saved.clone_from(&saved);
+        self.reporter.send(Report::ScriptSaved(saved));
         Ok(())
     }
 
-    /// Saves a field that no file holds beside a script, as it is after the last edit before the film. Gives its path.
-    fn save_start(&mut self, script: &Script, path: &Path, notes: &mut Vec<String>) -> Result<PathBuf> {
+    /// Saves a field that no file holds beside a script, as it is after the last edit before the film. Gives its path,
+    /// and whether the film has no later edits.
+    fn save_start(
+        &mut self,
+        script: &Script,
+        path: &Path,
+        notes: &mut Vec<String>,
+    ) -> Result<(PathBuf, bool)> {
         let steps = || script.keyframes.iter().map(|keyframe| keyframe.step);
         let (run, first, last) =
             (&mut self.document.run, steps().min().unwrap_or(0), steps().max().unwrap_or(0));
@@ -98,12 +114,13 @@ impl Session {
         let saved = run.seek(start, go_on).and_then(|()| save::save(&snapshot, run.run_state()?, 0, None));
         run.seek(origin, go_on).and(saved)?;
         notes.push(format!("Its field is in {}.", snapshot.display()));
-        if let Some(step) = run.edited_steps().find(|&step| step > start && step <= last) {
+        let left_out = run.edited_steps().find(|&step| step > start && step <= last);
+        if let Some(step) = left_out {
             notes.push(format!(
-                "A script cannot hold the edits from step {step} on. Record here to keep them."
+                "A script cannot hold the edits from step {step} on, so the film is still unsaved. Record it here."
             ));
         }
-        Ok(snapshot)
+        Ok((snapshot, left_out.is_none()))
     }
 
     /// A film must not depend on what was on show before it.

@@ -7,6 +7,7 @@ use super::document::Document;
 use super::identify::identify;
 use super::messages::{Change, Job, LiveCellsFor, Opening, Report};
 use super::motion::Course;
+use super::recovery::{self, Keeper};
 use super::scene_pictures;
 use super::session::{COMPILING, Session};
 use super::trace::Trace;
@@ -15,6 +16,7 @@ use crate::field::{Size, Topology};
 use crate::flags::spell;
 use crate::format::{lookup, palette};
 use crate::rule::Rule;
+use crate::viewer::forms::Purpose;
 use crate::viewer::shapes::Region;
 use crate::viewer::stride::Stride;
 use crate::viewer::worlds::cell_at;
@@ -24,12 +26,21 @@ impl Session {
     pub fn attempt(&mut self, job: Job) {
         let if_failed = match job {
             Job::Open(_) => Some(Report::NotOpened),
-            Job::Save(..) => Some(Report::NotSaved),
+            Job::Save { .. } => Some(Report::NotSaved),
             _ => None,
         };
+        let only_looks = job.only_looks();
         if let Err(fault) = self.perform(job) {
             self.reporter.fail(fault);
             if_failed.into_iter().for_each(|report| self.reporter.send(report));
+        }
+        if !only_looks {
+            self.document.keep_with(&self.keeper);
+            self.document
+                .run
+                .take_changed_step()
+                .into_iter()
+                .for_each(|step| self.reporter.send(Report::ChangedFrom(step)));
         }
     }
 
@@ -51,10 +62,8 @@ impl Session {
             }
 
             Job::Change(change) => self.paint(change)?,
-            Job::Undo if self.halt_and(Document::undo)? => {}
-            Job::Undo => self.reporter.note("There is nothing to undo at or before this step."),
-            Job::Redo if self.halt_and(Document::redo)? => {}
-            Job::Redo => self.reporter.note("There is nothing to redo."),
+            Job::Undo => self.undo_or_redo(Document::undo, "There is nothing to undo.")?,
+            Job::Redo => self.undo_or_redo(Document::redo, "There is nothing to redo.")?,
             Job::Reshape(size, topology) => self.reshape(size, topology)?,
             Job::Pick(spot) => {
                 let cell = cell_at(self.document.run.field(), spot)?;
@@ -77,8 +86,9 @@ impl Session {
             Job::Reload => self.reload(),
 
             Job::Open(opening) => self.open(opening)?,
-            Job::Save(path, world) => self.save(path, world)?,
+            Job::Save { path, world, may_replace } => self.save(path, world, may_replace)?,
             Job::Screenshot(path, shot) => {
+                self.protect_inputs(&path, Purpose::Screenshot)?;
                 self.canvas.save(&mut self.document.run, &shot, &path)?;
                 self.reporter.note(format!("Saved {}.", path.display()));
             }
@@ -86,6 +96,18 @@ impl Session {
                 self.reporter.send(Report::Palette(palette::find(&path, Path::new(""))?))
             }
 
+            Job::FindCopies { delete } => {
+                let deleted = delete.map_or(Ok(()), |folder| recovery::delete(&folder));
+                let offers = self.recovery_root.as_deref().map(recovery::offers);
+                self.reporter.send(Report::Copies(offers.unwrap_or_default()));
+                deleted?;
+            }
+            Job::DiscardWork => self.keeper.discard(),
+
+            Job::SetFilm { script, continues } => {
+                self.document.set_film(script, continues);
+                self.reporter.send(Report::FilmSet);
+            }
             Job::Preview(script) => self.preview(script)?,
             Job::SaveScript(script, path) => self.save_script(script, &path)?,
             Job::Record(script, path) => self.record(&script, &path)?,
@@ -145,6 +167,16 @@ impl Session {
         self.canvas.capturer.renderer.note_edit(&self.document.run)
     }
 
+    fn undo_or_redo(&mut self, work: fn(&mut Document) -> Result<bool>, if_nothing: &str) -> Result<()> {
+        let script = self.document.film.script.clone();
+        if !self.halt_and(work)? {
+            self.reporter.note(if_nothing);
+        } else if self.document.film.script != script {
+            self.reporter.send(Report::FilmRestored(self.document.film.script.clone()));
+        }
+        Ok(())
+    }
+
     /// Stops the run, and does something that changes the timeline.
     fn halt_and<T>(&mut self, work: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
         self.halt();
@@ -182,8 +214,8 @@ impl Session {
     }
 
     fn paste(&mut self, text: &str) -> Result<()> {
-        let (patch, notes) = self.document.paste(text)?;
-        self.reporter.send(Report::Pasted(patch));
+        let (clip, notes) = self.document.paste(text)?;
+        self.reporter.send(Report::Pasted(clip));
         notes.into_iter().for_each(|note| self.reporter.note(spell(note)));
         Ok(())
     }
@@ -232,8 +264,12 @@ impl Session {
     /// The field that is open stays if the other cannot be opened.
     fn open(&mut self, opening: Opening) -> Result<()> {
         self.reporter.send(Report::Busy("Opening…"));
-        let (document, notes, script) = self.document.open(opening)?;
-        self.motion.set(Course::Still);
+        let is_reload = matches!(opening, Opening::Again);
+        let (document, notes, copy) = self.document.open(opening)?;
+        self.motion.set(if copy.is_some() { Course::To(document.run.last_step()) } else { Course::Still });
+        // The window has asked about any unsaved work in the old field.
+        self.keeper.discard();
+        self.keeper = Keeper::new(self.recovery_root.clone(), copy, self.reporter.clone());
         (self.document, self.is_cold) = (document, true);
         self.gauges.inspect(None);
         self.gauges.follow(false);
@@ -242,13 +278,26 @@ impl Session {
         self.canvas.capturer.renderer.forget_ages();
         self.outdate();
         self.reporter.send(Report::Opened(Box::new(self.status())));
-        script.into_iter().for_each(|script| self.reporter.send(Report::ScriptOpened(script)));
+        if !is_reload {
+            self.reporter.send(Report::FilmOpened(self.document.film.clone()));
+        }
         notes.into_iter().for_each(|note| self.reporter.note(note));
         self.watch_rule();
         Ok(())
     }
 
-    fn save(&mut self, path: PathBuf, world: u32) -> Result<()> {
+    pub fn protect_inputs(&self, output: &Path, purpose: Purpose) -> Result<()> {
+        self.document.protect_inputs(output, purpose, &self.canvas.look)
+    }
+
+    fn save(&mut self, path: PathBuf, world: u32, may_replace: bool) -> Result<()> {
+        self.protect_inputs(&path, Purpose::Save)?;
+        if let Some(conflict) = self.document.conflict(&path).filter(|_| !may_replace) {
+            // The answer must be about the step that the question names.
+            self.motion.set(Course::Still);
+            self.reporter.send(Report::Conflict(path, conflict));
+            return Ok(());
+        }
         self.reporter.send(Report::Busy("Saving…"));
         let (notes, whole) = self.document.save(&path, world)?;
         self.reporter.note(format!("Saved {}.\n{}", path.display(), notes.join("\n")).trim_end());

@@ -1,15 +1,15 @@
-//! The file that a document's cells were read from.
+//! A file that a document was read from or saved to.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-pub(super) struct InputFile {
-    path: PathBuf,
+pub(super) struct KnownFile {
+    pub path: PathBuf,
     /// Its length and its time of change, when it was last read or written here.
     seen: Option<(u64, SystemTime)>,
 }
 
-impl InputFile {
+impl KnownFile {
     /// `None` unless it is a plain file, which can be read again.
     pub fn at(path: &Path) -> Option<Self> {
         (path.is_file() && path != Path::new("-")).then(|| Self { path: path.into(), seen: look_at(path) })
@@ -19,11 +19,9 @@ impl InputFile {
         look_at(&self.path) != self.seen
     }
 
-    /// A save of our own is no reason to read the file again.
-    pub fn note_save(&mut self, saved: &Path) {
-        if saved.canonicalize().is_ok_and(|saved| self.path.canonicalize().is_ok_and(|own| own == saved)) {
-            self.seen = look_at(&self.path);
-        }
+    /// Whether this is one of its names.
+    pub fn is(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|path| self.path.canonicalize().is_ok_and(|own| own == path))
     }
 }
 

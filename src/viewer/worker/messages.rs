@@ -3,15 +3,18 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::recovery::Offer;
 use crate::colour::Palette;
 use crate::engine::Backend;
-use crate::field::{Area, Cell, Patch, Place, Size, Topology};
+use crate::field::{Area, Cell, Place, Size, Topology};
 use crate::format::load::{CloseUp, Request};
 use crate::record::Script;
 use crate::render::Shot;
 use crate::rule::Rule;
 use crate::rule::pulse::Pulse;
 use crate::setup::Description;
+use crate::viewer::clip::Clip;
+use crate::viewer::film::Film;
 use crate::viewer::samples::Sample;
 use crate::viewer::shapes::{Region, Spot, Turn};
 use crate::viewer::speed::Speed;
@@ -50,11 +53,28 @@ pub(in crate::viewer) enum Job {
     Reload,
 
     Open(Opening),
-    /// A format that holds one world gets this one.
-    Save(PathBuf, u32),
+    Save {
+        path: PathBuf,
+        /// A format that holds one world gets this one.
+        world: u32,
+        /// Whether the user has agreed to lose what the file holds. If not, a [`Conflict`] stops the save.
+        may_replace: bool,
+    },
     Screenshot(PathBuf, Shot),
     ReadPalette(PathBuf),
 
+    /// Lists the recovery copies that other windows have left, after deleting this one.
+    FindCopies {
+        delete: Option<PathBuf>,
+    },
+    /// The user is quitting, and gives up whatever is unsaved.
+    DiscardWork,
+
+    /// The film has been edited. A change that `continues` is undone with the one before it.
+    SetFilm {
+        script: Script,
+        continues: bool,
+    },
     /// Plays a film in place of the field's picture.
     Preview(Script),
     SaveScript(Script, PathBuf),
@@ -81,9 +101,11 @@ pub(in crate::viewer) enum Job {
 impl Job {
     /// Whether it would do harm if it reached another field than the one that the user saw.
     pub fn is_for_the_field_shown(&self) -> bool {
-        use Job::{Change, Copy, Cut, Preview, Record, Reshape, Save, SaveScript, SetPulse, UseRule};
-        matches!(self, Save(..) | Change(_) | Cut(_) | Copy(_) | Reshape(..) | SetPulse(_) | UseRule(_))
-            || matches!(self, Preview(_) | SaveScript(..) | Record(..))
+        use Job::{
+            Change, Copy, Cut, Preview, Record, Reshape, Save, SaveScript, SetFilm, SetPulse, UseRule,
+        };
+        matches!(self, Save { .. } | Change(_) | Cut(_) | Copy(_) | Reshape(..) | SetPulse(_) | UseRule(_))
+            || matches!(self, SetFilm { .. } | Preview(_) | SaveScript(..) | Record(..))
     }
 
     /// Whether it leaves the run and its course alone.
@@ -123,7 +145,7 @@ pub(in crate::viewer) enum Change {
         seed: u64,
     },
     /// Lays a pattern's live cells with its top left here.
-    Stamp(Spot, Arc<Patch>),
+    Stamp(Spot, Arc<Clip>),
     /// A cell in no link state is put in `state`, if that is one, or else in the rule's first.
     Link {
         from: Place,
@@ -142,6 +164,19 @@ pub(in crate::viewer) enum Opening {
     Script(PathBuf),
     /// The input of the field that is open, with the same options.
     Again,
+    /// The folder of a recovery copy.
+    Recovery(PathBuf),
+}
+
+/// Why saving to the same file again would lose something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::viewer) enum Conflict {
+    /// Another program has written it since.
+    Changed,
+    OtherStep {
+        saved: u64,
+        present: u64,
+    },
 }
 
 pub(in crate::viewer) enum Report {
@@ -150,9 +185,15 @@ pub(in crate::viewer) enum Report {
     Opened(Box<Status>),
     /// Follows the failure of a [`Job::Open`].
     NotOpened,
-    /// Follows [`Self::Opened`], if it was a script that was opened.
-    ScriptOpened(Script),
-    ScriptSaved(Script),
+    /// Follows [`Self::Opened`], if a film came with the field.
+    FilmOpened(Film),
+    /// Answers [`Job::SetFilm`].
+    FilmSet,
+    /// Undo or Redo has changed the film.
+    FilmRestored(Script),
+    /// `None` if the script alone would not make the same film.
+    ScriptSaved(Option<Script>),
+    Copies(Vec<Offer>),
     /// The frames that are written and how many there will be, or that the recording has ended.
     Recording(Option<(u64, u64)>),
     Palette(Palette),
@@ -160,6 +201,8 @@ pub(in crate::viewer) enum Report {
     Minimap(Box<Picture>),
     ScenePicture(&'static str, Arc<egui::ColorImage>),
     Counted(u64, Sample),
+    /// The counts from this step on no longer hold.
+    ChangedFrom(u64),
     LiveCells(Option<Area>, LiveCellsFor),
     /// The file that the cells came from has changed since.
     InputChanged,
@@ -170,7 +213,7 @@ pub(in crate::viewer) enum Report {
     CaughtUp(u64),
     Picked(u8),
     Copied(String),
-    Pasted(Arc<Patch>),
+    Pasted(Arc<Clip>),
     /// `whole` unless the file lacks something.
     Saved {
         path: PathBuf,
@@ -178,6 +221,8 @@ pub(in crate::viewer) enum Report {
     },
     /// Follows the failure of a [`Job::Save`].
     NotSaved,
+    /// Answers a [`Job::Save`] that was not done. The run has stopped.
+    Conflict(PathBuf, Conflict),
     Note(String),
     Failed(String),
 }

@@ -9,19 +9,21 @@ mod filming;
 mod gauges;
 mod identify;
 mod inbox;
-mod input_file;
 mod jobs;
+mod known_file;
 mod messages;
 mod minimap;
 mod motion;
 mod pace;
 mod preview;
+mod recovery;
 mod reporter;
 mod scene_pictures;
 mod session;
 mod throttle;
 mod trace;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
@@ -29,7 +31,12 @@ use std::thread::{self, JoinHandle};
 pub(super) use device_lock::DeviceLock;
 use document::Document;
 use inbox::Inbox;
-pub(super) use messages::{Change, Inspection, Job, LiveCellsFor, Opening, Picture, Report, Status};
+pub(super) use messages::{
+    Change, Conflict, Inspection, Job, LiveCellsFor, Opening, Picture, Report, Status,
+};
+#[cfg(test)]
+pub(super) use recovery::Summary;
+pub(super) use recovery::{Offer, usual_root as usual_recovery_root};
 use reporter::Reporter;
 use session::Session;
 
@@ -37,6 +44,7 @@ use crate::engine::Options;
 use crate::error::{Fault, Result};
 use crate::format::load::{Loaded, Request};
 use crate::gpu::Gpu;
+use crate::record::Script;
 
 /// The window's handle on the thread. Dropping it waits for the jobs sent so far, so that a save is finished.
 pub(super) struct Worker {
@@ -53,7 +61,9 @@ impl Worker {
         gpu: &Gpu,
         loaded: Loaded,
         request: Request,
+        script: Option<(PathBuf, Script)>,
         options: Options,
+        recovery_root: Option<PathBuf>,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Result<(Self, Status)> {
         let options = Options { gpu: Some(gpu.clone()), ..options };
@@ -63,8 +73,11 @@ impl Worker {
             outbox.send(report).ok();
             wake();
         }));
-        let document = Document::new(loaded, request, options)?;
-        let session = Session::new(gpu, document, (jobs.clone(), Inbox::new(inbox)), reporter);
+        let mut document = Document::new(loaded, request, options)?;
+        if let Some((file, script)) = script {
+            document = document.with_script(&file, script);
+        }
+        let session = Session::new(gpu, document, (jobs.clone(), Inbox::new(inbox)), reporter, recovery_root);
         let (status, device_lock) = (session.status(), session.device.clone());
         let thread = thread::Builder::new()
             .name("worker".into())

@@ -1,5 +1,6 @@
 //! The worker's loop: do the jobs, take a batch of steps, and tell the window.
 
+use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
@@ -12,6 +13,7 @@ use super::messages::{Job, Report, Status};
 use super::minimap::Minimap;
 use super::motion::{Course, Motion};
 use super::preview::Preview;
+use super::recovery::Keeper;
 use super::reporter::Reporter;
 use crate::error::Result;
 use crate::gpu::Gpu;
@@ -24,6 +26,9 @@ pub(super) const COMPILING: &str = "Compiling the rule…";
 /// All that the worker owns. What it does for each job is in `jobs`.
 pub(super) struct Session {
     pub document: Document,
+    pub keeper: Keeper,
+    /// The folder that holds the recovery copies of all windows.
+    pub recovery_root: Option<PathBuf>,
     pub motion: Motion,
     pub canvas: Canvas,
     pub minimap: Minimap,
@@ -51,9 +56,12 @@ impl Session {
         document: Document,
         (jobs, inbox): (Sender<Job>, Inbox),
         reporter: Reporter,
+        recovery_root: Option<PathBuf>,
     ) -> Self {
         let mut session = Self {
             document,
+            keeper: Keeper::new(recovery_root.clone(), None, reporter.clone()),
+            recovery_root,
             motion: Motion::new(gpu.is_software()),
             canvas: Canvas::new(gpu),
             minimap: Minimap::new(gpu),

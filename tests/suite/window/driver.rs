@@ -16,6 +16,14 @@ pub const PATIENCE: Duration = Duration::from_secs(90);
 /// A child that does not outlive its test.
 struct Process(Child);
 
+impl Process {
+    fn signal(&self, name: &str) {
+        assert!(
+            Command::new("kill").args(["-s", name, &self.0.id().to_string()]).status().unwrap().success()
+        );
+    }
+}
+
 impl Drop for Process {
     fn drop(&mut self) {
         // Asked and not killed, Xvfb removes its socket.
@@ -33,7 +41,7 @@ impl Drop for Process {
 
 /// An X server whose screen is a file.
 pub struct Display {
-    _server: Process,
+    server: Process,
     name: String,
     folder: TempDir,
 }
@@ -61,11 +69,16 @@ impl Display {
         let mut number = String::new();
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         assert!(!number.is_empty(), "Xvfb did not start");
-        Self { _server: server, name: format!(":{}", number.trim()), folder }
+        Self { server, name: format!(":{}", number.trim()), folder }
     }
 
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Ends the server under its windows.
+    pub fn vanish(&self) {
+        self.server.signal("TERM");
     }
 
     fn xdotool(&self, arguments: &str) -> String {
@@ -112,6 +125,7 @@ impl<'a> Window<'a> {
     /// What the window makes itself on this screen.
     pub const SIZE: (u32, u32) = (950, 630);
 
+    /// Its recovery copies go to `state` in the folder, and never to the user's own.
     pub fn open(display: &'a Display, folder: &Path, arguments: &[&str]) -> Self {
         let log = display.folder.path().join("log");
         let program = Command::new(env!("CARGO_BIN_EXE_pulsefield"))
@@ -119,6 +133,7 @@ impl<'a> Window<'a> {
             .args(arguments)
             .current_dir(folder)
             .env("DISPLAY", display.name())
+            .env("XDG_STATE_HOME", folder.join("state"))
             .env("WINIT_X11_SCALE_FACTOR", "1")
             .env_remove("WAYLAND_DISPLAY")
             .env_remove("WAYLAND_SOCKET")
@@ -211,9 +226,18 @@ impl<'a> Window<'a> {
         seen.unwrap()
     }
 
+    pub fn signal(&self, name: &str) {
+        self.program.signal(name);
+    }
+
+    #[track_caller]
+    pub fn expect_exit(&mut self) {
+        self.expect("the program to end", |window| window.program.0.try_wait().unwrap().is_some());
+    }
+
     #[track_caller]
     pub fn expect_clean_exit(&mut self) {
-        self.expect("the program to end", |window| window.program.0.try_wait().unwrap().is_some());
+        self.expect_exit();
         let status = self.program.0.wait().unwrap();
         assert!(status.success(), "{status}: {}", fs::read_to_string(&self.log).unwrap());
     }

@@ -1,38 +1,53 @@
-//! An open run, with the files that it came from and goes to.
+//! An open run and its film, with the files that it came from and goes to.
 
-use std::path::{Path, PathBuf};
+mod opening;
+mod saving;
+mod undo;
+
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use undo::Act;
+
 use super::editing;
-use super::input_file::InputFile;
-use super::messages::{Change, Opening};
-use crate::colour::Look;
+use super::known_file::KnownFile;
+use super::messages::Change;
+use super::recovery::{Keeper, Start, Summary, Work};
 use crate::engine::Options;
-use crate::error::{Fault, Message, Result};
-use crate::field::start::DEFAULT_SEED;
-use crate::field::{Area, Patch, Size, Topology};
-use crate::flags::spell;
-use crate::format::load::{self, CloseUp, Loaded, Request, renumber};
-use crate::format::{clipboard, paths, save};
-use crate::record::{Keyframe, Outset, Script, ScriptFile};
+use crate::error::{Message, Result};
+use crate::field::{Area, Size, Topology};
+use crate::format::clipboard;
+use crate::format::load::{self, CloseUp, Request, renumber};
 use crate::rule::Rule;
 use crate::run::{Edit, Run};
+use crate::setup::Setup;
+use crate::viewer::clip::Clip;
+use crate::viewer::film::Film;
 use crate::viewer::shapes::Region;
 
 pub(super) struct Document {
     pub run: Run,
+    /// What the run began from.
+    start: Arc<Start>,
+    /// How many runs there have been. Reshaping begins a new one.
+    timelines: u32,
+    pub film: Film,
     pub name: String,
     /// Where the live cells of an open world were when it was opened or reshaped.
     pub first_live_cells: Option<Area>,
     pub close_up: Option<CloseUp>,
-    /// The runs that reshaping has replaced, the latest last, and those that undoing a reshape has.
-    earlier_shapes: Vec<Run>,
-    later_shapes: Vec<Run>,
+    /// What Undo would take back, and what Redo would do again, the next one last.
+    done: Vec<Act>,
+    undone: Vec<Act>,
     request: Request,
     /// Whether a script that repeats the request would get the same field.
     is_repeatable: bool,
     options: Options,
-    input: Option<InputFile>,
+    input: Option<KnownFile>,
+    /// The script that the film was read from.
+    script_file: Option<PathBuf>,
+    /// The file that was last saved, and the step that it holds.
+    last_save: Option<(KnownFile, u64)>,
     pub rule_file: Option<PathBuf>,
     pub rule_error: Option<String>,
     /// The rule last chosen. Earlier steps of the timeline may have run under others.
@@ -44,82 +59,28 @@ pub(super) struct Document {
     ever_saved: bool,
     /// The step at which the stroke being painted began.
     stroke_began: Option<u64>,
-    /// What was last copied. RLE holds no links, so text that comes back unchanged is read from here.
-    copied: Option<(String, Arc<Patch>)>,
+    /// What was last copied. RLE holds no links or wormholes, so text that comes back unchanged is read from here.
+    copied: Option<(String, Arc<Clip>)>,
 }
 
 impl Document {
-    pub fn new(loaded: Loaded, request: Request, options: Options) -> Result<Self> {
-        let run = Run::new(&loaded.setup, &options)?;
-        let has_cells = |input: &&Path| Some(*input) != loaded.rule_file.as_deref();
-        Ok(Self {
-            first_live_cells: live_cells(&run)?,
-            run,
-            name: loaded.name,
-            close_up: loaded.close_up,
-            earlier_shapes: Vec::new(),
-            later_shapes: Vec::new(),
-            input: request.input.as_deref().filter(has_cells).and_then(InputFile::at),
-            seed: loaded.setup.rule.chance_seed().or(request.seed).unwrap_or(DEFAULT_SEED),
-            is_repeatable: request.rule_paths.is_empty()
-                && !request.golly_b0
-                && request.input.as_deref().is_none_or(|input| !paths::is_standard_stream(input)),
-            request,
-            options,
-            rule_file: loaded.rule_file,
-            rule_error: None,
-            newest_rule: loaded.setup.rule,
-            unsaved: false,
-            ever_saved: false,
-            stroke_began: None,
-            copied: None,
-        })
-    }
-
-    /// Another document with this one's options, what the user should be told about it, and any film of it.
-    pub fn open(&self, opening: Opening) -> Result<(Self, Vec<Message>, Option<Script>)> {
-        let open = |request| {
-            let request = Request { rule_paths: self.request.rule_paths.clone(), ..request };
-            let mut loaded = load::load(&request)?;
-            let notes = std::mem::take(&mut loaded.notes);
-            Ok::<_, Fault>((Self::new(loaded, request, self.options.clone())?, notes, None))
-        };
-        match opening {
-            Opening::Request(request) => open(request),
-            Opening::Again => open(self.request.clone()),
-            Opening::Text(text) => {
-                let failed = |cause| Fault::run(format!("cannot open the clipboard's pattern: {cause}"));
-                let folder = tempfile::tempdir().map_err(failed)?;
-                let file = folder.path().join("clipboard");
-                std::fs::write(&file, text).map_err(failed)?;
-                let (document, notes, _) = open(Request { input: Some(file), ..Request::default() })?;
-                Ok((Self { input: None, is_repeatable: false, ..document }, notes, None))
-            }
-            Opening::Script(path) => {
-                let mut file = ScriptFile::read(&path)?;
-                let (document, notes, _) = file.open(Request::default(), open)?;
-                let outset = Outset::of_run(&document.run);
-                let script = file.script(&outset, Keyframe::new(outset.step, Look::for_films()))?;
-                Ok((document, notes, Some(script)))
-            }
-        }
-    }
-
     pub fn can_reload(&self) -> bool {
         self.input.is_some() || self.rule_file.is_some()
     }
 
     /// What was opened, if a script can name that and get the very timeline that is here.
     pub fn unchanged_request(&self) -> Option<&Request> {
-        let is_edited =
-            self.run.edited_steps().next().is_some() || self.run.has_forgotten_edits() || self.unsaved;
-        let is_other =
-            is_edited || self.ever_saved || !self.earlier_shapes.is_empty() || self.input_has_changed();
+        let is_other = self.has_edits() || self.unsaved || self.ever_saved || self.input_has_changed();
         (self.is_repeatable && !is_other).then_some(&self.request)
     }
 
+    /// Whether the timeline differs from the one that was opened.
+    fn has_edits(&self) -> bool {
+        self.run.edited_steps().next().is_some() || self.run.has_forgotten_edits() || self.reshapes() > 0
+    }
+
     pub fn input_has_changed(&self) -> bool {
-        self.input.as_ref().is_some_and(InputFile::has_changed)
+        self.input.as_ref().is_some_and(KnownFile::has_changed)
     }
 
     /// A rule as `--rule` names it, and the file that it came from.
@@ -127,120 +88,82 @@ impl Document {
         load::find_rule(name, &self.request.rule_paths)
     }
 
-    /// Gives notes on the file, and whether it holds all there is.
-    pub fn save(&mut self, path: &Path, world: u32) -> Result<(Vec<String>, bool)> {
-        let saved = save::save(path, self.run.run_state()?, world, self.rule_file.as_deref())?;
-        let mut notes: Vec<_> = saved.notes.into_iter().map(spell).collect();
-        let mut whole = saved.is_whole;
-        self.input.iter_mut().for_each(|input| input.note_save(path));
-        if self.run.has_edits_ahead() {
-            notes.push(format!("The edits made after step {} are not in it.", self.run.step()));
-            // It may have replaced the file that held them.
-            (whole, self.unsaved) = (false, self.unsaved || self.ever_saved);
-        }
-        if whole {
-            (self.unsaved, self.ever_saved) = (false, true);
-        }
-        Ok((notes, whole))
+    /// Hands the keeper whatever has changed.
+    pub fn keep_with(&mut self, keeper: &Keeper) {
+        let timeline = self.start.timeline;
+        let unsaved = (self.unsaved || self.film.is_unsaved()).then(|| {
+            let rule_file = self.rule_file.as_ref().and_then(|file| std::path::absolute(file).ok());
+            let summary = Summary {
+                name: self.name.clone(),
+                has_edits: self.unsaved,
+                keyframes: self.film.script.keyframes.len(),
+                // JSON has no place for a path that is not UTF-8.
+                rule_file: rule_file.filter(|file| file.to_str().is_some()),
+                seed: self.seed,
+                timeline,
+            };
+            Work { start: self.start.clone(), summary, film: self.film.script.clone() }
+        });
+        keeper.keep(timeline, self.run.take_journal(), unsaved);
     }
 
     pub fn change(&mut self, change: Change) -> Result<()> {
-        let continues = matches!(change, Change::Stroke { continues: true, .. });
+        let continues =
+            matches!(change, Change::Stroke { continues: true, .. }) && !self.run.has_edits_ahead();
         self.stroke_began = self.stroke_began.filter(|_| continues);
-        let elapsed = self.stroke_began.map_or(0, |began| began.abs_diff(self.run.step()));
-        let edit = editing::edit(change, self.run.rule(), self.run.field(), elapsed)?;
+        let began = self.stroke_began.unwrap_or(self.run.step());
+        let (edit, placed) =
+            editing::edit(change, self.run.rule(), self.run.field(), began.abs_diff(self.run.step()))?;
         match self.stroke_began {
             Some(_) => self.run.continue_edit(edit)?,
-            None => self.run.edit(edit)?,
+            None => self.edit(edit)?,
         }
-        self.stroke_began.get_or_insert(self.run.step());
-        self.later_shapes.clear();
-        self.unsaved = true;
+        (self.stroke_began, self.unsaved) = (Some(began), true);
+        let Some(placed) = placed else { return Ok(()) };
+        let wormholes = editing::rewired(&placed, self.run.rule(), self.run.field())?;
+        if wormholes != *self.run.field().wormholes() {
+            self.run.continue_edit(Edit::Rewire(wormholes))?;
+        }
         Ok(())
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<()> {
+        self.run.edit(edit).map(|()| self.note_act(Act::Edit))
     }
 
     /// Goes on in a new run, whose timeline begins at this step. True if any live cells were cut off.
     pub fn reshape(&mut self, size: Size, topology: Topology) -> Result<bool> {
-        let setup = self.run.run_state()?.reshaped(size, topology)?;
-        let run = Run::new(&setup, &self.options)?;
+        let (setup, population) = (self.run.run_state()?.reshaped(size, topology)?, self.run.population()?);
+        self.go_on_from(setup)?;
         // A B0 rule counts other cells on a torus than elsewhere, so its populations cannot be compared.
-        let is_cropped = run.rule().complement().is_none() && run.population()? < self.run.population()?;
-        self.go_on_in(run)?;
-        Ok(is_cropped)
+        Ok(self.run.rule().complement().is_none() && self.run.population()? < population)
     }
 
     /// Replaces the run in a way that can be undone.
-    fn go_on_in(&mut self, run: Run) -> Result<()> {
-        let earlier = self.switch_to(run)?;
-        self.earlier_shapes.push(earlier);
-        self.later_shapes.clear();
-        self.unsaved = true;
+    fn go_on_from(&mut self, setup: Setup) -> Result<()> {
+        let mut run = Run::new(&setup, &self.options)?;
+        run.start_journal();
+        let start = Arc::new(Start::new(self.timelines, setup, &run, None));
+        let mut act = Act::Reshape(Box::new(run), start);
+        self.exchange(&mut act)?;
+        self.note_act(act);
+        (self.timelines, self.unsaved) = (self.timelines + 1, true);
         Ok(())
     }
 
-    /// Gives the run that is replaced.
-    fn switch_to(&mut self, run: Run) -> Result<Run> {
-        self.first_live_cells = live_cells(&run)?;
-        Ok(std::mem::replace(&mut self.run, run))
-    }
-
-    pub fn reshapes(&self) -> usize {
-        self.earlier_shapes.len()
-    }
-
-    pub fn can_undo(&self) -> bool {
-        self.run.can_undo() || !self.earlier_shapes.is_empty()
-    }
-
-    pub fn can_redo(&self) -> bool {
-        self.run.can_redo() || !self.later_shapes.is_empty()
-    }
-
-    /// False if there is nothing to undo.
-    pub fn undo(&mut self) -> Result<bool> {
-        if !self.run.undo()? {
-            let Some(earlier) = self.earlier_shapes.pop() else { return Ok(false) };
-            let later = self.switch_to(earlier)?;
-            self.later_shapes.push(later);
-        }
-        let has_edits = self.can_undo() || self.run.has_forgotten_edits();
-        self.unsaved = self.ever_saved || (self.unsaved && has_edits);
-        self.after_undo_or_redo();
-        Ok(true)
-    }
-
-    /// False if there is nothing to redo.
-    pub fn redo(&mut self) -> Result<bool> {
-        if !self.run.redo()? {
-            let Some(later) = self.later_shapes.pop() else { return Ok(false) };
-            let earlier = self.switch_to(later)?;
-            self.earlier_shapes.push(earlier);
-        }
-        self.unsaved = true;
-        self.after_undo_or_redo();
-        Ok(true)
-    }
-
-    fn after_undo_or_redo(&mut self) {
-        self.stroke_began = None;
-        if self.rule_file.is_none() {
-            self.newest_rule = self.run.rule().clone();
-        }
-    }
-
     pub fn copy(&mut self, region: Region) -> Result<String> {
-        let patch = editing::read(self.run.field(), region)?;
-        let text = clipboard::patch_to_text(&patch, self.run.rule())?;
-        self.copied = Some((text.clone(), Arc::new(patch)));
+        let clip = editing::clip(self.run.field(), region)?;
+        let text = clipboard::patch_to_text(&clip.patch, self.run.rule())?;
+        self.copied = Some((text.clone(), Arc::new(clip)));
         Ok(text)
     }
 
     /// Also gives notes on what was left out.
-    pub fn paste(&self, text: &str) -> Result<(Arc<Patch>, Vec<Message>)> {
+    pub fn paste(&self, text: &str) -> Result<(Arc<Clip>, Vec<Message>)> {
         match &self.copied {
-            Some((copied, patch)) if copied.lines().eq(text.lines()) => Ok((patch.clone(), Vec::new())),
+            Some((copied, clip)) if copied.lines().eq(text.lines()) => Ok((clip.clone(), Vec::new())),
             _ => clipboard::patch_from_text(text, self.run.rule())
-                .map(|(patch, notes)| (Arc::new(patch), notes)),
+                .map(|(patch, notes)| (Arc::new(Clip { patch, ends: Vec::new() }), notes)),
         }
     }
 
@@ -256,9 +179,9 @@ impl Document {
             // No engine takes a rule of another family, so this begins a new timeline, as reshaping does.
             let field = self.run.field();
             let copy = self.run.run_state()?.reshaped(field.sizes()[0], field.topology())?;
-            self.go_on_in(Run::new(&renumber::under(copy, rule.clone())?, &self.options)?)?;
+            self.go_on_from(renumber::under(copy, rule.clone())?)?;
         } else if differs {
-            self.run.edit(Edit::Rule(rule.clone()))?;
+            self.edit(Edit::Rule(rule.clone()))?;
         }
         self.newest_rule = rule;
         Ok(differs)

@@ -1,0 +1,80 @@
+//! Cells that are lifted from the field to be turned or pasted, with their wormholes.
+
+use super::shapes::{self, Turn};
+use crate::field::{Cell, Link, Patch, Place};
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Clip {
+    pub patch: Patch,
+    /// The column and row of each wormhole's end in the patch, and where its other end is.
+    pub ends: Vec<([u32; 2], Partner)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Partner {
+    /// In the patch too.
+    Inside([u32; 2]),
+    /// Left behind in the field.
+    Outside(Place),
+}
+
+impl Clip {
+    /// Links turn with their cells. A second vector counts from a wormhole's far end, so it turns only if that does.
+    pub fn turned(&self, turn: Turn) -> Self {
+        let size = self.patch.size();
+        let mut patch = Patch::filled(turn.size(size), 0);
+        for (x, y) in shapes::positions(size) {
+            let cell = self.patch.get(x, y);
+            let Link { first, second } = cell.link;
+            let is_near_end = |end: [u32; 2]| {
+                end.map(i64::from) == [i64::from(x) + i64::from(first.dx), i64::from(y) + i64::from(first.dy)]
+            };
+            let stays_inside = || {
+                self.ends
+                    .iter()
+                    .any(|&(end, partner)| is_near_end(end) && matches!(partner, Partner::Inside(_)))
+            };
+            let second = second.map(|second| if stays_inside() { turn.vector(second) } else { second });
+            let [x, y] = turn.position([x, y], size);
+            patch.set(x, y, Cell { link: Link { first: turn.vector(first), second }, ..cell });
+        }
+        let ends = self.ends.iter().map(|&(end, partner)| {
+            let partner = match partner {
+                Partner::Inside(other) => Partner::Inside(turn.position(other, size)),
+                outside => outside,
+            };
+            (turn.position(end, size), partner)
+        });
+        Self { patch, ends: ends.collect() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::field::{Size, Vector};
+
+    #[test]
+    fn a_turned_link_points_at_the_same_cell_of_the_pattern() {
+        let mut patch = Patch::filled(Size::new(4, 3), 0);
+        patch.set(0, 0, Cell::linked(1, Link::direct(Vector::new(2, 1))));
+        patch.set(2, 1, Cell::new(2));
+        patch.set(0, 1, Cell::linked(3, Link { first: Vector::new(0, 1), second: Some(Vector::new(-1, 1)) }));
+        let ends = vec![([0, 2], Partner::Inside([3, 0])), ([3, 0], Partner::Inside([0, 2]))];
+        let clip = Clip { patch, ends };
+        for turn in [Turn::LeftRight, Turn::TopBottom, Turn::Clockwise] {
+            let Clip { patch, ends } = clip.turned(turn);
+            let find = |state| {
+                shapes::positions(patch.size()).find(|&(x, y)| patch.get(x, y).state == state).unwrap()
+            };
+            let follow = |(x, y), vector: Vector| {
+                let Place { x, y, .. } = Place::new(0, x, y).moved(vector.offset(), Size::new(99, 99));
+                (x, y)
+            };
+            let link = |(x, y)| patch.get(x, y).link;
+            assert_eq!(follow(find(1), link(find(1)).first), find(2), "{turn:?}");
+            assert_eq!(follow(find(3), link(find(3)).first), ends[0].0.into(), "{turn:?}");
+            assert_eq!(follow(ends[1].0.into(), link(find(3)).second.unwrap()), find(2), "{turn:?}");
+        }
+    }
+}

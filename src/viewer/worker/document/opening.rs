@@ -1,0 +1,125 @@
+//! Making a document: from an input, a script, the clipboard or a recovery copy.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Document, live_cells};
+use crate::colour::Look;
+use crate::engine::Options;
+use crate::error::{Fault, Message, Result};
+use crate::field::start::DEFAULT_SEED;
+use crate::format::load::{self, Loaded, Request};
+use crate::format::paths;
+use crate::record::{Keyframe, Outset, Script, ScriptFile};
+use crate::run::Run;
+use crate::viewer::film::Film;
+use crate::viewer::worker::known_file::KnownFile;
+use crate::viewer::worker::messages::Opening;
+use crate::viewer::worker::recovery::{Folder, Start, Summary};
+
+impl Document {
+    pub fn new(loaded: Loaded, request: Request, options: Options) -> Result<Self> {
+        let is_repeatable = request.rule_paths.is_empty()
+            && !request.golly_b0
+            && request.input.as_deref().is_none_or(|input| !paths::is_standard_stream(input));
+        let settings = Start::settings_for(&request, &loaded).filter(|_| is_repeatable);
+        Ok(Self { is_repeatable, ..Self::starting(loaded, request, settings, options)? })
+    }
+
+    fn starting(
+        loaded: Loaded,
+        request: Request,
+        settings: Option<Request>,
+        options: Options,
+    ) -> Result<Self> {
+        let mut run = Run::new(&loaded.setup, &options)?;
+        run.start_journal();
+        let has_cells = |input: &&Path| Some(*input) != loaded.rule_file.as_deref();
+        Ok(Self {
+            first_live_cells: live_cells(&run)?,
+            input: request.input.as_deref().filter(has_cells).and_then(KnownFile::at),
+            seed: loaded.setup.rule.chance_seed().or(request.seed).unwrap_or(DEFAULT_SEED),
+            newest_rule: loaded.setup.rule.clone(),
+            start: Arc::new(Start::new(0, loaded.setup, &run, settings)),
+            run,
+            timelines: 1,
+            film: Film::default(),
+            name: loaded.name,
+            close_up: loaded.close_up,
+            done: Vec::new(),
+            undone: Vec::new(),
+            is_repeatable: false,
+            request,
+            options,
+            script_file: None,
+            last_save: None,
+            rule_file: loaded.rule_file,
+            rule_error: None,
+            unsaved: false,
+            ever_saved: false,
+            stroke_began: None,
+            copied: None,
+        })
+    }
+
+    /// Takes on the film that was read from this file.
+    pub fn with_script(self, file: &Path, script: Script) -> Self {
+        Self { film: Film::of(script), script_file: Some(file.into()), ..self }
+    }
+
+    /// Another document with this one's options, what the user should be told about it, and any copy that it came from.
+    pub fn open(&self, opening: Opening) -> Result<(Self, Vec<Message>, Option<Folder>)> {
+        let open = |request| {
+            let request = Request { rule_paths: self.request.rule_paths.clone(), ..request };
+            let mut loaded = load::load(&request)?;
+            let notes = std::mem::take(&mut loaded.notes);
+            Ok::<_, Fault>((Self::new(loaded, request, self.options.clone())?, notes))
+        };
+        let (document, notes) = match opening {
+            Opening::Request(request) => open(request)?,
+            Opening::Again => {
+                let (document, notes) = open(self.request.clone())?;
+                (Self { film: self.film.clone(), script_file: self.script_file.clone(), ..document }, notes)
+            }
+            Opening::Text(text) => {
+                let failed = |cause| Fault::run(format!("cannot open the clipboard's pattern: {cause}"));
+                let folder = tempfile::tempdir().map_err(failed)?;
+                let file = folder.path().join("clipboard");
+                std::fs::write(&file, text).map_err(failed)?;
+                let (document, notes) = open(Request { input: Some(file), ..Request::default() })?;
+                (Self { input: None, is_repeatable: false, ..document }, notes)
+            }
+            Opening::Script(path) => {
+                let mut file = ScriptFile::read(&path)?;
+                let (document, notes) = file.open(Request::default(), open)?;
+                let outset = Outset::of_run(&document.run);
+                let script = file.script(&outset, Keyframe::new(outset.step, Look::for_films()))?;
+                (document.with_script(&path, script), notes)
+            }
+            Opening::Recovery(path) => {
+                let folder = Folder::claim(&path)?;
+                return Ok((self.recover(&folder)?, Vec::new(), Some(folder)));
+            }
+        };
+        Ok((document, notes, None))
+    }
+
+    /// The run stands at its start, with the edits ahead of it.
+    fn recover(&self, folder: &Folder) -> Result<Self> {
+        let Summary { name, has_edits, rule_file, seed, timeline, .. } = folder.summary()?;
+        let (loaded, settings) = Start::load(folder, timeline)?;
+        let loaded = Loaded { name, rule_file: rule_file.filter(|file| file.exists()), ..loaded };
+        let request = Request { rule_paths: self.request.rule_paths.clone(), ..Request::default() };
+        let mut document = Self::starting(loaded, request, settings, self.options.clone())?;
+        document.run.repeat_journal(folder.journal(timeline)?)?;
+        Ok(Self {
+            film: Film { script: folder.film(&document.run)?, ..Film::default() },
+            newest_rule: document.run.last_rule().clone(),
+            seed,
+            unsaved: has_edits,
+            // Its start may itself be unsaved work, such as a field that was reshaped.
+            ever_saved: true,
+            ..document
+        })
+    }
+}
