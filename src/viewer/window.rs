@@ -203,11 +203,11 @@ impl OpenWindow {
                 Ok(Report::Minimap(picture)) => {
                     self.workbench.state.minimap = Some(self.screen.adopt(*picture, true))
                 }
-                Ok(report) => self.workbench.receive(report, &mut self.system),
-                Err(RecvTimeoutError::Timeout) => break,
-                Err(RecvTimeoutError::Disconnected) => {
+                Ok(Report::Panicked) | Err(RecvTimeoutError::Disconnected) => {
                     return Err(Fault::run("the simulation's thread failed"));
                 }
+                Ok(report) => self.workbench.receive(report, &mut self.system),
+                Err(RecvTimeoutError::Timeout) => break,
             }
             any = true;
         }

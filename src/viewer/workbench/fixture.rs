@@ -70,7 +70,7 @@ impl Fixture {
             (options.gpu.clone().unwrap_or_else(Gpu::for_tests), load::load(&request).unwrap());
         let is_doomed = Arc::new(AtomicBool::new(false));
         let doom = is_doomed.clone();
-        let wake = move || assert!(!doom.load(Ordering::Relaxed), "the test has asked for this panic");
+        let wake = move || assert!(!doom.swap(false, Ordering::Relaxed), "the test has asked for this panic");
         let root = Some(folder.path().join("state"));
         let (worker, status) = Worker::start(&gpu, loaded, request, None, options, root, wake).unwrap();
         let state = State::new(status, Adapter { name: gpu.name(), is_software: gpu.is_software() }, None);
@@ -89,7 +89,7 @@ impl Fixture {
     pub fn make_worker_panic(&mut self) {
         self.is_doomed.store(true, Ordering::Relaxed);
         self.worker.jobs.send(Job::Stop).unwrap();
-        while self.worker.reports.recv().is_ok() {}
+        assert!(self.worker.reports.iter().any(|report| matches!(report, Report::Panicked)));
     }
 
     pub fn state(&self) -> &State {

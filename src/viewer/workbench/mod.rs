@@ -216,8 +216,8 @@ impl Workbench {
                 }
             }
             Report::NotOpened => self.opens -= 1,
-            // The window takes these, since they need its device.
-            Report::Picture(_) | Report::Minimap(_) => {}
+            // The window takes these, since they need its device or end it.
+            Report::Picture(_) | Report::Minimap(_) | Report::Panicked => {}
             Report::ScenePicture(name, picture) => drop(state.scene_pictures.insert(name, picture)),
             Report::Palette(palette) => state.lens.set_look(Look { palette, ..state.lens.shot.look.clone() }),
             Report::FilmOpened(film) => self.open_film(film),

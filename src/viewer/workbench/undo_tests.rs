@@ -4,7 +4,7 @@ use super::fixture::Fixture;
 use crate::engine::Options;
 use crate::field::{Place, Size, Topology};
 use crate::record::{Ease, Keyframe, Rate};
-use crate::viewer::command::{Command, FilmCommand};
+use crate::viewer::command::{Command, Departure, FilmCommand, Source};
 use crate::viewer::shapes::Turn;
 use crate::viewer::tool::Tool;
 
@@ -37,6 +37,17 @@ fn undo_brings_back_the_future_whatever_has_replaced_it() {
         bench.perform([Command::GoTo(9)]);
         assert_eq!(bench.population(), 6, "{index}");
     }
+}
+
+#[test]
+fn undo_brings_back_the_edits_that_a_reset_has_replaced() {
+    let mut bench = Fixture::empty_life();
+    bench.perform([Command::GoTo(5)]);
+    bench.paint_blinker(2);
+    bench.perform([Command::UseRule("B36/S23".into()), Command::Reset]);
+    assert_eq!(bench.state().status.last_step, 0);
+    bench.perform([Command::Undo, Command::GoTo(5)]);
+    assert_eq!((bench.population(), bench.state().status.rule.name()), (3, "B36/S23"));
 }
 
 #[test]
@@ -127,5 +138,10 @@ fn a_cut_wormhole_moves_and_a_copied_one_takes_nothing_from_its_original() {
         bench.click(0, 8, 8);
         assert_eq!(partners(&mut bench, [(6, 9)]), [Some(Place::new(0, 7, 7))]);
         assert_eq!(partners(&mut bench, [(9, 9), (4, 1)]), outer);
+
+        bench.perform([Command::DiscardAndLeave(Departure::Open(Source::Again))]);
+        bench.perform([Command::Paste]);
+        bench.click(0, 3, 2);
+        assert_eq!(partners(&mut bench, [(1, 1), (4, 1)]), [Some(INNER[1]), None]);
     }
 }

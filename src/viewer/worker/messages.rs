@@ -225,6 +225,8 @@ pub(in crate::viewer) enum Report {
     Conflict(PathBuf, Conflict),
     Note(String),
     Failed(String),
+    /// The worker's thread has ended.
+    Panicked,
 }
 
 /// Where the run stands.

@@ -23,6 +23,7 @@ mod session;
 mod throttle;
 mod trace;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -81,7 +82,13 @@ impl Worker {
         let (status, device_lock) = (session.status(), session.device.clone());
         let thread = thread::Builder::new()
             .name("worker".into())
-            .spawn(move || session.serve())
+            .spawn(move || {
+                // The window may be asleep, and would go on taking edits that reach nobody.
+                let reporter = session.reporter.clone();
+                if catch_unwind(AssertUnwindSafe(|| session.serve())).is_err() {
+                    reporter.send(Report::Panicked);
+                }
+            })
             .map_err(|cause| Fault::run(format!("cannot start a thread: {cause}")))?;
         Ok((Self { jobs, reports, device_lock, thread: Some(thread) }, status))
     }

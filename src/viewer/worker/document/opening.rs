@@ -12,6 +12,7 @@ use crate::format::load::{self, Loaded, Request};
 use crate::format::paths;
 use crate::record::{Keyframe, Outset, Script, ScriptFile};
 use crate::run::Run;
+use crate::viewer::clip::{Clip, Partner};
 use crate::viewer::film::Film;
 use crate::viewer::worker::known_file::KnownFile;
 use crate::viewer::worker::messages::Opening;
@@ -101,7 +102,14 @@ impl Document {
                 return Ok((self.recover(&folder)?, Vec::new(), Some(folder)));
             }
         };
-        Ok((document, notes, None))
+        Ok((Self { copied: self.copied_for(&document), ..document }, notes, None))
+    }
+
+    /// What was copied here keeps its links and wormholes in another field under the same rule.
+    fn copied_for(&self, other: &Self) -> Option<(String, Arc<Clip>)> {
+        let (text, clip) = self.copied.as_ref().filter(|_| other.run.rule().same_source(self.run.rule()))?;
+        let ends = clip.ends.iter().filter(|(_, partner)| matches!(partner, Partner::Inside(_)));
+        Some((text.clone(), Arc::new(Clip { patch: clip.patch.clone(), ends: ends.copied().collect() })))
     }
 
     /// The run stands at its start, with the edits ahead of it.
