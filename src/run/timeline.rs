@@ -90,11 +90,7 @@ impl Run {
         self.log.first() > 0
     }
 
-    /// Any new edit ends the chance to redo.
-    pub fn can_redo(&self) -> bool {
-        self.log.next_undone().is_some()
-    }
-
+    /// Ends the chance to redo, as any new edit does.
     pub fn forget_undone(&mut self) {
         self.log.forget_undone();
     }

@@ -52,7 +52,7 @@ fn a_long_drag_with_a_wide_brush_stays_small_and_quick_to_replay() {
     assert!(run.edit_effort_replayed <= 2 * SPACING, "replayed {}", run.edit_effort_replayed);
     assert!(run.undo().unwrap() && !run.can_undo());
     assert_eq!(now(&run), before);
-    assert!(run.redo().unwrap() && !run.can_redo());
+    assert!(run.redo().unwrap() && !run.redo().unwrap());
     assert_eq!(now(&run), painted);
 }
 

@@ -231,11 +231,30 @@ fn a_large_generated_field_costs_a_few_bytes_and_a_torn_line_is_passed_over() {
 }
 
 #[test]
+fn until_the_start_is_stored_the_opened_file_stands_in_for_it_unless_that_changes() {
+    for is_changed in [false, true] {
+        let mut bench =
+            Fixture::open(&[("a.rle", "x = 2, y = 2, rule = B3/S23:T16,12\n2o$2o!")], Options::default());
+        bench.paint_blinker(9);
+        let mut bench = after(bench);
+        let copy = offered(&bench).remove(0);
+        fs::remove_file(copy.join("0.pfs")).unwrap();
+        if is_changed {
+            fs::write(bench.path("a.rle"), "o!").unwrap();
+            bench.perform([recover(&copy)]);
+            assert!(bench.last_notice().contains("has changed") && offered(&after(bench)) == [copy]);
+        } else {
+            assert_eq!(recovered(bench).population(), 7);
+        }
+    }
+}
+
+#[test]
 fn a_copy_that_cannot_be_written_is_reported_and_catches_up_once_it_can() {
     let mut bench = Fixture::empty_life();
     fs::write(bench.path("state"), "").unwrap();
     bench.paint_blinker(2);
-    bench.wait_until(|state| state.notices.iter().any(|notice| notice.text.starts_with("No recovery copy")));
+    bench.wait_until(|state| state.notices.iter().any(|notice| notice.text.starts_with("The recovery copy")));
     fs::remove_file(bench.path("state")).unwrap();
     bench.paint_blinker(8);
     assert_eq!(recovered(bench).population(), 6);

@@ -3,20 +3,23 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+/// A file's length and its time of change.
+pub(super) type Stamp = (u64, SystemTime);
+
 pub(super) struct KnownFile {
     pub path: PathBuf,
-    /// Its length and its time of change, when it was last read or written here.
-    seen: Option<(u64, SystemTime)>,
+    /// As it was when it was last read or written here.
+    seen: Option<Stamp>,
 }
 
 impl KnownFile {
     /// `None` unless it is a plain file, which can be read again.
     pub fn at(path: &Path) -> Option<Self> {
-        (path.is_file() && path != Path::new("-")).then(|| Self { path: path.into(), seen: look_at(path) })
+        (path.is_file() && path != Path::new("-")).then(|| Self { path: path.into(), seen: stamp_of(path) })
     }
 
     pub fn has_changed(&self) -> bool {
-        look_at(&self.path) != self.seen
+        stamp_of(&self.path) != self.seen
     }
 
     /// Whether this is one of its names.
@@ -25,7 +28,7 @@ impl KnownFile {
     }
 }
 
-fn look_at(path: &Path) -> Option<(u64, SystemTime)> {
+pub(super) fn stamp_of(path: &Path) -> Option<Stamp> {
     let metadata = path.metadata().ok()?;
     Some((metadata.len(), metadata.modified().ok()?))
 }

@@ -16,23 +16,18 @@ use crate::viewer::clip::{Clip, Partner};
 use crate::viewer::film::Film;
 use crate::viewer::worker::known_file::KnownFile;
 use crate::viewer::worker::messages::Opening;
-use crate::viewer::worker::recovery::{Folder, Start, Summary};
+use crate::viewer::worker::recovery::{Folder, Recipe, Start, Summary};
 
 impl Document {
     pub fn new(loaded: Loaded, request: Request, options: Options) -> Result<Self> {
         let is_repeatable = request.rule_paths.is_empty()
             && !request.golly_b0
             && request.input.as_deref().is_none_or(|input| !paths::is_standard_stream(input));
-        let settings = Start::settings_for(&request, &loaded).filter(|_| is_repeatable);
-        Ok(Self { is_repeatable, ..Self::starting(loaded, request, settings, options)? })
+        let recipe = is_repeatable.then(|| Recipe::new(&request, &loaded));
+        Ok(Self { is_repeatable, ..Self::starting(loaded, request, recipe, options)? })
     }
 
-    fn starting(
-        loaded: Loaded,
-        request: Request,
-        settings: Option<Request>,
-        options: Options,
-    ) -> Result<Self> {
+    fn starting(loaded: Loaded, request: Request, recipe: Option<Recipe>, options: Options) -> Result<Self> {
         let mut run = Run::new(&loaded.setup, &options)?;
         run.start_journal();
         let has_cells = |input: &&Path| Some(*input) != loaded.rule_file.as_deref();
@@ -41,7 +36,7 @@ impl Document {
             input: request.input.as_deref().filter(has_cells).and_then(KnownFile::at),
             seed: loaded.setup.rule.chance_seed().or(request.seed).unwrap_or(DEFAULT_SEED),
             newest_rule: loaded.setup.rule.clone(),
-            start: Arc::new(Start::new(0, loaded.setup, &run, settings)),
+            start: Arc::new(Start::new(0, loaded.setup, &run, recipe)),
             run,
             timelines: 1,
             film: Film::default(),
@@ -115,10 +110,10 @@ impl Document {
     /// The run stands at its start, with the edits ahead of it.
     fn recover(&self, folder: &Folder) -> Result<Self> {
         let Summary { name, has_edits, rule_file, seed, timeline, .. } = folder.summary()?;
-        let (loaded, settings) = Start::load(folder, timeline)?;
+        let (loaded, recipe) = Start::load(folder, timeline)?;
         let loaded = Loaded { name, rule_file: rule_file.filter(|file| file.exists()), ..loaded };
         let request = Request { rule_paths: self.request.rule_paths.clone(), ..Request::default() };
-        let mut document = Self::starting(loaded, request, settings, self.options.clone())?;
+        let mut document = Self::starting(loaded, request, recipe, self.options.clone())?;
         document.run.repeat_journal(folder.journal(timeline)?)?;
         Ok(Self {
             film: Film { script: folder.film(&document.run)?, ..Film::default() },

@@ -3,7 +3,8 @@
 //! | file | what it holds |
 //! | --- | --- |
 //! | `lock` | nothing. A window locks it while it uses the folder, and the system unlocks it however that window ends |
-//! | `N.pfs`, or `N.toml` with `N.json` | what timeline N began from |
+//! | `N.pfs` | what timeline N began from |
+//! | `N.toml` with `N.json` | a recipe for that, which counts if there is no snapshot |
 //! | `N.jsonl` | its journal, with one operation on each line |
 //! | `film.toml` | the keyframes |
 //! | `summary.json` | written last, and there only while some work is unsaved |

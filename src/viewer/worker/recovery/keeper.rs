@@ -34,14 +34,8 @@ impl Keeper {
         let (orders, inbox) = mpsc::channel();
         let writer = Writer { root, recovered_from, ..Writer::default() };
         let for_thread = reporter.clone();
-        match thread::Builder::new().name("recovery".into()).spawn(move || writer.serve(&inbox, &for_thread))
-        {
-            Ok(thread) => Self(Some((orders, thread))),
-            Err(cause) => {
-                report(&reporter, Fault::run(format!("cannot start a thread: {cause}")));
-                Self(None)
-            }
-        }
+        let thread = spawn(move || writer.serve(&inbox, &for_thread));
+        Self(thread.map(|thread| (orders, thread)).map_err(|fault| report(&reporter, fault)).ok())
     }
 
     pub fn keep(&self, timeline: u32, journal: Vec<Operation>, unsaved: Option<Work>) {
@@ -55,7 +49,9 @@ impl Keeper {
 
     fn order(&self, order: Order) {
         // The thread has ended if the copy is discarded already.
-        self.0.iter().zip([order]).for_each(|((orders, _), order)| drop(orders.send(order)));
+        if let Some((orders, _)) = &self.0 {
+            orders.send(order).ok();
+        }
     }
 }
 
@@ -75,6 +71,8 @@ struct Writer {
     /// It is made when there first is unsaved work.
     folder: Option<Folder>,
     timelines: BTreeMap<u32, Timeline>,
+    /// The threads that write snapshots.
+    snapshots: Vec<JoinHandle<()>>,
     unsaved: Option<Box<Work>>,
     /// What the folder holds.
     film: Option<Script>,
@@ -100,16 +98,14 @@ impl Writer {
                 self.unsaved = unsaved;
             }
             // Each change tries again, but the user hears only of the first failure in a row.
-            let failure = self.write().err();
+            let failure = self.write(reporter).err();
             let is_news = !std::mem::replace(&mut is_failing, failure.is_some());
             failure.filter(|_| is_news).into_iter().for_each(|fault| report(reporter, fault));
         }
-        if self.unsaved.is_none() {
-            self.remove();
-        }
+        if self.unsaved.is_none() { self.remove() } else { self.wait_for_snapshots() }
     }
 
-    fn write(&mut self) -> Result<()> {
+    fn write(&mut self, reporter: &Reporter) -> Result<()> {
         let folder = match (&mut self.folder, &self.unsaved, &self.root) {
             (Some(folder), ..) => folder,
             (None, None, _) => return Ok(()),
@@ -126,7 +122,7 @@ impl Writer {
         if let Some(Work { start, film, .. }) = self.unsaved.as_deref() {
             let timeline = self.timelines.entry(start.timeline).or_default();
             if !timeline.has_start {
-                start.write(folder)?;
+                self.snapshots.extend(write_start(start, folder, reporter)?);
                 timeline.has_start = true;
             }
             if self.film.as_ref() != Some(film) {
@@ -142,12 +138,33 @@ impl Writer {
         self.recovered_from.take().map_or(Ok(()), Folder::remove)
     }
 
+    fn wait_for_snapshots(&mut self) {
+        self.snapshots.drain(..).for_each(|thread| drop(thread.join()));
+    }
+
     /// A copy that cannot be removed is only offered once more.
-    fn remove(self) {
+    fn remove(mut self) {
+        self.wait_for_snapshots();
         self.folder.into_iter().chain(self.recovered_from).for_each(|folder| drop(folder.remove()));
     }
 }
 
+/// A snapshot of a huge field takes minutes. If a recipe can stand in for it, it is left to a thread of its own, so that
+/// the edits are safe meanwhile.
+fn write_start(start: &Arc<Start>, folder: &Folder, reporter: &Reporter) -> Result<Option<JoinHandle<()>>> {
+    let snapshot = Start::snapshot_in(folder, start.timeline);
+    let Some(recipe) = &start.recipe else { return start.write_snapshot(&snapshot).map(|()| None) };
+    recipe.write(folder, start.timeline)?;
+    let (own_start, reporter) = (start.clone(), reporter.clone());
+    let write = move || own_start.write_snapshot(&snapshot).unwrap_or_else(|fault| report(&reporter, fault));
+    (!recipe.lasts).then(|| spawn(write)).transpose()
+}
+
+fn spawn(work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
+    let thread = thread::Builder::new().name("recovery".into()).spawn(work);
+    thread.map_err(|cause| Fault::run(format!("cannot start a thread: {cause}")))
+}
+
 fn report(reporter: &Reporter, cause: Fault) {
-    reporter.fail(Fault::run(message!["No recovery copy is being kept, so save your work: ", cause]));
+    reporter.fail(Fault::run(message!["The recovery copy cannot be kept, so save your work: ", cause]));
 }

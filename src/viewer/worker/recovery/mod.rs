@@ -14,7 +14,7 @@ use std::time::SystemTime;
 pub(super) use folder::Folder;
 pub(super) use keeper::{Keeper, Work};
 use serde::{Deserialize, Serialize};
-pub(super) use start::Start;
+pub(super) use start::{Recipe, Start};
 
 use crate::error::Result;
 
