@@ -92,6 +92,9 @@ fn conflict(ui: &mut Ui, path: &Path, cause: Conflict) -> Option<Command> {
         Conflict::Changed => {
             format!("Another program has changed {} since it was saved here.", path.display())
         }
+        Conflict::OtherWorld(world) => {
+            format!("{} holds world {world}, and another is on show.", path.display())
+        }
         Conflict::OtherStep { saved, present } => {
             let [saved, present] = [saved, present].map(widgets::grouped);
             format!("{} holds step {saved}, and the field is now at step {present}.", path.display())

@@ -58,6 +58,20 @@ fn saving_again_asks_before_it_replaces_another_step() {
 }
 
 #[test]
+fn saving_again_asks_before_it_replaces_another_world() {
+    let project = "rule = 'life'\n[[world]]\nsize = [8, 8]\n[[world]]\nsize = [8, 8]";
+    let mut bench = Fixture::open(&[("a.toml", project)], Options::default());
+    for (name, conflict) in [("a.pfs", None), ("a.rle", Some(Conflict::OtherWorld(0)))] {
+        bench.perform([Command::ShowWorld(Some(0)), Command::SaveAs(bench.path(name))]);
+        bench.perform([Command::ShowWorld(Some(1)), Command::Save]);
+        assert_eq!(
+            bench.state().dialog,
+            conflict.map(|conflict| Dialog::Conflict(bench.path(name), conflict))
+        );
+    }
+}
+
+#[test]
 fn a_running_field_stops_at_the_step_that_its_file_is_named_after() {
     let mut bench = Fixture::empty_life();
     bench.perform([

@@ -292,7 +292,7 @@ impl Session {
 
     fn save(&mut self, path: PathBuf, world: u32, may_replace: bool) -> Result<()> {
         self.protect_inputs(&path, Purpose::Save)?;
-        if let Some(conflict) = self.document.conflict(&path).filter(|_| !may_replace) {
+        if let Some(conflict) = self.document.conflict(&path, world).filter(|_| !may_replace) {
             // The answer must be about the step that the question names.
             self.motion.set(Course::Still);
             self.reporter.send(Report::Conflict(path, conflict));

@@ -177,6 +177,8 @@ pub(in crate::viewer) enum Conflict {
         saved: u64,
         present: u64,
     },
+    /// It holds only this world, which is no longer the one on show.
+    OtherWorld(u32),
 }
 
 pub(in crate::viewer) enum Report {

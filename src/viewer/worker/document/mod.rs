@@ -7,6 +7,7 @@ mod undo;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use saving::LastSave;
 use undo::Act;
 
 use super::editing;
@@ -46,8 +47,7 @@ pub(super) struct Document {
     input: Option<KnownFile>,
     /// The script that the film was read from.
     script_file: Option<PathBuf>,
-    /// The file that was last saved, and the step that it holds.
-    last_save: Option<(KnownFile, u64)>,
+    last_save: Option<LastSave>,
     pub rule_file: Option<PathBuf>,
     pub rule_error: Option<String>,
     /// The rule last chosen. Earlier steps of the timeline may have run under others.

@@ -12,6 +12,14 @@ use crate::viewer::forms::Purpose;
 use crate::viewer::worker::known_file::KnownFile;
 use crate::viewer::worker::messages::Conflict;
 
+/// The file that was last saved, and what it holds.
+pub(super) struct LastSave {
+    file: KnownFile,
+    step: u64,
+    /// The world on show, unless the file holds all.
+    world: Option<u32>,
+}
+
 impl Document {
     /// Gives notes on the file, and whether it holds all there is.
     pub fn save(&mut self, path: &Path, world: u32) -> Result<(Vec<String>, bool)> {
@@ -23,7 +31,11 @@ impl Document {
             self.input = KnownFile::at(&input.path);
             self.is_repeatable = false;
         }
-        self.last_save = KnownFile::at(path).map(|file| (file, self.run.step()));
+        self.last_save = KnownFile::at(path).map(|file| LastSave {
+            file,
+            step: self.run.step(),
+            world: (!whole).then_some(world),
+        });
         self.name = path.file_name().unwrap_or_default().to_string_lossy().into();
         if self.run.has_edits_ahead() {
             notes.push(format!("The edits made after step {} are not in it.", self.run.step()));
@@ -37,12 +49,15 @@ impl Document {
     }
 
     /// What would be lost, if the file that was last saved were written again.
-    pub fn conflict(&self, path: &Path) -> Option<Conflict> {
-        let (file, saved) = self.last_save.as_ref().filter(|(file, _)| file.is(path))?;
-        if file.has_changed() {
-            return Some(Conflict::Changed);
+    pub fn conflict(&self, path: &Path, world: u32) -> Option<Conflict> {
+        let last = self.last_save.as_ref().filter(|last| last.file.is(path))?;
+        if last.file.has_changed() {
+            Some(Conflict::Changed)
+        } else if last.step != self.run.step() {
+            Some(Conflict::OtherStep { saved: last.step, present: self.run.step() })
+        } else {
+            last.world.filter(|&saved| saved != world).map(Conflict::OtherWorld)
         }
-        (*saved != self.run.step()).then_some(Conflict::OtherStep { saved: *saved, present: self.run.step() })
     }
 
     /// Refuses an output that would replace a file which is open here, and hold less than that. `look` is the one on show.
