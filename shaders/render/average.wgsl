@@ -2,8 +2,8 @@
 //
 // Cells are not decoded one by one. The bits of GROUP neighbours, from all planes, index a table of their mean
 // light. If SHADES is 1, blocks are single cells, and the table and the sheet hold their shades instead.
-// Needs: GROUP, GROUPS_IN_BLOCK, BLOCKS_IN_WORD, SHADES, TABLE_WIDTH, and STRADDLES, which is 1 if the rows of some
-// block lie in two slabs.
+// Needs: GROUP, GROUPS_IN_BLOCK, BLOCKS_IN_WORD, SHADES, TABLE_WIDTH; EMPTY_CODE, with which every code is XORed as it
+// is read; and STRADDLES, which is 1 if the rows of some block lie in two slabs.
 
 @group(0) @binding(3) var<storage> stale: array<u32>;
 @group(0) @binding(4) var sheet: texture_storage_2d<r32uint, write>;
@@ -78,7 +78,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         loop {
             var planes: array<u32, PLANES>;
             #for p in PLANES
-            planes[$p] = plane_word(slab, slab_index, y, $pu, word) & own;
+            planes[$p] = (plane_word(slab, slab_index, y, $pu, word) ^ (0xffffffffu * (EMPTY_CODE >> $pu & 1u))) & own;
             occupied |= planes[$p];
             #end
             #for b in BLOCKS_IN_WORD

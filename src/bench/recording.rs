@@ -53,6 +53,7 @@ pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
     let (mut run, (_, sink)) = (colonies(gpu, size)?, open(folder.path(), video)?);
     let whole = seconds(|| {
         record_film(&mut run, &mut capturer, (&script, &mut Director::default()), sink, &|_| {}, &|| false)
+            .outcome
     })?;
 
     let figure = |stage: &str, total: f64| Figure {

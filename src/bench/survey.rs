@@ -85,5 +85,5 @@ fn write_table(session: &Session, backend: Backend, plan: Plan) -> Result<()> {
         .map_err(|cause| Fault::run(format!("cannot make a temporary folder: {cause}")))?;
     let mut table = Table::create(&folder.path().join("survey.csv"))?;
     begin(session, backend, plan)?.try_for_each(|outcome| table.add(&outcome?.row))?;
-    table.finish()
+    table.into_file()?.commit()
 }

@@ -74,6 +74,8 @@ pub(super) fn execute(args: Args) -> Result<()> {
         console::print(&report)?;
     }
     let Some(path) = chart else { return Ok(()) };
+    // The workloads have read files of their own since the first check.
+    output::check(&path).map_err(Fault::while_running)?;
     let mut file = PendingFile::create(&path)?;
     file.write_all(bench::chart::svg(&report).as_bytes()).map_err(|cause| file.failure(cause))?;
     file.commit()

@@ -9,6 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::engine::Backend;
 use crate::error::{Fault, Message, Result};
 use crate::flags::spell;
+use crate::format::output::{PendingFile, unfinished_note};
 use crate::gpu::Gpu;
 
 /// Prints a line of results. A reader that has stopped listening is no failure.
@@ -30,6 +31,19 @@ pub(super) fn note(message: impl Display) {
 /// Passes on notes from the layers below, with their settings spelled as flags.
 pub(super) fn notes(messages: &[Message]) {
     messages.iter().for_each(|message| note(spell(message.clone())));
+}
+
+/// Has `commit` complete an output. One that is not whole replaces no file, and the user is told where it went instead.
+pub(super) fn finish(
+    mut file: PendingFile,
+    is_whole: bool,
+    commit: impl FnOnce(PendingFile) -> Result<()>,
+) -> Result<()> {
+    let asked = file.path().to_owned();
+    let own_name = if is_whole { None } else { file.set_aside()? };
+    commit(file)?;
+    own_name.iter().for_each(|own| note(unfinished_note(&asked, own)));
+    Ok(())
 }
 
 pub(super) fn report(error: &Fault) {

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 use super::look::LookArgs;
 use super::options::SimulationArgs;
@@ -13,13 +13,13 @@ use crate::error::{Fault, Result};
 use crate::field::{Size, Topology};
 use crate::format::MAX_STEP;
 use crate::format::load::{self, Edges, Loaded, Request};
-use crate::format::output::PendingFile;
+use crate::format::output::{self, PendingFile};
 use crate::gpu::Gpu;
 use crate::record::{
-    Cadence, Chroma, Compression, Director, Every, Framing, Keyframe, Output, Outset, Rate, Script,
-    ScriptFile, Video, draw_poster, record_film,
+    Cadence, Chroma, Compression, Director, Every, Framing, Keyframe, Output, Outset, Rate, Recorded, Script,
+    ScriptFile, Video, aim_poster, record_film,
 };
-use crate::render::Capturer;
+use crate::render::{Capturer, Scene};
 use crate::run::Run;
 use crate::setup::Setup;
 
@@ -33,6 +33,9 @@ Examples:
   pulsefield record gun.rle --steps 1000000000 --double-every 16 --counter --out gun.mp4
   pulsefield record mosaic --steps 400 --resolution 16384 --out poster.png
   pulsefield record --steps 900 --torus --out - | mpv -";
+
+/// How long after a signal a poster may still replay steps for its look.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -93,7 +96,7 @@ pub(super) struct Args {
 
     #[command(flatten)]
     look: LookArgs,
-    /// Show pulsers' true phases. The film then strobes, which can harm people with photosensitive epilepsy
+    /// Show pulsers' true phases, and a B0 rule's true cells. The film then strobes, which can harm people with photosensitive epilepsy
     #[arg(long, help_heading = "Look")]
     blink: bool,
     /// Show the step's number in a corner
@@ -115,9 +118,7 @@ pub(super) struct Args {
 
 pub(super) fn execute(args: Args) -> Result<()> {
     let output = Output::named(&args.out)?;
-    if args.encoder.is_some() && !matches!(output, Output::Encoded(..)) {
-        return Err(Fault::input("--encoder names one of ffmpeg's, so it goes only with .mp4 and .webm"));
-    }
+    output.check_settings(&args.compression(), args.chroma)?;
     args.resolution.map_or(Ok(()), |resolution| output.check_size(resolution))?;
     args.fps.map_or(Ok(()), |rate| output.check_rate(rate))?;
     let (setup, script) = args.plan(&output)?;
@@ -218,6 +219,10 @@ impl Args {
             .map(|()| script)
     }
 
+    fn compression(&self) -> Compression {
+        Compression { encoder: self.encoder.clone(), crf: self.crf }
+    }
+
     fn chroma_of(&self, output: &Output, resolution: Size) -> Chroma {
         self.chroma.unwrap_or(output.usual_chroma(resolution))
     }
@@ -225,8 +230,7 @@ impl Args {
     fn film(&self, setup: Setup, script: &Script, options: &Options, output: Output) -> Result<()> {
         let (size, is_encoded) = (script.resolution, matches!(output, Output::Encoded(..)));
         let video = Video { size, rate: script.rate, chroma: self.chroma_of(&output, size) };
-        signals::defer();
-        let sink = output.open(video, &Compression { encoder: self.encoder.clone(), crf: self.crf })?;
+        let sink = output.open(video, &self.compression())?;
         if is_encoded && self.chroma.is_none() && video.chroma == Chroma::Full {
             console::note("an odd size needs 4:4:4, which some players refuse: for them, give even sides");
         } else if is_encoded && self.crf == Some(0) && self.encoder.is_none() {
@@ -234,34 +238,29 @@ impl Args {
                 "--crf 0 can make a lossless film, which some players refuse: for them, give --crf 1",
             );
         }
-        let ((mut run, mut capturer), mut director) = (start(setup, options)?, Director::default());
+        let (mut run, mut capturer) = start(setup, options)?;
 
-        let (bar, written) = (console::progress_bar(script.frames(), "frames"), AtomicU64::new(0));
-        let progress = |frames| {
-            written.store(frames, Ordering::Relaxed);
-            bar.set_position(frames);
-        };
-        let recorded = record_film(
+        let bar = console::progress_bar(script.frames(), "frames");
+        let Recorded { frames, own_name, outcome } = record_film(
             &mut run,
             &mut capturer,
-            (script, &mut director),
+            (script, &mut Director::default()),
             sink,
-            &progress,
+            &|frames| bar.set_position(frames),
             &signals::stop_requested,
         );
         drop(bar);
-        let frames = written.into_inner();
-        if frames > 0 && recorded.as_ref().err().is_none_or(Fault::is_interruption) {
+        if frames > 0 {
             let length = script.rate.time_of(frames);
-            self.report(&run, &director, format!("{frames} frames of {size}, {length:.1} s"));
+            self.report(&run, own_name, format!("{frames} frames of {size}, {length:.1} s"));
         }
-        recorded
+        outcome
     }
 
     fn poster(&self, setup: Setup, script: &Script, options: &Options, path: &Path) -> Result<()> {
-        signals::defer();
-        let file = PendingFile::create(path)?;
-        let ((mut run, mut capturer), mut director) = (start(setup, options)?, Director::default());
+        output::check(path)?;
+        let mut file = PendingFile::create(path)?;
+        let (mut run, mut capturer) = start(setup, options)?;
 
         let (first, last) = (run.step(), &script.keyframes[script.keyframes.len() - 1]);
         let bar = console::progress_bar(last.step - first, "steps");
@@ -270,41 +269,55 @@ impl Args {
             if signals::stop_requested() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         drop(bar);
-        // A Ctrl-C that cut the run short still gets its poster. One that comes while drawing gives it up.
+        let mut signalled = None;
+        let (shot, looked) = aim_poster(&mut run, &mut capturer.renderer, script, &mut |_| {
+            let is_late =
+                signals::stop_requested() && signalled.get_or_insert_with(Instant::now).elapsed() > PATIENCE;
+            if is_late { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        // A Ctrl-C that came by now still gets its poster. One that comes while drawing gives it up.
         let cut_short = signals::stop_requested();
         if cut_short {
-            console::note(format!("stopping at step {}; a second Ctrl-C gives up the poster", run.step()));
+            let look = if looked.is_err() { ", with the plain look" } else { "" };
+            console::note(format!(
+                "stopping at step {}{look}; a second Ctrl-C gives up the poster",
+                run.step()
+            ));
         }
+        let own_name = if stepped.is_ok() && looked.is_ok() { None } else { file.set_aside()? };
         let bar = console::progress_bar(script.resolution.height.into(), "rows");
-        draw_poster(&mut run, &mut capturer, (script, &mut director), file, |rows| {
+        capturer.stream_png(&Scene::of(&run), &shot, file, |rows| {
             bar.set_position(rows.into());
             if signals::stop_requested() && !cut_short { Err(Fault::interrupted()) } else { Ok(()) }
         })?;
         drop(bar);
-        self.report(&run, &director, format!("step {} at {}", run.step(), script.resolution));
-        stepped
+        self.report(&run, own_name, format!("step {} at {}", run.step(), script.resolution));
+        console::worst_of(vec![stepped, looked, if cut_short { Err(Fault::interrupted()) } else { Ok(()) }])
     }
 
-    fn report(&self, run: &Run, director: &Director, contents: String) {
-        let name =
-            if self.out == Path::new("-") { "standard output".into() } else { self.out.to_string_lossy() };
+    fn report(&self, run: &Run, own_name: Option<PathBuf>, contents: String) {
+        let path = own_name.as_ref().unwrap_or(&self.out);
+        let name = if path == Path::new("-") { "standard output".into() } else { path.to_string_lossy() };
         console::note(format!("wrote {name}: {contents}"));
+        own_name.iter().for_each(|own| console::note(output::unfinished_note(&self.out, own)));
         let worlds = run.field().sizes().len();
         if worlds > 1 && !self.all_worlds && self.simulation.world.is_none() && self.script.is_none() {
             console::note(format!("it shows the first of {worlds} worlds: see --world and --all-worlds"));
         }
-        director.shortfall().into_iter().for_each(console::note);
     }
 }
 
-/// Takes the setup, since its cells may be as large as the field.
+/// Takes the setup, since its cells may be as large as the field. Until this is done, a signal ends the program at once,
+/// since there is nothing to keep.
 fn start(setup: Setup, options: &Options) -> Result<(Run, Capturer)> {
     let gpu = Gpu::open(options.adapter.as_deref())?;
     if gpu.is_software() {
         console::note(format!("drawing on a software adapter, {}", gpu.name()));
     }
     let capturer = Capturer::new(&gpu);
-    Ok((Run::new(&setup, &Options { gpu: Some(gpu), ..options.clone() })?, capturer))
+    let run = Run::new(&setup, &Options { gpu: Some(gpu), ..options.clone() })?;
+    signals::defer();
+    Ok((run, capturer))
 }
 
 fn resolution(text: &str) -> Result<Size, &'static str> {

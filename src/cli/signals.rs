@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::low_level;
 
-use crate::format::output::discard_unfinished;
+use crate::format::output::discard_temporaries;
 
 /// One request to stop often arrives twice: `timeout` signals both its child and its process group, and a closing
 /// terminal and its shell each send SIGHUP. So a signal this soon after the first is not a second request.
@@ -18,7 +18,7 @@ static DEFERRED: AtomicBool = AtomicBool::new(false);
 /// The signal that asked the program to stop, or 0.
 static RECEIVED: AtomicI32 = AtomicI32::new(0);
 
-/// From now on a signal removes unfinished files before it ends the program.
+/// From now on a signal removes temporary files before it ends the program.
 pub(super) fn watch() {
     // Without handlers a signal still ends the program, and harms no earlier file.
     let Ok(signals) = arrivals() else { return };
@@ -50,9 +50,9 @@ fn respond(signals: impl Iterator<Item = c_int>) {
                 first = Some(Instant::now());
                 RECEIVED.store(signal, Ordering::Relaxed);
             }
-            None => discard_unfinished(|| drop(low_level::emulate_default_handler(signal))),
+            None => discard_temporaries(|| drop(low_level::emulate_default_handler(signal))),
             Some(first) if first.elapsed() < ECHO => {}
-            Some(_) => discard_unfinished(|| low_level::exit(128 + signal)),
+            Some(_) => discard_temporaries(|| low_level::exit(128 + signal)),
         }
     }
 }

@@ -42,7 +42,7 @@ pub(crate) struct Look {
     pub glow: f32,
     /// How many times the light of a sparse field may be doubled when cells are smaller than pixels.
     pub exposure: f32,
-    /// Shows each pulser's true phase, which strobes, in place of the steady picture.
+    /// Shows each pulser's true phase and a B0 rule's true cells, which strobe, in place of the steady picture.
     pub blink: bool,
     /// Lines between cells, once cells are large enough.
     pub grid: bool,

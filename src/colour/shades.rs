@@ -118,13 +118,25 @@ pub(crate) fn shade(state: u8, well: bool) -> u16 {
     u16::from(state) + u16::from(well) * STATES as u16
 }
 
-/// For each pattern of a cell's bits in the planes, its shade.
-pub(crate) fn shade_by_code(encoding: &Encoding) -> impl Iterator<Item = u16> {
-    let codes = 1 << encoding.state_planes();
-    (0..1usize << encoding.planes()).map(move |bits| {
-        let state = encoding.states.get(bits % codes).unwrap_or(&encoding.states[0]);
-        shade(*state, bits >= codes)
-    })
+/// The shades that a cell's bits in the planes stand for.
+pub(crate) struct CodeShades {
+    /// The code that is drawn as background. It is 0, except in a steady picture of a B0 rule.
+    pub empty_code: u32,
+    /// For each pattern of bits, once it has been XORed with that code. So the background comes first.
+    pub shades: Vec<u16>,
+}
+
+impl CodeShades {
+    pub fn new(encoding: &Encoding, background: u16) -> Self {
+        let codes = 1 << encoding.state_planes();
+        let empty_code =
+            encoding.states.iter().position(|&state| background == shade(state, false)).unwrap_or(0);
+        let shade_of = |bits: usize| {
+            let state = encoding.states.get((bits ^ empty_code) % codes).unwrap_or(&encoding.states[0]);
+            shade(*state, bits >= codes)
+        };
+        Self { empty_code: empty_code as u32, shades: (0..1 << encoding.planes()).map(shade_of).collect() }
+    }
 }
 
 /// Pulsers change phase at every step. To keep the picture from strobing, odd steps show each in its other phase.

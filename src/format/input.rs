@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::array::{npy, picture};
 use super::paths::is_standard_stream;
-use super::{snapshot, text};
+use super::{output, snapshot, text};
 use crate::error::{Fault, Result};
 use crate::memory::{ensure_room, free_bytes};
 
@@ -24,6 +24,7 @@ pub(super) fn label(path: &Path) -> String {
 }
 
 pub(super) fn read(path: &Path) -> Result<Contents> {
+    output::note_input(path);
     let file = label(path);
     if is_standard_stream(path) {
         return read_from(&file, Box::new(io::stdin()), 0);

@@ -76,7 +76,8 @@ impl Gpu {
     }
 
     pub fn storage_with<T: Pod>(&self, label: &str, contents: &[T]) -> Result<Buffer> {
-        let buffer = self.storage(label, size_of_val(contents) as u64 / 4)?;
+        // An empty list is still bound, which takes room for one element.
+        let buffer = self.storage(label, size_of_val(contents).max(size_of::<T>()) as u64 / 4)?;
         self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(contents));
         Ok(buffer)
     }

@@ -2,9 +2,9 @@
 
 use super::script::{Framing, Moment, Script};
 use crate::engine::Progress;
-use crate::error::Result;
-use crate::field::{Area, Point};
-use crate::render::{Arrangement, Camera, Orbit, Renderer, Shot, TOO_LARGE_FOR_AGES, View};
+use crate::error::{Fault, Result};
+use crate::field::{Area, Field, Point};
+use crate::render::{Arrangement, Camera, Orbit, Renderer, Shot, Steadier, TOO_LARGE_FOR_AGES, View};
 use crate::run::Run;
 
 /// A camera that follows the live cells is smoothed in two stages, each with this time constant in seconds.
@@ -23,10 +23,13 @@ pub(crate) struct Director {
     following: Option<[Camera; 2]>,
     /// The first step at which the picture was too large for the look that it was to have, and so was plain.
     plain_from: Option<u64>,
+    /// Under a B0 rule, a camera follows the cells that the steady picture shows as live.
+    steadier: Steadier,
 }
 
 impl Director {
-    /// Brings the run and the renderer to a frame, and gives its shot.
+    /// Brings the run and the renderer to a frame, and gives its shot. If `progress` breaks, the run may stand at
+    /// an earlier step.
     pub fn take(
         &mut self,
         script: &Script,
@@ -53,15 +56,16 @@ impl Director {
         let shot = self.shot(script, frame, run)?;
         // A frame that was interrupted may be taken again, and must then come out the same.
         let shows_time = renderer
-            .catch_up(run, &shot, progress)
+            .catch_up_or_stop(run, &shot, progress)
             .inspect_err(|_| (self.keeping, self.following) = before)?;
         self.plain_from = self.plain_from.or((!shows_time).then_some(run.step()));
         Ok(shot)
     }
 
-    /// What to tell the user, if a picture could not have the look that it was to have.
-    pub fn shortfall(&self) -> Option<String> {
-        self.plain_from.map(|step| format!("at step {step}, {TOO_LARGE_FOR_AGES}"))
+    /// Fails if a picture could not have the look that it was to have.
+    pub(super) fn check_looks(&self) -> Result<()> {
+        self.plain_from
+            .map_or(Ok(()), |step| Err(Fault::run(format!("at step {step}, {TOO_LARGE_FOR_AGES}"))))
     }
 
     pub(super) fn shot(&mut self, script: &Script, frame: u64, run: &Run) -> Result<Shot> {
@@ -75,7 +79,7 @@ impl Director {
         let views = [from.view, if is_same_map { to.view } else { from.view }];
         let (is_open, follows) = (field.topology().is_open(), views.contains(&Framing::Follow));
         let keeps = is_open && views.contains(&Framing::Whole);
-        let live = if follows || keeps { live_cells(run, &arrangement)? } else { None };
+        let live = if follows || keeps { self.live_cells(run, &arrangement)? } else { None };
         let rotation = moment.between(|keyframe| keyframe.rotation).to_radians();
 
         let whole = match self.keeping.filter(|_| keeps) {
@@ -121,15 +125,17 @@ impl Director {
         let in_sight = |camera| if is_spread { camera } else { Camera { rotation, ..camera }.keeping(live) };
         [leading, trailing.towards(leading, share)].map(|camera| in_sight(camera).anchored(arrangement))
     }
-}
 
-/// The area of the map that holds the live cells of the worlds shown.
-fn live_cells(run: &Run, arrangement: &Arrangement) -> Result<Option<View>> {
-    let mut all = None;
-    for plot in arrangement.plots() {
-        let corner = Point::new(plot.corner[0] as i64, plot.corner[1] as i64);
-        let live = run.field().bounds(plot.world)?.map(|area| area.moved(corner));
-        all = all.into_iter().chain(live).reduce(Area::union);
+    /// The area of the map that holds the live cells of the worlds shown.
+    fn live_cells(&mut self, run: &Run, arrangement: &Arrangement) -> Result<Option<View>> {
+        let steady = self.steadier.field(run)?;
+        let field = steady.as_ref().map_or(run.field(), |steady| steady as &dyn Field);
+        let mut all = None;
+        for plot in arrangement.plots() {
+            let corner = Point::new(plot.corner[0] as i64, plot.corner[1] as i64);
+            let live = field.bounds(plot.world)?.map(|area| area.moved(corner));
+            all = all.into_iter().chain(live).reduce(Area::union);
+        }
+        Ok(all.map(View::from))
     }
-    Ok(all.map(View::from))
 }

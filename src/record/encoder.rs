@@ -1,6 +1,7 @@
 //! What ffmpeg is told, for each container and each family of encoders.
 
-use super::sink::{Chroma, Compression, Video};
+use super::quality::{self, family};
+use super::sink::{Chroma, Compression, Video, is_odd};
 use crate::error::{Fault, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +12,7 @@ pub(crate) enum Container {
 
 impl Container {
     /// The encoder that is used unless another is named.
-    fn usual_encoder(self) -> &'static str {
+    pub(super) fn usual_encoder(self) -> &'static str {
         match self {
             Self::Mp4 => "libx264",
             Self::WebM => "libvpx-vp9",
@@ -20,53 +21,39 @@ impl Container {
 }
 
 /// One of ffmpeg's encoders, and how it is to be run.
-pub(super) struct Encoder {
-    pub name: String,
+pub(super) struct Encoder<'a> {
+    pub name: &'a str,
     container: Container,
-    crf: u8,
+    pixel_format: &'static str,
+    quality: String,
 }
 
-impl Encoder {
-    pub fn new(container: Container, compression: &Compression) -> Result<Self> {
-        let name = compression.encoder.as_deref().unwrap_or(container.usual_encoder());
-        // At the default, stripes one pixel wide stay crisp.
-        let (default, highest) = match name {
-            _ if name.starts_with("libvpx") || name.contains("av1") => (14, 63),
-            _ => (10, 51),
-        };
-        match compression.crf.unwrap_or(default) {
-            crf if crf > highest => {
-                Err(Fault::input(format!("--crf is from 0 to {highest} for {name}, not {crf}")))
-            }
-            crf => Ok(Self { name: name.into(), container, crf }),
-        }
+impl<'a> Encoder<'a> {
+    /// The ways to run it that apply every setting, best first. There is always one. `help` is what ffmpeg says of it.
+    pub fn choices(
+        name: &'a str,
+        help: &str,
+        container: Container,
+        video: Video,
+        compression: &Compression,
+    ) -> Result<Vec<Self>> {
+        let pixel_format = pixel_format(name, help, video)?;
+        let has_crf = help.lines().any(|line| line.split_whitespace().next() == Some("-crf"));
+        let qualities = quality::choices(name, has_crf, compression.crf, video)?;
+        Ok(qualities.into_iter().map(|quality| Self { name, container, pixel_format, quality }).collect())
     }
 
     /// All of ffmpeg's arguments but the output's name.
     pub fn arguments(&self, video: Video) -> Vec<String> {
-        let (name, crf) = (self.name.as_str(), self.crf);
-        let (layout, siting) = match video.chroma {
-            Chroma::Full => ("yuv444p", ""),
-            Chroma::Half => ("yuv420p", "-chroma_sample_location center"),
-        };
+        let Self { name, pixel_format, ref quality, .. } = *self;
+        let siting = if video.chroma == Chroma::Half { "-chroma_sample_location center" } else { "" };
         // VA-API takes frames only from the card's own memory.
-        let (device, frames) = match name.ends_with("_vaapi") {
-            true => ("-init_hw_device vaapi=card -filter_hw_device card", ",format=nv12,hwupload".into()),
-            false => ("", format!(" -pix_fmt {layout}")),
-        };
-        // Short look-aheads keep the encoder's memory the same for a film of any length.
-        let quality = match (name, name.rsplit('_').next()) {
-            ("libx264" | "libx265", _) => format!("-crf {crf} -preset veryfast"),
-            ("libvpx-vp9", _) => {
-                format!("-crf {crf} -b:v 0 -deadline good -cpu-used 5 -row-mt 1 -lag-in-frames 10")
-            }
-            ("libaom-av1", _) => format!("-crf {crf} -b:v 0 -cpu-used 8 -row-mt 1"),
-            (_, Some("nvenc")) => format!("-rc vbr -cq {crf} -b:v 0"),
-            (_, Some("qsv" | "vaapi")) => format!("-global_quality {crf}"),
-            (_, Some("amf")) => format!("-rc cqp -qp_i {crf} -qp_p {crf}"),
-            // This one counts from 1 for the roughest to 100.
-            (_, Some("videotoolbox")) => format!("-q:v {}", 100 - 3 * u32::from(crf) / 2),
-            _ => format!("-crf {crf}"),
+        let (device, frames) = match family(name) {
+            "vaapi" => (
+                "-init_hw_device vaapi=card -filter_hw_device card",
+                format!(",format={pixel_format},hwupload"),
+            ),
+            _ => ("", format!(" -pix_fmt {pixel_format}")),
         };
         let container = match self.container {
             // Apple's players take HEVC only under this tag.
@@ -85,4 +72,28 @@ impl Encoder {
         // The name is the user's text, so it stays one argument.
         options.split_whitespace().chain([name]).map(String::from).collect()
     }
+}
+
+/// The layout of pixels that keeps this chroma. Given one that the encoder lacks, ffmpeg would silently take another,
+/// and with RGB the film's tags would then give it false colours.
+fn pixel_format(name: &str, help: &str, video: Video) -> Result<&'static str> {
+    let (wanted, ratio): (&[_], _) = match video.chroma {
+        Chroma::Full => (&["yuv444p", "nv24", "vuyx"], "4:4:4"),
+        Chroma::Half => (&["yuv420p", "nv12"], "4:2:0"),
+    };
+    let listed = match family(name) {
+        // It lists only the card's memory. This is the one layout that all cards take there.
+        "vaapi" => Some("nv12"),
+        _ => help.lines().find_map(|line| line.trim().strip_prefix("Supported pixel formats:")),
+    };
+    let is_listed =
+        |format: &&str| listed.is_none_or(|listed| listed.split_whitespace().any(|one| one == *format));
+    wanted.iter().copied().find(is_listed).ok_or_else(|| {
+        let advice = match video.chroma {
+            Chroma::Full if is_odd(video.size) => ", which an odd size needs: give even sides, or",
+            Chroma::Full => ": leave out --chroma, or",
+            Chroma::Half => ":",
+        };
+        Fault::input(format!("the encoder {name} cannot make {ratio}{advice} name another encoder"))
+    })
 }

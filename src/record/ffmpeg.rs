@@ -33,39 +33,18 @@ impl Ffmpeg {
         video: Video,
         compression: &Compression,
     ) -> Result<Self> {
-        let encoder = Encoder::new(container, compression)?;
-        check_installed(&encoder.name)?;
+        let name = compression.encoder.as_deref().unwrap_or(container.usual_encoder());
+        check_installed(name)?;
+        let help = ask(&["-h", &format!("encoder={name}")])?;
+        let mut choices = Encoder::choices(name, &help, container, video, compression)?;
+        let mut encoder = choices.remove(0);
         if compression.encoder.is_some() {
-            Self::try_out(&encoder, video)?;
+            let tried = try_out(&encoder, video, &file).map(|()| encoder);
+            let or_next =
+                |tried: Result<_>, next| tried.or_else(|_| try_out(&next, video, &file).map(|()| next));
+            encoder = choices.into_iter().fold(tried, or_next)?;
         }
-        Self::spawn(file, &encoder, video)
-    }
-
-    /// Encodes one frame. ffmpeg lists a GPU's encoder even where there is no such card, and not every encoder suits every
-    /// size and container.
-    fn try_out(encoder: &Encoder, video: Video) -> Result<()> {
-        let folder = tempfile::tempdir()
-            .map_err(|cause| Fault::run(format!("cannot make a temporary folder: {cause}")))?;
-        let mut trial =
-            Self::spawn(PendingFile::for_child_process(&folder.path().join("trial"))?, encoder, video)?;
-        let written =
-            trial.y4m.write(&vec![[0, 0, 0, u8::MAX]; video.size.cells() as usize], &mut io::sink());
-        let sent = written.and_then(|()| {
-            trial.process.child.stdin.as_mut().map_or(Ok(()), |stdin| trial.y4m.write_last(stdin))
-        });
-        trial
-            .process
-            .wait()
-            .and(sent.map_err(|cause| cause.to_string()))
-            .map_err(|why| Fault::input(format!("the encoder {} cannot make this film: {why}", encoder.name)))
-    }
-
-    fn spawn(file: PendingFile, encoder: &Encoder, video: Video) -> Result<Self> {
-        // With this prefix no name is taken for an option or a URL.
-        let mut path = OsString::from("file:");
-        path.push(file.temporary_path());
-        let process =
-            Process::spawn(command().args(encoder.arguments(video)).arg(path)).map_err(cannot_start)?;
+        let process = Process::encoding(&encoder, video, &file)?;
         Ok(Self { y4m: Y4m::new(video, Matrix::BT709), process, file })
     }
 
@@ -85,11 +64,26 @@ impl Sink for Ffmpeg {
         self.send(|y4m, stdin| y4m.write(pixels, stdin))
     }
 
+    fn file(&mut self) -> Option<&mut PendingFile> {
+        Some(&mut self.file)
+    }
+
     fn finish(mut self: Box<Self>) -> Result<()> {
         self.send(Y4m::write_last)?;
         self.process.wait().map_err(|why| self.file.failure(why))?;
         self.file.commit()
     }
+}
+
+/// Encodes one frame, which the film then replaces. ffmpeg lists a GPU's encoder even where there is no such card, and not
+/// every encoder suits every size and container.
+fn try_out(encoder: &Encoder, video: Video, file: &PendingFile) -> Result<()> {
+    let (mut process, mut y4m) = (Process::encoding(encoder, video, file)?, Y4m::new(video, Matrix::BT709));
+    let written = y4m.write(&vec![[0, 0, 0, u8::MAX]; video.size.cells() as usize], &mut io::sink());
+    let sent =
+        written.and_then(|()| process.child.stdin.as_mut().map_or(Ok(()), |stdin| y4m.write_last(stdin)));
+    let encoded = process.wait().and(sent.map_err(|cause| cause.to_string()));
+    encoded.map_err(|why| Fault::input(format!("the encoder {} cannot make this film: {why}", encoder.name)))
 }
 
 /// The process. It is ended if it is dropped.
@@ -100,6 +94,13 @@ struct Process {
 }
 
 impl Process {
+    fn encoding(encoder: &Encoder, video: Video, file: &PendingFile) -> Result<Self> {
+        // With this prefix no name is taken for an option or a URL.
+        let mut path = OsString::from("file:");
+        path.push(file.temporary_path());
+        Self::spawn(command().args(encoder.arguments(video)).arg(path)).map_err(cannot_start)
+    }
+
     fn spawn(command: &mut Command) -> io::Result<Self> {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
         let complaints = child.stderr.take().map(|stderr| {
@@ -150,10 +151,15 @@ fn command() -> Command {
     command
 }
 
+/// What ffmpeg prints about itself.
+fn ask(question: &[&str]) -> Result<String> {
+    let answer =
+        command().arg("-hide_banner").args(question).stdin(Stdio::null()).output().map_err(cannot_start)?;
+    Ok(String::from_utf8_lossy(&answer.stdout).into())
+}
+
 fn check_installed(encoder: &str) -> Result<()> {
-    let listing =
-        command().args(["-hide_banner", "-encoders"]).stdin(Stdio::null()).output().map_err(cannot_start)?;
-    let encoders = String::from_utf8_lossy(&listing.stdout);
+    let encoders = ask(&["-encoders"])?;
     // If it lists nothing at all, the real start will fail and give the cause.
     let is_it =
         |line: &str| line.trim_start().starts_with('V') && line.split_whitespace().nth(1) == Some(encoder);

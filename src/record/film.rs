@@ -4,13 +4,15 @@
 //! them. The queues between them are short, so memory does not grow with the film's length.
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
 use std::thread::{self, ScopedJoinHandle};
 
 use super::director::Director;
 use super::script::Script;
 use super::sink::Sink;
-use crate::error::{Fault, FaultKind, Result};
+use crate::error::{Fault, Result};
+use crate::format::output::PendingFile;
 use crate::render::{Capture, Capturer, Scene};
 use crate::run::Run;
 
@@ -19,10 +21,20 @@ type Pixels = Vec<[u8; 4]>;
 /// Frames on the host: one being read back while another is encoded.
 const HOST_FRAMES: usize = 2;
 
+/// What came of a recording.
+pub(crate) struct Recorded {
+    /// The frames in the film that was written, or 0 if none was.
+    pub frames: u64,
+    /// The name that an unfinished film was given, to keep an earlier file.
+    pub own_name: Option<PathBuf>,
+    /// Why the film is unfinished or missing, if it is.
+    pub outcome: Result<()>,
+}
+
 /// Runs a script into a sink. `progress` is told how many frames are encoded.
 ///
-/// If `stop` comes true, or the run fails, the frames so far still make a whole film, and the error follows. A mistake
-/// in the script that only the run brings to light makes no film, so that an earlier file is not lost to it.
+/// If `stop` comes true, or the run fails, the frames so far still make a film that plays. A reader that closes a stream
+/// ends the film too, and that is no failure.
 pub(crate) fn record_film(
     run: &mut Run,
     capturer: &mut Capturer,
@@ -30,14 +42,14 @@ pub(crate) fn record_film(
     mut sink: Box<dyn Sink>,
     progress: &(dyn Fn(u64) + Sync),
     stop: &dyn Fn() -> bool,
-) -> Result<()> {
+) -> Recorded {
     let (to_reader, captures) = mpsc::sync_channel(1);
     let (to_encoder, frames) = mpsc::channel::<Pixels>();
     let (back_to_reader, spare) = mpsc::channel();
     (0..HOST_FRAMES).for_each(|_| drop(back_to_reader.send(Pixels::new())));
 
     // A stage that fails closes its queues, which makes its neighbours stop with no error of their own.
-    thread::scope(|scope| {
+    let staged = thread::scope(|scope| {
         let reader = scope.spawn(move || read_back(captures, spare, to_encoder));
         let encoder = scope.spawn(move || {
             let mut written = 0;
@@ -45,16 +57,38 @@ pub(crate) fn record_film(
                 sink.write(&pixels)?;
                 written += 1;
                 progress(written);
+                if reader_has_left(&mut *sink) {
+                    break;
+                }
                 drop(back_to_reader.send(pixels));
             }
-            Ok((written > 0).then_some(sink))
+            Ok((sink, written))
         });
         let drawn =
             step_and_draw(run, capturer, (script, director), to_reader, &|| stop() || encoder.is_finished());
-        let (sink, read) = (joined(encoder)?, joined(reader));
-        let is_mistaken = drawn.as_ref().is_err_and(|fault| fault.kind() == FaultKind::Input);
-        sink.filter(|_| !is_mistaken).map_or(Ok(()), Sink::finish).and(read).and(drawn)
-    })
+        let (encoded, read) = (joined(encoder), joined(reader));
+        encoded.map(|(sink, frames)| (sink, frames, read.and(drawn)))
+    });
+    let finished = staged.and_then(|(mut sink, frames, outcome)| {
+        let outcome = outcome.or_else(|fault| {
+            if fault.is_interruption() && reader_has_left(&mut *sink) && !stop() {
+                Ok(())
+            } else {
+                Err(fault)
+            }
+        });
+        let outcome = outcome.and(director.check_looks());
+        if frames == 0 {
+            return Ok(Recorded { frames, own_name: None, outcome });
+        }
+        let own_name = sink.file().filter(|_| outcome.is_err()).map_or(Ok(None), PendingFile::set_aside)?;
+        sink.finish().map(|()| Recorded { frames, own_name, outcome })
+    });
+    finished.unwrap_or_else(|fault| Recorded { frames: 0, own_name: None, outcome: Err(fault) })
+}
+
+fn reader_has_left(sink: &mut dyn Sink) -> bool {
+    sink.file().is_some_and(|file| file.reader_has_left())
 }
 
 fn joined<T>(stage: ScopedJoinHandle<Result<T>>) -> Result<T> {

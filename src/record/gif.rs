@@ -56,6 +56,10 @@ impl Sink for Gif {
         self.encoder.write_frame(&frame).map_err(|cause| output::failure(&self.path, cause))
     }
 
+    fn file(&mut self) -> Option<&mut PendingFile> {
+        Some(self.encoder.get_mut())
+    }
+
     fn finish(self: Box<Self>) -> Result<()> {
         self.encoder.into_inner().map_err(|cause| output::failure(&self.path, cause))?.commit()
     }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::sink::Sink;
 use crate::error::{Fault, Result};
 use crate::field::Size;
-use crate::format::output::PendingFile;
+use crate::format::output::{self, PendingFile};
+use crate::format::paths;
 use crate::format::png::write_png;
 
 /// A file name with a place for a number.
@@ -30,18 +31,39 @@ impl Numbered {
         })
     }
 
-    pub fn path(&self, frame: u64) -> PathBuf {
+    fn path(&self, frame: u64) -> PathBuf {
         self.folder.join(format!("{}{frame:0digits$}{}", self.before, self.after, digits = self.digits))
     }
 
-    /// Makes the folder if it is missing.
+    /// Whether a name is that of a frame. Any number of digits counts, since `*.png` would match them all.
+    fn matches(&self, name: &str) -> bool {
+        let number = name.strip_prefix(&self.before).and_then(|rest| rest.strip_suffix(&self.after));
+        number.is_some_and(|number| !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit()))
+    }
+
+    /// Makes the folder if it is missing. Frames that are there already would be spliced with the new ones.
     pub(super) fn start(self, size: Size) -> Result<Frames> {
         std::fs::create_dir_all(&self.folder).map_err(|cause| {
             Fault::input(format!("cannot make the folder {}: {cause}", self.folder.display()))
         })?;
-        PendingFile::create(&self.path(0))?;
+        let first = self.path(0);
+        let entries = paths::folder(&first).read_dir().map_err(|cause| {
+            Fault::input(format!("cannot read the folder {}: {cause}", paths::folder(&first).display()))
+        })?;
+        let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+        if let Some(name) = names.filter(|name| self.matches(name)).min() {
+            return Err(Fault::input(spliced(&self.folder.join(name))));
+        }
+        output::check(&first)?;
         Ok(Frames { names: self, size, written: 0 })
     }
+}
+
+fn spliced(frame: &Path) -> String {
+    format!(
+        "{} is there already, and two films' frames must not be mixed: remove the earlier frames, or give another folder or name",
+        frame.display()
+    )
 }
 
 pub(super) struct Frames {
@@ -52,9 +74,18 @@ pub(super) struct Frames {
 
 impl Sink for Frames {
     fn write(&mut self, pixels: &[[u8; 4]]) -> Result<()> {
-        let file = PendingFile::create(&self.names.path(self.written)).map_err(Fault::while_running)?;
+        let path = self.names.path(self.written);
+        // Another recording may have begun in the same folder.
+        if path.symlink_metadata().is_ok() {
+            return Err(Fault::run(spliced(&path)));
+        }
+        let file = PendingFile::create(&path).map_err(Fault::while_running)?;
         self.written += 1;
         write_png(file, self.size, |png| png.write_rgba(pixels))
+    }
+
+    fn file(&mut self) -> Option<&mut PendingFile> {
+        None
     }
 
     fn finish(self: Box<Self>) -> Result<()> {

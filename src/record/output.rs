@@ -9,10 +9,10 @@ use super::gif::Gif;
 use super::numbered::Numbered;
 use super::rate::Rate;
 use super::sink::{Chroma, Compression, Sink, Video, is_odd};
-use super::y4m::{Y4mFile, Y4mStream};
+use super::y4m::Y4mFile;
 use crate::error::{Fault, Result};
 use crate::field::Size;
-use crate::format::output::PendingFile;
+use crate::format::output::{self, PendingFile};
 use crate::format::paths::extension;
 use crate::memory::ensure_room;
 
@@ -81,6 +81,24 @@ impl Output {
         if let Self::Gif(_) = self { Gif::check_rate(rate) } else { Ok(()) }
     }
 
+    /// Refuses the settings that this kind of output would not apply.
+    pub fn check_settings(&self, compression: &Compression, chroma: Option<Chroma>) -> Result<()> {
+        let cause = match self {
+            Self::Encoded(..) => return Ok(()),
+            _ if compression.encoder.is_some() => {
+                "--encoder names one of ffmpeg's, so it goes only with .mp4 and .webm"
+            }
+            _ if compression.crf.is_some() => {
+                "--crf is for ffmpeg's encoders, so it goes only with .mp4 and .webm"
+            }
+            Self::Poster(_) | Self::Gif(_) | Self::Numbered(_) if chroma == Some(Chroma::Half) => {
+                "a PNG or a GIF keeps each pixel's colour, so --chroma 420 goes only with .mp4, .webm and Y4M"
+            }
+            _ => return Ok(()),
+        };
+        Err(Fault::input(cause))
+    }
+
     /// How finely it keeps colour unless it is asked otherwise.
     pub fn usual_chroma(&self, size: Size) -> Chroma {
         if let Self::Encoded(..) = self { Chroma::usual(size) } else { Chroma::Full }
@@ -93,10 +111,15 @@ impl Output {
     pub fn open(self, video: Video, compression: &Compression) -> Result<Box<dyn Sink>> {
         let size = video.size;
         ensure_room(size.cells() * FILM_BYTES_PER_PIXEL, format_args!("a film of {size}"))?;
-        if video.chroma == Chroma::Half && is_odd(size) && !matches!(self, Self::Gif(_) | Self::Numbered(_)) {
+        if video.chroma == Chroma::Half && is_odd(size) {
             return Err(Fault::input(format!(
                 "--chroma 420 keeps one colour for each two by two pixels, so it needs even sides, not {size}"
             )));
+        }
+        match &self {
+            Self::Encoded(path, _) | Self::Gif(path) | Self::Y4m(path) => drop(output::check(path)?),
+            Self::Piped => drop(output::check(Path::new("-"))?),
+            Self::Poster(_) | Self::Numbered(_) => {}
         }
         Ok(match self {
             Self::Poster(_) => unreachable!("a poster is no film"),
@@ -112,7 +135,7 @@ impl Output {
             Self::Piped if io::stdout().is_terminal() => {
                 return Err(Fault::input("--out - writes raw video: pipe it to a player or an encoder"));
             }
-            Self::Piped => Box::new(Y4mStream::new(video)),
+            Self::Piped => Box::new(Y4mFile::new(PendingFile::create(Path::new("-"))?, video)),
         })
     }
 }

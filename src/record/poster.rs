@@ -1,24 +1,24 @@
 //! One picture of a script's end.
 
-use std::ops::ControlFlow;
-
 use super::director::Director;
 use super::script::Script;
+use crate::engine::Progress;
 use crate::error::Result;
-use crate::format::output::PendingFile;
-use crate::render::{Capturer, Scene};
+use crate::render::{Renderer, Shot};
 use crate::run::Run;
 
-/// Draws the run as it stands, as the script's last frame. `progress` is told how many rows are written, and may stop the
-/// work.
-pub(crate) fn draw_poster(
+/// Gives the shot of the run as it stands, as the script's last frame. With it comes the reason why its look is plain, if
+/// it was to show time and cannot. That is so if `progress` breaks off the replay, which leaves the run at an earlier step.
+pub(crate) fn aim_poster(
     run: &mut Run,
-    capturer: &mut Capturer,
-    (script, director): (&Script, &mut Director),
-    file: PendingFile,
-    progress: impl FnMut(u32) -> Result<()>,
-) -> Result<()> {
-    let shot = director
-        .aim(script, script.frames() - 1, run, &mut capturer.renderer, &mut |_| ControlFlow::Continue(()))?;
-    capturer.stream_png(&Scene::of(run), &shot, file, progress)
+    renderer: &mut Renderer,
+    script: &Script,
+    progress: Progress,
+) -> Result<(Shot, Result<()>)> {
+    let (mut director, frame) = (Director::default(), script.frames() - 1);
+    match director.aim(script, frame, run, renderer, progress) {
+        Ok(shot) => Ok((shot, director.check_looks())),
+        Err(fault) if fault.is_interruption() => Ok((director.shot(script, frame, run)?, Err(fault))),
+        Err(fault) => Err(fault),
+    }
 }

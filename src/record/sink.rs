@@ -3,11 +3,15 @@
 use super::rate::Rate;
 use crate::error::Result;
 use crate::field::Size;
+use crate::format::output::PendingFile;
 
 /// Where a film's frames go.
 pub(crate) trait Sink: Send {
     /// Takes a frame of opaque RGBA pixels.
     fn write(&mut self, pixels: &[[u8; 4]]) -> Result<()>;
+
+    /// The file that holds the film, if one file does.
+    fn file(&mut self) -> Option<&mut PendingFile>;
 
     /// Completes the output. A sink that is dropped instead leaves any earlier file as it was.
     fn finish(self: Box<Self>) -> Result<()>;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::sink::{Chroma, Sink, Video};
 use super::yuv::{self, Matrix};
-use crate::error::{Fault, Result};
+use crate::error::Result;
 use crate::format::output::PendingFile;
 
 /// Turns frames into a Y4M stream. Each frame is written while the next is being converted.
@@ -49,7 +49,7 @@ impl Y4m {
     }
 }
 
-/// A `.y4m` file.
+/// A `.y4m` file, or standard output.
 pub(super) struct Y4mFile(Y4m, PendingFile);
 
 impl Y4mFile {
@@ -61,7 +61,12 @@ impl Y4mFile {
 impl Sink for Y4mFile {
     fn write(&mut self, pixels: &[[u8; 4]]) -> Result<()> {
         let Self(y4m, file) = self;
-        y4m.write(pixels, file).map_err(|cause| file.failure(cause))
+        // A player at the end of a pipe should not wait for the rest of a frame.
+        y4m.write(pixels, file).and_then(|()| file.flush()).map_err(|cause| file.failure(cause))
+    }
+
+    fn file(&mut self) -> Option<&mut PendingFile> {
+        Some(&mut self.1)
     }
 
     fn finish(self: Box<Self>) -> Result<()> {
@@ -69,29 +74,4 @@ impl Sink for Y4mFile {
         y4m.write_last(&mut file).map_err(|cause| file.failure(cause))?;
         file.commit()
     }
-}
-
-/// Y4M on standard output.
-pub(super) struct Y4mStream(Y4m);
-
-impl Y4mStream {
-    pub fn new(video: Video) -> Self {
-        Self(Y4m::new(video, Matrix::BT601))
-    }
-}
-
-impl Sink for Y4mStream {
-    fn write(&mut self, pixels: &[[u8; 4]]) -> Result<()> {
-        to_standard_output(|stream| self.0.write(pixels, stream))
-    }
-
-    fn finish(mut self: Box<Self>) -> Result<()> {
-        to_standard_output(|stream| self.0.write_last(stream))
-    }
-}
-
-fn to_standard_output(write: impl FnOnce(&mut io::StdoutLock) -> io::Result<()>) -> Result<()> {
-    let mut stream = io::stdout().lock();
-    let written = write(&mut stream).and_then(|()| stream.flush());
-    written.map_err(|cause| Fault::run(format!("cannot write to standard output: {cause}")))
 }

@@ -46,7 +46,7 @@ pub(super) fn draw(context: &mut Context, shot: &Shot, target: Target) -> Result
     }
     if let Some(caption) = &shot.caption {
         let font_size = (shorter / 19.0).clamp(13.0, 256.0);
-        let ink = Ink::caption(&caption.text, font_size, (0.88 * width as f32).min(MAX_SIDE));
+        let ink = super::caption::ink(&caption.text, font_size, (0.88 * width as f32).min(MAX_SIDE));
         let below = if shot.look.counter { f64::from(line) + 1.5 * margin } else { 2.0 * margin };
         let corner =
             [(width - f64::from(ink.size().width)) / 2.0, height - f64::from(ink.size().height) - below];

@@ -1,5 +1,7 @@
 //! Drawing a scene as a shot says: the passes, in order.
 
+use std::ops::ControlFlow;
+
 use super::ages::Ages;
 use super::arrows::Arrows;
 use super::context::{Context, Lift};
@@ -8,6 +10,7 @@ use super::glow::Glow;
 use super::projection::Projection;
 use super::scene::Scene;
 use super::shot::Shot;
+use super::steady::Steadier;
 use super::toolkit::{Target, Toolkit};
 use super::torus::Skin;
 use super::{plates, sides, wormholes};
@@ -31,6 +34,7 @@ pub(crate) struct Renderer {
     glow: Glow,
     arrows: Arrows,
     ages: Ages,
+    steadier: Steadier,
 }
 
 impl Renderer {
@@ -43,18 +47,27 @@ impl Renderer {
             glow: Glow::default(),
             arrows: Arrows::default(),
             ages: Ages::default(),
+            steadier: Steadier::default(),
         }
     }
 
     /// As [`Run::seek`]. If the look shows time, it also notes the steps on the way, so that [`Self::catch_up`] need not
     /// replay them.
     pub fn seek(&mut self, run: &mut Run, step: u64, look: &Look, progress: Progress) -> Result<()> {
-        self.ages.seek(&mut self.kit, run, step, look.steps_shown(), progress)
+        self.ages.seek(&mut self.kit, run, step, look, progress)
     }
 
     /// Readies a picture of the run as it stands. If its look shows time, steps may be replayed for that, but the run ends
     /// where it stood. The result is false if the picture shows too many cells for that look, and so will be plain.
     pub fn catch_up(&mut self, run: &mut Run, shot: &Shot, progress: Progress) -> Result<bool> {
+        let step = run.step();
+        self.catch_up_or_stop(run, shot, progress)
+            .or_else(|fault| run.seek(step, &mut |_| ControlFlow::Continue(())).and(Err(fault)))
+    }
+
+    /// As [`Self::catch_up`], but if `progress` breaks, the run stays at the step that the replay has reached. The way
+    /// back from there may be long.
+    pub fn catch_up_or_stop(&mut self, run: &mut Run, shot: &Shot, progress: Progress) -> Result<bool> {
         self.ages.catch_up(&mut self.kit, run, shot, progress)
     }
 
@@ -116,8 +129,19 @@ impl Renderer {
         } else {
             Lift::new(look, camera.scale, arrangement.topology().is_open())
         };
+        // A ledger's cells are steady already.
+        let field = if look.blink || ages.is_some() { None } else { self.steadier.field(scene.run)? };
+        let steady = field.as_ref().map(|field| Scene::steady(scene.run, field));
         let (kit, backdrop) = (&mut self.kit, look.backdrop());
-        let context = &mut Context { kit, scene, shades, look, ages: ages.as_ref(), backdrop, lift };
+        let context = &mut Context {
+            kit,
+            scene: steady.as_ref().unwrap_or(scene),
+            shades,
+            look,
+            ages: ages.as_ref(),
+            backdrop,
+            lift,
+        };
 
         let [skin, glow_skin] = &mut self.skins;
         draw_field(context, &mut self.flat, skin, shot, target)?;
@@ -126,6 +150,8 @@ impl Renderer {
                 draw_field(context, &mut self.flat, glow_skin, small, target)
             })?;
         }
+        // Links are found by the true states.
+        context.scene = scene;
         if !look.torus {
             sides::draw(context, shot, target)?;
             if look.links {

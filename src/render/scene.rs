@@ -1,5 +1,6 @@
 //! A run as it stands, in the form that the renderer reads.
 
+use super::steady::SteadyField;
 use crate::engine::Planes;
 use crate::field::Field;
 use crate::field::quadtree::Tree;
@@ -8,6 +9,7 @@ use crate::run::Run;
 
 /// All that a picture shows. It borrows the run, so the field cannot change while it is being drawn.
 pub(crate) struct Scene<'a> {
+    pub(super) run: &'a Run,
     pub(super) rule: &'a Rule,
     pub(super) step: u64,
     pub(super) field: &'a dyn Field,
@@ -33,12 +35,20 @@ impl<'a> Scene<'a> {
         let cells = run.planes().map(Cells::Planes).or_else(|| tree().map(Cells::Tree));
         let (cells, corner) = (cells.unwrap_or(Cells::Plain), run.planes_corner());
         Self {
+            run,
             rule: run.rule(),
             step: run.step(),
             field: run.field(),
             planes_corner: [corner.x, corner.y],
             cells,
         }
+    }
+
+    /// The run with the states that keep its picture steady.
+    pub(super) fn steady(run: &'a Run, field: &'a SteadyField) -> Self {
+        let planes =
+            run.planes().map(|planes| Planes { encoding: field.encoding(&planes.encoding).into(), ..planes });
+        Self { field, cells: planes.map_or(Cells::Plain, Cells::Planes), ..Self::of(run) }
     }
 
     /// A value that changes whenever any cell does, if the engine keeps track of that.

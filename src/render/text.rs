@@ -1,4 +1,4 @@
-//! Text as texels of ink, in fonts that are built in: a monospaced one, and another for captions.
+//! Text as texels of ink, in a monospaced font that is built in.
 
 use ab_glyph::{Font, FontRef, OutlinedGlyph, ScaleFont, point};
 use wgpu::TextureFormat;
@@ -12,8 +12,6 @@ pub(super) const LABELS_ACROSS: u32 = 16;
 
 /// The width of a character, as a share of the font's size.
 pub(crate) const ADVANCE: f32 = 0.52;
-
-const CAPTION_FONT: &[u8] = epaint_default_fonts::UBUNTU_LIGHT;
 
 /// How much ink lies on each texel of a rectangle.
 pub(crate) struct Ink {
@@ -44,46 +42,7 @@ impl Ink {
         }
     }
 
-    /// Centred lines of text with a margin around them. They are broken to stay within `most_width`, between words if
-    /// that will do.
-    pub fn caption(text: &str, font_size: f32, most_width: f32) -> Self {
-        let font = built_in(CAPTION_FONT);
-        let (font, margin) = (font.as_scaled(font_size), 0.6 * font_size);
-        let advance = |character| font.h_advance(font.glyph_id(character));
-        let width_of = |line: &str| line.chars().map(advance).sum::<f32>() + 2.0 * margin;
-        let mut lines = Vec::new();
-        for paragraph in text.lines() {
-            let mut line = String::new();
-            for word in paragraph.split_whitespace() {
-                if !line.is_empty() && width_of(&format!("{line} {word}")) > most_width {
-                    lines.push(std::mem::take(&mut line));
-                }
-                line.extend((!line.is_empty()).then_some(' '));
-                for character in word.chars() {
-                    if !line.is_empty() && width_of(&line) + advance(character) > most_width {
-                        lines.push(std::mem::take(&mut line));
-                    }
-                    line.push(character);
-                }
-            }
-            lines.push(line);
-        }
-        let width = lines.iter().map(|line| width_of(line)).fold(1.0, f32::max).min(most_width.max(1.0));
-        let height = (1.15 * lines.len() as f32 + 0.4) * font_size;
-        let mut ink = Self::blank(Size::new(width as u32, height as u32));
-        for (row, line) in lines.iter().enumerate() {
-            let mut left = (width - width_of(line)) / 2.0 + margin;
-            for character in line.chars() {
-                let mut glyph = font.scaled_glyph(character);
-                glyph.position = point(left, ((1.15 * row as f32 + 1.07) * font_size).round());
-                left += advance(character);
-                font.outline_glyph(glyph).into_iter().for_each(|outline| ink.stamp(&outline));
-            }
-        }
-        ink
-    }
-
-    fn stamp(&mut self, outline: &OutlinedGlyph) {
+    pub(super) fn stamp(&mut self, outline: &OutlinedGlyph) {
         let corner = outline.px_bounds().min;
         outline.draw(|x, y, coverage| {
             let (x, y) = (x.wrapping_add_signed(corner.x as i32), y.wrapping_add_signed(corner.y as i32));
@@ -108,20 +67,7 @@ impl Ink {
     }
 }
 
-/// Says what keeps a text from being a caption, if anything does.
-pub(crate) fn check_caption(text: &str) -> Result<(), String> {
-    const MOST_CHARACTERS: usize = 300;
-    const MOST_LINES: usize = 6;
-    if text.chars().count() > MOST_CHARACTERS || text.lines().count() > MOST_LINES {
-        return Err(format!("a caption has at most {MOST_CHARACTERS} characters and {MOST_LINES} lines"));
-    }
-    let font = built_in(CAPTION_FONT);
-    let missing =
-        text.chars().find(|&character| !character.is_whitespace() && font.glyph_id(character).0 == 0);
-    missing.map_or(Ok(()), |character| Err(format!("the font of captions has no {character:?}")))
-}
-
-fn built_in(font: &'static [u8]) -> FontRef<'static> {
+pub(super) fn built_in(font: &'static [u8]) -> FontRef<'static> {
     FontRef::try_from_slice(font).expect("the built-in fonts are sound")
 }
 

@@ -39,9 +39,10 @@ impl Table {
         self.0.get_ref().reader_has_left()
     }
 
-    pub fn finish(mut self) -> Result<()> {
+    /// The file with all its rows, for the caller to commit.
+    pub fn into_file(mut self) -> Result<PendingFile> {
         self.flush()?;
-        self.0.into_inner().map_err(|cause| Fault::run(cause.to_string()))?.commit()
+        self.0.into_inner().map_err(|cause| Fault::run(cause.to_string()))
     }
 
     fn write(&mut self, fields: [impl AsRef<[u8]>; COLUMNS.len()]) -> Result<()> {

@@ -50,10 +50,12 @@ fn the_plain_report_has_them_too() {
 }
 
 #[test]
-fn rows_come_every_so_many_steps_with_a_column_for_each_state() {
+fn rows_come_every_so_many_steps_and_at_the_end_with_a_column_for_each_state() {
     let [rows, _] =
         printed("swap.rules --size 5 --start one --steps 10 --stats - --stats-every 3 --stats-states");
-    assert_eq!(rows, "step,population,worlds,b,c'\n3,1,1,0,1\n6,1,1,1,0\n9,1,1,0,1\n");
+    assert_eq!(rows, "step,population,worlds,b,c'\n3,1,1,0,1\n6,1,1,1,0\n9,1,1,0,1\n10,1,1,1,0\n");
+    let [rows, _] = printed("glider.rle --until repeat --steps 99 --stats - --stats-every 3");
+    assert_eq!(rows, "step,population\n3,5\n4,5\n");
     let [rows, _] = printed("glider.rle --until repeat --steps 99 --stats - --stats-states");
     assert_eq!(rows, "step,population,1\n1,5,5\n2,5,5\n3,5,5\n4,5,5\n");
 }

@@ -1,4 +1,4 @@
-//! Where outputs go: streams, links, and two names for one file.
+//! Where outputs go: streams, links, two names for one file, and the files that are read.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Cursor};
@@ -74,7 +74,7 @@ fn two_outputs_that_are_one_file_are_refused() {
         ("ln old.pfs hard.rle; run --out old.pfs --out hard.rle", "same file"),
         ("run --out - --stats /dev/stdout", "same file"),
         ("run --out old.pfs --json >> old.pfs", "would both go to standard output"),
-        ("ln -s in.rle a.csv; run --stats a.csv", "which the run reads"),
+        ("ln -s in.rle a.csv; run --stats a.csv", "which this command reads"),
         ("mkfifo pipe.pfs; run --out pipe.pfs --checkpoint-every 1", "is a stream"),
         ("ln -s loop.rle loop.rle; run --out loop.rle", "cannot write loop.rle"),
     ] {
@@ -83,6 +83,87 @@ fn two_outputs_that_are_one_file_are_refused() {
         assert!(!scratch.path().join("n.pfs").exists(), "{line}");
         assert_eq!(fs::read(scratch.path().join("old.pfs")).unwrap(), b"earlier", "{line}");
     }
+}
+
+#[test]
+fn no_output_replaces_a_file_that_its_command_reads() {
+    const TABLE: &[u8] = b"n_states:2\nneighborhood:vonNeumann\nsymmetries:none\n0,1,0,0,0,1\n";
+    let scratch = folder_of(&[
+        BLINKER,
+        ("colours.gif", b"#000000\n#ffffff\n"),
+        ("script.y4m", b"input = 'in.png'\nrule = 'Life'\n[[keyframe]]\npalette = 'colours.gif'"),
+        ("own.rules", b"a:b\n"),
+        ("list.csv", b"Life\nown.rules\n"),
+        ("Old.table", TABLE),
+        ("Old.colors", b"color = 1 255 0 0\n"),
+    ]);
+    let folder = scratch.path();
+    let links =
+        "ln -s own.rules rule.csv; ln own.rules rule.png; ln -s Old.colors old.rle; ln -s in.rle in.mp4";
+    assert!(shell(folder, &format!("run --out in.png && {links}")).status.success());
+    let contents = || names_in(folder).into_iter().map(|name| (fs::read(folder.join(&name)).unwrap(), name));
+    let before: Vec<_> = contents().collect();
+    for (line, read) in [
+        ("record in.png --rule Life --steps 1 --out in.png", "in.png"),
+        ("record - --rule Life --steps 1 --out in.png < in.png", "standard input"),
+        ("record /dev/stdin --rule Life --steps 1 --out in.png < in.png", "/dev/stdin"),
+        ("record in.rle --steps 1 --out in.mp4", "in.rle"),
+        ("record in.rle --steps 1 --out - >> in.rle", "in.rle"),
+        ("record in.rle --steps 1 --palette colours.gif --out colours.gif", "colours.gif"),
+        ("record --rule own.rules --size 8 --steps 1 --out rule.png", "own.rules"),
+        ("record --script script.y4m --out script.y4m", "script.y4m"),
+        ("record --script script.y4m --out in.png", "./in.png"),
+        ("record --script script.y4m --out colours.gif", "./colours.gif"),
+        ("survey in.png --rule Life --steps 1 --sheet in.png", "in.png"),
+        ("survey --rules list.csv --size 8 --steps 1 --out rule.csv", "own.rules"),
+        ("survey --rules - --size 8 --steps 1 --out list.csv < list.csv", "standard input"),
+        ("survey --rules list.csv --size 8 --steps 1 >> list.csv", "list.csv"),
+        ("run - --steps 1 --stats in.rle < in.rle", "standard input"),
+        ("run own.rules --size 8 --steps 1 --out rule.png", "own.rules"),
+        ("run --rule Old.table --size 8 --steps 1 --out old.rle", "Old.colors"),
+    ] {
+        let output = shell(folder, &format!("\"$0\" {line}"));
+        assert_fails(&output, 2, &format!("would overwrite {read}, which this command reads"));
+        assert!(contents().eq(before.iter().cloned()), "{line}");
+    }
+}
+
+#[test]
+fn a_film_whose_reader_has_left_ends_with_no_failure() {
+    let scratch = folder_of(&[BLINKER]);
+    let line =
+        "{ \"$0\" record in.rle --steps 1000000000 --resolution 64 --out -; echo $? > status; } | head -c 9";
+    assert_eq!(shell(scratch.path(), line).stdout, b"YUV4MPEG2");
+    assert_eq!(fs::read_to_string(scratch.path().join("status")).unwrap(), "0\n");
+}
+
+#[test]
+fn a_run_that_fails_replaces_no_earlier_file() {
+    let names = ["a.csv", "a.pfs", "a.png", "a.unfinished.pfs"];
+    let scratch = folder_of(&names.map(|name| (name, &b"earlier"[..])));
+    let folder = scratch.path();
+    fs::write(folder.join("grow.rules"), "!wormhole W w\n!world 2x1\nx@").unwrap();
+    let line = "mkdir real; mv a.png real/b; ln -s real/b a.png; \"$0\" run grow.rules --start empty --size 1 --steps 99 \
+        --max-worlds 4 --backend cpu --out a.pfs --out a.png --out new.pfs --stats a.csv --stats-every 2";
+    let output = shell(folder, line);
+    for own in ["a.unfinished-2.pfs", "a.unfinished.csv", "real/a.unfinished.png"] {
+        assert_fails(&output, 1, own);
+        assert!(folder.join(own).is_file(), "{own}");
+    }
+    assert!(names.iter().all(|name| fs::read(folder.join(name)).unwrap() == b"earlier"));
+    for snapshot in ["a.unfinished-2.pfs", "new.pfs"] {
+        assert_eq!(run_json(folder, &[snapshot, "--steps", "0", "--backend", "cpu"])["step"], 3);
+    }
+    let rows = fs::read_to_string(folder.join("a.unfinished.csv")).unwrap();
+    assert_eq!(rows, "step,population,worlds\n2,4,3\n3,6,4\n");
+}
+
+#[test]
+fn a_finished_run_replaces_the_earlier_snapshot_and_leaves_no_checkpoint() {
+    let scratch = folder_of(&[BLINKER, ("a.pfs", b"earlier")]);
+    assert_fails(&shell(scratch.path(), "run --out a.pfs --checkpoint-every 1"), 0, "a.unfinished.pfs");
+    assert_eq!(names_in(scratch.path()), ["a.pfs", "in.rle"]);
+    assert_eq!(run_json(scratch.path(), &words("a.pfs --steps 0 --backend cpu"))["step"], 2);
 }
 
 #[test]

@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tempfile::{TempDir, tempdir};
 
-use crate::support::{PROGRAM, assert_fails, names_in, run_json, words};
+use crate::support::{PROGRAM, assert_fails, folder_of, names_in, run_json, words};
 
 pub fn send(signal: &str, child: &Child) {
     let id = child.id().to_string();
@@ -123,9 +123,72 @@ fn sigterm_finishes_a_film() {
     let scratch = tempdir().unwrap();
     let folder = scratch.path();
     let mut child = start(folder, "record --size 64 --steps 1000000000 --resolution 64 --out film.y4m");
-    let has_frames = |name: &String| folder.join(name).metadata().is_ok_and(|file| file.len() > 50_000);
-    wait_until(&mut child, || names_in(folder).iter().any(has_frames));
+    wait_until(&mut child, || has_written(folder, 50_000));
     send("TERM", &child);
     assert_fails(&child.wait_with_output().unwrap(), 143, "wrote film.y4m");
     assert_eq!(names_in(folder), ["film.y4m"]);
+}
+
+/// Whether a temporary file has grown past so many bytes.
+pub fn has_written(folder: &Path, bytes: u64) -> bool {
+    let is_long = |name: &String| folder.join(name).metadata().is_ok_and(|file| file.len() > bytes);
+    names_in(folder).iter().any(|name| name.ends_with(".part") && is_long(name))
+}
+
+fn step_of(folder: &Path, snapshot: &str) -> u64 {
+    run_json(folder, &[snapshot, "--steps", "0", "--backend", "cpu"])["step"].as_u64().unwrap()
+}
+
+#[test]
+fn a_stopped_film_replaces_no_earlier_one() {
+    let scratch = folder_of(&[("film.y4m", b"earlier")]);
+    let folder = scratch.path();
+    let mut child = start(folder, "record --size 64 --steps 1000000000 --resolution 64 --out film.y4m");
+    wait_until(&mut child, || has_written(folder, 50_000));
+    send("INT", &child);
+    assert_fails(&child.wait_with_output().unwrap(), 130, "wrote film.unfinished.y4m");
+    assert_eq!(names_in(folder), ["film.unfinished.y4m", "film.y4m"]);
+    assert_eq!(fs::read(folder.join("film.y4m")).unwrap(), b"earlier");
+}
+
+#[test]
+fn checkpoints_replace_only_the_runs_own_snapshots() {
+    let scratch = folder_of(&[("a.pfs", b"earlier")]);
+    let (folder, own) = (scratch.path(), "a.unfinished.pfs");
+    let endless = "--steps 1000000000000 --checkpoint-every 500";
+    let outputs = "--out a.pfs --stats a.csv --stats-every 999999999";
+    let mut child = start(folder, &format!("run {ENDLESS} {endless} {outputs}"));
+    wait_until(&mut child, || folder.join(own).exists() && step_of(folder, own) > 500);
+    send("INT", &child);
+    assert_fails(&child.wait_with_output().unwrap(), 130, "the unfinished one is a.unfinished.pfs");
+    assert_eq!(fs::read(folder.join("a.pfs")).unwrap(), b"earlier");
+    let stopped = step_of(folder, own);
+    let rows = fs::read_to_string(folder.join("a.csv")).unwrap();
+    assert!(rows.starts_with(&format!("step,population\n{stopped},")), "{rows}");
+
+    let mut child = start(folder, &format!("run {own} --backend cpu --no-skip {endless} --out ./{own}"));
+    wait_until(&mut child, || step_of(folder, own) > stopped);
+    send("INT", &child);
+    assert_fails(&child.wait_with_output().unwrap(), 130, "stopping at step");
+    assert_eq!(names_in(folder), ["a.csv", "a.pfs", own]);
+}
+
+#[test]
+fn ctrl_c_does_not_wait_for_the_replay_of_a_look() {
+    let scratch = folder_of(&[("a.png", b"earlier"), ("blinker.rle", b"3o!")]);
+    let folder = scratch.path();
+    // HashLife is there at once, and the look then takes 100,000 single steps of millions of cells.
+    let look = "--look age --span 100000 --view 0,0,4000,4000 --resolution 32";
+    let mut child =
+        start(folder, &format!("record blinker.rle --backend hash --steps 1000000 {look} --out a.png"));
+    wait_until(&mut child, || names_in(folder).len() == 3);
+    // Nothing outside the program shows that the replay has begun.
+    std::thread::sleep(Duration::from_secs(5));
+    send("INT", &child);
+    let (began, output) = (Instant::now(), child.wait_with_output().unwrap());
+    assert!(began.elapsed().as_secs() < 20);
+    ["with the plain look", "wrote a.unfinished.png"]
+        .iter()
+        .for_each(|said| assert_fails(&output, 130, said));
+    assert_eq!(fs::read(folder.join("a.png")).unwrap(), b"earlier");
 }

@@ -119,17 +119,27 @@ fn bad_settings_are_refused_before_any_row() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_keeps_the_rows_so_far() {
-    use crate::signals::{send, start, wait_until};
+fn ctrl_c_keeps_the_rows_so_far_and_replaces_no_earlier_file() {
+    use crate::signals::{has_written, send, start, wait_until};
 
     let folder = tempdir().unwrap();
     let endless = "survey --rule Life --seeds 1..1000000000000 --size 16 --steps 9 --backend cpu";
-    let mut child = start(folder.path(), &format!("{endless} --out a.csv --sheet a.png"));
-    let has_rows = |entry: fs::DirEntry| entry.metadata().is_ok_and(|file| file.len() > 1000);
-    wait_until(&mut child, || folder.path().read_dir().unwrap().flatten().any(has_rows));
-    send("INT", &child);
-    assert_fails(&child.wait_with_output().unwrap(), 130, "of 1,000,000,000,000 rows");
+    let stop = || {
+        let mut child = start(folder.path(), &format!("{endless} --out a.csv --sheet a.png"));
+        wait_until(&mut child, || has_written(folder.path(), 1000));
+        send("INT", &child);
+        (
+            child.wait_with_output().unwrap(),
+            ["a.csv", "a.png"].map(|name| fs::read(folder.path().join(name)).unwrap()),
+        )
+    };
+    let (output, first) = stop();
+    assert_fails(&output, 130, "of 1,000,000,000,000 rows");
     assert_eq!(names_in(folder.path()), ["a.csv", "a.png"]);
+    let (output, second) = stop();
+    assert_fails(&output, 130, "the unfinished one is a.unfinished.csv");
+    assert!(first == second);
+    assert_eq!(names_in(folder.path()), ["a.csv", "a.png", "a.unfinished.csv", "a.unfinished.png"]);
     let rows = csv::Reader::from_path(folder.path().join("a.csv")).unwrap().into_records();
     let seeds: Vec<u64> = rows.map(|row| row.unwrap()[1].parse().unwrap()).collect();
     assert!(seeds.len() > 10 && seeds.iter().copied().eq(1..=seeds.len() as u64));

@@ -10,6 +10,8 @@ struct Noting {
     swaps_phases: u32,
     // The length of each plane in `seen`.
     plane_words: u32,
+    // The code that is drawn as background. Every code is XORed with it as it is read.
+    empty_code: u32,
 }
 
 // A rectangle of whole words.
@@ -88,7 +90,8 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
         var before: array<u32, PLANES>;
         var alive = 0u;
         #for p in PLANES
-        planes[$p] = cells[piece.source + row * piece.stride + $pu * piece.pitch + word] & own;
+        let stored_$p = cells[piece.source + row * piece.stride + $pu * piece.pitch + word];
+        planes[$p] = (stored_$p ^ (0xffffffffu * (noting.empty_code >> $pu & 1u))) & own;
         before[$p] = seen[$pu * noting.plane_words + place];
         alive |= planes[$p];
         #end

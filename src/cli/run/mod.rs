@@ -1,13 +1,15 @@
 //! `pulsefield run`.
 
 mod outputs;
+mod own_snapshots;
 mod report;
 mod stats;
 mod stepping;
 
 use std::path::PathBuf;
 
-use outputs::Outputs;
+use outputs::{Outputs, is_snapshot};
+use own_snapshots::OwnSnapshots;
 use report::Outcome;
 use stats::Stats;
 use stepping::{Clock, Forward};
@@ -17,6 +19,7 @@ use super::{console, signals};
 use crate::engine::Options;
 use crate::error::{Fault, Result};
 use crate::format::MAX_STEP;
+use crate::format::output::Destination;
 use crate::run::{RepeatSearch, Run};
 
 const EXAMPLES: &str = "\
@@ -45,7 +48,7 @@ pub(super) struct Args {
     /// Write a row of counts for each step; - is standard output
     #[arg(long, value_name = "FILE.csv")]
     stats: Option<PathBuf>,
-    /// Write a row only after every so many steps
+    /// Write a row only after every so many steps, and after the last
     #[arg(long, value_name = "K", requires = "stats", value_parser = clap::value_parser!(u64).range(1..))]
     stats_every: Option<u64>,
     /// Add a column for each state to the rows
@@ -73,7 +76,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     if loaded.setup.step.saturating_add(args.steps) > MAX_STEP {
         return Err(Fault::input(format!("--steps {} goes past the limit of step {MAX_STEP}", args.steps)));
     }
-    let outputs = args.outputs(loaded.rule_file.clone());
+    let mut outputs = args.outputs(loaded.rule_file.clone());
     outputs.check(&loaded, args.steps)?;
     let mut run = Run::new(&loaded.setup, &options)?;
     // The start's cells may be as large as the field.
@@ -87,7 +90,8 @@ pub(super) fn execute(args: Args) -> Result<()> {
         args.stats.as_deref().map(|path| Stats::create(path, &run, args.stats_states)).transpose()?;
     signals::defer();
     let mut clock = Clock::default();
-    let found = args.forward(search, stats.as_mut(), &outputs).go(&mut run, &mut clock);
+    let found = args.forward(search, stats.as_mut(), &mut outputs).go(&mut run, &mut clock);
+    let has_all_rows = found.is_ok();
     let repeat = args.until.map(|_| found.clone().unwrap_or(None));
     let stepped = found.and_then(|_| stepping::go_back(&mut run, args.back.unwrap_or(0), &mut clock));
     if stepped == Err(Fault::interrupted()) {
@@ -95,9 +99,10 @@ pub(super) fn execute(args: Args) -> Result<()> {
     }
 
     // Whatever has gone wrong, all that can still be saved is.
+    let is_whole = stepped.is_ok();
     let mut results = vec![stepped];
-    results.extend(outputs.write_all(&run));
-    results.extend(stats.map(Stats::finish));
+    results.extend(outputs.write_all(&run, is_whole));
+    results.extend(stats.map(|stats| stats.finish(has_all_rows)));
     let outcome = Outcome { stepping: clock.0, repeat };
     results.push(if args.json { report::json(&run, outcome) } else { report::summary(&run, outcome) });
     results.extend(signals::stop_requested().then_some(Err(Fault::interrupted())));
@@ -121,23 +126,30 @@ impl Args {
     }
 
     fn outputs(&self, rule_file: Option<PathBuf>) -> Outputs<'_> {
+        let (input, mut own_snapshots) = (self.simulation.input.as_deref(), OwnSnapshots::default());
+        for path in self.out.iter().filter(|path| is_snapshot(path)) {
+            if input.is_some_and(|input| Destination::of(path).is_ok_and(|own| own.overwrites(input))) {
+                own_snapshots.claim(path, path.clone());
+            }
+        }
         Outputs {
             paths: &self.out,
             stats: self.stats.as_deref(),
             prints_json: self.json,
             has_checkpoints: self.checkpoint_every.is_some(),
             world: self.simulation.world.unwrap_or(0),
-            input: self.simulation.input.as_deref(),
+            input,
             rule_file,
+            own_snapshots,
         }
     }
 
-    fn forward<'a>(
+    fn forward<'a, 'args>(
         &self,
         search: Option<RepeatSearch>,
         stats: Option<&'a mut Stats>,
-        outputs: &'a Outputs,
-    ) -> Forward<'a> {
+        outputs: &'a mut Outputs<'args>,
+    ) -> Forward<'a, 'args> {
         Forward {
             steps: self.steps,
             search,

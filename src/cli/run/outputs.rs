@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::own_snapshots::OwnSnapshots;
 use crate::cli::console;
 use crate::error::{Fault, Result};
 use crate::field::check_world;
@@ -21,6 +22,7 @@ pub(super) struct Outputs<'a> {
     pub world: u32,
     pub input: Option<&'a Path>,
     pub rule_file: Option<PathBuf>,
+    pub own_snapshots: OwnSnapshots,
 }
 
 impl Outputs<'_> {
@@ -34,8 +36,10 @@ impl Outputs<'_> {
             return Err(Fault::input("--checkpoint-every needs a snapshot to write: add --out FILE.pfs"));
         }
         let mut taken: Vec<(&Path, Destination)> = Vec::new();
+        // The input may be replaced by its own later state, but a rule's file has to stay.
+        let predecessor = self.input.filter(|&input| Some(input) != self.rule_file.as_deref());
         for path in self.paths {
-            let destination = output::check(path)?;
+            let destination = output::check_successor(path, predecessor)?;
             save::check(path, setup, self.world, steps)?;
             if self.has_checkpoints && is_snapshot(path) && destination.is_stream() {
                 let name = path.display();
@@ -49,28 +53,46 @@ impl Outputs<'_> {
                     "--out {name} and --json would both go to standard output"
                 )));
             }
-            // The input may be replaced by its own later state, but the rule's file has to stay.
-            check_apart("--out", path, &destination, &taken, self.rule_file.as_deref())?;
+            check_apart("--out", path, &destination, &taken)?;
             taken.push((path, destination));
         }
         let Some(stats) = self.stats else { return Ok(()) };
-        let read = self.input.into_iter().chain(self.rule_file.as_deref());
-        check_apart("--stats", stats, &output::check(stats)?, &taken, read)
+        check_apart("--stats", stats, &output::check(stats)?, &taken)
     }
 
-    /// Snapshots go first, since the others can be made from them.
-    pub fn write_all(&self, run: &Run) -> Vec<Result<()>> {
+    /// Snapshots go first, since the others can be made from them. `is_whole` says that the run has reached its end.
+    pub fn write_all(&mut self, run: &Run, is_whole: bool) -> Vec<Result<()>> {
         let (snapshots, others): (Vec<_>, Vec<_>) = self.paths.iter().partition(|path| is_snapshot(path));
-        snapshots.into_iter().chain(others).map(|path| self.write(path, run)).collect()
+        let write = if is_whole { Self::write_whole } else { Self::write_unfinished };
+        snapshots.into_iter().chain(others).map(|path| write(self, path, run)).collect()
     }
 
     /// Writes the snapshots, and gives any failures.
-    pub fn checkpoint(&self, run: &Run) -> Vec<Fault> {
-        self.paths
-            .iter()
-            .filter(|path| is_snapshot(path))
-            .filter_map(|path| self.write(path, run).err())
-            .collect()
+    pub fn checkpoint(&mut self, run: &Run) -> Vec<Fault> {
+        let snapshots = self.paths.iter().filter(|path| is_snapshot(path));
+        snapshots.filter_map(|path| self.write_unfinished(path, run).err()).collect()
+    }
+
+    fn write_whole(&mut self, path: &Path, run: &Run) -> Result<()> {
+        self.write(path, run)?;
+        self.own_snapshots.remove_superseded(path);
+        Ok(())
+    }
+
+    fn write_unfinished(&mut self, asked: &Path, run: &Run) -> Result<()> {
+        let (path, is_new_name) = match self.own_snapshots.of(asked) {
+            Some(own) => (own.to_owned(), false),
+            None => match output::unfinished_name(asked).map_err(Fault::while_running)? {
+                Some(own) => (own, true),
+                None => (asked.to_owned(), false),
+            },
+        };
+        self.write(&path, run)?;
+        if is_new_name {
+            console::note(output::unfinished_note(asked, &path));
+        }
+        self.own_snapshots.claim(asked, path);
+        Ok(())
     }
 
     fn write(&self, path: &Path, run: &Run) -> Result<()> {
@@ -80,30 +102,20 @@ impl Outputs<'_> {
     }
 }
 
-/// Refuses an output that is the same file as an earlier one, or as one of the files to `keep`.
-fn check_apart<'a>(
+/// Refuses an output that is the same file as an earlier one.
+fn check_apart(
     flag: &str,
     path: &Path,
     destination: &Destination,
     earlier: &[(&Path, Destination)],
-    keep: impl IntoIterator<Item = &'a Path>,
 ) -> Result<()> {
-    let name = path.display();
-    if let Some((other, _)) = earlier.iter().find(|(_, other)| other.collides_with(destination)) {
-        let other = other.display();
-        return Err(Fault::input(format!(
-            "{flag} {name} would overwrite --out {other}: they are the same file"
-        )));
-    }
-    match keep.into_iter().find(|file| destination.overwrites(file)) {
-        Some(file) => Err(Fault::input(format!(
-            "{flag} {name} would overwrite {}, which the run reads",
-            file.display()
-        ))),
-        None => Ok(()),
-    }
+    let Some((other, _)) = earlier.iter().find(|(_, other)| other.collides_with(destination)) else {
+        return Ok(());
+    };
+    let (name, other) = (path.display(), other.display());
+    Err(Fault::input(format!("{flag} {name} would overwrite --out {other}: they are the same file")))
 }
 
-fn is_snapshot(path: &Path) -> bool {
+pub(super) fn is_snapshot(path: &Path) -> bool {
     extension(path) == "pfs"
 }

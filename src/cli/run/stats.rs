@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::report::{count_names, named_counts};
+use crate::cli::console;
 use crate::error::{Fault, Result};
 use crate::field::CellKinds;
 use crate::format::output::PendingFile;
@@ -21,6 +22,8 @@ pub(super) struct Stats {
     states: Vec<u8>,
     /// Rows that are not written yet, since the run may still end before them. Each begins with its step.
     held: VecDeque<Vec<u128>>,
+    /// The step of the last row that was written, or else the run's first.
+    written_through: u64,
     flushed: Instant,
 }
 
@@ -35,8 +38,14 @@ impl Stats {
             .chain(states.iter().map(|&state| state_key(rule, state)))
             .collect();
         let writer = csv::Writer::from_writer(PendingFile::create(path)?);
-        let mut stats =
-            Self { writer, counts_worlds, states, held: VecDeque::new(), flushed: Instant::now() };
+        let mut stats = Self {
+            writer,
+            counts_worlds,
+            states,
+            held: VecDeque::new(),
+            written_through: run.step(),
+            flushed: Instant::now(),
+        };
         stats.write(header.iter())?;
         Ok(stats)
     }
@@ -57,6 +66,7 @@ impl Stats {
     /// Writes the rows up to this step.
     pub fn write_through(&mut self, step: u64) -> Result<()> {
         while let Some(row) = self.held.pop_front_if(|row| row[0] <= step.into()) {
+            self.written_through = row[0] as u64;
             self.write(row.iter().map(u128::to_string))?;
         }
         if self.writer.get_ref().is_stream() && self.flushed.elapsed() >= STREAM_DELAY {
@@ -65,13 +75,24 @@ impl Stats {
         Ok(())
     }
 
+    /// Writes the last rows. The step at which the run has ended gets one, whether or not one was due.
+    pub fn end_at(&mut self, run: &Run) -> Result<()> {
+        self.write_through(run.step())?;
+        self.held.clear();
+        if self.written_through < run.step() {
+            self.record(run)?;
+        }
+        self.write_through(run.step())
+    }
+
     pub fn reader_has_left(&self) -> bool {
         self.writer.get_ref().reader_has_left()
     }
 
-    pub fn finish(mut self) -> Result<()> {
+    pub fn finish(mut self, is_whole: bool) -> Result<()> {
         self.flush()?;
-        self.writer.into_inner().map_err(|cause| Fault::run(cause.to_string()))?.commit()
+        let file = self.writer.into_inner().map_err(|cause| Fault::run(cause.to_string()))?;
+        console::finish(file, is_whole, PendingFile::commit)
     }
 
     fn write(&mut self, fields: impl Iterator<Item = impl AsRef<[u8]>>) -> Result<()> {

@@ -11,23 +11,27 @@ use crate::error::{Fault, Result};
 use crate::run::{Repeat, RepeatSearch, Run};
 
 /// The way forward, and what is done on it. Intervals count from where the run stands at first.
-pub(super) struct Forward<'a> {
+pub(super) struct Forward<'a, 'args> {
     pub steps: u64,
     pub search: Option<RepeatSearch>,
     pub stats: Option<&'a mut Stats>,
     pub stats_every: u64,
     /// Whether the rows are all that the run is for.
     pub is_only_for_stats: bool,
-    pub outputs: &'a Outputs<'a>,
+    pub outputs: &'a mut Outputs<'args>,
     pub checkpoint_every: Option<u64>,
 }
 
-impl Forward<'_> {
+impl Forward<'_, '_> {
     /// Gives the repeat that ended the run, if one did.
     pub fn go(mut self, run: &mut Run, clock: &mut Clock) -> Result<Option<Repeat>> {
         let ended = self.take_steps(run, clock);
-        let written = self.stats.map_or(Ok(()), |stats| stats.write_through(run.step()));
-        written.and(ended)
+        let written = self.stats.map_or(Ok(()), |stats| stats.end_at(run));
+        // A failure of the run is the likely cause of any in counting its last step.
+        match ended {
+            Err(fault) if !fault.is_interruption() => Err(fault),
+            ended => written.and(ended),
+        }
     }
 
     fn take_steps(&mut self, run: &mut Run, clock: &mut Clock) -> Result<Option<Repeat>> {
@@ -57,7 +61,7 @@ impl Forward<'_> {
             }
             if run.step() < end && self.checkpoint_every.is_some_and(is_due) {
                 // The run is worth more than one checkpoint, and the disk may have room again by the next.
-                self.outputs.checkpoint(run).iter().for_each(|error| bar.suspend(|| console::report(error)));
+                bar.suspend(|| self.outputs.checkpoint(run).iter().for_each(console::report));
             }
         }
         Ok(None)

@@ -16,7 +16,7 @@ use sheet::ContactSheet;
 use super::options::SimulationArgs;
 use super::{console, signals};
 use crate::error::{Fault, Result};
-use crate::format::output;
+use crate::format::output::{self, PendingFile};
 use crate::format::paths::extension;
 use crate::format::rule_list::RuleList;
 use crate::survey::table::Table;
@@ -62,9 +62,11 @@ struct Outputs {
 }
 
 pub(super) fn execute(args: Args) -> Result<()> {
+    let plan = args.plan()?;
     args.check_outputs()?;
-    let mut survey =
-        Survey::new(args.plan()?, &args.simulation.options(), Arc::new(signals::stop_requested))?;
+    let mut survey = Survey::new(plan, &args.simulation.options(), Arc::new(signals::stop_requested))?;
+    // The first check spares a long wait. This one also knows the input and every rule's file.
+    args.check_outputs()?;
     console::notes(survey.notes());
     let mut outputs = Outputs {
         table: args.table_path().map(Table::create).transpose()?,
@@ -79,9 +81,12 @@ pub(super) fn execute(args: Args) -> Result<()> {
     console::note(format!("{rows} of {} rows; {seconds:.3} s on {engine}", HumanCount(survey.plan().rows())));
 
     // Whatever has gone wrong, the rows so far are kept.
+    let is_whole = surveyed.is_ok();
     let mut results = vec![surveyed];
-    results.extend(outputs.table.map(Table::finish));
-    results.extend(outputs.sheet.map(ContactSheet::finish));
+    results.extend(
+        outputs.table.map(|table| console::finish(table.into_file()?, is_whole, PendingFile::commit)),
+    );
+    results.extend(outputs.sheet.map(|sheet| sheet.finish(is_whole)));
     console::worst_of(results)
 }
 
@@ -107,7 +112,6 @@ impl Args {
         self.out.as_deref().or(self.sheet.is_none().then_some(Path::new("-")))
     }
 
-    /// Their extensions keep the outputs from replacing a rule's file.
     fn check_outputs(&self) -> Result<()> {
         let mut taken = None;
         for (flag, path, wanted) in
@@ -117,13 +121,6 @@ impl Args {
             let (destination, name) = (output::check(path)?, path.display());
             if !destination.is_stream() && extension(path) != wanted {
                 return Err(Fault::input(format!("{flag} {name} must end in .{wanted}")));
-            }
-            let mut inputs = self.rules.iter().chain(&self.simulation.input);
-            if let Some(input) = inputs.find(|input| destination.overwrites(input)) {
-                let input = input.display();
-                return Err(Fault::input(format!(
-                    "{flag} {name} would overwrite {input}, which the survey reads"
-                )));
             }
             if taken.is_some_and(|other| destination.collides_with(&other)) {
                 return Err(Fault::input(format!("--out and --sheet would both go to {name}")));

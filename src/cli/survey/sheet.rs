@@ -5,6 +5,7 @@ use std::path::Path;
 use indicatif::HumanCount;
 
 use super::thumbnail::Thumbnail;
+use crate::cli::console;
 use crate::colour::Rgb;
 use crate::colour::space::mix;
 use crate::error::Result;
@@ -79,7 +80,7 @@ impl ContactSheet {
         self.rows_offered += 1;
     }
 
-    pub fn finish(self) -> Result<()> {
+    pub fn finish(self, is_whole: bool) -> Result<()> {
         let (title, columns) = (self.title(), self.columns());
         let title_width = (title.chars().count() as f32 * ADVANCE * TITLE_FONT_SIZE) as u32 + 2 * GAP;
         let width = (columns * (self.side + GAP) + GAP).max(title_width);
@@ -89,7 +90,9 @@ impl ContactSheet {
             self.entries.chunks(columns as usize).map(|entries| self.draw_line(entries, width, columns));
         let bands: Vec<Canvas> = [heading].into_iter().chain(lines).collect();
         let size = Size::new(width, bands.iter().map(|band| band.size.height).sum());
-        write_png(self.file, size, |png| bands.iter().try_for_each(|band| png.write_rgb(&band.pixels)))
+        console::finish(self.file, is_whole, |file| {
+            write_png(file, size, |png| bands.iter().try_for_each(|band| png.write_rgb(&band.pixels)))
+        })
     }
 
     fn columns(&self) -> u32 {
@@ -116,6 +119,14 @@ impl ContactSheet {
             );
         }
         parts.push(format!("{} steps", HumanCount(self.steps)));
+        let planned = self.lengths.into_iter().fold(1, u64::saturating_mul);
+        if self.rows_offered < planned {
+            parts.push(format!(
+                "stopped after {} of {} rows",
+                HumanCount(self.rows_offered),
+                HumanCount(planned)
+            ));
+        }
         if self.stride > 1 {
             let (shown, rows) = (self.entries.len(), HumanCount(self.rows_offered));
             parts.push(format!("{shown} of {rows} rows, evenly spaced"));

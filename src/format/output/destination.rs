@@ -71,18 +71,24 @@ impl Destination {
         match (self, other) {
             (Self::StandardOutput, Self::StandardOutput) | (Self::StandardError, Self::StandardError) => true,
             (Self::File(one) | Self::Stream(one), Self::File(other) | Self::Stream(other)) => {
-                (one == other && one != Path::new("/dev/null")) || is_same_plain_file(one, other)
+                (one == other && one != Path::new("/dev/null")) || self.overwrites(other)
             }
             _ => false,
         }
     }
 
-    /// Whether writing here would change an existing file.
-    pub fn overwrites(&self, file: &Path) -> bool {
-        match self {
-            Self::File(own) | Self::Stream(own) => is_same_plain_file(own, file),
-            Self::StandardOutput | Self::StandardError => false,
-        }
+    /// Whether writing here would change the plain file that an input names. `-` names the one that standard input was
+    /// redirected from.
+    pub fn overwrites(&self, input: &Path) -> bool {
+        let own = match self {
+            Self::File(own) | Self::Stream(own) => plain_file(own),
+            Self::StandardOutput => Handle::stdout().ok(),
+            Self::StandardError => Handle::stderr().ok(),
+        };
+        let is_plain = |handle: &Handle| handle.as_file().metadata().is_ok_and(|file| file.is_file());
+        let input =
+            || if paths::is_standard_stream(input) { Handle::stdin().ok() } else { plain_file(input) };
+        own.filter(is_plain).is_some_and(|own| Some(own) == input())
     }
 
     /// Opens a stream. The standard ones share their position with whatever else the process prints.
@@ -100,9 +106,9 @@ pub(super) fn refusal(path: &Path, cause: io::Error) -> Fault {
     Fault::input(format!("cannot write {}: {cause}", path.display()))
 }
 
-/// Comparing opens both files, which would wait for ever on a pipe.
-fn is_same_plain_file(one: &Path, other: &Path) -> bool {
-    one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
+/// A file's identity. Finding it opens the file, which would wait for ever on a pipe.
+fn plain_file(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
 /// The absolute path at the end of a chain of links. It stops at an open descriptor, such as `/dev/fd/3`.

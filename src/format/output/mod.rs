@@ -1,8 +1,10 @@
 //! Every output is written through here. A plain file is written whole or not at all; a stream gets its bytes as
-//! they come.
+//! they come. No output replaces a file that its command reads, and no unfinished one replaces another run's file.
 
 mod destination;
+mod inputs;
 mod temporary;
+mod unfinished;
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
@@ -10,10 +12,12 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use destination::Destination;
 use destination::refusal;
+pub(super) use inputs::note_input;
 use temporary::Temporary;
-pub(crate) use temporary::discard_unfinished;
+pub(crate) use temporary::discard_temporaries;
+pub(crate) use unfinished::{unfinished_name, unfinished_note};
 
-use super::paths;
+use super::{input, paths};
 use crate::error::{Fault, Result};
 
 /// An output that is being written. A plain file takes its name only when [`Self::commit`] is called, and until
@@ -83,6 +87,16 @@ impl PendingFile {
     /// The fault to report for a failed write.
     pub fn failure(&self, cause: impl std::fmt::Display) -> Fault {
         failure(&self.path, cause)
+    }
+
+    /// Marks the output as unfinished. If it would replace a file, it gets a name of its own, which is returned.
+    pub fn set_aside(&mut self) -> Result<Option<PathBuf>> {
+        let Sink::Temporary(_, _, Destination::File(target)) = &mut self.sink else { return Ok(None) };
+        let own = unfinished_name(&self.path).map_err(Fault::while_running)?;
+        if let Some(own) = &own {
+            (*target, self.path) = (own.clone(), own.clone());
+        }
+        Ok(own)
     }
 
     pub fn commit(self) -> Result<()> {
@@ -164,9 +178,19 @@ impl Write for Stream {
     }
 }
 
-/// Finds out before a run whether an output could be written, and leaves nothing behind.
+/// Finds out before a run whether an output could be written, and leaves nothing behind. It refuses one that would
+/// change a file that has been read, so it is called once all inputs have been.
 pub(crate) fn check(path: &Path) -> Result<Destination> {
+    check_successor(path, None)
+}
+
+/// As [`check`], for an output that holds a later state of the input `predecessor`, and so may replace that.
+pub(crate) fn check_successor(path: &Path, predecessor: Option<&Path>) -> Result<Destination> {
     let destination = Destination::of(path)?;
+    if let Some(read) = inputs::find(|read| Some(read) != predecessor && destination.overwrites(read)) {
+        let cause = format!("it would overwrite {}, which this command reads", input::label(&read));
+        return Err(refusal(path, io::Error::other(cause)));
+    }
     if let Destination::File(target) = &destination {
         Sink::replacing(target).map_err(|cause| refusal(path, cause))?;
     }

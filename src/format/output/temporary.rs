@@ -6,15 +6,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+static TEMPORARIES: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
-fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+fn temporaries() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+    TEMPORARIES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Removes every temporary file, and then calls `exit`. No other thread can create or rename one in between.
-pub(crate) fn discard_unfinished(exit: impl FnOnce()) {
-    let paths = unfinished();
+pub(crate) fn discard_temporaries(exit: impl FnOnce()) {
+    let paths = temporaries();
     // The process is ending, so there is nothing to do about a failure.
     paths.iter().for_each(|path| drop(fs::remove_file(path)));
     exit();
@@ -25,7 +25,7 @@ pub(super) struct Temporary(PathBuf);
 
 impl Temporary {
     pub fn create_in(folder: &Path) -> io::Result<(File, Self)> {
-        let mut paths = unfinished();
+        let mut paths = temporaries();
         // It is created like any other file, to get the user's usual permissions and not a temporary file's.
         let file = tempfile::Builder::new()
             .prefix(".pulsefield-")
@@ -42,7 +42,7 @@ impl Temporary {
 
     /// Replaces `target` in one step.
     pub fn rename(self, target: &Path) -> io::Result<()> {
-        let mut paths = unfinished();
+        let mut paths = temporaries();
         fs::rename(&self.0, target)?;
         paths.remove(&self.0);
         Ok(())
@@ -51,7 +51,7 @@ impl Temporary {
 
 impl Drop for Temporary {
     fn drop(&mut self) {
-        let mut paths = unfinished();
+        let mut paths = temporaries();
         if paths.remove(&self.0) {
             // Whatever caused the drop is being reported already.
             let _ = fs::remove_file(&self.0);

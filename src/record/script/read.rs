@@ -14,7 +14,7 @@ use super::keyframe::{Ease, Keyframe, Outset};
 use crate::colour::{Look, TimeLook};
 use crate::error::{Fault, FaultKind, Result, Setting, quoted};
 use crate::field::Size;
-use crate::format::load::{Edges, Request};
+use crate::format::load::{Edges, Request, load};
 use crate::format::toml_file::TomlFile;
 use crate::format::{palette, paths};
 use crate::record::Rate;
@@ -43,9 +43,15 @@ impl ScriptFile {
     /// Has `open` make the field that the script names, with the settings of `given` in place of its own. An input that
     /// is given replaces all that the script says about the field.
     pub fn open<T>(&mut self, given: Request, open: impl FnOnce(Request) -> Result<T>) -> Result<T> {
-        let is_all_its_own = given == Request::default();
-        open(self.request(given)?).or_else(|fault| {
-            if is_all_its_own && fault.kind() == FaultKind::Input && !fault.is_report() {
+        let (request, own) = (self.request(given.clone())?, self.request(Request::default())?);
+        let is_all_its_own = request == own;
+        open(request).or_else(|fault| {
+            // Among flags, the script is to blame if it has the same fault without them.
+            let is_its_own = || {
+                let alone = Request { rule_paths: given.rule_paths, golly_b0: given.golly_b0, ..own };
+                given.input.is_none() && load(&alone).is_err_and(|other| other == fault)
+            };
+            if fault.kind() == FaultKind::Input && !fault.is_report() && (is_all_its_own || is_its_own()) {
                 self.blame(&fault)?;
             }
             Err(fault)

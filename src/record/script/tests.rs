@@ -339,3 +339,11 @@ fn the_example_of_the_pulse_rule_begins_on_one_cell_and_ends_on_the_whole_field(
     assert_ne!(setup.worlds[0].source.band(band).unwrap().unwrap().get(x, y - band.y).state, 0);
     assert!(last.view == Framing::Whole && setup.worlds[0].size.cells() > 150_000_000);
 }
+
+#[test]
+fn a_camera_follows_what_the_steady_picture_of_a_b0_rule_shows() {
+    let text = "rule = 'B012345678/S'\nsize = 200\nstart = 'one'\n[[keyframe]]\nview = 'follow'\n[[keyframe]]\ntime = 0.2\nstep = 6";
+    let (_, setup, script) = read(text).unwrap();
+    let scales: Vec<_> = shots(&setup, &script).iter().map(|(shot, _)| shot.camera.scale).collect();
+    assert!(scales.iter().all(|scale| (scale / scales[0] - 1.0).abs() < 1e-6), "{scales:?}");
+}

@@ -9,14 +9,17 @@ use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView};
 
 use super::coverage::Coverage;
 use super::source::{Gathered, Source};
-use crate::colour::shades::{STATES, shade, shade_by_code};
+use crate::colour::Look;
+use crate::colour::shades::{CodeShades, STATES, shade};
 use crate::error::Result;
 use crate::field::{Encoding, Size};
 use crate::gpu::Gpu;
 use crate::gpu::shader::{Shader, wgsl};
 use crate::render::scene::Scene;
 use crate::render::sheet::{WIDTH, rows_for, with_sheet};
+use crate::render::steady::Steadier;
 use crate::render::toolkit::{LANES, MAX_GROUPS, Toolkit, buffers};
+use crate::run::Run;
 
 /// An *entry* is one cell's word in the ledger. Its lowest bits hold the last shade that was not the background, XORed
 /// with the background so that zeroed memory is an empty world. This bit says that the cell still has that shade.
@@ -35,6 +38,7 @@ struct Noting {
     stamp: u32,
     swaps_phases: u32,
     plane_words: u32,
+    empty_code: u32,
 }
 
 /// The planes as they were at the last step, and what it takes to compare the next with them.
@@ -42,6 +46,7 @@ struct Seen {
     encoding: Arc<Encoding>,
     planes: wgpu::Buffer,
     shades: wgpu::Buffer,
+    empty_code: u32,
 }
 
 pub(in crate::render) struct Ledger {
@@ -55,11 +60,13 @@ pub(in crate::render) struct Ledger {
     pub(super) entries: TextureView,
     seen: Option<Seen>,
     source: Source,
+    /// `None` if the look blinks, so that the true cells are noted.
+    steadier: Option<Steadier>,
     last_submission: Option<wgpu::SubmissionIndex>,
 }
 
 impl Ledger {
-    pub(super) fn new(kit: &Toolkit, coverage: Coverage, step: u64) -> Result<Self> {
+    pub(super) fn new(kit: &Toolkit, coverage: Coverage, step: u64, look: &Look) -> Result<Self> {
         Ok(Self {
             entries: blank_entries(&kit.gpu, &coverage)?,
             coverage,
@@ -68,13 +75,16 @@ impl Ledger {
             version: 0,
             seen: None,
             source: Source::default(),
+            steadier: (!look.blink).then(Steadier::default),
             last_submission: None,
         })
     }
 
-    /// Whether noting the steps on from `now`, where the run stands, is the quickest way to have noted all of these.
-    pub(super) fn leads(&self, steps: RangeInclusive<u64>, now: u64) -> bool {
+    /// Whether noting the steps on from `now`, where the run stands, is the quickest way to have noted all of these
+    /// for a look.
+    pub(super) fn leads(&self, steps: RangeInclusive<u64>, now: u64, look: &Look) -> bool {
         self.step == now
+            && self.steadier.is_none() == look.blink
             && steps.contains(&now)
             && self.first_step <= *steps.start()
             && steps.end() - self.first_step <= MAX_STEPS
@@ -92,9 +102,11 @@ impl Ledger {
     }
 
     /// Stamps the cells that differ from when they were last noted, and submits that work.
-    pub(super) fn note(&mut self, kit: &mut Toolkit, scene: &Scene) -> Result<()> {
+    pub(super) fn note(&mut self, kit: &mut Toolkit, run: &Run) -> Result<()> {
         static VERSIONS: AtomicU64 = AtomicU64::new(1);
         let gpu = kit.gpu.clone();
+        let field = self.steadier.as_mut().map_or(Ok(None), |steadier| steadier.field(run))?;
+        let scene = &field.as_ref().map_or_else(|| Scene::of(run), |field| Scene::steady(run, field));
         let Gathered { encoding, buffers: sources } = self.source.gather(&gpu, scene, &self.coverage)?;
         let plane_words = self.coverage.words() as u32;
         let kept = self.seen.take().filter(|seen| seen.encoding == encoding);
@@ -109,6 +121,7 @@ impl Ledger {
             stamp: (scene.step - self.first_step) as u32 * COLUMNS,
             swaps_phases: if scene.step % 2 == 1 { u32::MAX } else { 0 },
             plane_words,
+            empty_code: seen.empty_code,
         };
         let noting = gpu.uniform_with("a step for the ledger", &noting)?;
         for (cells, pieces) in &sources {
@@ -137,11 +150,13 @@ impl Ledger {
 impl Seen {
     fn blank(gpu: &Gpu, scene: &Scene, encoding: Arc<Encoding>, plane_words: u32) -> Result<Self> {
         let background = shade(scene.rule.background(), false);
-        let shades: Vec<u32> = shade_by_code(&encoding).map(|shade| (shade ^ background).into()).collect();
+        let CodeShades { empty_code, shades } = CodeShades::new(&encoding, background);
+        let shades: Vec<u32> = shades.into_iter().map(|shade| (shade ^ background).into()).collect();
         Ok(Self {
             planes: gpu
                 .storage("the last step's cells", u64::from(plane_words) * u64::from(encoding.planes()))?,
             shades: gpu.storage_with("shades", &shades)?,
+            empty_code,
             encoding,
         })
     }
@@ -174,7 +189,7 @@ mod tests {
     #[test]
     fn structs_are_laid_out_as_in_the_shader() {
         let shader = shader(2, true, false);
-        assert_same_layout!(shader, Noting { stamp, swaps_phases, plane_words });
+        assert_same_layout!(shader, Noting { stamp, swaps_phases, plane_words, empty_code });
         assert_same_layout!(shader, Piece { source, pitch, stride, width, words, rows, first, row_words });
     }
 }

@@ -10,8 +10,6 @@ mod ledger;
 mod painting;
 mod source;
 
-use std::ops::ControlFlow;
-
 use coverage::Coverage;
 pub(crate) use coverage::{TOO_LARGE_FOR_AGES, check_ages};
 use ledger::Ledger;
@@ -35,22 +33,23 @@ pub(super) struct Ages {
 }
 
 impl Ages {
-    /// As [`Run::seek`], but it notes each of the last `span` steps on the way. It may be interrupted, so it never sets out
+    /// As [`Run::seek`], but it notes each step of the look's last span on the way. It may be interrupted, so it never sets out
     /// backward for a goal that lies ahead. What it leaves unnoted is for [`Self::catch_up`] to replay.
     pub fn seek(
         &mut self,
         kit: &mut Toolkit,
         run: &mut Run,
         goal: u64,
-        span: u32,
+        look: &Look,
         progress: Progress,
     ) -> Result<()> {
+        let span = look.steps_shown();
         if span == 0 {
             *self = Self::default();
             return run.seek(goal, progress);
         }
         let start = goal.saturating_sub(span.into()).max(run.earliest_step());
-        if !self.ledger.as_ref().is_some_and(|ledger| ledger.leads(start..=goal, run.step())) {
+        if !self.ledger.as_ref().is_some_and(|ledger| ledger.leads(start..=goal, run.step(), look)) {
             // Only a picture can tell which part of a world matters, so the last one's part is kept.
             let part = self.ledger.take().map(|ledger| ledger.coverage).filter(|coverage| !coverage.is_whole);
             let turns_back = start < run.step() && run.step() <= goal;
@@ -58,13 +57,13 @@ impl Ages {
             let Some(coverage) = coverage.filter(|_| !turns_back) else {
                 return run.seek(goal, progress);
             };
-            self.begin(kit, run, start.min(goal), coverage, progress)?;
+            self.begin(kit, run, start.min(goal), coverage, look, progress)?;
         }
         self.step_to(kit, run, goal, progress)
     }
 
     /// Makes the ledger right for a picture of the run as it stands, by replaying steps if it must. The run ends where it
-    /// stood, even if `progress` breaks. The result is false if the picture shows too many cells to keep a ledger of.
+    /// stood, unless that fails. The result is false if the picture shows too many cells to keep a ledger of.
     pub fn catch_up(
         &mut self,
         kit: &mut Toolkit,
@@ -78,18 +77,18 @@ impl Ages {
             return Ok(span == 0);
         };
         let start = goal.saturating_sub(span.into()).max(run.earliest_step());
-        let serves = |ledger: &Ledger| ledger.leads(start..=goal, goal) && ledger.coverage.serves(&needed);
+        let serves =
+            |ledger: &Ledger| ledger.leads(start..=goal, goal, &shot.look) && ledger.coverage.serves(&needed);
         if self.ledger.as_ref().is_some_and(serves) {
             return Ok(true);
         }
         self.ledger = None;
         let coverage = needed.roomy(run.field());
         let replayed = self
-            .begin(kit, run, start, coverage, progress)
+            .begin(kit, run, start, coverage, &shot.look, progress)
             .and_then(|()| self.step_to(kit, run, goal, progress));
         if replayed.is_err() {
             self.ledger = None;
-            run.seek(goal, &mut |_| ControlFlow::Continue(()))?;
         }
         replayed.map(|()| true)
     }
@@ -118,10 +117,11 @@ impl Ages {
         run: &mut Run,
         step: u64,
         coverage: Coverage,
+        look: &Look,
         progress: Progress,
     ) -> Result<()> {
         run.seek(step, progress)?;
-        self.ledger = Some(Ledger::new(kit, coverage, step)?);
+        self.ledger = Some(Ledger::new(kit, coverage, step, look)?);
         self.note(kit, run)
     }
 
@@ -145,7 +145,7 @@ impl Ages {
             let Some(coverage) = Coverage::whole(field.sizes(), field.topology()) else { return Ok(()) };
             ledger.cover(kit, coverage)?;
         }
-        ledger.note(kit, &Scene::of(run))?;
+        ledger.note(kit, run)?;
         self.ledger = Some(ledger);
         Ok(())
     }

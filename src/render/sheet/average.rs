@@ -9,6 +9,7 @@ use crate::field::layout::Layout;
 pub(super) struct Averager {
     level: u32,
     group: u32,
+    empty_code: u32,
     means: Vec<[u16; 4]>,
     /// For each code, the texel of a block that holds nothing else.
     uniform: Vec<u32>,
@@ -24,6 +25,7 @@ impl Averager {
         Self {
             level: content.level(),
             group: colours.group(content),
+            empty_code: colours.empty_code,
             means: colours.means(content),
             uniform: colours.means(single).into_iter().enumerate().map(uniform).collect(),
         }
@@ -40,6 +42,8 @@ impl Averager {
             row.chunks(slab.pitch as usize).take(layout.planes as usize)
         };
         let planes: Vec<&[u32]> = (top..top + height).flat_map(planes_of_row).collect();
+        let flip = |plane: u32| u32::MAX * (self.empty_code >> plane & 1);
+        let flips: Vec<u32> = (0..height).flat_map(|_| (0..layout.planes).map(flip)).collect();
         let (mut words, mut x) = (vec![0; planes.len()], first.x);
 
         while !texels.is_empty() {
@@ -47,8 +51,8 @@ impl Averager {
             let count = texels.len().min(((32 - first_bit) >> level) as usize);
             let blocks = texels.split_off_mut(..count).expect("there are that many");
             let (own, mut occupied) = (slab.own_bits(word), 0);
-            for (bits, plane) in words.iter_mut().zip(&planes) {
-                *bits = plane[word as usize] & own;
+            for ((bits, plane), flip) in words.iter_mut().zip(&planes).zip(&flips) {
+                *bits = (plane[word as usize] ^ flip) & own;
                 occupied |= *bits;
             }
             blocks.fill(self.uniform[0]);

@@ -142,6 +142,7 @@ fn average_shader(fill: Fill) -> Shader {
     tiles_shader("average", fill)
         .constants([("GROUP", group), ("GROUPS_IN_BLOCK", block / group), ("BLOCKS_IN_WORD", 32 / block)])
         .constants([("LANES", lanes(fill, 1)), ("TABLE_WIDTH", TABLE_WIDTH)])
+        .constant("EMPTY_CODE", fill.colours.empty_code)
         .constants([("SHADES", (fill.content == Content::Shades).into()), ("STRADDLES", straddles.into())])
         .include(wgsl!("render/average.wgsl"))
 }

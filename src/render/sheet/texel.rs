@@ -1,6 +1,6 @@
 //! What a sheet's texels hold, and the tables that make them from bit planes.
 
-use crate::colour::shades::{Shades, shade_by_code};
+use crate::colour::shades::{CodeShades, Shades};
 use crate::colour::space::{Light, pack_light};
 use crate::field::Encoding;
 
@@ -52,6 +52,8 @@ pub(super) fn mean(sum: [u32; 3], cells: u32) -> Light {
 #[derive(PartialEq)]
 pub(super) struct CodeColours {
     planes: u32,
+    /// Readers XOR each code with this one before they look it up, as [`CodeShades`] says.
+    pub empty_code: u32,
     shades: Vec<u16>,
     /// In 65535ths.
     lights: Vec<[u16; 3]>,
@@ -59,9 +61,9 @@ pub(super) struct CodeColours {
 
 impl CodeColours {
     pub fn new(encoding: &Encoding, shades: &Shades) -> Self {
-        let by_code: Vec<u16> = shade_by_code(encoding).collect();
+        let CodeShades { empty_code, shades: by_code } = CodeShades::new(encoding, shades.background());
         let lights = by_code.iter().map(|&shade| shades.light(shade)).collect();
-        Self { planes: encoding.planes(), shades: by_code, lights }
+        Self { planes: encoding.planes(), empty_code, shades: by_code, lights }
     }
 
     /// How many cells side by side are looked up at once in [`Self::means`].

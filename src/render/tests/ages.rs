@@ -73,8 +73,10 @@ impl Past {
 
     /// Takes the run to each of these steps in turn, and checks a picture of the rectangle there.
     fn check(&self, run: &mut Run, world: u32, time: TimeLook, steps: &[u64]) {
+        // The model knows only the cells that a B0 rule's field holds.
+        let blink = self.rule.complement().is_some();
         let (mut capturer, look) =
-            (renderer(), Look { time, span: Some(SPAN), links: false, ..Look::for_films() });
+            (renderer(), Look { time, span: Some(SPAN), links: false, blink, ..Look::for_films() });
         for &step in steps {
             capturer.renderer.seek(run, step, &look, &mut go_on).unwrap();
             let shot = self.shot(run, world, &look, 1.0);

@@ -8,6 +8,7 @@ mod engines;
 mod looks;
 mod reuse;
 mod slants;
+mod steady;
 
 use std::sync::{Arc, LazyLock};
 

@@ -8,7 +8,7 @@ use egui::{
 use super::{theme, widgets};
 use crate::field::Size;
 use crate::record::{Ease, Framing, Keyframe, Rate};
-use crate::render::text::check_caption;
+use crate::render::check_caption;
 use crate::viewer::command::{Command, FilmCommand, Question};
 use crate::viewer::forms::Purpose;
 use crate::viewer::state::State;

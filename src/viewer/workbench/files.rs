@@ -8,7 +8,6 @@ use crate::engine::Backend;
 use crate::field::Topology;
 use crate::flags::spell;
 use crate::format::load::{Edges, Request};
-use crate::record::Output;
 use crate::rule::Rule;
 use crate::viewer::command::{Command, Departure, Question, Source};
 use crate::viewer::dialog::Dialog;
@@ -86,11 +85,7 @@ impl Workbench {
             path.set_extension(extension);
         }
         let is_saved_again = purpose == Purpose::Save && self.state.saved_as.as_ref() == Some(&path);
-        let first_written = match Output::named(&path) {
-            Ok(Output::Numbered(frames)) if purpose == Purpose::Record => frames.path(0),
-            _ => path.clone(),
-        };
-        if purpose.writes() && first_written.exists() && !is_saved_again {
+        if purpose.writes() && path.exists() && !is_saved_again {
             self.state.dialog = Some(Dialog::Replace(purpose, path));
         } else {
             self.apply(Command::for_file(purpose, path), desktop);

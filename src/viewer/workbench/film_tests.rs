@@ -69,6 +69,19 @@ fn a_saved_script_opens_as_the_same_film_even_of_a_painted_field() {
 }
 
 #[test]
+fn an_unfinished_film_replaces_no_earlier_one() {
+    let mut bench = Fixture::open(&[("a.rle", "3o!"), ("a.gif", "earlier")], Options::default());
+    bench.perform([film(FilmCommand::SetFormat(Size::new(16, 16), Rate::whole(1))), film(FilmCommand::Add)]);
+    // The view is too large for the look.
+    let (view, look) = ("0,0,9000,9000".parse().unwrap(), Look { time: TimeLook::Age, ..Look::for_films() });
+    let keyframe = Keyframe { view, look, ..bench.state().film.script.keyframes[0].clone() };
+    bench.perform([film(FilmCommand::Set(0, Box::new(keyframe)))]);
+    bench.perform([film(FilmCommand::Record(bench.path("a.gif")))]);
+    assert_eq!(fs::read(bench.path("a.gif")).unwrap(), b"earlier");
+    assert!(fs::read(bench.path("a.unfinished.gif")).unwrap().starts_with(b"GIF"));
+}
+
+#[test]
 fn a_preview_draws_the_frames_that_are_recorded() {
     let mut bench = glider();
     add_keyframes(&mut bench);
@@ -83,7 +96,7 @@ fn a_preview_draws_the_frames_that_are_recorded() {
 }
 
 #[test]
-fn the_camera_glides_from_a_fitted_view_and_frames_are_not_replaced_unasked() {
+fn the_camera_glides_from_a_fitted_view_and_frames_are_not_replaced() {
     let mut bench = glider();
     bench.perform([film(FilmCommand::SetFormat(Size::new(96, 64), Rate::whole(1))), Command::GoTo(4)]);
     bench.perform([film(FilmCommand::Add), Command::ZoomBy(Direction::Up), film(FilmCommand::Add)]);
@@ -92,7 +105,7 @@ fn the_camera_glides_from_a_fitted_view_and_frames_are_not_replaced_unasked() {
     let frames = [0, 1, 2, 3].map(|frame| fs::read(bench.path(&format!("{frame}.png"))).unwrap());
     assert!(frames.windows(2).all(|pair| pair[0] != pair[1]));
     bench.perform([choose]);
-    assert_eq!(bench.state().dialog, Some(Dialog::Replace(Purpose::Record, bench.path("%d.png"))));
+    assert!(bench.last_notice().contains("0.png is there already"), "{}", bench.last_notice());
 }
 
 #[test]

@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::messages::Report;
 use super::motion::Course;
@@ -12,9 +11,9 @@ use super::preview::Preview;
 use super::session::Session;
 use crate::error::{Fault, Result};
 use crate::format::load::Request;
-use crate::format::output::PendingFile;
+use crate::format::output::{PendingFile, unfinished_note};
 use crate::format::{paths, save};
-use crate::record::{Compression, Director, Output, Outset, Script, Video, record_film};
+use crate::record::{Compression, Director, Output, Outset, Recorded, Script, Video, record_film};
 
 impl Session {
     pub fn preview(&mut self, script: Script) -> Result<()> {
@@ -37,18 +36,15 @@ impl Session {
         let sink = output.open(video, &Compression::default())?;
 
         let Self { document, canvas, reporter, inbox, device, .. } = self;
-        let (origin, written, inbox) = (document.run.step(), AtomicU64::new(0), RefCell::new(inbox));
-        let progress = |frames| {
-            written.store(frames, Ordering::Relaxed);
-            reporter.send(Report::Recording(Some((frames, script.frames()))));
-        };
+        let (origin, inbox) = (document.run.step(), RefCell::new(inbox));
+        let progress = |frames| reporter.send(Report::Recording(Some((frames, script.frames()))));
         let stop = || {
             device.wait_until_free();
             inbox.borrow_mut().says_stop()
         };
         progress(0);
         let mut director = Director::default();
-        let recorded = record_film(
+        let Recorded { frames, own_name, outcome } = record_film(
             &mut document.run,
             &mut canvas.capturer,
             (script, &mut director),
@@ -58,13 +54,16 @@ impl Session {
         );
         reporter.send(Report::Recording(None));
         self.motion.set(Course::To(origin));
-        director.shortfall().into_iter().for_each(|shortfall| self.reporter.note(shortfall));
-        match (recorded, written.into_inner()) {
-            (Err(fault), _) if !fault.is_interruption() => return Err(fault),
-            (_, 0) => {}
-            (_, frames) => self.reporter.note(format!("Recorded {frames} frames to {}.", path.display())),
+        match own_name {
+            Some(own) => {
+                self.reporter.note(format!("Recorded {frames} frames: {}.", unfinished_note(path, &own)))
+            }
+            None if frames > 0 => {
+                self.reporter.note(format!("Recorded {frames} frames to {}.", path.display()))
+            }
+            None => {}
         }
-        Ok(())
+        outcome.or_else(|fault| if fault.is_interruption() { Ok(()) } else { Err(fault) })
     }
 
     pub fn save_script(&mut self, script: Script, path: &Path) -> Result<()> {

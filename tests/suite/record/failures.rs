@@ -3,6 +3,7 @@
 use tempfile::tempdir;
 
 use super::*;
+use crate::support::{assert_fails, folder_of};
 
 const EARLIER: &[u8] = b"an earlier file";
 
@@ -32,6 +33,13 @@ fn bad_options_are_refused_before_the_run() {
         ("--out a.mp4 --fps 0", "0.01 to 1000"),
         ("--out a.gif --fps 60", "50 frames a second"),
         ("--out a.mp4 --crf 52", "0 to 51"),
+        ("--out a.mp4 --encoder libsvtav1 --crf 0", "1 to 63"),
+        ("--out a.mp4 --encoder libsvtav1 --chroma 444", "cannot make 4:4:4"),
+        ("--out a.mp4 --encoder mpeg4 --resolution 65", "which an odd size needs"),
+        ("--out a.mp4 --encoder mpeg4 --crf 20", "takes no --crf"),
+        ("--out a.mp4 --encoder libx264rgb", "cannot make 4:2:0"),
+        ("--out a.gif --crf 20", "only with .mp4"),
+        ("--out f/%d.png --chroma 420", "only with .mp4"),
         ("--out a.mp4 --view 0,0,0,5", "left, top, width and height"),
         ("--out a.mp4 --to-view 0,nan,5,5", "left, top, width and height"),
         ("--out a.mp4 --world 1", "no world 1"),
@@ -81,7 +89,49 @@ fn a_world_that_is_not_made_in_time_harms_no_earlier_file() {
         command(folder.path(), "record --script a.toml --resolution 64 --out a.gif").output().unwrap();
     assert!(output.status.code() == Some(2) && stderr(&output).contains("at step 3"), "{}", stderr(&output));
     assert_eq!(std::fs::read(folder.path().join("a.gif")).unwrap(), b"earlier");
-    assert_eq!(names_in(folder.path()), ["a.gif", "a.toml"]);
+    assert_eq!(names_in(folder.path()), ["a.gif", "a.toml", "a.unfinished.gif"]);
+    assert_eq!(probe(&folder.path().join("a.unfinished.gif"), "nb_read_frames"), "4");
+}
+
+#[test]
+fn a_film_that_could_not_have_its_look_is_a_failure_and_replaces_no_earlier_file() {
+    let folder = folder_of(&[("a.gif", EARLIER), ("a.png", EARLIER), ("in.rle", b"3o!")]);
+    for name in ["a.gif", "a.png"] {
+        let args =
+            format!("record in.rle --steps 1 --look age --view 0,0,9000,9000 --resolution 16 --out {name}");
+        let output = command(folder.path(), &args).output().unwrap();
+        ["the picture is plain", "wrote a.unfinished."]
+            .iter()
+            .for_each(|said| assert_fails(&output, 1, said));
+        assert_eq!(std::fs::read(folder.path().join(name)).unwrap(), EARLIER);
+    }
+}
+
+#[test]
+fn two_films_frames_are_never_mixed() {
+    let folder = folder_of(&[("a00071.png", EARLIER)]);
+    let record = |out| {
+        command(folder.path(), &format!("record --size 8 --steps 1 --resolution 8 --out {out}"))
+            .output()
+            .unwrap()
+    };
+    for out in ["a%05d.png", "./a%d.png"] {
+        assert_fails(&record(out), 2, "a00071.png is there already");
+    }
+    assert!(record("%d.png").status.success());
+    assert_eq!(names_in(folder.path()), ["0.png", "1.png", "a00071.png"]);
+}
+
+#[test]
+fn a_mistake_in_a_scripts_field_has_its_line_among_flags_and_a_flags_has_none() {
+    let folder = folder_of(&[("a.toml", b"size = 8\nrule = 'B9/S'\n[[keyframe]]")]);
+    let refusal = |flags| {
+        let args = format!("record --script a.toml {flags} --out a.gif");
+        stderr(command(folder.path(), &args).assert().code(2).get_output())
+    };
+    assert!(refusal("--seed 3 --size 16").contains("a.toml:2"));
+    let message = refusal("--rule B3/S9");
+    assert!(message.contains("B3/S9") && !message.contains("a.toml"), "{message}");
 }
 
 #[test]
@@ -147,6 +197,30 @@ mod unix {
             assert!(message.contains("film.mp4") && message.contains(cause), "{message}");
             assert_untouched(folder.path(), "film.mp4");
         }
+    }
+
+    #[test]
+    fn videotoolbox_gets_a_bit_rate_where_it_has_no_quality_and_crf_is_then_refused() {
+        let (folder, tools) = (tempdir().unwrap(), tempdir().unwrap());
+        // This is how ffmpeg answers on an Intel Mac. The film that it writes is its own arguments.
+        let script = r#"#!/bin/sh
+            case "$*" in
+                *-q:v*) echo "qscale not available for encoder" >&2; exit 1;;
+                *file:*) cat > /dev/null; for last; do :; done; echo "$*" > "${last#file:}";;
+            esac"#;
+        let ffmpeg = tools.path().join("ffmpeg");
+        std::fs::write(&ffmpeg, script).unwrap();
+        std::fs::set_permissions(&ffmpeg, PermissionsExt::from_mode(0o755)).unwrap();
+        let record = |flags| {
+            let args = format!(
+                "record --size 8 --steps 1 --resolution 16 --encoder h264_videotoolbox {flags} --out a.mp4"
+            );
+            let path = format!("{}:/usr/bin:/bin", tools.path().display());
+            command(folder.path(), &args).env("PATH", path).output().unwrap()
+        };
+        assert_fails(&record("--crf 20"), 2, "qscale not available");
+        assert_fails(&record(""), 0, "wrote a.mp4");
+        assert!(std::fs::read_to_string(folder.path().join("a.mp4")).unwrap().contains("-b:v 1000000"));
     }
 
     #[test]

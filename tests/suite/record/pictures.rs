@@ -153,10 +153,10 @@ fn a_script_shows_the_steps_and_views_that_it_names_and_may_go_backward() {
 
 #[test]
 fn a_look_that_shows_time_follows_the_steps_between_frames() {
-    let folder = tempdir().unwrap();
-    let folder = folder.path();
     for (look, edges) in [("age", "torus"), ("trails", "open")] {
         let record = |args: &str, last: &str| {
+            let folder = tempdir().unwrap();
+            let folder = folder.path();
             let field = format!(
                 "--rule B3/S23 --size 48 --start soup:0.3 --edges {edges} --view 0,0,48,48 --resolution 96"
             );
@@ -252,7 +252,10 @@ fn a_film_is_steady_unless_asked_to_blink_and_each_look_changes_it() {
         command(folder, &format!("record settled.pfs --steps 1 --resolution 120x90 {look} --out %d.png"))
             .assert()
             .success();
-        ["0.png", "1.png"].map(|name| decode(&folder.join(name)))
+        let paths = ["0.png", "1.png"].map(|name| folder.join(name));
+        let frames = paths.each_ref().map(|path| decode(path));
+        paths.iter().for_each(|path| std::fs::remove_file(path).unwrap());
+        frames
     };
     let steady = frames("");
     assert!(steady[0] == steady[1]);
@@ -319,4 +322,43 @@ fn a_film_of_the_plane_keeps_a_glider_in_sight_and_a_view_may_lie_far_out() {
 
     let view = "--view -999999999900,-999999999880,120,90";
     assert_eq!(live_pixels(&format!("--steps 4000000000000 {view} --out far.png"), "far.png"), 5);
+}
+
+#[test]
+fn each_encoder_applies_the_rate_factor_and_the_chroma() {
+    let folder = tempdir().unwrap();
+    for (encoder, name, chroma, crfs) in [
+        ("libsvtav1", "a.mp4", "420", [1, 30]),
+        ("librav1e", "a.mp4", "444", [40, 255]),
+        ("libvpx", "a.webm", "420", [0, 30]),
+    ] {
+        let path = folder.path().join(name);
+        let [fine, rough] = crfs.map(|crf| {
+            let settings = format!("--encoder {encoder} --chroma {chroma} --crf {crf}");
+            let args = format!(
+                "record --size 64 --start soup:0.3 --steps 1 --resolution 64 {settings} --out {name}"
+            );
+            command(folder.path(), &args).assert().success();
+            assert_eq!(probe(&path, "pix_fmt,nb_read_frames"), format!("yuv{chroma}p,2"), "{encoder}");
+            path.metadata().unwrap().len()
+        });
+        assert!(4 * fine > 5 * rough, "{encoder}: {fine} and {rough} bytes");
+    }
+}
+
+#[test]
+fn a_film_of_a_b0_rule_flickers_less_than_its_true_cells_or_no_more() {
+    let folder = tempdir().unwrap();
+    let flicker = |rule: &str, look: &str| {
+        let args = format!("record --rule {rule} --size 64 --steps 30 --resolution 64 {look} --out a.y4m");
+        command(folder.path(), &args).assert().success();
+        let film = decode(&folder.path().join("a.y4m"));
+        let frames: Vec<_> = film.chunks(64 * 64 * 3).skip(15).collect();
+        frames.windows(2).map(|pair| bias_and_error(pair[0], pair[1]).0.abs()).sum::<f64>() / 15.0
+    };
+    // The first strobes. The second is chaos in which nearly half of the cells are live.
+    for (rule, share) in [("B0123578/S012345", 0.05), ("B0134678/S2345", 1.1)] {
+        let [steady, blinking] = ["", "--blink"].map(|look| flicker(rule, look));
+        assert!(steady <= share * blinking, "{rule}: {steady} against {blinking}");
+    }
 }
