@@ -61,6 +61,8 @@ impl Document {
     }
 
     /// Refuses an output that would replace a file which is open here, and hold less than that. `look` is the one on show.
+    ///
+    /// `output::check` would not do, since it also refuses the files of fields that the window has long since left.
     pub fn protect_inputs(&self, output: &Path, purpose: Purpose, look: &Look) -> Result<()> {
         if !output.is_file() {
             return Ok(());
