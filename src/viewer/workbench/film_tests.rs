@@ -82,6 +82,31 @@ fn an_unfinished_film_replaces_no_earlier_one() {
 }
 
 #[test]
+fn a_recording_that_is_stopped_or_quit_leaves_the_whole_film_alone() {
+    let mut bench = glider();
+    add_keyframes(&mut bench);
+    let whole = record(&mut bench, "a.y4m");
+    let endless = Keyframe { time: Keyframe::MAX_TIME, ..bench.state().film.script.keyframes[2].clone() };
+    bench.perform([film(FilmCommand::Set(2, Box::new(endless)))]);
+    let begin = |bench: &mut Fixture| {
+        bench.begin(film(FilmCommand::Record(bench.path("a.y4m"))));
+        bench.wait_until(|state| state.film.recording.is_some_and(|(written, _)| written > 0));
+    };
+    begin(&mut bench);
+    bench.perform([film(FilmCommand::StopRecording)]);
+    assert!(bench.last_notice().contains("a.unfinished.y4m"), "{}", bench.last_notice());
+
+    begin(&mut bench);
+    let folder = bench.folder.clone();
+    drop(bench);
+    let read = |name| fs::read(folder.path().join(name)).unwrap();
+    assert!(read("a.y4m") == whole);
+    assert!(
+        ["a.unfinished.y4m", "a.unfinished-2.y4m"].iter().all(|name| read(name).starts_with(b"YUV4MPEG2"))
+    );
+}
+
+#[test]
 fn a_preview_draws_the_frames_that_are_recorded() {
     let mut bench = glider();
     add_keyframes(&mut bench);

@@ -100,9 +100,14 @@ impl Fixture {
         self.folder.path().join(name)
     }
 
+    /// Gives a command, and does not wait for the worker.
+    pub fn begin(&mut self, command: Command) {
+        self.workbench.apply(command, &mut self.desktop);
+    }
+
     /// Gives the commands all at once, then waits until the worker has done them.
     pub fn perform(&mut self, commands: impl IntoIterator<Item = Command>) {
-        commands.into_iter().for_each(|command| self.workbench.apply(command, &mut self.desktop));
+        commands.into_iter().for_each(|command| self.begin(command));
         self.wait_until(|state| state.keeping_up && state.busy.is_none() && state.status.goal.is_none());
     }
 
