@@ -23,7 +23,7 @@ pub fn states_of(cells: &Bound<PyAny>) -> PyResult<(Size, Vec<u8>)> {
     };
     if !b"biuf".contains(&array.dtype().kind()) {
         return Err(PyTypeError::new_err(format!(
-            "cells must be whole numbers or booleans, not {}",
+            "cells must be integers or booleans, not {}",
             array.dtype()
         )));
     }
@@ -38,7 +38,7 @@ pub fn states_of(cells: &Bound<PyAny>) -> PyResult<(Size, Vec<u8>)> {
     }
     let bytes = numpy.call_method1("ascontiguousarray", (&array, "uint8"))?.cast_into::<PyArray2<u8>>()?;
     if array.dtype().kind() == b'f' && !numpy.call_method1("array_equal", (&array, &bytes))?.is_truthy()? {
-        return Err(PyValueError::new_err("a state's number is whole, and this array has fractions"));
+        return Err(PyTypeError::new_err("cells must be integers or booleans, or floats with no fractions"));
     }
     Ok((size, bytes.to_vec()?))
 }

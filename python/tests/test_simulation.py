@@ -3,6 +3,7 @@
 import copy
 import io
 import pickle
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import pytest
 from numpy.typing import NDArray
 from PIL import Image
 
-from pulsefield import Simulation
+from pulsefield import LeftOutWarning, Simulation, survey
 
 GLIDER = b"x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!"
 SOUP = (np.random.default_rng(1).random((37, 70)) < 0.4).astype(np.uint8)
@@ -84,6 +85,35 @@ def test_files_bytes_and_pickles_keep_the_field(tmp_path: Path) -> None:
         assert (other.step, other.rule, other.digest()) == (7, "345/2/4", life.digest())
 
 
+def test_floats_that_are_whole_numbers_are_states() -> None:
+    assert np.array_equal(Simulation(rule="Life", cells=SOUP.astype(float), backend="cpu").cells(), SOUP)
+
+
+def test_a_png_holds_the_state_numbers() -> None:
+    pulse = Simulation(size=40, start="sparks:5", colours=3, backend="cpu")
+    pulse.advance(31)
+    picture = Image.open(io.BytesIO(pulse.to_bytes("png")))
+    assert np.array_equal(np.asarray(picture), pulse.cells())
+    assert np.array_equal(np.asarray(picture.convert("RGB")), pulse.image())
+
+
+def test_what_is_left_out_raises_a_warning(tmp_path: Path) -> None:
+    portal = Simulation("portal", backend="cpu")
+    with pytest.warns(LeftOutWarning, match="wormholes"):
+        portal.to_bytes("rle")
+    with pytest.warns(LeftOutWarning, match="wormholes"):
+        assert "wormholes" in portal.save(tmp_path / "a.mc")[0]
+    two_patterns = b"x = 3, y = 1, rule = Life:T9,9\n3o!\nx = 2, y = 1\n2o!"
+    with pytest.warns(LeftOutWarning, match="line 3"):
+        Simulation(two_patterns)
+    with pytest.warns(LeftOutWarning, match="line 3"):
+        survey(two_patterns, steps=1)
+    with warnings.catch_warnings(action="error"):
+        portal.save(tmp_path / "a.pfs")
+        pickle.dumps(portal)
+        Simulation(rule="Life", size=8).to_bytes("rle")
+
+
 def test_a_notebook_shows_the_image_with_sharp_cells() -> None:
     life = Simulation(rule="Life", cells=SOUP, backend="cpu")
     image = life.image()
@@ -107,6 +137,9 @@ def test_a_notebook_shows_the_image_with_sharp_cells() -> None:
         ({"backend": "abacus"}, ValueError, "not one of auto, gpu"),
         ({"cells": [1, 0]}, ValueError, "rows and columns"),
         ({"cells": [[0.5]]}, TypeError, "integers or booleans"),
+        ({"cells": [[float("nan")]]}, ValueError, "not nan"),
+        ({"cells": np.broadcast_to(np.uint8(1), (10**6, 10**6)), "rule": "Life"}, ValueError, "memory"),
+        ({"cells": SOUP}, ValueError, "which rule it is for"),
         ({"cells": [[256]]}, ValueError, "not 256"),
         ({"cells": [[-1]]}, ValueError, "not -1"),
         ({"cells": [[2]], "rule": "Life"}, ValueError, "state"),

@@ -17,7 +17,7 @@ pub(crate) mod png;
 pub(crate) mod project;
 pub(crate) mod rule_list;
 pub(crate) mod save;
-mod saved_rule;
+pub(crate) mod saved_rule;
 mod snapshot;
 mod text;
 pub(crate) mod toml_file;

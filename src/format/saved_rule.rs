@@ -1,6 +1,6 @@
 //! A rule with its settings, as snapshots and patterns carry it. It is stored as JSON, so these names may never change.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::error::Result;
 use crate::field::start::DEFAULT_SEED;
@@ -60,4 +60,13 @@ impl SavedRule {
             }
         })
     }
+}
+
+/// This and [`deserialize`] let `#[serde(with = "saved_rule")]` store a [`Rule`].
+pub(crate) fn serialize<S: Serializer>(rule: &Rule, out: S) -> Result<S::Ok, S::Error> {
+    SavedRule::of(rule).serialize(out)
+}
+
+pub(crate) fn deserialize<'a, D: Deserializer<'a>>(input: D) -> Result<Rule, D::Error> {
+    SavedRule::deserialize(input)?.parse("the file").map_err(de::Error::custom)
 }

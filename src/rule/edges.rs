@@ -93,7 +93,7 @@ impl Rule {
         self.complement().is_some() && (matches!(self, Self::Wide(_)) || self.state_count() > 2)
     }
 
-    fn changes_empty_space(&self) -> bool {
+    pub fn changes_empty_space(&self) -> bool {
         let empty: Neighbourhood = [self.background(); 9];
         match self {
             Self::Wide(wide) => wide.changes_empty_space(),

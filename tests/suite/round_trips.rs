@@ -242,6 +242,57 @@ fn what_a_pattern_carries_yields_to_its_header_and_is_never_taken_in_part() {
 }
 
 #[test]
+fn an_output_replaces_the_input_only_if_it_holds_all_that_the_input_did() {
+    let photograph = fs::read(repository("tests/fixtures/pictures/glider-16-bit.png")).unwrap();
+    let scratch = folder_of(&[
+        ("photo.png", &photograph),
+        ("two.rle", b"x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!"),
+        ("noted.toml", b"rule = \"life\"\n[[world]]\nsize = [9, 9] # Just enough.\n"),
+        ("own.rules", RULE_FILES[0].1.as_bytes()),
+    ]);
+    let folder = scratch.path();
+    run_json(
+        folder,
+        &words(
+            "own.rules --size 30 --steps 1 --out a.png --out a.rle --out a.pfs --out a.npy --out a.mc --out a.toml",
+        ),
+    );
+    fs::copy(folder.join("a.pfs"), folder.join("snapshot.rle")).unwrap();
+    let replace = |file: &str, more: &str| {
+        let before = fs::read(folder.join(file)).unwrap();
+        let output = pulsefield(folder)
+            .args(words(&format!("run {file} --steps 1 --out {file} {more}")))
+            .output()
+            .unwrap();
+        (output, fs::read(folder.join(file)).unwrap() != before)
+    };
+    for (file, more, lost) in [
+        ("photo.png", "--rule Life", "its own pixels"),
+        ("a.png", "--rule Life --size 10", "its own pixels"),
+        ("two.rle", "", "what was left out"),
+        ("noted.toml", "", "comments"),
+        ("a.rle", "--rule Seeds", "its own rule"),
+        ("a.pfs", "--rule Seeds", "its own rule"),
+        ("snapshot.rle", "", "its extension"),
+    ] {
+        let (output, is_replaced) = replace(file, more);
+        assert_fails(&output, 2, lost);
+        assert!(!is_replaced, "{file}");
+    }
+    for (file, more) in [
+        ("a.png", "--rule Life"),
+        ("a.npy", "--rule Life"),
+        ("a.rle", ""),
+        ("a.mc", ""),
+        ("a.toml", ""),
+        ("a.pfs", ""),
+    ] {
+        let (output, is_replaced) = replace(file, more);
+        assert!(output.status.success() && is_replaced, "{file}: {output:?}");
+    }
+}
+
+#[test]
 fn a_picture_keeps_states_that_share_a_colour_or_have_no_number() {
     let rule = b"!states A B\n!colour A #ffffff\n!colour B #ffffff\nA :B\nB :c\n";
     let scratch = folder_of(&[("same.rules", rule)]);

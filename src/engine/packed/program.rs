@@ -58,7 +58,7 @@ impl Program {
         let narrowed = rule.narrowed_table(encoding.cell_kinds().states);
         let table = narrowed.as_deref().or_else(|| rule.table());
         let keeps_background =
-            table.map_or_else(|| !rule.needs_bounds(), |table| keeps(table, rule.background()));
+            table.map_or_else(|| !rule.changes_empty_space(), |table| keeps(table, rule.background()));
         let (algorithm, table_defers) = match (table, &rule) {
             (Some(Table::Walk(walk)), _) => (Algorithm::Lookup(Lookup::Walk(walk.clone())), walk.can_defer()),
             (Some(Table::Diagram(diagram)), _) => {

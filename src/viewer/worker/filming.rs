@@ -4,7 +4,6 @@ use std::cell::RefCell;
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::messages::Report;
 use super::motion::Course;
@@ -12,9 +11,10 @@ use super::preview::Preview;
 use super::session::Session;
 use crate::error::{Fault, Result};
 use crate::format::load::Request;
-use crate::format::output::PendingFile;
+use crate::format::output::{PendingFile, unfinished_note};
 use crate::format::{paths, save};
-use crate::record::{Compression, Director, Output, Outset, Script, Video, record_film};
+use crate::record::{Compression, Director, Output, Outset, Recorded, Script, Video, record_film};
+use crate::viewer::forms::Purpose;
 
 impl Session {
     pub fn preview(&mut self, script: Script) -> Result<()> {
@@ -37,18 +37,15 @@ impl Session {
         let sink = output.open(video, &Compression::default())?;
 
         let Self { document, canvas, reporter, inbox, device, .. } = self;
-        let (origin, written, inbox) = (document.run.step(), AtomicU64::new(0), RefCell::new(inbox));
-        let progress = |frames| {
-            written.store(frames, Ordering::Relaxed);
-            reporter.send(Report::Recording(Some((frames, script.frames()))));
-        };
+        let (origin, inbox) = (document.run.step(), RefCell::new(inbox));
+        let progress = |frames| reporter.send(Report::Recording(Some((frames, script.frames()))));
         let stop = || {
             device.wait_until_free();
             inbox.borrow_mut().says_stop()
         };
         progress(0);
         let mut director = Director::default();
-        let recorded = record_film(
+        let Recorded { frames, own_name, outcome } = record_film(
             &mut document.run,
             &mut canvas.capturer,
             (script, &mut director),
@@ -58,34 +55,47 @@ impl Session {
         );
         reporter.send(Report::Recording(None));
         self.motion.set(Course::To(origin));
-        director.shortfall().into_iter().for_each(|shortfall| self.reporter.note(shortfall));
-        match (recorded, written.into_inner()) {
-            (Err(fault), _) if !fault.is_interruption() => return Err(fault),
-            (_, 0) => {}
-            (_, frames) => self.reporter.note(format!("Recorded {frames} frames to {}.", path.display())),
+        match own_name {
+            Some(own) => {
+                self.reporter.note(format!("Recorded {frames} frames: {}.", unfinished_note(path, &own)))
+            }
+            None if frames > 0 => {
+                self.reporter.note(format!("Recorded {frames} frames to {}.", path.display()))
+            }
+            None => {}
         }
-        Ok(())
+        outcome.or_else(|fault| if fault.is_interruption() { Ok(()) } else { Err(fault) })
     }
 
     pub fn save_script(&mut self, script: Script, path: &Path) -> Result<()> {
         script.check(&Outset::of_run(&self.document.run))?;
+        self.protect_inputs(path, Purpose::SaveScript)?;
         let (mut file, mut notes) = (PendingFile::create(path)?, vec![format!("Saved {}.", path.display())]);
-        let field = match self.document.unchanged_request() {
-            Some(request) => request.clone(),
+        let (field, is_whole) = match self.document.unchanged_request() {
+            Some(request) => (request.clone(), true),
             None => {
-                Request { input: Some(self.save_start(&script, path, &mut notes)?), ..Request::default() }
+                let (snapshot, is_whole) = self.save_start(&script, path, &mut notes)?;
+                (Request { input: Some(snapshot), ..Request::default() }, is_whole)
             }
         };
         let text = script.to_toml(&field, paths::folder(path));
         file.write_all(text.as_bytes()).map_err(|cause| file.failure(cause))?;
         file.commit()?;
         self.reporter.note(notes.join("\n"));
-        self.reporter.send(Report::ScriptSaved(script));
+        let saved = is_whole.then_some(script);
+        self.document.film.saved.clone_from(&saved);
+        self.reporter.send(Report::ScriptSaved(saved));
         Ok(())
     }
 
-    /// Saves a field that no file holds beside a script, as it is after the last edit before the film. Gives its path.
-    fn save_start(&mut self, script: &Script, path: &Path, notes: &mut Vec<String>) -> Result<PathBuf> {
+    /// Saves a field that no file holds beside a script, as it is after the last edit before the film. Gives its path,
+    /// and whether the film has no later edits.
+    fn save_start(
+        &mut self,
+        script: &Script,
+        path: &Path,
+        notes: &mut Vec<String>,
+    ) -> Result<(PathBuf, bool)> {
         let steps = || script.keyframes.iter().map(|keyframe| keyframe.step);
         let (run, first, last) =
             (&mut self.document.run, steps().min().unwrap_or(0), steps().max().unwrap_or(0));
@@ -98,12 +108,13 @@ impl Session {
         let saved = run.seek(start, go_on).and_then(|()| save::save(&snapshot, run.run_state()?, 0, None));
         run.seek(origin, go_on).and(saved)?;
         notes.push(format!("Its field is in {}.", snapshot.display()));
-        if let Some(step) = run.edited_steps().find(|&step| step > start && step <= last) {
+        let left_out = run.edited_steps().find(|&step| step > start && step <= last);
+        if let Some(step) = left_out {
             notes.push(format!(
-                "A script cannot hold the edits from step {step} on. Record here to keep them."
+                "A script cannot hold the edits from step {step} on, so the film is still unsaved. Record it here."
             ));
         }
-        Ok(snapshot)
+        Ok((snapshot, left_out.is_none()))
     }
 
     /// A film must not depend on what was on show before it.
