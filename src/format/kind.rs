@@ -71,6 +71,7 @@ pub(super) fn of(file: &str, text: &str, extension: &str) -> Result<Kind> {
             "rule" | "table" | "tree" => Kind::GollyRule,
             "cells" => Kind::Pattern(Format::Drawing(Style::default())),
             "rle" => Kind::Pattern(Format::Rle),
+            _ if let Some(style) = Style::of_faulty_table(text) => Kind::Pattern(Format::Drawing(style)),
             _ if is_rule(first_data)
                 || first_data.contains("//")
                 || content.clone().take(1).any(is_setting) =>

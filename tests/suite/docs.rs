@@ -57,7 +57,7 @@ fn pages() -> Vec<std::path::PathBuf> {
     let manual = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
     manual
         .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
-        .chain([repository("README.md")])
+        .chain(["README.md", "CHANGELOG.md"].map(repository))
         .collect()
 }
 

@@ -245,6 +245,7 @@ fn a_plane_that_cannot_grow_further_stops_with_its_outputs() {
                 saved["step"] == report["step"] && saved["digest"] == report["digest"],
                 "{file} of {input} on {backend}"
             );
+            fs::remove_file(folder.join(file)).unwrap();
         }
     }
 }

@@ -209,6 +209,7 @@ fn a_sparse_field_of_many_bands_is_saved_whole_in_every_format() {
     }
     let mut decoder = png::Decoder::new(Cursor::new(fs::read(folder.join("a.png")).unwrap()));
     decoder.ignore_checksums(false);
+    decoder.set_transformations(png::Transformations::EXPAND);
     let mut reader = decoder.read_info().unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
     reader.next_frame(&mut bytes).and_then(|_| reader.finish()).unwrap();

@@ -46,8 +46,8 @@ pub(crate) fn position_tag(line: &str) -> Option<&str> {
 
 /// Whether a line is two whole numbers, such as the position of a cell.
 pub(crate) fn is_pair(line: &str) -> bool {
-    let numbers = line.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
-    numbers.map(|word| word.parse::<i64>().is_ok()).eq([true; 2])
+    let pair = line.split_once(',').or(line.split_once(char::is_whitespace));
+    pair.is_some_and(|(x, y)| [x, y].iter().all(|number| number.trim().parse::<i64>().is_ok()))
 }
 
 /// After each `#P x y`, Life 1.05 has rows of cells with their top left there, and Life 1.06 has a line for each live

@@ -122,6 +122,7 @@ fn every_step_shows_on_every_back_end_whichever_way_the_run_came() {
         generated(&rules_file("!states a b\nx a :a\na :b\nb :x"), size, Start::Sparks(3), 1),
         Setup {
             topology: Topology::DEAD,
+            b0_cells: crate::rule::edges::B0Cells::Golly,
             ..generated(&Rule::from_rulestring("B017/S1").unwrap(), size, Start::Soup(0.4), 1)
         },
     ];

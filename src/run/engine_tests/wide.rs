@@ -143,7 +143,7 @@ fn what_a_wide_rule_cannot_run_on_is_refused_with_the_reason() {
     for (rule, topology, backend, reason) in [
         ("R2,C2,S2,B3", klein, Backend::Cpu, "twisted or shifted"),
         ("R2,C2,S2,B3", Topology::PLANE, Backend::Hash, "looks beyond a cell's neighbours"),
-        ("R2,C2,S2,B0", Topology::PLANE, Backend::Cpu, "needs a bounded field"),
+        ("R2,C3,S2,B0", Topology::PLANE, Backend::Cpu, "needs a bounded field"),
         ("R130,C2,S2,B3,NB", Topology::TORUS, Backend::Gpu, "runs on the CPU, but not on a GPU"),
     ] {
         let setup = Setup { topology, ..setup(rulestring(rule), Size::new(8, 8), Start::One, 1, 1) };

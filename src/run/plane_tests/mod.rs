@@ -11,6 +11,7 @@ use crate::field::digest::digest;
 use crate::field::start::{Generated, Start};
 use crate::field::{Area, Blank, Cell, CellRun, Patch, Point, Rect, Seam, Size, Source, Topology, World};
 use crate::rule::Rule;
+use crate::rule::edges::B0Cells;
 use crate::rule::golly::GollyRule;
 use crate::rule::language::RulesFile;
 use crate::rule::pulse::Pulse;
@@ -117,7 +118,9 @@ fn assert_as_on_a_large_torus(
     let complement = rule.complement().filter(|_| topology.closed() == Topology::TORUS);
     let flip = u8::from(complement.is_some_and(|complement| complement.at(step)));
     torus.states_mut().iter_mut().for_each(|state| *state ^= flip);
-    let torus = Setup { step, topology: topology.closed(), ..Setup::new(rule.clone(), torus.into()) };
+    let b0_cells = B0Cells::Golly.on(topology.closed(), rule);
+    let torus =
+        Setup { step, b0_cells, topology: topology.closed(), ..Setup::new(rule.clone(), torus.into()) };
     let mut model = Subject { run: start(&torus, Backend::Reference, None), corner: Point::new(left, top) };
 
     let setup = Setup { step, ..open(rule, topology, at, cells) };

@@ -30,6 +30,7 @@ fn a_glider_is_a_glider_however_it_is_drawn() {
         "0 1 0\n0 0 1\n1 1 1",
         "0 1 0\n\n0 0 1\n\n1 1 1",
         "0,1,0\n0,0,1\n1,1,1\n",
+        ",1,0\n0,,1\n1,1,1",
         "0;1;0;\n0;0;1;\n1;1;1;",
         "0,0;1,0;0,0\n0,0;0,0;1,0\n1,0;1,0;1,0",
         "\"0\",\"1\",\"0\"\n\"0\",\"0\",\"1\"\n\"1\",\"1\",\"1\"",
@@ -74,6 +75,9 @@ fn what_cannot_be_read_whole_is_refused_with_the_cause() {
         ("0 1 0\n0 1\n1 1 1", "line 2: this row has 2 numbers"),
         ("0 1 0\n0 2 1", "line 2: state 2 is past the last"),
         ("3 4\n5 6 7", "line 2"),
+        ("0,NaN,0\n0,0,1", "line 1: `NaN` is no state's number"),
+        ("#DIV/0!,1,0\n0,0,1", "line 1: `#DIV/0!` is no state's number"),
+        ("My glider\n0;1;0\n0;0;1", "line 1: `My glider` is no state's number"),
         ("x = 3, y = 9\nbo$2bo$3o", "ends in row 3 of 9"),
         ("x = 3, y = 3, rule = B3/S23\n", "cut short"),
     ] {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use tempfile::tempdir;
 
 use super::peer::{bgolly_shape, bgolly_with, files_under, installed};
-use crate::cells::{from_first, macrocell_fingerprint, read_macrocell};
+use crate::cells::{from_first, macrocell_fingerprint, read_macrocell, read_rle};
 use crate::support::pulsefield;
 
 /// What became of one of Golly's patterns.
@@ -25,6 +25,25 @@ fn try_pattern(file: &Path) -> &'static str {
     assert!(status.success(), "{}: {said}", file.display());
     let text = fs::read_to_string(&out).unwrap();
     let generation = text.lines().find_map(|line| line.strip_prefix("#G ")).unwrap().parse().unwrap();
+    // Golly centres an MCell file up to one cell away from where MCell does. So it must read the same shape, and then
+    // take the same steps from our position.
+    let placed = scratch.path().join("placed.rle");
+    let file = if file.extension().is_some_and(|extension| extension == "mcl") {
+        pulsefield(scratch.path())
+            .arg("run")
+            .arg(file)
+            .args(["--steps", "0", "--out", "placed.rle"])
+            .assert()
+            .success();
+        let as_golly_reads = match has_no_position(&text) {
+            true => bgolly_shape(file, 0),
+            false => from_first(&bgolly_with(read_macrocell, file, &installed("Rules"), 0)),
+        };
+        assert!(from_first(&read_rle(&placed)) == as_golly_reads, "{} is read otherwise", file.display());
+        &placed
+    } else {
+        file
+    };
     let matches = match has_no_position(&text) {
         true => from_first(&read_macrocell(&out)) == bgolly_shape(file, generation),
         false => {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::error::quoted;
 use crate::format::pattern::life::is_pair;
 use crate::format::pattern::pen::letter_state;
 use crate::format::text;
@@ -56,10 +57,28 @@ impl Style {
         style.with_symbols(rows.filter(|&(number, _)| style.heading != Some(number)).map(|(_, row)| row))
     }
 
+    /// For a text that is in no format: a table of numbers with a mistake in it, so that the error can name the cell.
+    pub fn of_faulty_table(text: &str) -> Option<Self> {
+        SEPARATORS.into_iter().find_map(|separator| {
+            let style =
+                Self { symbols: Symbols::Numbers, spacing: Spacing::Separator(separator), ..Self::default() };
+            let last_row = text.lines().rfind(|line| line.contains(separator))?;
+            let (numbers, others): (Vec<_>, Vec<_>) =
+                style.cells(last_row).partition(|cell| number(cell).is_some());
+            (numbers.len() > others.len()).then_some(style)
+        })
+    }
+
     /// Whether a line that is not empty has cells, or is the heading.
     pub(super) fn is_row(self, number: usize, line: &str) -> bool {
         match line.as_bytes()[0] {
             b'!' => false,
+            // A spreadsheet's errors, such as `#DIV/0!`, begin as comments do.
+            b'#' if matches!(self.spacing, Spacing::Separator(_)) && self.symbols == Symbols::Numbers => {
+                line[1..].starts_with(|c: char| c.is_ascii_uppercase())
+                    && self.cells(line).skip(1).any(|cell| number(cell).is_some())
+                    && !line.split(SEPARATORS).next().is_some_and(|first| first.contains(' '))
+            }
             b'#' => self.hashes_from.is_some_and(|first| number >= first) && is_drawn_with_hashes(line),
             _ => true,
         }
@@ -91,6 +110,7 @@ impl Style {
             (Some(state), _) => Ok(state),
             (_, Some(number)) if f64::from(number as u8) == number => Ok(number as u8),
             (_, Some(number)) => Err(format!("{number} is no state: those are whole numbers from 0 to 255")),
+            _ if self.symbols == Symbols::Numbers => Err(format!("{} is no state's number", quoted(cell))),
             _ => Err(format!("{symbol:?} is no cell: write . for a dead one, and O or * for a live one")),
         }
     }
