@@ -80,9 +80,9 @@ pub use api::{Builder, Result, Simulation, Survey};
 #[doc(hidden)]
 pub use cli::main;
 pub use engine::Backend;
-pub use error::Error;
+pub use error::{Cause, Error};
 pub use field::start::Start;
-pub use field::{Area, Cell, Link, Patch, Place, Point, Rect, Size, Vector};
+pub use field::{Area, Cell, Link, Patch, Place, Point, Rect, Size, Turn, Vector};
 pub use format::array::Array;
 #[cfg(fuzzing)]
 #[doc(hidden)]

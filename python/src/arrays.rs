@@ -2,7 +2,7 @@
 
 use numpy::prelude::*;
 use numpy::{PyArray1, PyArray2, PyArray3, PyUntypedArray};
-use pulsefield::{Array, Builder, Size};
+use pulsefield::{Array, Builder, Cell, Point, Size};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
@@ -50,4 +50,13 @@ pub fn from_states(py: Python<'_>, cells: Array<u8>) -> PyResult<Bound<'_, PyArr
 pub fn from_pixels(py: Python<'_>, image: Array<[u8; 3]>) -> PyResult<Bound<'_, PyArray3<u8>>> {
     let shape = [image.size.height as usize, image.size.width as usize, 3];
     PyArray1::from_vec(py, image.values.into_flattened()).reshape(shape)
+}
+
+pub fn from_points(
+    py: Python<'_>,
+    cells: impl Iterator<Item = (Point, Cell)>,
+) -> PyResult<Bound<'_, PyArray2<i64>>> {
+    let numbers: Vec<i64> = cells.flat_map(|(Point { x, y }, _)| [x, y]).collect();
+    let rows = numbers.len() / 2;
+    PyArray1::from_vec(py, numbers).reshape([rows, 2])
 }

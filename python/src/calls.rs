@@ -4,7 +4,7 @@ use std::ffi::CString;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
-use pulsefield::Error;
+use pulsefield::{Cause, Error};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
@@ -53,12 +53,18 @@ impl Signals {
     }
 }
 
+/// The exception has the attributes `file`, `line` and `setting`, each of which may be `None`.
 pub fn exception(error: Error) -> PyErr {
-    match error {
-        Error::Input(cause) => PyValueError::new_err(cause),
-        Error::Interrupted => PyKeyboardInterrupt::new_err(()),
-        other => PyRuntimeError::new_err(other.to_string()),
-    }
+    let Some(Cause { message, file, line, setting, .. }) = error.cause().cloned() else {
+        return PyKeyboardInterrupt::new_err(());
+    };
+    let is_input = matches!(error, Error::Input(_));
+    let exception = if is_input { PyValueError::new_err(message) } else { PyRuntimeError::new_err(message) };
+    let described = Python::attach(|py| {
+        let value = exception.value(py);
+        value.setattr("file", file).and(value.setattr("line", line)).and(value.setattr("setting", setting))
+    });
+    described.err().unwrap_or(exception)
 }
 
 /// A forked process has none of its parent's threads, so work that was handed to them would wait for ever.

@@ -23,7 +23,7 @@ pub fn picture(simulation: &Simulation) -> Result<Option<Vec<u8>>> {
         pixels.extend(wide.repeat(zoom as usize));
     }
     let png = encode(Size::new(width * zoom, height * zoom), &pixels);
-    png.map(Some).map_err(|cause| Error::Run(format!("cannot make a PNG: {cause}")))
+    png.map(Some).map_err(|cause| Error::Run(format!("cannot make a PNG: {cause}").into()))
 }
 
 fn encode(size: Size, pixels: &[u8]) -> Result<Vec<u8>, png::EncodingError> {

@@ -50,7 +50,7 @@ fn apply(builder: Builder, name: &str, value: &Bound<PyAny>) -> PyResult<Builder
             folders.into_iter().fold(builder, Builder::rule_path)
         }
         "size" => builder.size(size(value)?),
-        "edges" => builder.edges(choice(value, &EDGES, Edges::name)?),
+        "edges" => builder.edges(edges(value)?),
         "golly_b0" => builder.golly_b0(value.extract()?),
         "start" => builder.start(parsed(value)?),
         "seed" => builder.seed(value.extract()?),
@@ -74,7 +74,8 @@ pub fn named<T>(py: Python, name: &str, result: PyResult<T>) -> PyResult<T> {
         if error.is_instance_of::<PyTypeError>(py) {
             PyTypeError::new_err(message)
         } else if error.is_instance_of::<PyValueError>(py) || error.is_instance_of::<PyOverflowError>(py) {
-            PyValueError::new_err(message)
+            let refusal = exception(Error::Input(message.into()));
+            refusal.value(py).setattr("setting", name).err().unwrap_or(refusal)
         } else {
             error
         }
@@ -87,12 +88,16 @@ pub fn rule(value: &Bound<PyAny>) -> PyResult<String> {
 }
 
 /// A side, a width and a height, or text such as `1920x1080`.
-fn size(value: &Bound<PyAny>) -> PyResult<Size> {
+pub fn size(value: &Bound<PyAny>) -> PyResult<Size> {
     if value.is_instance_of::<PyString>() {
         return parsed(value);
     }
     let [width, height] = if value.len().is_ok() { value.extract()? } else { [value.extract()?; 2] };
     Ok(Size::new(width, height))
+}
+
+pub fn edges(value: &Bound<PyAny>) -> PyResult<Edges> {
+    choice(value, &EDGES, Edges::name)
 }
 
 fn parsed<T: FromStr<Err = Error>>(value: &Bound<PyAny>) -> PyResult<T> {

@@ -4,13 +4,18 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard};
 
 use numpy::{PyArray2, PyArray3};
-use pulsefield::{Area, Counts, Error, Size};
+use pulsefield::{Area, Cell, Counts, Error, Link, Place, Point, Size, Turn, Vector};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
 use crate::calls::{detached, exception, interruptible, warn};
 use crate::{arrays, notebook, settings};
+
+/// A link's `dx` and `dy`.
+type Offset = (i16, i16);
+/// The world, the column and the row of a wormhole's end.
+type End = (u32, u32, u32);
 
 /// One or more worlds under a rule, with their history.
 ///
@@ -32,6 +37,37 @@ impl Simulation {
         question: impl FnOnce(&pulsefield::Simulation) -> pulsefield::Result<T> + Send,
     ) -> PyResult<T> {
         detached(py, || question(&*self.lock()?))
+    }
+
+    fn change<T: Send>(
+        &self,
+        py: Python,
+        change: impl FnOnce(&mut pulsefield::Simulation) -> pulsefield::Result<T> + Send,
+    ) -> PyResult<T> {
+        detached(py, || change(&mut *self.lock()?))
+    }
+
+    /// Changes one cell, as one edit.
+    fn change_cell(
+        &self,
+        py: Python,
+        world: u32,
+        at: Point,
+        change: impl FnOnce(&mut Cell) + Send,
+    ) -> PyResult<()> {
+        self.change(py, |simulation| {
+            let mut cell = simulation.cell_at(world, at)?;
+            change(&mut cell);
+            simulation.set_cells_at(world, [(at, cell)])?;
+            // The library drops a well or a link that a cell cannot have.
+            let held = simulation.cell_at(world, at)?;
+            if held.well == cell.well && (held.link == Link::default()) == (cell.link == Link::default()) {
+                return Ok(());
+            }
+            Err(Error::Input(
+                format!("under this rule, the cell at {},{} cannot hold that", at.x, at.y).into(),
+            ))
+        })
     }
 
     /// For what is known at once, and so not worth releasing the interpreter's lock for.
@@ -81,6 +117,15 @@ impl Simulation {
         Ok(self.peek()?.notes().to_vec())
     }
 
+    /// The name of each state, in the order of their numbers: the word that the rule gives it, or else its letter or number.
+    #[getter]
+    fn states(&self) -> PyResult<Vec<String>> {
+        let simulation = self.peek()?;
+        let name =
+            |state| simulation.state_word(state).map(String::from).or_else(|| simulation.state_name(state));
+        Ok(simulation.numbered_states().into_iter().filter_map(name).collect())
+    }
+
     /// Takes steps. After Ctrl-C, the field stands at the last whole step.
     #[pyo3(signature = (steps = 1))]
     fn advance(&self, py: Python, #[pyo3(from_py_with = step_count)] steps: u64) -> PyResult<()> {
@@ -102,6 +147,142 @@ impl Simulation {
                 None => simulation.back(steps),
             }
         })
+    }
+
+    /// Goes forward or back to a step.
+    fn seek(&self, py: Python, #[pyo3(from_py_with = step_count)] step: u64) -> PyResult<()> {
+        interruptible(py, |signals| self.lock()?.seek(step, |_| signals.check()))
+    }
+
+    /// Gives a rectangle of cells the states in a 2D array, with its top left at `at`.
+    ///
+    /// This and the calls below are edits: the step, the seed and the history go on, and `undo` takes them back.
+    #[pyo3(signature = (cells, at = (0, 0), world = 0))]
+    fn set_cells(&self, py: Python, cells: &Bound<PyAny>, at: (i64, i64), world: u32) -> PyResult<()> {
+        let (size, numbers) = arrays::states_of(cells)?;
+        self.change(py, |simulation| simulation.set_states(world, Point::new(at.0, at.1), size, &numbers))
+    }
+
+    /// Lays the live cells of any input on the field, with the top left of their rectangle at `at`.
+    ///
+    /// `mirror` swaps left and right. `turn` then rotates them clockwise, by a multiple of 90 degrees.
+    #[pyo3(signature = (input, at = (0, 0), turn = 0, mirror = false, world = 0))]
+    fn paste(
+        &self,
+        py: Python,
+        input: &Bound<PyAny>,
+        at: (i64, i64),
+        turn: i32,
+        mirror: bool,
+        world: u32,
+    ) -> PyResult<()> {
+        if turn % 90 != 0 {
+            return Err(PyValueError::new_err(format!("turn is a multiple of 90 degrees, not {turn}")));
+        }
+        let input = settings::builder(Some(input), None)?;
+        let (patch, left_out) = self.ask(py, |simulation| simulation.patch_of(&input))?;
+        warn(py, &left_out)?;
+        let quarters = std::iter::repeat_n(Turn::Clockwise, (turn / 90).rem_euclid(4) as usize);
+        let turns = mirror.then_some(Turn::LeftRight).into_iter().chain(quarters);
+        self.change(py, |simulation| {
+            simulation.paste(
+                world,
+                Point::new(at.0, at.1),
+                &turns.fold(patch, |patch, turn| patch.turned(turn)),
+            )
+        })
+    }
+
+    /// Goes on under another rule: a rulestring, a name, a path, or a text that has a line break.
+    fn set_rule(&self, py: Python, rule: &Bound<PyAny>) -> PyResult<()> {
+        let rule = settings::rule(rule)?;
+        self.change(py, |simulation| {
+            if rule.contains('\n') { simulation.set_rule_text(rule) } else { simulation.set_rule(rule) }
+        })
+    }
+
+    /// Marks a cell as a well of the pulse rule, or takes the mark away.
+    #[pyo3(signature = (x, y, well = true))]
+    fn set_well(&self, py: Python, x: i64, y: i64, well: bool) -> PyResult<()> {
+        self.change_cell(py, 0, Point::new(x, y), |cell| cell.well = well)
+    }
+
+    /// Points a cell that is in a link state at the cell `(dx, dy)` away.
+    ///
+    /// With a `second` vector, the first leads to a wormhole's end, and the second on from its other end.
+    #[pyo3(signature = (x, y, first, second = None, world = 0))]
+    fn set_link(
+        &self,
+        py: Python,
+        x: i64,
+        y: i64,
+        first: Offset,
+        second: Option<Offset>,
+        world: u32,
+    ) -> PyResult<()> {
+        let vector = |(dx, dy)| Vector::new(dx, dy);
+        let link = Link { first: vector(first), second: second.map(vector) };
+        self.change_cell(py, world, Point::new(x, y), |cell| cell.link = link)
+    }
+
+    /// Makes two cells, each given as `(world, x, y)`, the ends of an open wormhole.
+    fn add_wormhole(&self, py: Python, one: End, other: End) -> PyResult<()> {
+        self.change(py, |simulation| {
+            simulation.add_wormhole([one, other].map(|(world, x, y)| Place::new(world, x, y)))
+        })
+    }
+
+    /// Takes back the last edit, and returns to its step. Returns False if there is none.
+    fn undo(&self, py: Python) -> PyResult<bool> {
+        self.change(py, pulsefield::Simulation::undo)
+    }
+
+    /// Makes the last edit that was undone again. Returns False if there is none.
+    fn redo(&self, py: Python) -> PyResult<bool> {
+        self.change(py, pulsefield::Simulation::redo)
+    }
+
+    /// Gives the world another size and other edges, around the same centre. The history begins anew.
+    fn reshape(&self, py: Python, size: &Bound<PyAny>, edges: &Bound<PyAny>) -> PyResult<()> {
+        let (size, edges) = (settings::size(size)?, settings::edges(edges)?);
+        self.change(py, |simulation| simulation.reshape(size, edges))
+    }
+
+    /// The `(x, y)` of each cell that is not background, as int64 indexed [cell, axis], in row order.
+    #[pyo3(signature = (world = 0))]
+    fn live_cells<'py>(&self, py: Python<'py>, world: u32) -> PyResult<Bound<'py, PyArray2<i64>>> {
+        let (cells, background) =
+            self.ask(py, |simulation| Ok((simulation.live_cells(world)?, simulation.numbered_states()[0])))?;
+        arrays::from_points(py, cells.into_iter().filter(|(_, cell)| cell.state != background))
+    }
+
+    /// The `(x, y)` of each well, in the same form.
+    fn wells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray2<i64>>> {
+        let cells = self.ask(py, |simulation| simulation.live_cells(0))?;
+        arrays::from_points(py, cells.into_iter().filter(|(_, cell)| cell.well))
+    }
+
+    /// `(x, y, first, second)` for each cell that points at another, as `set_link` takes them.
+    #[pyo3(signature = (world = 0))]
+    fn links(&self, py: Python, world: u32) -> PyResult<Vec<(i64, i64, Offset, Option<Offset>)>> {
+        let cells = self.ask(py, |simulation| simulation.live_cells(world))?.into_iter();
+        let (linked, offset) =
+            (cells.filter(|(_, cell)| cell.link != Link::default()), |Vector { dx, dy }| (dx, dy));
+        Ok(linked
+            .map(|(at, cell)| (at.x, at.y, offset(cell.link.first), cell.link.second.map(offset)))
+            .collect())
+    }
+
+    /// The two ends of each wormhole, as `add_wormhole` takes them.
+    fn wormholes(&self) -> PyResult<Vec<(End, End)>> {
+        let end = |Place { world, x, y }| (world, x, y);
+        Ok(self.peek()?.wormholes().into_iter().map(|[one, other]| (end(one), end(other))).collect())
+    }
+
+    /// Why a cell does what it does in the next step.
+    #[pyo3(signature = (x, y, world = 0))]
+    fn explain(&self, py: Python, x: i64, y: i64, world: u32) -> PyResult<String> {
+        self.ask(py, |simulation| simulation.explain(world, Point::new(x, y)))
     }
 
     /// Steps until the field is one that it has been before, but at most `limit` steps.

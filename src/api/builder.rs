@@ -179,7 +179,7 @@ impl Builder {
     /// If a file or a setting is wrong, the field does not fit in memory, or the back end cannot be had.
     pub fn build(&self) -> Result<Simulation> {
         prepare(&self.request)?;
-        Simulation::new(load(&self.request)?, &self.options)
+        Simulation::new(load(&self.request)?, self)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The library's public face. It is a front end like the others, and hides every engine and GPU type.
 
 mod builder;
+mod editing;
 mod measures;
 mod simulation;
 mod survey;

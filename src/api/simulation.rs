@@ -8,18 +8,22 @@ use super::{Builder, Result};
 use crate::engine::{Backend, Options};
 use crate::error::Error;
 use crate::field::digest::digest;
-use crate::field::{Area, Cell, CellRun, Link, Patch, Place, Point, Rect, Size, world_size};
+use crate::field::start::DEFAULT_SEED;
+use crate::field::{Area, Cell, Link, Patch, Place, Point, Rect, Size, world_size};
 use crate::format::array::{Array, numbers};
 use crate::format::load::Loaded;
 use crate::format::save::{left_out, pixels, save, to_bytes};
 use crate::memory;
-use crate::run::{Counts, Edit};
-use crate::run::{Run, check};
+use crate::run::{Counts, Run, check};
 
 /// One or more worlds under a rule, with their history.
 pub struct Simulation {
     pub(super) run: Run,
-    rule_file: Option<PathBuf>,
+    pub(super) options: Options,
+    pub(super) rule_file: Option<PathBuf>,
+    /// Where a later rule's name is looked for, and the seed that it gets.
+    pub(super) rule_paths: Vec<PathBuf>,
+    pub(super) seed: u64,
     notes: Vec<String>,
     left_out: Vec<String>,
 }
@@ -32,12 +36,21 @@ impl Simulation {
 
     pub(super) fn new(
         Loaded { setup, rule_file, notes, left_out, .. }: Loaded,
-        options: &Options,
+        Builder { request, options }: &Builder,
     ) -> Result<Self> {
         let run = Run::new(&setup, options)?;
         let mut notes: Vec<_> = notes.iter().map(ToString::to_string).collect();
         notes.extend(run.note().map(String::from));
-        Ok(Self { run, rule_file, notes, left_out: left_out.iter().map(ToString::to_string).collect() })
+        let seed = setup.rule.chance_seed().or(request.seed).unwrap_or(DEFAULT_SEED);
+        Ok(Self {
+            run,
+            options: options.clone(),
+            rule_paths: request.rule_paths.clone(),
+            seed,
+            rule_file,
+            notes,
+            left_out: left_out.iter().map(ToString::to_string).collect(),
+        })
     }
 
     /// What the program would tell its user on loading: a size that was chosen, a warning, why it runs on the CPU.
@@ -190,48 +203,47 @@ impl Simulation {
         check::state(self.run.rule(), state).ok().map(|()| self.run.rule().state_name(state))
     }
 
-    /// Replaces cells, as one edit. An edit in the past starts a new future. Changing the state of a wormhole's
-    /// end dissolves the wormhole.
-    ///
-    /// # Errors
-    /// If there is no such place or state. Then nothing is changed.
-    pub fn set_cells(&mut self, cells: impl IntoIterator<Item = (Place, Cell)>) -> Result<()> {
-        Ok(self.run.edit(Edit::Cells(cells.into_iter().collect()))?)
+    /// The state that each number stands for, in [`Self::cells`] and in RLE. Only a rules file has another order.
+    pub fn numbered_states(&self) -> Vec<u8> {
+        self.run.rule().numbered_states()
     }
 
-    /// As [`Self::set_cells`], at positions that on the open plane may be anywhere.
-    ///
-    /// # Errors
-    /// If there is no such cell or state, or the field cannot grow that far. Then nothing is changed.
-    pub fn set_cells_at(&mut self, world: u32, cells: impl IntoIterator<Item = (Point, Cell)>) -> Result<()> {
-        let runs = CellRun::of_cells(cells);
-        runs.iter().try_for_each(|run| check::area(self.run.field(), world, run.area()))?;
-        Ok(self.run.edit(Edit::Paint { world, runs })?)
+    /// The word that the rule's own file gives to a state.
+    pub fn state_word(&self, state: u8) -> Option<&str> {
+        self.run.rule().state_word(state)
     }
 
-    /// Makes two cells the ends of an open wormhole, as one edit.
+    /// Every cell of a world that is not plain background, in row order. Empty space costs nothing.
     ///
     /// # Errors
-    /// If the rule has no wormholes, or these are not two different cells.
-    pub fn add_wormhole(&mut self, ends: [Place; 2]) -> Result<()> {
-        Ok(self.run.edit(Edit::Wormhole(ends))?)
+    /// If there is no such world, or the list does not fit in memory.
+    pub fn live_cells(&self, world: u32) -> Result<Vec<(Point, Cell)>> {
+        world_size(self.worlds(), world)?;
+        let (field, count) =
+            (self.run.field(), self.population()?.saturating_add(self.run.counts()?.wells.into()));
+        let bytes =
+            count.saturating_mul(2 * size_of::<(Point, Cell)>() as u128).try_into().unwrap_or(u64::MAX);
+        memory::ensure_room(bytes, format_args!("a list of {count} cells"))?;
+        let (mut cells, empty) = (Vec::new(), Cell::new(field.background()));
+        for (corner, size) in field.areas(world)?.into_iter().flat_map(Area::readable_pieces) {
+            let (patch, width) = (field.read_at(world, corner, size)?, i64::from(size.width));
+            let live = (0..).zip(patch.cells()).filter(|&(_, cell)| cell != empty);
+            cells.extend(
+                live.map(|(index, cell)| {
+                    (Point::new(corner.x + index % width, corner.y + index / width), cell)
+                }),
+            );
+        }
+        cells.sort_unstable_by_key(|&(Point { x, y }, _)| (y, x));
+        Ok(cells)
     }
 
-    /// Returns to just before the last edit, and takes it out of the run. False if there is none.
+    /// Why a cell does what it does in the next step, as `pulsefield explain` tells it.
     ///
     /// # Errors
-    /// If the device fails.
-    pub fn undo(&mut self) -> Result<bool> {
-        Ok(self.run.undo()?)
-    }
-
-    /// Goes to the step of the last edit that was undone, and makes it again. False if there is none, or if another
-    /// edit has been made since.
-    ///
-    /// # Errors
-    /// If the device fails.
-    pub fn redo(&mut self) -> Result<bool> {
-        Ok(self.run.redo()?)
+    /// If there is no such cell.
+    pub fn explain(&self, world: u32, point: Point) -> Result<String> {
+        Ok(self.run.explain_at(world, point)?.text)
     }
 
     /// Counts the field. It costs at most about a step in which every cell is computed.

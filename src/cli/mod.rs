@@ -37,6 +37,9 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    /// Log each choice of adapter, engine and kernel, and wgpu's warnings; RUST_LOG gives finer control
+    #[arg(long, global = true)]
+    verbose: bool,
     #[cfg(feature = "window")]
     #[command(flatten)]
     view: view::Args,
@@ -71,6 +74,7 @@ enum Command {
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
+    start_log(cli.verbose);
     crate::system::watch_memory();
     signals::watch();
     Gpu::silence_panic_on_loss();
@@ -90,6 +94,11 @@ pub fn main() -> ExitCode {
         FaultKind::Input => 2,
         FaultKind::Interrupted => signals::exit_status(),
     })
+}
+
+fn start_log(is_verbose: bool) {
+    let filter = if is_verbose { "warn,pulsefield=debug" } else { "off" };
+    env_logger::init_from_env(env_logger::Env::new().default_filter_or(filter));
 }
 
 fn execute(command: Command) -> Result<()> {

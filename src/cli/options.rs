@@ -79,7 +79,7 @@ impl SimulationArgs {
             rule_paths: self.rule_path.clone(),
             size: self.size,
             edges: self.edges,
-            start: self.start,
+            start: self.start.clone(),
             seed: self.seed,
             colours: self.colours,
             spin: self.spin,

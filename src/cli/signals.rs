@@ -21,8 +21,10 @@ static RECEIVED: AtomicI32 = AtomicI32::new(0);
 /// From now on a signal removes temporary files before it ends the program.
 pub(super) fn watch() {
     // Without handlers a signal still ends the program, and harms no earlier file.
-    let Ok(signals) = arrivals() else { return };
-    let _ = std::thread::Builder::new().name("signals".into()).spawn(|| respond(signals));
+    let spawn = |signals| std::thread::Builder::new().name("signals".into()).spawn(|| respond(signals));
+    if let Err(cause) = arrivals().and_then(spawn) {
+        log::warn!("signals will end the program at once: {cause}");
+    }
 }
 
 /// From now on the first signal only sets [`stop_requested`], so that the outputs can be finished.

@@ -1,5 +1,7 @@
 //! The forms of colour: sRGB for screens, linear light for averaging, and Oklab or its polar form Oklch for the eye.
 
+use color::{ColorSpace, Oklab, Srgb};
+
 /// Red, green and blue in sRGB.
 pub(crate) type Rgb = [u8; 3];
 
@@ -7,17 +9,11 @@ pub(crate) type Rgb = [u8; 3];
 pub(crate) type Light = [f32; 3];
 
 pub(crate) fn to_light(colour: Rgb) -> Light {
-    colour.map(|part| match f32::from(part) / 255.0 {
-        dim @ ..0.04045 => dim / 12.92,
-        bright => ((bright + 0.055) / 1.055).powf(2.4),
-    })
+    Srgb::to_linear_srgb(colour.map(|part| f32::from(part) / 255.0))
 }
 
 pub(crate) fn from_light(light: Light) -> Rgb {
-    light.map(|part| {
-        let encoded = if part < 0.003_130_8 { part * 12.92 } else { 1.055 * part.powf(1.0 / 2.4) - 0.055 };
-        (encoded * 255.0).round() as u8
-    })
+    Srgb::from_linear_srgb(light).map(|part| (part * 255.0).round() as u8)
 }
 
 /// Light in 30 bits, as `shaders/common/colour.wgsl` packs it.
@@ -94,29 +90,12 @@ pub(crate) struct Lab(pub [f32; 3]);
 
 impl Lab {
     pub fn of(colour: Rgb) -> Self {
-        const TO_CONES: [[f32; 3]; 3] = [
-            [0.412_221, 0.536_333, 0.051_446],
-            [0.211_903, 0.680_7, 0.107_397],
-            [0.088_302, 0.281_719, 0.629_979],
-        ];
-        const TO_LAB: [[f32; 3]; 3] = [
-            [0.210_454, 0.793_618, -0.004_072],
-            [1.977_998, -2.428_592, 0.450_594],
-            [0.025_904, 0.782_772, -0.808_676],
-        ];
-        Self(product(TO_LAB, product(TO_CONES, to_light(colour)).map(f32::cbrt)))
+        Self(Oklab::from_linear_srgb(to_light(colour)))
     }
 
     /// It lies outside 0 to 1 for a colour that screens cannot show.
     pub fn light(self) -> Light {
-        const TO_CONES: [[f32; 3]; 3] =
-            [[1.0, 0.396_338, 0.215_804], [1.0, -0.105_561, -0.063_854], [1.0, -0.089_484, -1.291_486]];
-        const TO_LIGHT: [[f32; 3]; 3] = [
-            [4.076_742, -3.307_712, 0.230_970],
-            [-1.268_438, 2.609_757, -0.341_319],
-            [-0.004_196, -0.703_419, 1.707_615],
-        ];
-        product(TO_LIGHT, product(TO_CONES, self.0).map(|cone| cone.powi(3)))
+        Oklab::to_linear_srgb(self.0)
     }
 
     pub fn rgb(self) -> Rgb {
@@ -141,10 +120,6 @@ impl Lab {
     pub fn moved(self, from: Self, to: Self) -> Self {
         Self([0, 1, 2].map(|axis| self.0[axis] + to.0[axis] - from.0[axis]))
     }
-}
-
-fn product(matrix: [[f32; 3]; 3], vector: [f32; 3]) -> [f32; 3] {
-    matrix.map(|row| row[0] * vector[0] + row[1] * vector[1] + row[2] * vector[2])
 }
 
 #[cfg(test)]

@@ -58,10 +58,25 @@ impl Bounded {
 
     /// `auto` takes a hardware GPU if there is one that holds the field, unless the CPU would be faster.
     pub fn select(&self, setup: &Setup, backend: Backend) -> Result<Selected> {
-        let on = |backend| Ok(Selected { engine: self.build(setup, backend)?, backend, note: None });
+        let on = |backend: Backend| {
+            let engine = self.build(setup, backend)?;
+            log::info!(
+                "a field of {} steps on {}: {}",
+                setup.worlds[0].size,
+                backend.name(),
+                engine.kernel()
+            );
+            Ok(Selected { engine, backend, note: None })
+        };
         match backend {
-            Backend::Auto if is_small_and_defers(setup) => on(Backend::Cpu),
+            Backend::Auto if is_small_and_defers(setup) => {
+                log::info!(
+                    "passing over the GPU, since the field is small and its rule needs the CPU's help"
+                );
+                on(Backend::Cpu)
+            }
             Backend::Auto => on(Backend::Gpu).or_else(|cause: Fault| {
+                log::info!("passing over the GPU: {cause}");
                 Ok(Selected { note: Some(format!("running on the CPU: {cause}")), ..on(Backend::Cpu)? })
             }),
             backend => on(backend),

@@ -29,13 +29,14 @@ pub(crate) struct Fault {
     kind: FaultKind,
     cause: Message,
     location: Option<Location>,
+    setting: Option<&'static str>,
     /// The problems that the cause lists, if it is a report.
     problems: Vec<String>,
 }
 
 impl Fault {
     fn new(kind: FaultKind, cause: impl Into<Message>) -> Self {
-        Self { kind, cause: cause.into(), location: None, problems: Vec::new() }
+        Self { kind, cause: cause.into(), location: None, setting: None, problems: Vec::new() }
     }
 
     pub fn input(cause: impl Into<Message>) -> Self {
@@ -72,6 +73,11 @@ impl Fault {
         Self { location: Some(Location { file: file.into(), line }), ..self }
     }
 
+    /// Blames a setting, unless one has been blamed already.
+    pub fn in_setting(self, name: &'static str) -> Self {
+        Self { setting: self.setting.or(Some(name)), ..self }
+    }
+
     /// Adds words after the cause, such as advice that only the caller can give.
     pub fn followed_by(self, more: impl Into<Message>) -> Self {
         Self { cause: message![self.cause, more], ..self }
@@ -87,6 +93,15 @@ impl Fault {
 
     pub fn kind(&self) -> FaultKind {
         self.kind
+    }
+
+    pub fn location(&self) -> Option<&Location> {
+        self.location.as_ref()
+    }
+
+    /// The setting that has been blamed, or else the first that the cause mentions.
+    pub fn setting(&self) -> Option<&'static str> {
+        self.setting.or_else(|| self.cause.first_setting())
     }
 
     pub fn is_interruption(&self) -> bool {

@@ -47,6 +47,12 @@ impl Message {
         self
     }
 
+    pub(super) fn first_setting(&self) -> Option<&'static str> {
+        self.0
+            .iter()
+            .find_map(|part| if let Part::Setting(setting) = part { Some(setting.name) } else { None })
+    }
+
     /// The whole text, with each setting as `spell` writes it.
     pub fn spelled(&self, spell: impl Fn(&Setting) -> String) -> String {
         let words = |part: &Part| match part {

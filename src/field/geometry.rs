@@ -77,7 +77,9 @@ impl FromStr for Size {
         match (width.trim().parse(), height.trim().parse()) {
             (Ok(width), Ok(height)) => Ok(Self::checked(width, height)?),
             _ => {
-                Err(Error::Input(format!("`{text}` is no size: write it as 1920x1080, or 512 for a square")))
+                Err(Fault::input(format!("`{text}` is no size: write it as 1920x1080, or 512 for a square"))
+                    .in_setting("size")
+                    .into())
             }
         }
     }

@@ -19,6 +19,7 @@ mod runs;
 mod source;
 pub(crate) mod start;
 mod topology;
+mod turn;
 mod wormholes;
 
 pub(crate) use access::Field;
@@ -33,4 +34,5 @@ pub use patch::Patch;
 pub(crate) use runs::CellRun;
 pub(crate) use source::{Blank, Formula, Source, World};
 pub(crate) use topology::{Seam, Topology};
+pub use turn::Turn;
 pub(crate) use wormholes::Wormholes;

@@ -70,6 +70,15 @@ impl World {
         Self { size, source: Arc::new(source) }
     }
 
+    /// All its cells, at a byte each.
+    pub fn whole(&self, background: u8) -> Result<Patch> {
+        let mut whole = Patch::filled(self.size, background);
+        for band in Rect::bands(self.size) {
+            self.source.band(band)?.iter().for_each(|cells| whole.paste(0, band.y, cells));
+        }
+        Ok(whole)
+    }
+
     /// The same world with each state replaced. `background` is the state of its empty cells now.
     pub fn mapped(&self, background: u8, new_state: impl Fn(u8) -> u8) -> Self {
         let states = std::array::from_fn(|state| new_state(state as u8));

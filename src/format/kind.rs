@@ -48,7 +48,7 @@ pub(super) fn of(file: &str, text: &str, extension: &str) -> Result<Kind> {
         Kind::Pattern(Format::MCell)
     } else if begins("#Life 1.05") || begins("#Life 1.06") {
         Kind::Pattern(Format::Life)
-    } else if let Some(style) = Style::of(text).filter(may_be_drawing) {
+    } else if let Some(style) = Style::of(text, extension).filter(may_be_drawing) {
         Kind::Pattern(if has_positions() { Format::Life } else { Format::Drawing(style) })
     } else if pattern::is_pair(first_data) {
         Kind::Pattern(Format::Life)

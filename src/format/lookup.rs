@@ -18,7 +18,7 @@ use crate::rule::wide::is_wide_notation;
 const GOLLY_EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
 
 /// A rule, and the file that it came from.
-pub(super) type Found = (Rule, Option<PathBuf>);
+pub(crate) type Found = (Rule, Option<PathBuf>);
 
 /// Where to look, before the built-in rules and Golly's.
 #[derive(Clone, Copy)]

@@ -11,31 +11,20 @@ pub(super) const MAX_BYTES: u64 = 1 << 30;
 const MAX_UNZIPPED_BYTES: u64 = 256 << 20;
 
 const GZIP: &[u8] = b"\x1f\x8b";
-const UTF_8: &[u8] = b"\xef\xbb\xbf";
 const UTF_16_LE: &[u8] = b"\xff\xfe";
 const UTF_16_BE: &[u8] = b"\xfe\xff";
 
 /// Bytes that are not UTF-8 become U+FFFD, which only a comment may hold. `file` is what errors call it.
 pub(super) fn decode(file: &str, bytes: Vec<u8>) -> Result<String> {
-    let mut bytes = if bytes.starts_with(GZIP) { unzip(file, &bytes)? } else { bytes };
+    let bytes = if bytes.starts_with(GZIP) { unzip(file, &bytes)? } else { bytes };
     refuse_binary(file, &bytes)?;
-    let room_to_convert = |bytes: &[u8]| ensure_room(3 * bytes.len() as u64, file);
-    if bytes.starts_with(UTF_16_LE) || bytes.starts_with(UTF_16_BE) {
-        room_to_convert(&bytes)?;
-        let unit = if bytes.starts_with(UTF_16_LE) { u16::from_le_bytes } else { u16::from_be_bytes };
-        let characters = char::decode_utf16(bytes.as_chunks().0.iter().map(|&pair| unit(pair)));
-        bytes = characters.map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect::<String>().into_bytes();
-    }
-    if bytes.starts_with(UTF_8) {
-        bytes.drain(..UTF_8.len());
-    }
+    // The decoded text and its copies with other line ends take about this much at once.
+    ensure_room(3 * bytes.len() as u64, file)?;
+    // A byte-order mark overrides UTF-8, and is dropped.
+    let (decoded, ..) = encoding_rs::UTF_8.decode(&bytes);
     // DOS ends a text file with Ctrl-Z.
-    bytes.pop_if(|byte| *byte == 0x1a);
-    unify_line_ends(&mut bytes);
-    String::from_utf8(bytes).or_else(|error| {
-        room_to_convert(error.as_bytes())?;
-        Ok(String::from_utf8_lossy(error.as_bytes()).into_owned())
-    })
+    let text = decoded.strip_suffix('\x1a').unwrap_or(&decoded);
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() })
 }
 
 /// Refuses a file that, by its first bytes, is neither text nor gzip.
@@ -67,21 +56,6 @@ fn unzip(file: &str, zipped: &[u8]) -> Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(length as usize);
     reader().read_to_end(&mut bytes).map_err(damaged)?;
     Ok(bytes)
-}
-
-fn unify_line_ends(bytes: &mut Vec<u8>) {
-    if !bytes.contains(&b'\r') {
-        return;
-    }
-    let mut after_return = false;
-    bytes.retain_mut(|byte| {
-        let repeats = after_return && *byte == b'\n';
-        after_return = *byte == b'\r';
-        if after_return {
-            *byte = b'\n';
-        }
-        !repeats
-    });
 }
 
 /// Each line's number, and its text without outer blanks.

@@ -55,9 +55,14 @@ impl Gpu {
         let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| Fault::run(format!("cannot open {}: {cause}", adapter.get_info().name)))?;
+        let wgpu::AdapterInfo { name, device_type, backend, driver, driver_info, .. } = adapter.get_info();
+        log::info!(
+            "opened {name} ({device_type:?}) through {backend}, with the driver {driver} {driver_info}"
+        );
         let failure = Arc::new(OnceLock::new());
         let (on_error, on_loss) = (failure.clone(), failure.clone());
         device.on_uncaptured_error(Arc::new(move |error| {
+            log::error!("{error}");
             on_error.get_or_init(|| format!("the graphics device failed: {error}"));
         }));
         device.set_device_lost_callback(move |reason, message| {

@@ -31,6 +31,7 @@ impl Gpu {
         if let Some(kernel) = cache().get(shader.source()) {
             return Ok(kernel.clone());
         }
+        log::debug!("compiling the kernel `{}`", shader.label());
         let kernel = Kernel::new(self, shader)?;
         self.check()?;
         let mut cache = cache();

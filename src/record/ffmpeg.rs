@@ -40,8 +40,12 @@ impl Ffmpeg {
         let mut encoder = choices.remove(0);
         if compression.encoder.is_some() {
             let tried = try_out(&encoder, video, &file).map(|()| encoder);
-            let or_next =
-                |tried: Result<_>, next| tried.or_else(|_| try_out(&next, video, &file).map(|()| next));
+            let or_next = |tried: Result<_>, next| {
+                tried.or_else(|cause| {
+                    log::info!("trying another encoder: {cause}");
+                    try_out(&next, video, &file).map(|()| next)
+                })
+            };
             encoder = choices.into_iter().fold(tried, or_next)?;
         }
         let process = Process::encoding(&encoder, video, &file)?;

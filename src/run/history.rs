@@ -131,7 +131,8 @@ impl History {
                 }
                 // Memory has run out before the budget. Going back past a change of layout needs room for a second
                 // field, so that much is given back. Fewer checkpoints only make replays longer.
-                Err(_) => {
+                Err(cause) => {
+                    log::warn!("keeping fewer checkpoints: {cause}");
                     let least = self.kept[0].bytes + 2 * log_bytes;
                     self.budget = (self.bytes() + log_bytes).saturating_sub(3 * bytes).max(least);
                     self.budget_follows = None;

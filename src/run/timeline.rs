@@ -149,7 +149,11 @@ impl Run {
             match new_start {
                 Some(time) => self.history.forget_before(time),
                 // If no checkpoint can be taken, the old start stays, and the next edit tries again.
-                None => drop(self.history.restart(&*self.engine, self.now(), self.effort())),
+                None => {
+                    if let Err(cause) = self.history.restart(&*self.engine, self.now(), self.effort()) {
+                        log::warn!("the history stays past its budget: {cause}");
+                    }
+                }
             }
             self.log.forget_before(self.history.first().map_or(self.edits, |first| first.edits));
         }

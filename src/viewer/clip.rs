@@ -1,6 +1,7 @@
 //! Cells that are lifted from the field to be turned or pasted, with their wormholes.
 
-use super::shapes::{self, Turn};
+use super::shapes;
+use crate::field::Turn;
 use crate::field::{Cell, Link, Patch, Place};
 
 #[derive(Debug, PartialEq)]
@@ -22,21 +23,22 @@ impl Clip {
     /// Links turn with their cells. A second vector counts from a wormhole's far end, so it turns only if that does.
     pub fn turned(&self, turn: Turn) -> Self {
         let size = self.patch.size();
-        let mut patch = Patch::filled(turn.size(size), 0);
+        let mut patch = self.patch.turned(turn);
         for (x, y) in shapes::positions(size) {
-            let cell = self.patch.get(x, y);
-            let Link { first, second } = cell.link;
-            let is_near_end = |end: [u32; 2]| {
-                end.map(i64::from) == [i64::from(x) + i64::from(first.dx), i64::from(y) + i64::from(first.dy)]
+            let Link { first, second: Some(second) } = self.patch.get(x, y).link else { continue };
+            let near_end = [i64::from(x) + i64::from(first.dx), i64::from(y) + i64::from(first.dy)];
+            let is_inside = |&(end, partner): &([u32; 2], _)| {
+                end.map(i64::from) == near_end && matches!(partner, Partner::Inside(_))
             };
-            let stays_inside = || {
-                self.ends
-                    .iter()
-                    .any(|&(end, partner)| is_near_end(end) && matches!(partner, Partner::Inside(_)))
-            };
-            let second = second.map(|second| if stays_inside() { turn.vector(second) } else { second });
-            let [x, y] = turn.position([x, y], size);
-            patch.set(x, y, Cell { link: Link { first: turn.vector(first), second }, ..cell });
+            if self.ends.iter().any(is_inside) {
+                let [x, y] = turn.position([x, y], size);
+                let cell = patch.get(x, y);
+                patch.set(
+                    x,
+                    y,
+                    Cell { link: Link { second: Some(turn.vector(second)), ..cell.link }, ..cell },
+                );
+            }
         }
         let ends = self.ends.iter().map(|&(end, partner)| {
             let partner = match partner {

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use egui::{Pos2, Rect, Vec2};
 
 use super::forms::{NewField, Purpose};
-use super::shapes::Turn;
 use super::speed::Speed;
 use super::tool::{Brush, Tool};
 use crate::colour::Look;
+use crate::field::Turn;
 use crate::field::{Place, Size, Topology};
 use crate::record::{Keyframe, Rate};
 use crate::render::{Anchor, Position};

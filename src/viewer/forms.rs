@@ -137,7 +137,7 @@ impl NewField {
     pub fn request(&self) -> Result<Request> {
         let start = match self.start {
             Start::Mix(_) => Start::parse_mix(&self.mix)?,
-            start => start,
+            ref start => start.clone(),
         };
         Ok(Request {
             rule: Some(self.rule.trim().into()),

@@ -4,8 +4,8 @@ use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, vec2};
 
 use super::command::{Command, Departure, Direction, FilmCommand, Question, Source};
 use super::forms::Purpose;
-use super::shapes::Turn;
 use super::tool::Tool;
+use crate::field::Turn;
 
 /// Points that an arrow key pans by.
 const PAN: f32 = 80.0;

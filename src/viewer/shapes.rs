@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::field::{Place, Point, RING, Rect, Size, Vector};
+use crate::field::{Place, Point, RING, Rect, Size, Turn};
 
 /// A cell at a signed position. On a torus that may lie in one of the world's copies, so that a drag across an edge
 /// stays one straight drag.
@@ -127,43 +127,12 @@ pub(super) fn stroke(from: Spot, to: Spot, diameter: u32) -> impl Iterator<Item 
     (top..).zip(rows).map(move |(y, (left, right))| (from.moved(left, y), (right - left + 1) as u32))
 }
 
-/// A way to turn a pattern or a selection.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Turn {
-    LeftRight,
-    TopBottom,
-    Clockwise,
-}
-
-impl Turn {
-    /// Where a region lies once it is turned about its middle. Four turns bring it back to where it was.
-    pub fn region(self, region @ Region { corner, size }: Region) -> Region {
-        let shift = (i64::from(size.width) - i64::from(size.height)) / 2;
-        match self {
-            Self::Clockwise => Region { corner: corner.moved(shift, -shift), size: self.size(size) },
-            Self::LeftRight | Self::TopBottom => region,
-        }
-    }
-
-    pub fn size(self, size: Size) -> Size {
-        if self == Self::Clockwise { Size::new(size.height, size.width) } else { size }
-    }
-
-    /// Where a column and row of a rectangle of this size come to lie.
-    pub fn position(self, [x, y]: [u32; 2], Size { width, height }: Size) -> [u32; 2] {
-        match self {
-            Self::LeftRight => [width - 1 - x, y],
-            Self::TopBottom => [x, height - 1 - y],
-            Self::Clockwise => [height - 1 - y, x],
-        }
-    }
-
-    pub fn vector(self, Vector { dx, dy }: Vector) -> Vector {
-        match self {
-            Self::LeftRight => Vector::new(-dx, dy),
-            Self::TopBottom => Vector::new(dx, -dy),
-            Self::Clockwise => Vector::new(-dy, dx),
-        }
+/// Where a region lies once it is turned about its middle. Four turns bring it back to where it was.
+pub(super) fn turned(region @ Region { corner, size }: Region, turn: Turn) -> Region {
+    let shift = (i64::from(size.width) - i64::from(size.height)) / 2;
+    match turn {
+        Turn::Clockwise => Region { corner: corner.moved(shift, -shift), size: turn.size(size) },
+        Turn::LeftRight | Turn::TopBottom => region,
     }
 }
 

@@ -11,7 +11,7 @@ fn each_goes_on_as_it_would_have() {
         ("b0-dead.pfs b0-dead.rle", "c9ca6a0f440c0a89"),
         ("b0-history.pfs b0-history.rle b0-history.mc", "97446d3916744df7"),
         ("b0-wide.pfs b0-wide.rle b0-wide.mc", "30bd280b44982415"),
-        ("hex-history.pfs", "ee617655f206a7cf"),
+        ("hex-history.pfs hex-history.mc", "ee617655f206a7cf"),
         ("life.rle", "cad4a3a19573314f"),
         // It could not open these rightly, so they are the digests of the runs that it saved them from.
         ("life-edited.rle", "bf9f6f25a9a8344c"),
@@ -53,4 +53,10 @@ fn the_marker_of_an_odd_wolfram_rule_becomes_its_next_row() {
 fn a_pattern_that_stopped_at_the_limit_of_positions_opens() {
     let report = run_json(&repository(FOLDER), &words("at-limit.rle --steps 0"));
     assert_eq!((&report["population"], &report["bounds"][1]), (&5.into(), &((1i64 << 62) - 2).into()));
+}
+
+#[test]
+fn an_array_of_gollys_cells_goes_on_as_it_did_if_it_is_said_to_be_one() {
+    let command = "b0-dead.npy --rule B03/S23 --edges dead --golly-b0 --steps 3";
+    assert_eq!(run_json(&repository(FOLDER), &words(command))["digest"], "6b9103d52103fa92");
 }

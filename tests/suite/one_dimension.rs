@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use pulsefield::{Backend, Cell, Edges, Place, Simulation, Size};
 
-use crate::support::{folder_of, pulsefield, words};
+use crate::support::{folder_of, pulsefield, run_json, words};
 
 const WIDTH: usize = 37;
 const BACKENDS: [Backend; 3] = [Backend::Reference, Backend::Cpu, Backend::Gpu];
@@ -85,5 +85,17 @@ fn explain_knows_which_row_is_drawn() {
             pulsefield(scratch.path()).args(words(&format!("explain --rule {field}"))).output().unwrap();
         let said = String::from_utf8_lossy(&output.stdout);
         assert!(said.contains(account), "{field}: {said}");
+    }
+}
+
+#[test]
+fn the_marker_in_a_pattern_is_no_cell_on_a_larger_field_or_under_another_rule() {
+    let scratch = folder_of(&[]);
+    let run = |command: &str| run_json(scratch.path(), &words(command));
+    let saved = run("--rule W105 --size 16x8 --steps 3 --out w.rle --out w.mc");
+    for file in ["w.rle", "w.mc"] {
+        for options in ["--size 20x12", "--rule W30", "--rule B2/S/3", "--rule Life --edges open"] {
+            assert_eq!(run(&format!("{file} --steps 0 {options}"))["states"], saved["states"], "{options}");
+        }
     }
 }

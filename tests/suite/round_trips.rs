@@ -249,8 +249,10 @@ fn an_output_replaces_the_input_only_if_it_holds_all_that_the_input_did() {
         ("two.rle", b"x = 3, y = 1\n3o!\nx = 2, y = 2\n2o$2o!"),
         ("noted.toml", b"rule = \"life\"\n[[world]]\nsize = [9, 9] # Just enough.\n"),
         ("own.rules", RULE_FILES[0].1.as_bytes()),
+        ("colours.rle", b"x = 3, y = 1, rule = B3/S23\n3o!\n@RULE B3_S23\n@COLORS\n1 255 0 0\n"),
     ]);
     let folder = scratch.path();
+    run_json(folder, &words("--size 30 --spin 0.7 --steps 0 --out spun.rle"));
     run_json(
         folder,
         &words(
@@ -273,12 +275,17 @@ fn an_output_replaces_the_input_only_if_it_holds_all_that_the_input_did() {
         ("noted.toml", "", "comments"),
         ("a.rle", "--rule Seeds", "its own rule"),
         ("a.pfs", "--rule Seeds", "its own rule"),
+        ("colours.rle", "", "its own rule"),
+        ("spun.rle", "--rule B3/S23/256", "its own rule"),
         ("snapshot.rle", "", "its extension"),
     ] {
         let (output, is_replaced) = replace(file, more);
         assert_fails(&output, 2, lost);
         assert!(!is_replaced, "{file}");
     }
+    std::os::unix::fs::symlink("a.rle", folder.join("link.png")).unwrap();
+    let output = pulsefield(folder).args(words("run a.rle --steps 0 --out link.png")).output().unwrap();
+    assert_fails(&output, 2, "its format");
     for (file, more) in [
         ("a.png", "--rule Life"),
         ("a.npy", "--rule Life"),

@@ -345,3 +345,13 @@ fn check_takes_a_project_a_pattern_or_a_snapshot() {
     let (status, findings) = check(scratch.path(), "p.toml");
     assert_eq!((status, findings["errors"].as_array().unwrap().len()), (Some(2), 2), "{findings}");
 }
+
+#[test]
+fn the_log_tells_each_choice_and_is_silent_unless_asked_for() {
+    let scratch = tempdir().unwrap();
+    let log = stderr(scratch.path(), "--rule Life --size 64 --steps 1 --backend gpu --verbose");
+    for choice in ["opened ", "a field of 64x64 steps on gpu", "compiling the kernel `prepare`"] {
+        assert!(log.contains(choice), "{log}");
+    }
+    assert!(!stderr(scratch.path(), "--rule Life --size 64 --steps 1 --backend gpu").contains("INFO"));
+}

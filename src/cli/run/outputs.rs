@@ -40,8 +40,10 @@ impl Outputs<'_> {
         let predecessor = self.input.filter(|&input| Some(input) != self.rule_file.as_deref());
         for path in self.paths {
             let destination = output::check_successor(path, predecessor)?;
-            if let Some(lost) =
-                only_in_input.filter(|_| predecessor.is_some_and(|input| destination.overwrites(input)))
+            // Through a link, the output's name may ask for another format than the input's.
+            if let Some(input) = predecessor.filter(|input| destination.overwrites(input))
+                && let Some(lost) =
+                    only_in_input.or((extension(path) != extension(input)).then_some("its format"))
             {
                 let name = path.display();
                 return Err(Fault::input(format!(

@@ -60,7 +60,8 @@ fn adapter_key(gpu: &Gpu) -> String {
 
 impl Tuned {
     pub fn read(path: &Path) -> Self {
-        std::fs::read(path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
+        let read = || -> std::io::Result<Self> { Ok(serde_json::from_slice(&std::fs::read(path)?)?) };
+        read().inspect_err(|cause| log::debug!("no tuned shapes are read: {cause}")).unwrap_or_default()
     }
 
     /// The entry for the nearest size, if that has between a quarter and four times as many cells.

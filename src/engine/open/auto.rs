@@ -113,6 +113,7 @@ impl Auto {
         if let Active::Hash(hashed) = std::mem::replace(&mut self.active, other) {
             self.waiting = Some(hashed);
         }
+        log::info!("from step {} on, the plane is stepped by {}", self.step(), self.kernel());
         Ok(())
     }
 
@@ -126,7 +127,10 @@ impl Auto {
 
     /// Hands over with no trial, since the active engine cannot go on. False if the other cannot take the cells.
     fn give_way(&mut self) -> bool {
-        let has_moved = self.hand_over().is_ok();
+        let has_moved = self
+            .hand_over()
+            .inspect_err(|cause| log::info!("the other engine cannot go on either: {cause}"))
+            .is_ok();
         if has_moved {
             self.waiting = None;
             self.race.end_trial();
@@ -165,7 +169,8 @@ impl Auto {
         let (active, is_hash) = (&*self.active, self.is_hash());
         if self.race.judge(is_hash, steps_left, || moving_seconds(active)) == Verdict::HandOver {
             let began = Instant::now();
-            if self.hand_over().is_err() {
+            if let Err(cause) = self.hand_over() {
+                log::info!("the other engine cannot be tried: {cause}");
                 self.race.end_trial();
             }
             self.race.charge(began.elapsed().as_secs_f64());
@@ -207,7 +212,8 @@ impl Engine for Auto {
             match self.run_lap(end, progress) {
                 Ok(true) if self.step() < end => return Err(Fault::interrupted()),
                 Ok(_) => {}
-                Err(_) if gave_way_at != Some(self.step()) && self.give_way() => {
+                Err(cause) if gave_way_at != Some(self.step()) && self.give_way() => {
+                    log::warn!("changed engines after a failure: {cause}");
                     gave_way_at = Some(self.step())
                 }
                 Err(fault) => return Err(fault),

@@ -170,7 +170,10 @@ fn build(
         Ok((selected, placement))
     };
     let margins = Margins::new(&bounded.options, backend, setup.rule.range(), moves);
-    with(margins).or_else(|_: Fault| with(margins.thinnest()))
+    with(margins).or_else(|cause: Fault| {
+        log::warn!("trying thinner margins: {cause}");
+        with(margins.thinnest())
+    })
 }
 
 impl Field for Growing {

@@ -25,6 +25,7 @@ use crate::setup::Setup;
 pub(super) fn select(bounded: Bounded, setup: &Setup) -> Result<Selected> {
     fn selected((engine, note): (impl Engine + 'static, Option<String>)) -> Selected {
         let backend = engine.current_backend().expect("every engine for an open world tells its back end");
+        log::info!("the open field starts on {}: {}", backend.name(), engine.kernel());
         Selected { engine: Box::new(engine), backend, note }
     }
     // HashLife is all skipping, so `auto` leaves it out when every cell is to be computed. It cannot run chance.

@@ -9,9 +9,7 @@ use std::convert::Infallible;
 
 use super::{Checkpoint, Engine, Progress};
 use crate::error::{Fault, Result};
-use crate::field::{
-    Cell, CellKinds, Field, Link, Patch, Place, Point, Rect, Size, Topology, World, Wormholes,
-};
+use crate::field::{Cell, CellKinds, Field, Link, Patch, Place, Point, Rect, Size, Topology, Wormholes};
 use crate::memory::ensure_room;
 use crate::rule::resolve::{Cells, places};
 use crate::rule::tally::Counter;
@@ -42,7 +40,7 @@ impl Reference {
             rule: setup.rule.clone(),
             step: setup.step,
             tally: setup.tally,
-            worlds: setup.worlds.iter().map(|world| load(world, background)).collect::<Result<_>>()?,
+            worlds: setup.worlds.iter().map(|world| world.whole(background)).collect::<Result<_>>()?,
             sizes,
             topology: setup.topology,
             corner: setup.corner,
@@ -71,17 +69,6 @@ fn describe(sizes: &[Size]) -> String {
         [size] => format!("a field of {size}"),
         _ => format!("a field of {} worlds", sizes.len()),
     }
-}
-
-fn load(world: &World, background: u8) -> Result<Patch> {
-    let mut whole = Patch::filled(world.size, background);
-    for band in Rect::bands(world.size) {
-        let Some(patch) = world.source.band(band)? else { continue };
-        for Place { x, y, .. } in places(&[band.size]) {
-            whole.set(x, band.y + y, patch.get(x, y));
-        }
-    }
-    Ok(whole)
 }
 
 impl Field for Reference {

@@ -1,6 +1,6 @@
 use super::*;
 use crate::error::Error;
-use crate::field::Blank;
+use crate::field::{Blank, World};
 use crate::rule::language::random::samples::{Worlds, parsed, states};
 use crate::rule::pulse::{Pulse, State};
 use crate::run::Counts;
@@ -17,7 +17,10 @@ fn a_step_past_the_limit_on_worlds_changes_nothing() {
     engine.advance(1).unwrap();
     let before = Worlds::of_field(&engine);
     let failure = Error::from(engine.advance(5).unwrap_err());
-    assert!(matches!(&failure, Error::Run(cause) if cause.contains("limit of 12 worlds")), "{failure}");
+    assert!(
+        matches!(&failure, Error::Run(cause) if cause.message.contains("limit of 12 worlds")),
+        "{failure}"
+    );
     assert_eq!((engine.step(), before.sizes.len()), (1, 4));
     assert_eq!(Worlds::of_field(&engine), before);
 }
@@ -26,13 +29,13 @@ fn a_step_past_the_limit_on_worlds_changes_nothing() {
 fn what_does_not_fit_in_memory_is_refused() {
     let huge = Setup::new(Rule::Pulse(Pulse::default()), World::new(Size::new(1 << 20, 1 << 20), Blank));
     assert!(
-        matches!(Reference::new(&huge, 1).map_err(Error::from), Err(Error::Input(cause)) if cause.contains("memory"))
+        matches!(Reference::new(&huge, 1).map_err(Error::from), Err(Error::Input(cause)) if cause.message.contains("memory"))
     );
 
     let mut engine =
         Reference::new(&one_cell("!wormhole W w\n!world 1048576\na@", Size::new(2, 2)), 9).unwrap();
     assert!(
-        matches!(engine.advance(1).map_err(Error::from), Err(Error::Run(cause)) if cause.contains("memory"))
+        matches!(engine.advance(1).map_err(Error::from), Err(Error::Run(cause)) if cause.message.contains("memory"))
     );
     assert_eq!((engine.step(), engine.sizes.len(), engine.worlds[0].states()[0]), (0, 1, states("a")[0]));
 }

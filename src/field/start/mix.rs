@@ -1,13 +1,10 @@
 //! Soups that have a probability for each state.
 
-use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
-
 use crate::error::{Fault, Result};
 use crate::field::StateSet;
 
-/// What users call some states, and the probability of each.
-pub(super) type Shares = &'static [(&'static str, f64)];
+/// What the user calls a state, and its probability.
+type Share = (String, f64);
 
 /// Decimals that add up to 1 may exceed it by their rounding errors.
 const ROUNDING: f64 = 1e-9;
@@ -26,28 +23,17 @@ pub(crate) struct StateNames {
 }
 
 /// Reads `t=0.6,F=0.1%`.
-///
-/// A start is `Copy`, so it cannot own its list. Each distinct list is kept for as long as the program runs.
-pub(super) fn parse(text: &str) -> Result<Shares> {
-    static KEPT: Mutex<BTreeMap<String, Shares>> = Mutex::new(BTreeMap::new());
-    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(&shares) = kept.get(text) {
-        return Ok(shares);
-    }
+pub(super) fn parse(text: &str) -> Result<Vec<Share>> {
     let shares: Vec<_> = text.split(',').map(parse_share).collect::<Result<_>>()?;
-    check(&shares)?;
-    let lasting = |(name, probability): (&str, f64)| (&*String::from(name).leak(), probability);
-    let shares = &*shares.into_iter().map(lasting).collect::<Vec<_>>().leak();
-    kept.insert(text.into(), shares);
-    Ok(shares)
+    check(&shares).map(|()| shares)
 }
 
-fn parse_share(text: &str) -> Result<(&str, f64)> {
+fn parse_share(text: &str) -> Result<Share> {
     let share = text.split_once('=').and_then(|(name, probability)| {
         let (name, probability) = (name.trim(), probability.trim());
         let (number, whole) =
             probability.strip_suffix('%').map_or((probability, 1.0), |number| (number, 100.0));
-        Some((name, number.trim().parse::<f64>().ok()? / whole)).filter(|_| !name.is_empty())
+        Some((name.to_owned(), number.trim().parse::<f64>().ok()? / whole)).filter(|_| !name.is_empty())
     });
     share.ok_or_else(|| {
         Fault::input(format!(
@@ -57,7 +43,7 @@ fn parse_share(text: &str) -> Result<(&str, f64)> {
     })
 }
 
-fn check(shares: &[(&str, f64)]) -> Result<()> {
+fn check(shares: &[Share]) -> Result<()> {
     if let Some((name, probability)) =
         shares.iter().find(|(_, probability)| !(0.0..=1.0).contains(probability))
     {
@@ -81,11 +67,11 @@ pub(super) fn threshold(probability: f64) -> u64 {
 }
 
 /// Each state that can occur, with the highest hash that gives it. Its hashes begin after those of the state before.
-pub(super) fn limits(shares: Shares, names: &StateNames) -> Result<Vec<(u8, u32)>> {
+pub(super) fn limits(shares: &[Share], names: &StateNames) -> Result<Vec<(u8, u32)>> {
     check(shares)?;
     let (mut limits, mut seen) = (Vec::new(), StateSet::default());
     let (mut total, mut hashes_taken) = (0.0, 0);
-    for &(name, probability) in shares {
+    for (name, probability) in shares {
         let state = state_named(name, names)?;
         if seen.contains(state) {
             return Err(Fault::input(format!("a soup has two probabilities for the state `{name}`")));

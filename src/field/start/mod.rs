@@ -19,7 +19,7 @@ pub(crate) const DEFAULT_SEED: u64 = 1;
 const MAX_SPARKS: u64 = 1 << 24;
 
 /// Which cells of a new field are live.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Start {
     /// None.
@@ -32,9 +32,9 @@ pub enum Start {
     Disc(u32),
     /// Each with this probability.
     Soup(f64),
-    /// A soup with a probability for each of these states, as in `Mix(&[("t", 0.6), ("fire", 0.001)])`. A state goes by
+    /// A soup with a probability for each of these states, as `"soup:t=0.6,fire=0.001".parse()` gives. A state goes by
     /// its letter, its name or its number.
-    Mix(&'static [(&'static str, f64)]),
+    Mix(Vec<(String, f64)>),
 }
 
 impl Start {
@@ -52,7 +52,7 @@ impl FromStr for Start {
             && kind.trim().eq_ignore_ascii_case("soup")
             && shares.contains('=')
         {
-            return Self::parse_mix(shares).map_err(|fault| Error::Input(fault.to_string()));
+            return Self::parse_mix(shares).map_err(|fault| fault.in_setting("start").into());
         }
         let lower = text.trim().to_ascii_lowercase();
         let start = match lower.split_once(':').map(|(kind, value)| (kind.trim(), value.trim())) {
@@ -66,10 +66,11 @@ impl FromStr for Start {
             _ => None,
         };
         start.ok_or_else(|| {
-            Error::Input(format!(
+            let fault = Fault::input(format!(
                 "`{text}` is no start: use one, sparks:COUNT, disc:RADIUS, soup:DENSITY (from 0 to 1), \
                  soup:STATE=PROBABILITY,... or empty"
-            ))
+            ));
+            fault.in_setting("start").into()
         })
     }
 }
@@ -140,7 +141,7 @@ impl Generated {
         let mut sparks: Vec<_> = cells.into_iter().zip(seeds.solid.iter().copied().cycle()).collect();
         sparks.sort_unstable();
         let limits =
-            if let Start::Mix(shares) = start { mix::limits(shares, &seeds.names)? } else { Vec::new() };
+            if let Start::Mix(shares) = &start { mix::limits(shares, &seeds.names)? } else { Vec::new() };
         Ok(Self { start, size, seed, seeds, sparks, limits })
     }
 

@@ -28,7 +28,7 @@ pub struct Array<T> {
 }
 
 /// The cells that an array gave, with its top left at 0,0.
-pub(super) struct ArrayCells {
+pub(crate) struct ArrayCells {
     pub size: Size,
     pub cells: Arc<CompactCells>,
 }

@@ -23,7 +23,7 @@ pub(super) enum Order {
 }
 
 /// The cells for state numbers in row order. `name` is what errors call them.
-pub(in crate::format) fn to_cells(name: &str, rule: &Rule, size: Size, numbers: &[u8]) -> Result<ArrayCells> {
+pub(crate) fn to_cells(name: &str, rule: &Rule, size: Size, numbers: &[u8]) -> Result<ArrayCells> {
     if numbers.len() as u64 != size.cells() {
         let (given, needed) = (numbers.len(), size.cells());
         return Err(Fault::in_file(name, format!("{size} cells need {needed} numbers, not {given}")));

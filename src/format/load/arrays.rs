@@ -8,6 +8,7 @@ use crate::format::array::ArrayCells;
 use crate::format::array::indexed::OwnPicture;
 use crate::format::array::picture::Picture;
 use crate::rule::Rule;
+use crate::rule::edges::B0Cells;
 use crate::rule::golly::WolframForm;
 use crate::rule::pulse::{Pulse, State};
 use crate::setup::Setup;
@@ -35,7 +36,13 @@ pub(super) fn from_array(
     }
     let (of_field, of_array) = (Point::centring(field), Point::centring(size));
     let world = cells.world(Point::new(of_field.x - of_array.x, of_field.y - of_array.y), field);
-    let setup = Setup { topology: grid.topology, ..Setup::new(rule, world) };
+    let mut setup = Setup { topology: grid.topology, ..Setup::new(rule, world) };
+    if request.golly_b0 {
+        setup.b0_cells = B0Cells::Golly.on(grid.topology, &setup.rule);
+        if setup.b0_cells.differs_from(B0Cells::Golly, &setup.rule, 0) {
+            setup.worlds[0] = setup.worlds[0].mapped(0, |state| state ^ 1);
+        }
+    }
     let notes = has_no_rule.then(|| no_rule_note(file)).into_iter().collect();
     Ok(Loaded { notes, ..Loaded::new(setup, rule_file) })
 }

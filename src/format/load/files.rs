@@ -11,20 +11,30 @@ use crate::format::lookup::Found;
 use crate::format::pattern::{Carried, Pattern, WrittenRule, default_topology, description};
 use crate::format::{project, snapshot};
 use crate::rule::Rule;
+use crate::rule::pulse::Pulse;
 use crate::setup::Setup;
 
-/// What [`Loaded::only_in_input`] says of a file whose rule has been overridden.
-const RULE_TEXT: &str = "the text of its own rule";
+/// What [`Loaded::only_in_input`] says of a file with a rule that the run does not use.
+const RULE_TEXT: &str = "the text or the settings of its own rule";
+
+/// Whether running under `given` drops something of `saved` that a name would not bring back.
+fn loses_rule(saved: &Rule, given: &Rule) -> bool {
+    match saved.as_pulse() {
+        Some(pulse) => given.as_pulse().is_none() && *pulse != Pulse::default(),
+        None => saved.has_text() && !saved.same_source(given),
+    }
+}
 
 pub(super) fn from_pattern(request: &Request, file: &str, pattern: Pattern) -> Result<Loaded> {
     let (given, mut notes) = (request.own_rule()?, Vec::new());
     let carried =
         pattern.carried(file).or_else(|fault| given.as_ref().map(|_| Carried::default()).ok_or(fault))?;
     let saved = carried.rule.as_ref().map(|rule| rule.parse(file)).transpose()?;
-    let loses_text = given.as_ref().is_some_and(|(rule, _)| match &saved {
-        Some(saved) => saved.has_text() && !saved.same_source(rule),
-        None => pattern.has_embedded_rule(),
-    });
+    let loses_text = pattern.has_unused_rule()
+        || given.as_ref().is_some_and(|(rule, _)| match &saved {
+            Some(saved) => loses_rule(saved, rule),
+            None => pattern.has_embedded_rule(),
+        });
     let (rule, rule_file) = match (given, saved) {
         // Naming the pulse rule again keeps the settings that were saved with it.
         (Some((rule, _)), Some(saved)) if rule.as_pulse().and(saved.as_pulse()).is_some() => (saved, None),
@@ -118,7 +128,7 @@ pub(super) fn from_snapshot(request: &Request, file: &str, bytes: Vec<u8>) -> Re
     let ((own_rule, rule_file), mut other_family) = (request.own_rule()?.unzip(), None);
     let mut loses_text = false;
     let setup = snapshot::read(file, bytes, |saved| {
-        loses_text = saved.has_text() && own_rule.as_ref().is_some_and(|rule| !rule.same_source(&saved));
+        loses_text = own_rule.as_ref().is_some_and(|rule| loses_rule(&saved, rule));
         match own_rule {
             Some(rule) if renumber::applies(&saved, &rule) => {
                 other_family = Some((rule, rule_file.clone().flatten()));

@@ -23,7 +23,7 @@ pub(super) fn generate(request: &Request, default_rule: Found) -> Result<Loaded>
     // The pulse rule starts as its default scene does, and Wolfram's from one cell. Any other starts from a soup.
     let scene = rule.as_pulse().map(|_| &PULSE_SCENES[0]);
     let size = grid.size_or(scene.map_or(DEFAULT_SIZE, |scene| scene.size));
-    let (start, colours) = match (request.start, scene) {
+    let (start, colours) = match (request.start.clone(), scene) {
         (Some(start), _) => (start, 1),
         (None, Some(scene)) => (scene.start_on(size), scene.colours),
         (None, None) if rule.as_wolfram().is_some() => (Start::One, 1),
@@ -40,7 +40,7 @@ pub(super) fn from_pulse_scene(request: &Request, scene: &PulseScene) -> Result<
     let grid = request.own_grid()?;
     let size = grid.size_or(scene.size);
     let recipe = Recipe {
-        start: request.start.unwrap_or_else(|| scene.start_on(size)),
+        start: request.start.clone().unwrap_or_else(|| scene.start_on(size)),
         size,
         colours: request.colours.unwrap_or(scene.colours),
         seed: request.seed,
@@ -54,7 +54,7 @@ pub(super) fn from_golly_scene(request: &Request, scene: &GollyScene) -> Result<
     let own_grid = Suffix::split(scene.suffix).1.expect("a scene has a suffix").grid()?;
     let grid = request.grid(|| Ok(own_grid))?;
     let recipe = Recipe {
-        start: request.start.unwrap_or(scene.start),
+        start: request.start.as_ref().unwrap_or(&scene.start).clone(),
         size: grid.size_or(own_grid.size_or(DEFAULT_SIZE)),
         colours: request.colours.unwrap_or(1),
         seed: request.seed,
@@ -73,7 +73,11 @@ struct Recipe {
 impl Recipe {
     fn setup(&self, rule: Rule, topology: Topology) -> Result<Setup> {
         let seed = self.seed.unwrap_or(DEFAULT_SEED);
-        let on = |size| Generated::new(self.start, size, seed, rule.seeds(self.colours)?);
+        let blamed = if self.colours == 1 { "rule" } else { "colours" };
+        let seeds = rule.seeds(self.colours).map_err(|fault| fault.in_setting(blamed))?;
+        let on = |size| {
+            Generated::new(self.start.clone(), size, seed, seeds).map_err(|fault| fault.in_setting("start"))
+        };
         let world = match rule.as_wolfram().is_some() {
             true => rows::on_top_row(&on(Size::new(self.size.width, 1))?, self.size)?,
             false => World::new(self.size, on(self.size)?),
@@ -84,7 +88,7 @@ impl Recipe {
     /// Names the settings that give the same cells again.
     fn note(&self) -> Message {
         let settings = [
-            Some(Setting::with_value("start", self.start)),
+            Some(Setting::with_value("start", &self.start)),
             Some(Setting::with_value("size", self.size)),
             (self.colours != 1).then(|| Setting::with_value("colours", self.colours)),
             self.seed.map(|seed| Setting::with_value("seed", seed)),

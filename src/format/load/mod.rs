@@ -154,7 +154,7 @@ fn from_scene(request: &Request, path: &Path) -> Result<Loaded> {
         }
         // The close-up is of the scene's own cells.
         let has_own_cells =
-            (request.size, request.edges, request.start, request.seed) == (None, None, None, None);
+            (request.size, request.edges, request.start.as_ref(), request.seed) == (None, None, None, None);
         let close_up = scene.close_up.filter(|_| has_own_cells && request.rule.is_none());
         Loaded { close_up, ..from_pulse_scene(request, scene)? }
     } else if let Some(built_in) = lookup::built_in(&name) {
@@ -189,4 +189,5 @@ fn not_found(request: &Request, name: &str) -> Fault {
         Err(_) => format!("the scenes are {}", names.join(", ")).into(),
     };
     Fault::input(message![format!("cannot open {name}: there is no such file or built-in scene; "), hint])
+        .in_setting("input")
 }

@@ -92,7 +92,7 @@ impl PulseScene {
     pub fn start_on(&self, size: Size) -> Start {
         match self.start {
             Start::Sparks(count) => Start::Sparks(count.min(size.cells().div_ceil(64))),
-            start => start,
+            ref start => start.clone(),
         }
     }
 }

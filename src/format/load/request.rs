@@ -91,9 +91,22 @@ impl Request {
     /// The rule that the request itself names.
     pub(super) fn own_rule(&self) -> Result<Option<Found>> {
         if let Some(text) = &self.rule_text {
-            return Ok(Some((lookup::rule_in_text(text)?, None)));
+            return Ok(Some((
+                lookup::rule_in_text(text).map_err(|fault| fault.in_setting("rule_text"))?,
+                None,
+            )));
         }
-        self.rule.as_ref().map(|rule| self.search().by_value(split_rule(rule).0, Path::new("."))).transpose()
+        let found = self.rule.as_ref().map(|rule| self.search().by_value(split_rule(rule).0, Path::new(".")));
+        found.transpose().map_err(|fault| fault.in_setting("rule"))
+    }
+
+    /// The rule that it names, for a field that has its size and its edges already.
+    pub fn rule_alone(&self) -> Result<Found> {
+        if self.own_suffix().is_some() {
+            let cause = "a suffix cannot change the size or the edges of a field that is running";
+            return Err(Fault::input(cause).in_setting("rule"));
+        }
+        self.own_rule()?.ok_or_else(|| Fault::input(message![Setting::named("rule"), " is missing"]))
     }
 
     pub(super) fn own_suffix(&self) -> Option<Suffix<'_>> {
@@ -102,10 +115,14 @@ impl Request {
 
     /// What the suffix of `rule` says, or else the input's grid. `size` overrides its sides, and `edges` its topology.
     pub(super) fn grid(&self, of_input: impl FnOnce() -> Result<Grid>) -> Result<Grid> {
-        let named = self.own_suffix().map_or_else(of_input, Suffix::grid);
+        let named = self
+            .own_suffix()
+            .map_or_else(of_input, |suffix| suffix.grid().map_err(|fault| fault.in_setting("rule")));
         let grid = match (self.size, named) {
             (None, named) => named?,
-            (Some(size), Ok(named)) if self.edges.is_none() => named.resized(size)?,
+            (Some(size), Ok(named)) if self.edges.is_none() => {
+                named.resized(size).map_err(|fault| fault.in_setting("size"))?
+            }
             // A suffix that is wrong names no edges to keep.
             (Some(size), _) => Grid::torus(size),
         };
@@ -137,8 +154,10 @@ impl Request {
                 let [spin, weights] = ["spin", "weights"].map(Setting::named);
                 return Err(Fault::input(message!["give ", spin, " or ", weights, ", not both"]));
             }
-            (Some(spin), None) => pulse.with_spin(spin)?,
-            (None, Some(weights)) => pulse.with_weights(weights)?,
+            (Some(spin), None) => pulse.with_spin(spin).map_err(|fault| fault.in_setting("spin"))?,
+            (None, Some(weights)) => {
+                pulse.with_weights(weights).map_err(|fault| fault.in_setting("weights"))?
+            }
             (None, None) => pulse,
         };
         Ok(Pulse { nova: self.nova.or(pulse.nova), ..pulse })

@@ -25,7 +25,10 @@ pub(super) fn take_marker(setup: &mut Setup) -> Result<()> {
         let world = &setup.worlds[0];
         match marked_rows(world)?[..] {
             [] => {}
-            [(row, cells)] if cells == world.size.width as usize => setup.next_row = Some(row),
+            // The row falls short of the sides if the field has been made larger than the file's.
+            [(row, cells)] if setup.next_row.is_some() || cells == world.size.width as usize => {
+                setup.next_row = Some(row);
+            }
             _ => return Ok(()),
         }
         setup.worlds[0] = world.mapped(0, |state| u8::from(state == 1));

@@ -34,8 +34,11 @@ pub(super) use rle_header::is_header as is_rle_header;
 pub(super) use scripts::begins as begins_script;
 pub(super) use written_rule::WrittenRule;
 
+use super::grid::Suffix;
 use crate::error::Result;
+use crate::rule::golly::respelled_since_0_2;
 use crate::rule::wide::is_wide_notation;
+use parsed::Writer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Format {
@@ -63,6 +66,10 @@ pub(super) fn read(file: &str, text: &str, format: Format) -> Result<Pattern> {
     // Release 0.2.0 wrote `N_` for the neighbourhood `N#`.
     if let Some((rule, _)) = pattern.head.rule.as_mut().filter(|(rule, _)| is_wide_notation(rule)) {
         *rule = rule.replace(",N_", ",N#");
+    }
+    if let (Some((rule, _)), Writer::Release0_2) = (&mut pattern.head.rule, pattern.head.writer) {
+        let name = Suffix::split(rule).0;
+        *rule = respelled_since_0_2(name) + &rule[name.len()..];
     }
     if let Some(line) = scripts::first_to_add_cells(text) {
         pattern.head.note(line, "a LifeViewer script adds cells, which are left out");

@@ -5,14 +5,21 @@ use crate::error::{Fault, Result};
 use crate::field::StateSet;
 use crate::format::grid::Suffix;
 use crate::rule::Rule;
+use crate::rule::golly::{Wolfram, WolframForm};
 use crate::rule::pulse::{COLOURS, State};
 
 /// The state of `rule` for each of the pattern's numbers. Fails if the pattern uses a number that has none.
 pub(super) fn states_for(pattern: &Pattern, file: &str, rule: &Rule) -> Result<Vec<u8>> {
     let names_pulse = Suffix::split(pattern.rule_text()).0.eq_ignore_ascii_case("pulse");
-    let states =
+    let mut states =
         if rule.as_pulse().is_some() && !names_pulse { lit_pulsers() } else { rule.numbered_states() };
     let (highest, line) = pattern.head.highest;
+    // The marker of the next row is no cell under any rule but the one that draws there.
+    let draws_rows = rule.as_wolfram().is_some_and(|wolfram| wolfram.form == WolframForm::MarkedPicture);
+    if !draws_rows && pattern.carried(file).is_ok_and(|carried| carried.next_row.is_some()) {
+        states.truncate(Wolfram::MARKER.into());
+        states.resize(usize::from(Wolfram::MARKER) + 1, states[0]);
+    }
     if usize::from(highest) >= states.len() {
         let hint = if rule.as_rules_file().is_some() { " (see its !states)" } else { "" };
         let cause =

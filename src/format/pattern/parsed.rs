@@ -152,16 +152,22 @@ impl Pattern {
         self.head.embedded_rule.is_some()
     }
 
+    /// Whether the header names another rule than that one.
+    pub fn has_unused_rule(&self) -> bool {
+        self.head.embedded_rule.as_ref().is_some_and(|(text, _)| {
+            let name = text.split_whitespace().nth(1).unwrap_or("");
+            self.head.rule.is_some() && !Suffix::split(self.rule_text()).0.eq_ignore_ascii_case(name)
+        })
+    }
+
     /// The rule that follows the pattern's end, unless the header names another.
     pub fn embedded_rule(&self, file: &str) -> Result<Option<Rule>> {
         if let Some(fault) = &self.head.rule_fault {
             return Err(fault.clone());
         }
-        let Some((text, line)) = &self.head.embedded_rule else { return Ok(None) };
-        let name = text.split_whitespace().nth(1).unwrap_or("");
-        if self.head.rule.is_some() && !Suffix::split(self.rule_text()).0.eq_ignore_ascii_case(name) {
+        let Some((text, line)) = self.head.embedded_rule.as_ref().filter(|_| !self.has_unused_rule()) else {
             return Ok(None);
-        }
+        };
         Ok(Some(GollyRule::parse(None, file, *line, text)?.into()))
     }
 

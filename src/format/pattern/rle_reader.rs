@@ -211,8 +211,9 @@ impl Reader {
         if let Some(promised) =
             self.head.promised[1].filter(|&promised| !has_end && promised > rows.saturating_add(1))
         {
+            let advice = if rows > 1 { "" } else { "rows end with `$`, and " };
             return Err(format!(
-                "the file is cut short: it ends in row {rows} of {promised}, with no `!`; if the rest is empty, add the `!`"
+                "the file is cut short: it ends in row {rows} of {promised}, with no `!`; {advice}if the rest is empty, add the `!`"
             ));
         }
         let (width, height) = runs.extent();

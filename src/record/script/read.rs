@@ -58,18 +58,15 @@ impl ScriptFile {
         })
     }
 
-    /// Fails at the line of the key whose name or value a fault mentions, if there is such a key.
+    /// Fails at the line of the setting that a fault blames, or else of the input, if the script has such a key.
     fn blame(&mut self, fault: &Fault) -> Result<()> {
         let cause = fault.message().spelled(|Setting { name, value }| match value {
             Some(value) => format!("`{name} = {value}`"),
             None => format!("`{name}`"),
         });
         let keys: BTreeMap<Spanned<String>, Value> = self.file.parse(HINT)?;
-        // A cause may speak of one of the `weights` or `colours`.
-        let by_name = keys.keys().find(|key| cause.contains(key.as_ref().trim_end_matches('s')));
-        let by_value = keys.iter().find(|(_, value)| value.as_str().is_some_and(|text| cause.contains(text)));
-        let is_named = |key: &&Spanned<String>| cause.contains(&format!("`{key}`"));
-        if let Some(key) = keys.keys().find(is_named).or(by_name).or(by_value.map(|(key, _)| key)) {
+        let named = |name: &str| keys.keys().find(|key| key.as_ref() == name);
+        if let Some(key) = fault.setting().and_then(named).or_else(|| named("input")) {
             self.file.fail::<()>(key.span(), &cause, &format!("change `{key}`"));
         }
         self.file.check()

@@ -47,7 +47,7 @@ fn field_keys(field: &Request, folder: &Path) -> Vec<(&'static str, String)> {
         ("rule", field.rule.as_ref().map(rule)),
         ("size", field.size.map(string)),
         ("edges", field.edges.map(|edges| string(edges.name()))),
-        ("start", field.start.map(string)),
+        ("start", field.start.clone().map(string)),
         ("seed", field.seed.map(number)),
         ("colours", field.colours.map(|colours| colours.to_string())),
         ("spin", field.spin.map(|spin| spin.to_string())),

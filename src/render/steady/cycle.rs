@@ -1,6 +1,7 @@
 //! The states that empty space passes through under a B0 rule.
 
 use crate::rule::Rule;
+use crate::rule::golly::WolframForm;
 use crate::rule::table::Answer;
 
 /// A state for each state.
@@ -19,8 +20,9 @@ impl Cycle {
     /// `None` if empty space comes to rest.
     pub fn of(rule: &Rule) -> Option<Self> {
         let (background, next_of) = (rule.background(), uniform_step(rule));
-        // Wolfram's rules change only one row at a time.
-        if next_of(background) == background || rule.as_wolfram().is_some() {
+        // Wolfram's pictures change only one row at a time.
+        let draws_rows = rule.as_wolfram().is_some_and(|wolfram| wolfram.form != WolframForm::InPlace);
+        if next_of(background) == background || draws_rows {
             return None;
         }
         let mut next: StateMap = std::array::from_fn(|state| match state < rule.state_count() {

@@ -49,10 +49,11 @@ pub(crate) struct SteadyField<'a> {
 impl Steadier {
     /// The cells to draw, unless they are the run's own. An open field's empty space never changes.
     pub fn field<'a>(&mut self, run: &'a Run) -> Result<Option<SteadyField<'a>>> {
-        let (rule, field) = (run.rule(), run.field());
+        let field = run.field();
         if field.topology().is_open() {
             return Ok(None);
         }
+        let rule = &run.rule().on_field(field.sizes()[0], field.topology());
         if self.cycle.as_ref().is_none_or(|(held, _)| held != rule) {
             *self = Self { cycle: Some((rule.clone(), Cycle::of(rule))), last: None };
         }

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use super::*;
 use crate::colour::TimeLook;
 use crate::field::{Cell, Patch, Topology};
+use crate::render::Steadier;
 
 const SIZE: Size = Size::new(77, 50);
 
@@ -100,4 +101,14 @@ fn domains_of_equal_size_do_not_flash_in_turn() {
     let run = run_on(Backend::Cpu, &Setup::new(rule("B01234/S0123"), cells.into()), Tuning::default(), 0);
     let frames = frames(&mut renderer(), run, &Look::for_films(), 1.0, 0..4);
     assert!(frames.iter().all(|frame| *frame == frames[0]));
+}
+
+#[test]
+fn one_row_under_an_odd_wolfram_rule_is_steady() {
+    let setup = generated(&rule("W1"), Size::new(32, 1), Start::One, 1);
+    let (mut run, mut steadier) = (run_on(Backend::Cpu, &setup, Tuning::default(), 0), Steadier::default());
+    for step in 0..4 {
+        run.seek(step, &mut |_| ControlFlow::Continue(())).unwrap();
+        assert_eq!(steadier.field(&run).unwrap().is_some(), step % 2 == 1);
+    }
 }

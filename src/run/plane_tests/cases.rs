@@ -164,7 +164,7 @@ fn explain_tells_what_the_next_step_does_along_a_dead_edge() {
     for rule in ["B3/S23", "B013/S23", "B036/S1278"].map(rulestring) {
         let setup = Setup {
             topology: Topology::DEAD,
-            b0_cells: B0Cells::Golly,
+            b0_cells: crate::rule::edges::B0Cells::Golly,
             ..Setup::new(rule.clone(), soup(&rule, 0.5, 1).into())
         };
         let mut run = start(&setup, Backend::Cpu, None);

@@ -118,7 +118,7 @@ fn assert_as_on_a_large_torus(
     let complement = rule.complement().filter(|_| topology.closed() == Topology::TORUS);
     let flip = u8::from(complement.is_some_and(|complement| complement.at(step)));
     torus.states_mut().iter_mut().for_each(|state| *state ^= flip);
-    let b0_cells = B0Cells::Golly.on(topology.closed(), rule);
+    let b0_cells = B0Cells::Golly.on(topology.closed(), &rule);
     let torus =
         Setup { step, b0_cells, topology: topology.closed(), ..Setup::new(rule.clone(), torus.into()) };
     let mut model = Subject { run: start(&torus, Backend::Reference, None), corner: Point::new(left, top) };

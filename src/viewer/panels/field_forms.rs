@@ -36,7 +36,7 @@ pub fn new_field(ui: &mut Ui, field: &mut NewField) -> Option<Command> {
             ("Sparks", Start::Sparks(12)),
             ("Disc", Start::Disc(20)),
             ("Soup", Start::Soup(0.3)),
-            ("Mix", Start::Mix(&[])),
+            ("Mix", Start::Mix(Vec::new())),
         ] {
             let chosen = std::mem::discriminant(&start) == std::mem::discriminant(&field.start);
             if ui.selectable_label(chosen, name).clicked() {

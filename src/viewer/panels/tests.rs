@@ -260,8 +260,8 @@ fn a_scene_or_a_new_field_is_chosen() {
     let mut panels = with_dialog(Dialog::NewField(NewField { mix: "1=0.7,2=0.7".into(), ..field.clone() }));
     click(&mut panels, "Mix");
     panels.get_by_label_contains("add up to 1.4");
-    let mixed = NewField { start: Start::Mix(&[]), ..field.clone() };
-    assert_eq!(mixed.request().unwrap().start, Some(Start::Mix(&[("1", 0.3)])));
+    let mixed = NewField { start: Start::Mix(Vec::new()), ..field.clone() };
+    assert_eq!(mixed.request().unwrap().start, Some(Start::Mix(vec![("1".into(), 0.3)])));
 
     let mut panels = with_dialog(Dialog::NewField(NewField { size: "big".into(), ..field }));
     panels.get_by_label_contains("`big` is no size");

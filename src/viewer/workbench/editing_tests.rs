@@ -4,10 +4,10 @@ use std::fs;
 
 use super::fixture::Fixture;
 use crate::engine::Options;
+use crate::field::Turn;
 use crate::viewer::command::{Command, Departure, Source};
 use crate::viewer::dialog::Dialog;
 use crate::viewer::forms::Purpose;
-use crate::viewer::shapes::Turn;
 use crate::viewer::tool::{Brush, Tool};
 
 fn project_text(cells: &str) -> String {

@@ -9,6 +9,7 @@ use tempfile::TempDir;
 
 use super::fixture::Fixture;
 use crate::engine::{Backend, Options};
+use crate::field::Turn;
 use crate::field::digest::digest;
 use crate::field::start::Start;
 use crate::field::{Size, Topology};
@@ -19,7 +20,6 @@ use crate::rule::pulse::Pulse;
 use crate::run::Run;
 use crate::viewer::command::{Command, Departure, FilmCommand, Question, Source};
 use crate::viewer::dialog::Dialog;
-use crate::viewer::shapes::Turn;
 use crate::viewer::tool::Tool;
 
 fn another_window(folder: &Arc<TempDir>) -> Fixture {

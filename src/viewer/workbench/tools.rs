@@ -6,9 +6,10 @@ use std::sync::Arc;
 use egui::Pos2;
 
 use super::Workbench;
+use crate::field::Turn;
 use crate::field::{Area, Place};
 use crate::viewer::command::{Command, Direction};
-use crate::viewer::shapes::{Region, Spot, Turn};
+use crate::viewer::shapes::{Region, Spot};
 use crate::viewer::state::Gesture;
 use crate::viewer::tool::{Brush, Tool};
 use crate::viewer::worker::{Change, Job, LiveCellsFor};
@@ -150,7 +151,7 @@ impl Workbench {
         }
         self.with_selection(|region| Job::Change(Change::Turn(region, turn)));
         // The worker refuses a turn that does not fit.
-        let turned = self.state.selection.map(|region| turn.region(region));
+        let turned = self.state.selection.map(|region| crate::viewer::shapes::turned(region, turn));
         self.state.selection =
             turned.filter(|&region| self.state.status.worlds.fit(region)).or(self.state.selection);
     }

@@ -2,10 +2,10 @@
 
 use super::fixture::Fixture;
 use crate::engine::Options;
+use crate::field::Turn;
 use crate::field::{Place, Size, Topology};
 use crate::record::{Ease, Keyframe, Rate};
 use crate::viewer::command::{Command, Departure, FilmCommand, Source};
-use crate::viewer::shapes::Turn;
 use crate::viewer::tool::Tool;
 
 #[test]

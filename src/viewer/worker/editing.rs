@@ -51,7 +51,7 @@ pub(super) fn edit(
         }
         Change::Stamp(corner, clip) => return place(field, Placed { clip, corner, cleared: Vec::new() }),
         Change::Turn(region, turn) => {
-            let turned = turn.region(region);
+            let turned = shapes::turned(region, turn);
             if !Worlds::of(field).fit(turned) {
                 return Err(Fault::input("the selection would not fit in its world once it is turned"));
             }

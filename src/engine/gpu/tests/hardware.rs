@@ -158,16 +158,16 @@ fn starts_made_on_the_device_have_the_same_cells() {
         Start::Soup(0.37),
         Start::Soup(1.0),
         Start::Soup(0.0),
-        Start::Mix(&[("2", 0.3), ("0", 0.1), ("4", 0.01)]),
-        Start::Mix(&[("3", 0.5), ("1", 0.5)]),
-        Start::Mix(&[("1", 0.0)]),
+        Start::parse_mix("2=0.3,0=0.1,4=0.01").unwrap(),
+        Start::parse_mix("3=0.5,1=0.5").unwrap(),
+        Start::parse_mix("1=0").unwrap(),
         Start::Disc(0),
         Start::Disc(23),
         Start::Disc(u32::MAX),
     ];
     for (rule, colours) in [(pulse, 7), (rulestring("/2/5"), 1)] {
-        for (start, buffer_words) in starts.into_iter().zip([None, Some(1)].into_iter().cycle()) {
-            let setup = generated(rule.clone(), Size::new(333, 470), start, colours);
+        for (start, buffer_words) in starts.clone().into_iter().zip([None, Some(1)].into_iter().cycle()) {
+            let setup = generated(rule.clone(), Size::new(333, 470), start.clone(), colours);
             let whole = Rect::whole(setup.worlds[0].size);
             let engine = engine(
                 &setup,

@@ -32,14 +32,20 @@ pub(super) fn read(file: &str, text: &str, style: Style) -> Result<Pattern> {
     let mut runs = Runs::with_room(text.len(), file)?;
     let (mut width, mut height, mut y) = (0, 0, 0);
     let is_row = |number, line: &str| style.heading != Some(number) && style.is_row(number, line);
-    for (number, line) in lines(text, is_row).filter(|&(number, _)| style.heading != Some(number)) {
+    let lines = lines(text, is_row).zip(text.lines());
+    for ((number, line), untrimmed) in lines.filter(|&((number, _), _)| style.heading != Some(number)) {
         let fault = |cause| Fault::at_line(file, number, cause);
         if line.is_empty() {
             // A table spells out its empty rows, so an empty line there is only a matter of layout.
-            y += u64::from(y > 0 && style.symbols != Symbols::Numbers);
+            let is_spelled_out = style.spacing == Spacing::Separator('\t') && untrimmed.contains('\t');
+            y += u64::from(is_spelled_out || (y > 0 && style.symbols != Symbols::Numbers));
         } else if let Some(rule) = named_rule(line) {
             head.rule = Some((rule.to_owned(), number));
         } else if !is_row(number, line.trim_start()) {
+            if style.resembles_row(line, y > 0) {
+                let advice = "write a comment after a `!` on a line of its own, or draw the row without `#`";
+                return Err(fault(format!("this line may be a row or a comment: {advice}")));
+            }
             head.comment(number, line);
         } else {
             let mut length = 0;

@@ -48,13 +48,18 @@ pub(super) enum Spacing {
 }
 
 impl Style {
-    /// `None` if the text is no drawing.
-    pub fn of(text: &str) -> Option<Self> {
+    /// `None` if the text is no drawing. Only the `extension` tells a circuit of bare wires from two states.
+    pub fn of(text: &str, extension: &str) -> Option<Self> {
         let lines = text::lines(text).filter(|(_, line)| !line.is_empty() && !line.starts_with('!'));
         let style = Self::with_hashes(lines.clone());
         let rows = lines.filter(|&(number, line)| style.is_row(number, line));
-        let style = style.with_spacing(rows.clone())?;
-        style.with_symbols(rows.filter(|&(number, _)| style.heading != Some(number)).map(|(_, row)| row))
+        let mut first_two = rows.clone();
+        let size = first_two.next().filter(|(_, line)| is_pair(line)).map(|(number, _)| number);
+        let has_symbols =
+            first_two.next().is_some_and(|(_, row)| !row.contains(|c: char| c.is_ascii_digit()));
+        let style = Self { heading: size.filter(|_| has_symbols), ..style }.with_spacing(rows.clone())?;
+        let rows = rows.filter(|&(number, _)| style.heading != Some(number)).map(|(_, row)| row);
+        style.with_symbols(rows, extension == "wi")
     }
 
     /// For a text that is in no format: a table of numbers with a mistake in it, so that the error can name the cell.
@@ -70,7 +75,7 @@ impl Style {
     }
 
     /// Whether a line that is not empty has cells, or is the heading.
-    pub(super) fn is_row(self, number: usize, line: &str) -> bool {
+    pub(super) fn is_row(self, line_number: usize, line: &str) -> bool {
         match line.as_bytes()[0] {
             b'!' => false,
             // A spreadsheet's errors, such as `#DIV/0!`, begin as comments do.
@@ -79,9 +84,23 @@ impl Style {
                     && self.cells(line).skip(1).any(|cell| number(cell).is_some())
                     && !line.split(SEPARATORS).next().is_some_and(|first| first.contains(' '))
             }
-            b'#' => self.hashes_from.is_some_and(|first| number >= first) && is_drawn_with_hashes(line),
+            b'#' => self.hashes_from.is_some_and(|first| line_number >= first) && is_drawn_with_hashes(line),
             _ => true,
         }
+    }
+
+    /// Whether a line that is taken for a comment may well have been meant as a row.
+    pub(super) fn resembles_row(self, comment: &str, is_below_a_row: bool) -> bool {
+        let first_word = comment.split_whitespace().next().unwrap_or("");
+        let Some(rest) = first_word.strip_prefix('#').filter(|rest| !rest.is_empty()) else { return false };
+        if self.hashes_from.is_some() {
+            return is_below_a_row && is_drawn_with_hashes(first_word);
+        }
+        let is_cell = |cell| cell == "#" || self.state(cell).is_ok();
+        first_word == comment
+            && !is_drawn_with_hashes(comment)
+            && rest.contains(['#', '.'])
+            && self.cells(comment).all(is_cell)
     }
 
     /// The text of each cell in a row.
@@ -104,7 +123,9 @@ impl Style {
             _ if DEAD.contains(symbol) || BLANKS.contains(symbol) => Some(0),
             (Symbols::Wires, _) => WIRES.find(symbol).map(|index| index as u8 + 1),
             (Symbols::Letters, 'A'..='X') => Some(letter_state(symbol)),
-            _ => (LIVE.contains(symbol) || (symbol == '#' && self.hashes_from.is_some())).then_some(1),
+            _ => {
+                (LIVE.contains(symbol) || ("#@".contains(symbol) && self.hashes_from.is_some())).then_some(1)
+            }
         };
         match (state, number(cell).filter(|_| self.symbols == Symbols::Numbers)) {
             (Some(state), _) => Ok(state),
@@ -117,24 +138,30 @@ impl Style {
 
     /// `#` is a cell if nothing else in the text could be a live one. Otherwise it begins a comment.
     fn with_hashes<'a>(lines: impl Iterator<Item = (usize, &'a str)> + Clone) -> Self {
-        let mut content =
-            lines.clone().filter(|(_, line)| !line.starts_with('#') || is_drawn_with_hashes(line));
-        let size = content.clone().next().filter(|(_, line)| is_pair(line)).map(|(number, _)| number);
-        let mut rows = content.by_ref().skip(size.iter().count());
-        let Some((_, last_row)) =
-            rows.try_fold(None, |_, row| is_drawn_with_hashes(row.1).then_some(Some(row))).flatten()
-        else {
+        let content = lines.clone().filter(|(_, line)| !line.starts_with('#') || is_drawn_with_hashes(line));
+        let has_size = content.clone().next().is_some_and(|(_, line)| is_pair(line));
+        let mut rows = content.skip(has_size.into()).peekable();
+        if rows.peek().is_none() || !rows.clone().all(|(_, row)| is_drawn_with_hashes(row)) {
             return Self::default();
+        }
+        let is_ruling = |line: &str| {
+            line.strip_prefix('#')
+                .is_some_and(|rest| ['#', '-'].iter().any(|&c| rest.trim_matches(c).is_empty()))
         };
-        // Comments may be set off by lines of nothing but `#`, which are as wide as a row only by chance.
-        let is_ruling = |line: &str| line.bytes().all(|byte| byte == b'#');
         let is_prose = |line: &str| line.starts_with('#') && !is_drawn_with_hashes(line);
         let leading = lines.take_while(|&(_, line)| is_ruling(line) || is_prose(line));
-        let last_prose = leading.clone().filter(|(_, line)| is_prose(line)).last().map(|(number, _)| number);
-        let after = leading.filter(|&(number, _)| last_prose.is_some_and(|last| number > last)).take(1);
-        let ruling = after.filter(|(_, line)| line.len() != last_row.len() || line.len() == 1).last();
-        let last_comment = ruling.map(|(number, _)| number).or(last_prose);
-        Self { hashes_from: Some(last_comment.map_or(1, |last| last + 1)), heading: size, ..Self::default() }
+        let Some((last_prose, prose)) = leading.clone().filter(|(_, line)| is_prose(line)).last() else {
+            return Self { hashes_from: Some(1), ..Self::default() };
+        };
+        // A ruling below the comments is a row, unless it is bare, closes a box around them or underlines them.
+        let is_comment = |&(number, ruling): &(usize, &str)| {
+            let is_widest = || rows.clone().all(|(other, row)| other <= number || row.len() < ruling.len());
+            ruling == "#"
+                || leading.clone().any(|(above, line)| above < last_prose && line == ruling)
+                || (ruling.len() >= prose.chars().count() && is_widest())
+        };
+        let ruling = leading.clone().find(|&(number, _)| number > last_prose).filter(is_comment);
+        Self { hashes_from: Some(ruling.map_or(last_prose, |(number, _)| number) + 1), ..Self::default() }
     }
 
     fn with_spacing<'a>(self, rows: impl Iterator<Item = (usize, &'a str)> + Clone) -> Option<Self> {
@@ -157,14 +184,15 @@ impl Style {
         }
         // Where dead cells have a symbol of their own, blanks between all symbols are no cells.
         let is_spaced = |(_, row): (_, &str)| row.split_whitespace().all(|word| word.chars().count() == 1);
+        let shows_dead = |row: &str| row.chars().count() > 1 && row.contains(|c| DEAD.contains(c));
         let has_numbers = without_brackets(first).split_whitespace().all(|word| number(word).is_some());
         let has_blanks = without_brackets(first).contains(char::is_whitespace) || first.contains("e+");
         let is_separated = (has_numbers && has_blanks)
-            || (rows.clone().all(is_spaced) && rows.any(|(_, row)| row.contains(|c| DEAD.contains(c))));
+            || (rows.clone().all(is_spaced) && rows.any(|(_, row)| shows_dead(row)));
         Some(Self { spacing: if is_separated { Spacing::Blanks } else { Spacing::Nothing }, ..self })
     }
 
-    fn with_symbols<'a>(self, rows: impl Iterator<Item = &'a str> + Clone) -> Option<Self> {
+    fn with_symbols<'a>(self, rows: impl Iterator<Item = &'a str> + Clone, is_circuit: bool) -> Option<Self> {
         let any = |test: fn(char) -> bool| rows.clone().any(|row| row.contains(test));
         let fits = |&symbols: &Symbols| {
             let style = Self { symbols, ..self };
@@ -176,7 +204,7 @@ impl Style {
             rows.clone().all(|row| style.cells(row).all(is_cell))
         };
         let has_wires = self.hashes_from.is_some()
-            && (any(|c| c == '@' || c == '~') || (self.heading.is_some() && !any(|c| c == '.')));
+            && (is_circuit || any(|c| c == '~') || (any(|c| c == '@') && any(|c| c == '#')));
         let choices: &[Symbols] = match has_wires {
             true => &[Symbols::Wires],
             false => &[Symbols::TwoStates, Symbols::Letters, Symbols::Numbers],

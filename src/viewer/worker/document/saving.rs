@@ -7,6 +7,7 @@ use crate::colour::Look;
 use crate::error::{Fault, Result};
 use crate::flags::spell;
 use crate::format::output::Destination;
+use crate::format::paths::extension;
 use crate::format::save;
 use crate::viewer::forms::Purpose;
 use crate::viewer::worker::known_file::KnownFile;
@@ -67,8 +68,10 @@ impl Document {
         if !output.is_file() {
             return Ok(());
         }
-        let keeps_cells = purpose == Purpose::Save && !self.input_holds_more;
-        let field = self.input.as_ref().map(|input| &input.path).filter(|_| !keeps_cells);
+        let keeps_cells = |input: &Path| {
+            purpose == Purpose::Save && !self.input_holds_more && extension(input) == extension(output)
+        };
+        let field = self.input.as_ref().map(|input| &input.path).filter(|input| !keeps_cells(input));
         let script = self.script_file.as_ref().filter(|_| purpose != Purpose::SaveScript);
         let looks = self.film.script.keyframes.iter().map(|keyframe| &keyframe.look).chain([look]);
         let palettes = looks.map(|look| (look.palette.file.as_ref().map(|file| &file.path), "a palette"));
