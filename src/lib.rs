@@ -29,7 +29,8 @@
 //! | feature | adds |
 //! | --- | --- |
 //! | `gpu` | [`Backend::Gpu`] |
-//! | `cli` | the `pulsefield` program, with every command but `view`; it turns on `gpu` |
+//! | `draw` | `Simulation::render` and `Simulation::record`; it turns on `gpu` |
+//! | `cli` | the `pulsefield` program, with every command but `view`; it turns on `draw` |
 //! | `window` | the program's window; it turns on `cli` |
 
 // The lower layers serve all front ends, so only a build that has them all can tell what is unused.
@@ -59,13 +60,14 @@ mod survey;
 
 #[cfg(feature = "cli")]
 mod flags;
-#[cfg(feature = "cli")]
+#[cfg(feature = "draw")]
 mod render;
 mod system;
 
-mod api;
-#[cfg(feature = "cli")]
+#[cfg(feature = "draw")]
 mod record;
+
+mod api;
 #[cfg(feature = "window")]
 mod viewer;
 
@@ -75,6 +77,8 @@ mod bench;
 #[cfg(feature = "cli")]
 mod cli;
 
+#[cfg(feature = "draw")]
+pub use api::Frame;
 pub use api::{Builder, Result, Simulation, Survey};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -88,5 +92,7 @@ pub use format::array::Array;
 #[doc(hidden)]
 pub use format::fuzz;
 pub use format::load::Edges;
+#[cfg(feature = "draw")]
+pub use record::FilmOptions;
 pub use run::{Counts, Repeat};
 pub use survey::SurveyRow;

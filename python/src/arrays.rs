@@ -47,9 +47,8 @@ pub fn from_states(py: Python<'_>, cells: Array<u8>) -> PyResult<Bound<'_, PyArr
     PyArray1::from_vec(py, cells.values).reshape([cells.size.height as usize, cells.size.width as usize])
 }
 
-pub fn from_pixels(py: Python<'_>, image: Array<[u8; 3]>) -> PyResult<Bound<'_, PyArray3<u8>>> {
-    let shape = [image.size.height as usize, image.size.width as usize, 3];
-    PyArray1::from_vec(py, image.values.into_flattened()).reshape(shape)
+pub fn from_pixels(py: Python<'_>, size: Size, pixels: Vec<[u8; 3]>) -> PyResult<Bound<'_, PyArray3<u8>>> {
+    PyArray1::from_vec(py, pixels.into_flattened()).reshape([size.height as usize, size.width as usize, 3])
 }
 
 pub fn from_points(

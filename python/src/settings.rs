@@ -1,12 +1,12 @@
-//! The keyword arguments that `Simulation` and `survey` share.
+//! Keyword arguments, as the library's settings.
 
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use pulsefield::{Backend, Builder, Edges, Error, Size};
+use pulsefield::{Backend, Builder, Edges, Error, FilmOptions, Size};
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyString};
+use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple};
 
 use crate::arrays;
 use crate::calls::exception;
@@ -65,6 +65,23 @@ fn apply(builder: Builder, name: &str, value: &Bound<PyAny>) -> PyResult<Builder
         "max_worlds" => builder.max_worlds(value.extract()?),
         _ => return Err(PyTypeError::new_err("there is no such setting")),
     })
+}
+
+/// The options of a picture or a film. One that is `None` keeps its default.
+pub fn film_options(options: Option<&Bound<PyDict>>) -> PyResult<FilmOptions> {
+    let mut given = options.into_iter().flatten().filter(|(_, value)| !value.is_none());
+    given.try_fold(FilmOptions::default(), |options, (name, value)| {
+        options.set(&name.extract::<String>()?, as_typed(&value)?).map_err(exception)
+    })
+}
+
+/// A value as it would be typed after a flag.
+fn as_typed(value: &Bound<PyAny>) -> PyResult<String> {
+    if value.is_instance_of::<PyTuple>() || value.is_instance_of::<PyList>() {
+        let members: PyResult<Vec<_>> = value.try_iter()?.map(|member| as_typed(&member?)).collect();
+        return Ok(members?.join(","));
+    }
+    value.extract::<bool>().map(|switch| switch.to_string()).or_else(|_| value.str()?.extract())
 }
 
 /// Puts an argument's name before the message of a fault in its value. A number out of range is a `ValueError`.

@@ -309,7 +309,37 @@ impl Simulation {
     /// A picture of a world with one pixel per cell, as uint8 indexed [y, x, channel].
     #[pyo3(signature = (world = 0))]
     fn image<'py>(&self, py: Python<'py>, world: u32) -> PyResult<Bound<'py, PyArray3<u8>>> {
-        arrays::from_pixels(py, self.ask(py, |simulation| simulation.image(world))?)
+        let image = self.ask(py, |simulation| simulation.image(world))?;
+        arrays::from_pixels(py, image.size, image.values)
+    }
+
+    /// Draws the field as a film would show it, as uint8 indexed [y, x, channel].
+    ///
+    /// The options are those of the command `record`: `resolution`, `look`, `view`, `palette` and so on.
+    #[pyo3(signature = (**options))]
+    fn render<'py>(
+        &self,
+        py: Python<'py>,
+        options: Option<&Bound<PyDict>>,
+    ) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        let options = settings::film_options(options)?;
+        let frame = self.change(py, |simulation| simulation.render(&options))?;
+        arrays::from_pixels(py, frame.size, frame.pixels)
+    }
+
+    /// Takes steps, and records them as .mp4, .webm, .gif, .y4m or numbered frames, with the options of `render`.
+    ///
+    /// A .png is a poster of the last step. After `back`, the film shows each edit as it is reached.
+    #[pyo3(signature = (path, steps, **options))]
+    fn record(
+        &self,
+        py: Python,
+        path: PathBuf,
+        #[pyo3(from_py_with = step_count)] steps: u64,
+        options: Option<&Bound<PyDict>>,
+    ) -> PyResult<()> {
+        let options = settings::film_options(options)?;
+        interruptible(py, |signals| self.lock()?.record(path, steps, &options, |_| signals.check()))
     }
 
     /// The "population", and under "states" the count of each state that occurs, background aside.

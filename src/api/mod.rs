@@ -2,11 +2,15 @@
 
 mod builder;
 mod editing;
+#[cfg(feature = "draw")]
+mod filming;
 mod measures;
 mod simulation;
 mod survey;
 
 pub use builder::Builder;
+#[cfg(feature = "draw")]
+pub use filming::Frame;
 pub use simulation::Simulation;
 pub use survey::Survey;
 

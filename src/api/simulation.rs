@@ -24,6 +24,9 @@ pub struct Simulation {
     /// Where a later rule's name is looked for, and the seed that it gets.
     pub(super) rule_paths: Vec<PathBuf>,
     pub(super) seed: u64,
+    /// It is made for the first picture, since its pipelines take time.
+    #[cfg(feature = "draw")]
+    pub(super) capturer: Option<Box<crate::render::Capturer>>,
     notes: Vec<String>,
     left_out: Vec<String>,
 }
@@ -38,13 +41,21 @@ impl Simulation {
         Loaded { setup, rule_file, notes, left_out, .. }: Loaded,
         Builder { request, options }: &Builder,
     ) -> Result<Self> {
-        let run = Run::new(&setup, options)?;
+        // A device that is lost takes only its own simulation with it.
+        let options = Options {
+            #[cfg(feature = "gpu")]
+            gpu: Default::default(),
+            ..options.clone()
+        };
+        let run = Run::new(&setup, &options)?;
         let mut notes: Vec<_> = notes.iter().map(ToString::to_string).collect();
         notes.extend(run.note().map(String::from));
         let seed = setup.rule.chance_seed().or(request.seed).unwrap_or(DEFAULT_SEED);
         Ok(Self {
             run,
-            options: options.clone(),
+            options,
+            #[cfg(feature = "draw")]
+            capturer: None,
             rule_paths: request.rule_paths.clone(),
             seed,
             rule_file,

@@ -53,7 +53,7 @@ pub(super) fn colonies(gpu: &Gpu, size: Size) -> Result<Run> {
     let rule = Rule::Pulse(Pulse::default());
     let sparks = Generated::new(Start::Sparks(size.cells().div_ceil(2000)), size, 1, rule.seeds(4)?)?;
     let options =
-        Options { backend: Backend::Gpu, gpu: Some(gpu.clone()), history: Some(0), ..Options::default() };
+        Options { backend: Backend::Gpu, gpu: gpu.clone().into(), history: Some(0), ..Options::default() };
     let mut run = Run::new(&Setup::new(rule, World::new(size, sparks)), &options)?;
     run.advance(40)?;
     run.wait().map(|()| run)

@@ -79,7 +79,7 @@ fn young_soup(gpu: &Gpu, size: Size) -> Result<Run> {
     let rule = Rule::from_rulestring("B3/S23")?;
     let soup = Generated::new(Start::Soup(0.35), size, 1, rule.seeds(1)?)?;
     let options =
-        Options { backend: Backend::Gpu, gpu: Some(gpu.clone()), history: Some(0), ..Options::default() };
+        Options { backend: Backend::Gpu, gpu: gpu.clone().into(), history: Some(0), ..Options::default() };
     let mut run = Run::new(&Setup::new(rule, World::new(size, soup)), &options)?;
     run.advance(40)?;
     run.wait().map(|()| run)

@@ -72,7 +72,13 @@ impl Session {
     }
 
     pub fn options(&self, backend: Backend, skip: bool) -> Options {
-        Options { backend, gpu: self.gpu.clone(), skip, history: Some(0), ..Options::default() }
+        Options {
+            backend,
+            gpu: self.gpu.clone().map(Into::into).unwrap_or_default(),
+            skip,
+            history: Some(0),
+            ..Options::default()
+        }
     }
 
     pub fn start(&self, setup: &Setup, backend: Backend, skip: bool) -> Result<Run> {

@@ -6,7 +6,6 @@ mod check;
 mod console;
 mod explain;
 mod list;
-mod look;
 mod options;
 mod record;
 mod run;

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::console;
-use super::look::LookArgs;
 use super::options::SimulationArgs;
 use crate::colour::Look;
 use crate::error::Result;
 use crate::field::check_world;
 use crate::format::load;
+use crate::record::LookOptions;
 use crate::record::{Keyframe, Outset, ScriptFile};
 use crate::viewer::{self, Launch};
 
@@ -23,7 +23,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE", help_heading = None)]
     script: Option<PathBuf>,
     #[command(flatten)]
-    look: LookArgs,
+    look: LookOptions,
 }
 
 pub(super) fn execute(Args { simulation, paused, script, look }: Args) -> Result<()> {

@@ -114,7 +114,7 @@ impl Bounded {
         // Searching the drivers can take longer than a whole small run, and a program may make thousands of those.
         static BEST: LazyLock<Option<wgpu::Adapter>> = LazyLock::new(|| adapter::all().into_iter().next());
         let hardware_only = self.wanted() == Backend::Auto;
-        let adapter = match &self.options.gpu {
+        let adapter = match self.options.gpu.get() {
             Some(gpu) => gpu.adapter.clone(),
             None if hardware_only => {
                 BEST.clone().ok_or_else(|| Fault::run("no graphics adapter was found"))?
@@ -125,7 +125,7 @@ impl Bounded {
             let name = adapter.get_info().name;
             return Err(Fault::run(format!("the only adapter, {name}, is software and slower")));
         }
-        self.options.gpu.clone().map_or_else(|| Gpu::on(adapter), Ok)
+        self.options.gpu.get_or_open(|| Gpu::on(adapter)).cloned()
     }
 }
 

@@ -1,7 +1,7 @@
 //! How a run is to be computed. None of this changes its result.
 
 #[cfg(feature = "gpu")]
-use crate::gpu::Gpu;
+use crate::gpu::SharedGpu;
 
 /// What computes the steps. All give the same cells, bit for bit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,9 +38,9 @@ pub(crate) struct Options {
     pub backend: Backend,
     /// Part of an adapter's name.
     pub adapter: Option<String>,
-    /// A device that is open already, to use in place of `adapter`.
+    /// The device. If it is open already, `adapter` does not count.
     #[cfg(feature = "gpu")]
-    pub gpu: Option<Gpu>,
+    pub gpu: SharedGpu,
     /// Whether tiles that cannot change are left alone.
     pub skip: bool,
     /// Bytes for Back. 0 turns it off; `None` is enough for the field.
@@ -57,7 +57,7 @@ impl Default for Options {
             backend: Backend::Auto,
             adapter: None,
             #[cfg(feature = "gpu")]
-            gpu: None,
+            gpu: SharedGpu::default(),
             skip: true,
             history: None,
             max_worlds: 1024,

@@ -23,13 +23,18 @@ pub struct Cause {
     /// The line of that file, counted from 1. Of several errors in a rules file, it is the first's.
     pub line: Option<usize>,
     /// The setting that is wrong or missing, by the name of its method on [`Builder`](crate::Builder).
-    pub setting: Option<&'static str>,
+    pub setting: Option<String>,
 }
 
 impl Cause {
     pub(super) fn of(fault: &Fault) -> Self {
         let (file, line) = fault.location().map(|at| (at.file.clone(), at.line)).unzip();
-        Self { message: fault.to_string(), file, line: line.flatten(), setting: fault.setting() }
+        Self {
+            message: fault.to_string(),
+            file,
+            line: line.flatten(),
+            setting: fault.setting().map(String::from),
+        }
     }
 }
 

@@ -7,8 +7,10 @@ mod memory;
 mod readback;
 pub(crate) mod reflect;
 pub(crate) mod shader;
+mod shared;
 pub(crate) mod texture;
 
 pub(crate) use device::Gpu;
 pub(crate) use kernel::{Kernel, NamedBuffers};
 pub(crate) use readback::Readback;
+pub(crate) use shared::SharedGpu;

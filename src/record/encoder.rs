@@ -2,7 +2,7 @@
 
 use super::quality::{self, family};
 use super::sink::{Chroma, Compression, Video, is_odd};
-use crate::error::{Fault, Result};
+use crate::error::{Fault, Result, Setting, message};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Container {
@@ -90,10 +90,14 @@ fn pixel_format(name: &str, help: &str, video: Video) -> Result<&'static str> {
         |format: &&str| listed.is_none_or(|listed| listed.split_whitespace().any(|one| one == *format));
     wanted.iter().copied().find(is_listed).ok_or_else(|| {
         let advice = match video.chroma {
-            Chroma::Full if is_odd(video.size) => ", which an odd size needs: give even sides, or",
-            Chroma::Full => ": leave out --chroma, or",
-            Chroma::Half => ":",
+            Chroma::Full if is_odd(video.size) => ", which an odd size needs: give even sides, or".into(),
+            Chroma::Full => message![": leave out ", Setting::named("chroma"), ", or"],
+            Chroma::Half => ":".into(),
         };
-        Fault::input(format!("the encoder {name} cannot make {ratio}{advice} name another encoder"))
+        Fault::input(message![
+            format!("the encoder {name} cannot make {ratio}"),
+            advice,
+            " name another encoder"
+        ])
     })
 }

@@ -10,7 +10,7 @@ use super::numbered::Numbered;
 use super::rate::Rate;
 use super::sink::{Chroma, Compression, Sink, Video, is_odd};
 use super::y4m::Y4mFile;
-use crate::error::{Fault, Result};
+use crate::error::{Fault, Result, Setting, message};
 use crate::field::Size;
 use crate::format::output::{self, PendingFile};
 use crate::format::paths::extension;
@@ -23,7 +23,7 @@ const MAX_POSTER_SIDE: u32 = 65_536;
 /// About how many bytes the stages of a film hold for each pixel of a frame.
 const FILM_BYTES_PER_PIXEL: u64 = 32;
 
-/// What `--out` names.
+/// What an output's name asks for.
 #[derive(Debug)]
 pub(crate) enum Output {
     Poster(PathBuf),
@@ -86,14 +86,22 @@ impl Output {
         let cause = match self {
             Self::Encoded(..) => return Ok(()),
             _ if compression.encoder.is_some() => {
-                "--encoder names one of ffmpeg's, so it goes only with .mp4 and .webm"
+                message![
+                    Setting::named("encoder"),
+                    " names one of ffmpeg's, so it goes only with .mp4 and .webm"
+                ]
             }
             _ if compression.crf.is_some() => {
-                "--crf is for ffmpeg's encoders, so it goes only with .mp4 and .webm"
+                message![
+                    Setting::named("crf"),
+                    " is for ffmpeg's encoders, so it goes only with .mp4 and .webm"
+                ]
             }
-            Self::Poster(_) | Self::Gif(_) | Self::Numbered(_) if chroma == Some(Chroma::Half) => {
-                "a PNG or a GIF keeps each pixel's colour, so --chroma 420 goes only with .mp4, .webm and Y4M"
-            }
+            Self::Poster(_) | Self::Gif(_) | Self::Numbered(_) if chroma == Some(Chroma::Half) => message![
+                "a PNG or a GIF keeps each pixel's colour, so ",
+                Setting::with_value("chroma", 420),
+                " goes only with .mp4, .webm and Y4M"
+            ],
             _ => return Ok(()),
         };
         Err(Fault::input(cause))
@@ -112,9 +120,10 @@ impl Output {
         let size = video.size;
         ensure_room(size.cells() * FILM_BYTES_PER_PIXEL, format_args!("a film of {size}"))?;
         if video.chroma == Chroma::Half && is_odd(size) {
-            return Err(Fault::input(format!(
-                "--chroma 420 keeps one colour for each two by two pixels, so it needs even sides, not {size}"
-            )));
+            return Err(Fault::input(message![
+                Setting::with_value("chroma", 420),
+                format!(" keeps one colour for each two by two pixels, so it needs even sides, not {size}")
+            ]));
         }
         match &self {
             Self::Encoded(path, _) | Self::Gif(path) | Self::Y4m(path) => drop(output::check(path)?),
@@ -133,7 +142,7 @@ impl Output {
             Self::Numbered(names) => Box::new(names.start(size)?),
             Self::Y4m(path) => Box::new(Y4mFile::new(PendingFile::create(&path)?, video)),
             Self::Piped if io::stdout().is_terminal() => {
-                return Err(Fault::input("--out - writes raw video: pipe it to a player or an encoder"));
+                return Err(Fault::input("the output - is raw video: pipe it to a player or an encoder"));
             }
             Self::Piped => Box::new(Y4mFile::new(PendingFile::create(Path::new("-"))?, video)),
         })

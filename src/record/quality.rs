@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use super::sink::Video;
-use crate::error::{Fault, Result};
+use crate::error::{Fault, Result, Setting, message};
 
 /// The options that an encoder may be run with, best first. There is always one.
 ///
@@ -33,12 +33,18 @@ pub(super) fn choices(name: &str, has_crf: bool, crf: Option<u8>, video: Video) 
         _ if has_crf => format!("-crf {value}"),
         _ if crf.is_none() => return Ok(vec![bit_rate]),
         _ => {
-            return Err(Fault::input(format!("the encoder {name} has no rate factor, so it takes no --crf")));
+            return Err(Fault::input(message![
+                format!("the encoder {name} has no rate factor, so it takes no "),
+                Setting::named("crf")
+            ]));
         }
     };
     if !range.contains(&value) {
         let (least, most) = range.into_inner();
-        return Err(Fault::input(format!("--crf is from {least} to {most} for {name}, not {value}")));
+        return Err(Fault::input(message![
+            Setting::named("crf"),
+            format!(" is from {least} to {most} for {name}, not {value}")
+        ]));
     }
     // VideoToolbox has its measure of quality only on Apple's own processors.
     let fallback = (family(name) == "videotoolbox" && crf.is_none()).then_some(bit_rate);

@@ -18,13 +18,14 @@ pub(crate) trait Sink: Send {
 }
 
 /// How finely a video keeps colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Chroma {
     /// For each two by two pixels, which every player takes
-    #[value(name = "420")]
+    #[cfg_attr(feature = "cli", value(name = "420"))]
     Half,
     /// For each pixel
-    #[value(name = "444")]
+    #[cfg_attr(feature = "cli", value(name = "444"))]
     Full,
 }
 

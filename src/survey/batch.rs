@@ -58,7 +58,7 @@ impl Runner {
         let trial = Run::new(&checked.first, &options)?;
         #[cfg(feature = "gpu")]
         {
-            options.gpu = trial.gpu().cloned();
+            options.gpu = trial.gpu().cloned().map(Into::into).unwrap_or_default();
         }
         let is_free_to_choose = options.backend == Backend::Auto && options.adapter.is_none();
         let prefers_cpu = is_free_to_choose && checked.largest_cells <= SMALL_RUN_CELLS;
@@ -70,7 +70,7 @@ impl Runner {
 
     #[cfg(feature = "gpu")]
     pub fn gpu(&self) -> Option<&Gpu> {
-        self.options.gpu.as_ref()
+        self.options.gpu.get()
     }
 
     pub fn has_hardware_gpu(&self) -> bool {

@@ -36,7 +36,7 @@ fn on(backend: Backend, tuning: Tuning) -> Options {
     Options {
         backend,
         #[cfg(feature = "gpu")]
-        gpu: Some(crate::gpu::Gpu::for_tests()),
+        gpu: crate::gpu::Gpu::for_tests().into(),
         tuning,
         ..Options::default()
     }

@@ -7,6 +7,7 @@ mod cells;
 mod docs;
 mod earlier_files;
 mod edges;
+mod filming;
 mod golly;
 mod language;
 mod library;

@@ -17,6 +17,12 @@ impl Every {
     }
 }
 
+impl Default for Every {
+    fn default() -> Self {
+        Self::whole(1)
+    }
+}
+
 impl FromStr for Every {
     type Err = Fault;
 

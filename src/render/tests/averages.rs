@@ -26,14 +26,7 @@ fn one_pixel_per_cell_is_the_png_made_with_no_adapter() {
             run.advance(1).unwrap();
             renderer.save_png(&Scene::of(&run), &shot(&run, size, [0.0; 2], 1.0), &drawn).unwrap();
             save(&plain, run.run_state().unwrap(), 0, None).unwrap();
-            let pixels = |path| {
-                let mut reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(path).unwrap()))
-                    .read_info()
-                    .unwrap();
-                let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-                reader.next_frame(&mut bytes).unwrap();
-                bytes
-            };
+            let pixels = |path| image::open(path).unwrap().into_rgb8();
             assert!(pixels(&drawn) == pixels(&plain), "{} at step {}", setup.rule.name(), run.step());
         }
     }

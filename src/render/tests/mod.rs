@@ -73,7 +73,7 @@ fn run(setup: &Setup, tuning: Tuning, steps: u64) -> Run {
 }
 
 fn run_on(backend: Backend, setup: &Setup, tuning: Tuning, steps: u64) -> Run {
-    let options = Options { backend, gpu: Some(Gpu::for_tests()), tuning, ..Options::default() };
+    let options = Options { backend, gpu: Gpu::for_tests().into(), tuning, ..Options::default() };
     let mut run = Run::new(setup, &options).unwrap();
     run.advance(steps).unwrap();
     run

@@ -37,7 +37,7 @@ fn a_short_way_back_replays_at_most_200_steps() {
     let frame = 40 * 4 * 4 * 4 + 64;
     let options = Options {
         backend: Backend::Gpu,
-        gpu: Some(Gpu::for_tests()),
+        gpu: Gpu::for_tests().into(),
         history: Some(5 * frame),
         ..Options::default()
     };

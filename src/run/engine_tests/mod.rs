@@ -44,7 +44,7 @@ fn rulestring(text: &str) -> Rule {
 }
 
 fn start(setup: &Setup, backend: Backend, skip: bool, tuning: Tuning) -> Run {
-    Run::new(setup, &Options { backend, gpu: Some(Gpu::for_tests()), skip, tuning, ..Options::default() })
+    Run::new(setup, &Options { backend, gpu: Gpu::for_tests().into(), skip, tuning, ..Options::default() })
         .unwrap()
 }
 
@@ -282,7 +282,7 @@ fn a_field_too_large_is_refused_with_what_it_needs() {
         setup(Rule::Pulse(Pulse::default()), Size::new(Size::MAX_SIDE, Size::MAX_SIDE), Start::One, 1, 1);
     for backend in [Backend::Cpu, Backend::Gpu] {
         let refusal =
-            Run::new(&setup, &Options { backend, gpu: Some(Gpu::for_tests()), ..Options::default() })
+            Run::new(&setup, &Options { backend, gpu: Gpu::for_tests().into(), ..Options::default() })
                 .err()
                 .map(Error::from);
         assert!(

@@ -117,7 +117,7 @@ fn the_open_plane_grows_ahead_of_any_range() {
     let end = |size, topology, backend, corner: i64| {
         let setup = Setup { topology, ..setup(rules[0].clone(), size, Start::Disc(1), 1, 1) };
         let options =
-            Options { backend, gpu: Some(Gpu::for_tests()), plane_margin: Some(3), ..Options::default() };
+            Options { backend, gpu: Gpu::for_tests().into(), plane_margin: Some(3), ..Options::default() };
         let mut run = Run::new(&setup, &options).unwrap();
         for rule in &rules {
             run.edit(Edit::Rule(rule.clone())).unwrap();
@@ -147,7 +147,7 @@ fn what_a_wide_rule_cannot_run_on_is_refused_with_the_reason() {
         ("R130,C2,S2,B3,NB", Topology::TORUS, Backend::Gpu, "runs on the CPU, but not on a GPU"),
     ] {
         let setup = Setup { topology, ..setup(rulestring(rule), Size::new(8, 8), Start::One, 1, 1) };
-        let options = Options { backend, gpu: Some(Gpu::for_tests()), ..Options::default() };
+        let options = Options { backend, gpu: Gpu::for_tests().into(), ..Options::default() };
         let refusal = Run::new(&setup, &options).err().unwrap().to_string();
         assert!(refusal.contains(reason), "{refusal}");
     }

@@ -13,7 +13,7 @@ use crate::gpu::reflect::assert_same_layout;
 use crate::run::{Edit, Run};
 
 fn start(request: &Request, backend: Backend, tuning: Tuning) -> Run {
-    let options = Options { backend, tuning, gpu: Some(Gpu::for_tests()), ..Options::default() };
+    let options = Options { backend, tuning, gpu: Gpu::for_tests().into(), ..Options::default() };
     Run::new(&load(request).unwrap().setup, &options).unwrap()
 }
 

@@ -30,7 +30,7 @@ fn start(setup: &Setup, backend: Backend, plane_margin: Option<u64>) -> Run {
     let options = Options {
         backend,
         #[cfg(feature = "gpu")]
-        gpu: Some(crate::gpu::Gpu::for_tests()),
+        gpu: crate::gpu::Gpu::for_tests().into(),
         plane_margin,
         ..Options::default()
     };

@@ -16,7 +16,7 @@ const ALL: [Backend; 5] = [Backend::Reference, Backend::Cpu, Backend::Gpu, Backe
 const GLIDER: &str = "bo$2bo$3o!";
 
 fn start(request: &Request, backend: Backend) -> Run {
-    let options = Options { backend, gpu: Some(Gpu::for_tests()), history: Some(0), ..Options::default() };
+    let options = Options { backend, gpu: Gpu::for_tests().into(), history: Some(0), ..Options::default() };
     Run::new(&load(request).unwrap().setup, &options).unwrap()
 }
 

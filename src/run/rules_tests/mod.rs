@@ -14,7 +14,7 @@ use crate::gpu::Gpu;
 use crate::setup::Setup;
 
 fn options(backend: Backend) -> Options {
-    Options { backend, gpu: Some(Gpu::for_tests()), ..Options::default() }
+    Options { backend, gpu: Gpu::for_tests().into(), ..Options::default() }
 }
 
 fn start(setup: &Setup, backend: Backend) -> Run {

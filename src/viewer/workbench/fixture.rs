@@ -67,7 +67,7 @@ impl Fixture {
     /// All windows that are started in one folder share their recovery copies, which lie in its `state`.
     pub fn start(folder: Arc<TempDir>, request: Request, options: Options) -> Self {
         let (gpu, loaded) =
-            (options.gpu.clone().unwrap_or_else(Gpu::for_tests), load::load(&request).unwrap());
+            (options.gpu.get().cloned().unwrap_or_else(Gpu::for_tests), load::load(&request).unwrap());
         let is_doomed = Arc::new(AtomicBool::new(false));
         let doom = is_doomed.clone();
         let wake = move || assert!(!doom.swap(false, Ordering::Relaxed), "the test has asked for this panic");

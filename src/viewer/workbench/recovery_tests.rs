@@ -133,7 +133,7 @@ fn what_a_click_in_the_past_has_replaced_can_be_undone_after_recovery() {
 fn work_outlives_a_panic_a_lost_device_and_a_history_that_is_off() {
     let gpu = Gpu::open(None).unwrap();
     let options =
-        Options { backend: Backend::Gpu, gpu: Some(gpu.clone()), history: Some(0), ..Options::default() };
+        Options { backend: Backend::Gpu, gpu: gpu.clone().into(), history: Some(0), ..Options::default() };
     let ends: [&dyn Fn(&mut Fixture); 2] = [&Fixture::make_worker_panic, &|_| gpu.device.destroy()];
     for end in ends {
         let mut bench = Fixture::open(&[("a.rle", "x = 0, y = 0, rule = B3/S23:T16,12\n!")], options.clone());

@@ -282,7 +282,7 @@ fn a_lost_device_stops_the_run_with_a_message() {
     let gpu = Gpu::open(None).unwrap();
     let mut bench = Fixture::open(
         &[("a.rle", GLIDER)],
-        Options { backend: Backend::Gpu, gpu: Some(gpu.clone()), ..Options::default() },
+        Options { backend: Backend::Gpu, gpu: gpu.clone().into(), ..Options::default() },
     );
     gpu.device.destroy();
     bench.perform([Command::RunOrStop]);

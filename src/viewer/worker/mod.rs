@@ -67,7 +67,7 @@ impl Worker {
         recovery_root: Option<PathBuf>,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Result<(Self, Status)> {
-        let options = Options { gpu: Some(gpu.clone()), ..options };
+        let options = Options { gpu: gpu.clone().into(), ..options };
         let ((jobs, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
         let reporter = Reporter(Arc::new(move |report| {
             // The window is gone if this fails, and the job to stop is on its way.

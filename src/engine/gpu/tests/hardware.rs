@@ -202,7 +202,7 @@ fn work_that_the_driver_drops_is_reported_at_the_next_readback() {
 #[test]
 fn video_memory_bounds_the_field_and_its_history() {
     let card = Gpu::open(None).unwrap().with_video_memory(40 << 20);
-    let options = Options { backend: Backend::Gpu, gpu: Some(card.clone()), ..Options::default() };
+    let options = Options { backend: Backend::Gpu, gpu: card.clone().into(), ..Options::default() };
     let life = |side| generated(rulestring("Life"), Size::new(side, side), Start::One, 1);
     let refusal = Run::new(&life(16384), &options).err().unwrap().to_string();
     assert!(
@@ -225,7 +225,7 @@ fn everything_runs_within_the_default_limits() {
     let gpu = Gpu::with_limits(adapter::choose(None, None).unwrap(), wgpu::Limits::default()).unwrap();
     for (name, setup) in headline_setups(Size::new(300, 70)).into_iter().step_by(5) {
         let [mut on_gpu, mut on_cpu] = [Backend::Gpu, Backend::Cpu].map(|backend| {
-            Run::new(&setup, &Options { backend, gpu: Some(gpu.clone()), ..as_hardware() }).unwrap()
+            Run::new(&setup, &Options { backend, gpu: gpu.clone().into(), ..as_hardware() }).unwrap()
         });
         on_gpu.advance(20).and(on_cpu.advance(20)).unwrap();
         assert_eq!(

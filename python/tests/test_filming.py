@@ -1,0 +1,29 @@
+"""Pictures and films."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from pulsefield import Simulation
+
+
+def test_a_picture_shows_the_view_and_leaves_the_run_where_it_stood() -> None:
+    life = Simulation(rule="Life", size=20, start="empty")
+    life.set_cells([[1, 1], [1, 1]], at=(4, 6))
+    life.advance(9)
+    picture = life.render(resolution=(80, 40), view=(4, 6, 4, 2), look="age", grid=False, glow=None)
+    assert (picture.shape, picture.dtype, life.step) == ((40, 80, 3), np.uint8, 9)
+    assert picture[:, :40].mean() > 3 * picture[:, 40:].mean()
+
+
+def test_a_film_takes_its_steps(tmp_path: Path) -> None:
+    life = Simulation("life")
+    life.record(tmp_path / "a.y4m", steps=12, every=4, resolution=32)
+    assert ((tmp_path / "a.y4m").read_bytes().count(b"FRAME\n"), life.step) == (4, 12)
+
+
+def test_a_bad_option_is_named() -> None:
+    with pytest.raises(ValueError, match="give one of plain, age, trails") as raised:
+        Simulation("life").render(look="old")
+    assert vars(raised.value)["setting"] == "look"
