@@ -20,12 +20,16 @@ pub(crate) struct Setup {
     pub step: u64,
     /// Only the counts that cannot be read off the worlds are used.
     pub tally: Tally,
-    /// At least one. An open topology has exactly one, which is its first field.
+    /// At least one. An open topology has exactly one, whose size along an open axis matters only without `plane`.
     pub worlds: Vec<World>,
     pub topology: Topology,
     pub wormholes: Wormholes,
     /// Only for an open topology. With none, the cells are those of world 0, which is centred on Golly's 0,0.
-    pub plane: Option<PlaneStart>,
+    pub plane: Option<PlaneCells>,
+    /// The position that the draws of chance count from. Not all runs have a use for it, so ask [`Self::chance_origin`].
+    pub chance_origin: Point,
+    /// The position that release 0.2.0 counted this open world from, unless that was the top left of world 0.
+    pub corner_in_0_2: Option<Point>,
     /// The position of a bounded world's top left cell, which chances depend on. It is 0,0 unless that world stores a
     /// part of an open one.
     pub corner: Point,
@@ -52,21 +56,12 @@ impl Description {
     }
 }
 
-/// How an open world starts.
-#[derive(Clone)]
-pub(crate) struct PlaneStart {
-    /// Golly's position for the top left of the first field.
-    pub origin: Point,
-    pub cells: PlaneCells,
-}
-
-/// The cells of an open world. Positions count from the top left of its first field, except in a quadtree.
+/// The cells of an open world.
 #[derive(Clone)]
 pub(crate) enum PlaneCells {
-    /// Those of world 0.
-    FirstField,
-    /// Rectangles that do not overlap, each with the position of its top left.
+    /// Rectangles that do not overlap, each with Golly's position for its top left.
     Pieces(Vec<(Point, World)>),
+    /// Its positions are the field's own, which differ from Golly's across a tube.
     Compact(Arc<CompactCells>),
     /// Its positions are Golly's, as in a macrocell file.
     Tree(Quadtree),
@@ -83,6 +78,8 @@ impl Setup {
             topology: Topology::TORUS,
             wormholes: Wormholes::default(),
             plane: None,
+            chance_origin: Point::default(),
+            corner_in_0_2: None,
             description: Arc::default(),
             corner: Point::default(),
             b0_cells: B0Cells::True,
@@ -95,37 +92,56 @@ impl Setup {
         if self.topology.is_open() { B0Cells::Golly } else { self.b0_cells }
     }
 
+    /// It is 0,0 but for a run with chance that began in release 0.2.0, or on a bounded field that was then opened.
+    pub fn chance_origin(&self) -> Point {
+        let origin = if self.rule.has_chance() { self.chance_origin } else { Point::default() };
+        self.topology.along_open_axes(origin)
+    }
+
+    /// The position that release 0.2.0 called 0,0, outside of files.
+    pub fn corner_in_0_2(&self) -> Point {
+        self.topology.along_open_axes(self.corner_in_0_2.unwrap_or(Point::centring(self.worlds[0].size)))
+    }
+
+    /// The same cells at the same positions in Golly's terms, and with the same draws, between other edges. Only a
+    /// bounded world, or the axis across a tube, can take other edges in this way.
+    pub fn with_topology(self, topology: Topology) -> Self {
+        let shift = self.origin().minus(topology.origin(self.worlds[0].size));
+        let chance_origin = self.topology.along_open_axes(self.chance_origin).plus(shift);
+        Self { topology, chance_origin, corner_in_0_2: Some(self.corner_in_0_2().plus(shift)), ..self }
+    }
+
     pub fn cell_kinds(&self) -> CellKinds {
         let kinds = |all: CellKinds, world: &World| all.union(world.source.cell_kinds());
-        match self.plane_cells() {
-            PlaneCells::FirstField => self.worlds.iter().fold(CellKinds::default(), kinds),
-            PlaneCells::Pieces(pieces) => {
+        match &self.plane {
+            None => self.worlds.iter().fold(CellKinds::default(), kinds),
+            Some(PlaneCells::Pieces(pieces)) => {
                 pieces.iter().map(|(_, world)| world).fold(CellKinds::default(), kinds)
             }
-            PlaneCells::Compact(cells) => cells.cell_kinds(),
-            PlaneCells::Tree(cells) => CellKinds { states: cells.tree().states(), ..CellKinds::default() },
+            Some(PlaneCells::Compact(cells)) => cells.cell_kinds(),
+            Some(PlaneCells::Tree(cells)) => {
+                CellKinds { states: cells.tree().states(), ..CellKinds::default() }
+            }
         }
     }
 
-    /// Golly's position for the top left of world 0.
+    /// As [`Field::origin`].
     pub fn origin(&self) -> Point {
-        self.plane.as_ref().map_or(Point::centring(self.worlds[0].size), |plane| plane.origin)
-    }
-
-    pub fn plane_cells(&self) -> &PlaneCells {
-        self.plane.as_ref().map_or(&PlaneCells::FirstField, |plane| &plane.cells)
+        self.topology.origin(self.worlds[0].size)
     }
 
     /// The cells of world 0, wherever they lie. This unpacks a quadtree, so first see that its bounds are not huge.
     pub fn compact_cells(&self) -> Result<Arc<CompactCells>> {
-        let (background, origin) = (self.rule.background(), self.origin());
-        Ok(Arc::new(match self.plane_cells() {
-            PlaneCells::Compact(cells) => return Ok(cells.clone()),
-            PlaneCells::FirstField => {
-                CompactCells::of_worlds(background, &[(Point::default(), self.worlds[0].clone())])?
+        let (background, origin, first) = (self.rule.background(), self.origin(), &self.worlds[0]);
+        let placed = |at: Point, world: &World| (at.minus(origin), world.clone());
+        Ok(Arc::new(match &self.plane {
+            Some(PlaneCells::Compact(cells)) => return Ok(cells.clone()),
+            None => CompactCells::of_worlds(background, &[placed(Point::centring(first.size), first)])?,
+            Some(PlaneCells::Pieces(pieces)) => {
+                let pieces: Vec<_> = pieces.iter().map(|(at, world)| placed(*at, world)).collect();
+                CompactCells::of_worlds(background, &pieces)?
             }
-            PlaneCells::Pieces(pieces) => CompactCells::of_worlds(background, pieces)?,
-            PlaneCells::Tree(cells) => {
+            Some(PlaneCells::Tree(cells)) => {
                 let tree = cells.tree().moved(-origin.x, -origin.y);
                 CompactCells::read(background, &tree.areas(), |at, size| Ok(tree.read(at.x, at.y, size)))?
             }
@@ -144,28 +160,37 @@ pub(crate) struct RunState<'a> {
     /// As in [`Setup`].
     pub b0_cells: B0Cells,
     pub next_row: Option<u32>,
+    pub chance_origin: Point,
 }
 
 impl RunState<'_> {
     /// A start for another run, whose world has this size and topology. The old world's centre becomes its centre,
-    /// and cells that fall outside it are lost. An open world gets `size` as its first field.
+    /// and cells that fall outside it are lost. An open axis has its centre at 0, but closes around the live cells.
     pub fn reshaped(self, size: Size, topology: Topology) -> Result<Setup> {
-        let Self { rule, step, tally, field, description, b0_cells, next_row } = self;
+        let Self { rule, step, tally, field, description, b0_cells, next_row, chance_origin } = self;
         let &[old_size] = field.sizes() else {
             return Err(Fault::input(
                 "a field of several worlds cannot be given another size or other edges",
             ));
         };
-        let (old, new) = (Point::centring(old_size), Point::centring(size));
-        // Where the new world's top left lies in the old one.
-        let corner = Point::new(new.x - old.x, new.y - old.y);
-        let origin = Point::new(field.origin().x + corner.x, field.origin().y + corner.y);
-        let mut setup = Setup { step, tally, topology, ..Setup::new(rule.clone(), World::new(size, Blank)) };
+        let live = if field.topology().is_open() { field.bounds(0)? } else { None };
+        let middle = |live: Area| Point::new(live.x.midpoint(live.right()), live.y.midpoint(live.bottom()));
+        let middle = field.topology().along_open_axes(live.map(middle).unwrap_or_default());
+        let centre = middle.minus(topology.along_open_axes(middle));
+        // Where the new world's 0,0 lies in the old one.
+        let corner = centre.plus(topology.origin(size)).minus(field.origin());
+        let mut setup = Setup {
+            step,
+            tally,
+            topology,
+            chance_origin,
+            ..Setup::new(rule.clone(), World::new(size, Blank))
+        };
         setup.description = description.clone().into();
         setup.b0_cells = b0_cells.on(topology, rule);
         setup.next_row = next_row.map(|row| (i64::from(row) - corner.y).clamp(0, size.height.into()) as u32);
         if topology == Topology::PLANE && field.well_tree().is_some_and(|wells| wells.is_empty()) {
-            setup.plane = Some(PlaneStart { origin, cells: PlaneCells::Tree(field.quadtree(0)?) });
+            setup.plane = Some(PlaneCells::Tree(field.quadtree(0)?));
             return Ok(setup);
         }
 
@@ -184,7 +209,7 @@ impl RunState<'_> {
             Ok(with_links_reduced(patch, size))
         })?);
         if topology.is_open() {
-            setup.plane = Some(PlaneStart { origin, cells: PlaneCells::Compact(cells) });
+            setup.plane = Some(PlaneCells::Compact(cells));
             return Ok(setup);
         }
         let world = cells.world(Point::default(), size);

@@ -69,7 +69,7 @@ impl Simulation {
         Ok(self.peek()?.backend().name())
     }
 
-    /// The width and the height of each world.
+    /// The width and the height of each world. A side along an open axis is 0.
     #[getter]
     fn worlds(&self) -> PyResult<Vec<(u32, u32)>> {
         Ok(self.peek()?.worlds().iter().map(|&Size { width, height }| (width, height)).collect())
@@ -119,7 +119,7 @@ impl Simulation {
 
     /// A copy of a world's state numbers, as uint8 indexed [y, x].
     ///
-    /// On the open plane it is the field that the run began with, or the rectangle of `bounds` once any cell has left that.
+    /// On the open plane it is the rectangle of `bounds`.
     #[pyo3(signature = (world = 0))]
     fn cells<'py>(&self, py: Python<'py>, world: u32) -> PyResult<Bound<'py, PyArray2<u8>>> {
         arrays::from_states(py, self.ask(py, |simulation| simulation.cells(world))?)
@@ -201,6 +201,7 @@ impl Simulation {
     fn __repr__(&self) -> String {
         self.lock().map_or("<Simulation, at work>".into(), |simulation| {
             let (rule, size, step) = (simulation.rule_name(), simulation.worlds()[0], simulation.step());
+            let size = if size == Size::new(0, 0) { "the open plane".into() } else { size.to_string() };
             format!("<Simulation of {rule} on {size}, at step {step}>")
         })
     }

@@ -105,8 +105,8 @@ impl Simulation {
         Ok(self.run.wait().and(sought)?)
     }
 
-    /// The size of each world. For the open plane it is that of the *first field*, from whose top left all positions
-    /// count. [`Self::bounds`] tells where its cells are now.
+    /// The size of each world. A side along an open axis is 0, as in Golly's suffixes: [`Self::bounds`] tells where the
+    /// cells are.
     pub fn worlds(&self) -> &[Size] {
         self.run.field().sizes()
     }
@@ -125,7 +125,8 @@ impl Simulation {
         Ok(self.run.field().bounds(world)?)
     }
 
-    /// The position that Golly and saved files give to the cell at 0,0 of world 0.
+    /// The position that Golly and saved files give to the cell at 0,0 of world 0. It is 0 along an open axis, where all
+    /// positions are Golly's.
     pub fn origin(&self) -> Point {
         self.run.field().origin()
     }
@@ -167,7 +168,7 @@ impl Simulation {
     }
 
     /// A world's states, numbered as in RLE and `.npy` files. Under a rules file, that is by the order of `!states`.
-    /// On the open plane it is the first field, or the rectangle around the cells once any has left that.
+    /// On the open plane it is the rectangle of the live cells, and [`Array::area`] tells where that lies.
     ///
     /// # Errors
     /// If there is no such world, a state has no number, or the array does not fit in memory.

@@ -116,7 +116,7 @@ pub(super) fn busy(session: &mut Session) -> Result<()> {
     record(session, Trial { skip: true, ..trial }, Some(("no_skip", trial)))
 }
 
-/// Life with dead edges and on the open plane, against the torus. The plane's rate counts only its first field, so
+/// Life with dead edges and on the open plane, against the torus. The plane's rate counts only the cells of its start, so
 /// its margins and its growth are a cost.
 pub(super) fn edges(session: &mut Session) -> Result<()> {
     let torus = life(session.size_or(4096))?;

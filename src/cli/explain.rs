@@ -15,7 +15,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// The cell: its column and row from 0, after its world if that is not world 0. On the open plane they may be negative
+    /// The cell: its column and row from 0, after its world if that is not world 0. On the open plane they are Golly's, and may be negative
     #[arg(long, value_name = "[WORLD,]X,Y", value_parser = position, allow_hyphen_values = true)]
     at: Position,
     /// Steps to take first

@@ -151,8 +151,8 @@ impl Args {
         })?;
         let mut file = self.script.as_deref().map(ScriptFile::read).transpose()?;
         let Loaded { setup, close_up, .. } = match &mut file {
-            Some(file) => file.open(self.simulation.request(), |request| self.load(request))?,
-            None => self.load(self.simulation.request())?,
+            Some(file) => file.open(self.simulation.request(), |request| self.load(request))?.0,
+            None => self.load(&self.simulation.request())?,
         };
         let (outset, first) = (Outset::of_setup(&setup), Keyframe::new(setup.step, look));
         let first = Keyframe {
@@ -183,11 +183,11 @@ impl Args {
     }
 
     /// A pattern that names no edges lies on the open plane, unless it is to be shown on a torus.
-    fn load(&self, request: Request) -> Result<Loaded> {
+    fn load(&self, request: &Request) -> Result<Loaded> {
         let on_torus = Request { edges: request.edges.or(Some(Edges::Torus)), ..request.clone() };
         // Standard input can be read only once, so there is no trying it on the plane first.
         let is_piped = request.input.as_deref() == Some(Path::new("-"));
-        let mut loaded = load::load(if self.torus && is_piped { &on_torus } else { &request })?;
+        let mut loaded = load::load(if self.torus && is_piped { &on_torus } else { request })?;
         if self.torus && !is_piped && loaded.setup.topology == Topology::PLANE {
             loaded = load::load(&on_torus)?;
         }

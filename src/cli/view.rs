@@ -28,10 +28,9 @@ pub(super) struct Args {
 
 pub(super) fn execute(Args { simulation, paused, script, look }: Args) -> Result<()> {
     let mut file = script.as_deref().map(ScriptFile::read).transpose()?;
-    let open = |request| Ok((load::load(&request)?, request));
     let (loaded, request) = match &mut file {
-        Some(file) => file.open(simulation.request(), open)?,
-        None => open(simulation.request())?,
+        Some(file) => file.open(simulation.request(), load::load)?,
+        None => (load::load(&simulation.request())?, simulation.request()),
     };
     console::notes(&loaded.notes);
     let (outset, world) = (Outset::of_setup(&loaded.setup), simulation.world);

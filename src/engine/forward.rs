@@ -15,7 +15,6 @@ macro_rules! forward {
     (@ $i:ident wormholes) => { forward!(@ref $i wormholes() -> &$crate::field::Wormholes); };
     (@ $i:ident topology) => { forward!(@ref $i topology() -> $crate::field::Topology); };
     (@ $i:ident background) => { forward!(@ref $i background() -> u8); };
-    (@ $i:ident origin) => { forward!(@ref $i origin() -> $crate::field::Point); };
     (@ $i:ident read) => {
         forward!(@ref $i read(world: u32, rect: $crate::field::Rect) -> Result<$crate::field::Patch>);
     };

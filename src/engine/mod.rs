@@ -142,7 +142,7 @@ pub(crate) trait Engine: Field + Send {
         None
     }
 
-    /// Where the top left cell of those planes lies. Along an open axis it is a multiple of 64.
+    /// Where the top left cell of those planes lies. Along an open axis it is a multiple of 32.
     fn planes_corner(&self) -> Point {
         Point::default()
     }

@@ -6,9 +6,8 @@ use crate::error::Result;
 
 /// Worlds as they stand now, wherever they are kept.
 ///
-/// The open plane is one world, whose size is that of its *first field*. The calls that take a [`Rect`] or a
-/// [`Place`] see only that part of it. Those that take a [`Point`] or an [`Area`] count from the same corner, and
-/// see all of it.
+/// An open field is one world, whose size is 0 along each open axis. Its cells are reached by the calls that take a
+/// [`Point`] or an [`Area`].
 pub(crate) trait Field {
     fn sizes(&self) -> &[Size];
 
@@ -24,15 +23,15 @@ pub(crate) trait Field {
         0
     }
 
-    /// Golly's position for the cell at 0,0 of world 0. Files count from there.
+    /// Golly's position for the cell at 0,0 of world 0. It is 0 along an open axis.
     fn origin(&self) -> Point {
-        Point::centring(self.sizes()[0])
+        self.topology().origin(self.sizes()[0])
     }
 
     /// The cells of a rectangle that lies within the world.
     fn read(&self, world: u32, rect: Rect) -> Result<Patch>;
 
-    /// Rectangles of a world, outside of which every cell is background with no well and no link. They do not
+    /// Rectangles of a bounded world, outside of which every cell is background with no well and no link. They do not
     /// overlap, and are sorted by their top row. Callers use them to pass over empty space.
     fn occupied(&self, world: u32) -> Result<Vec<Rect>> {
         Ok(vec![Rect::whole(self.sizes()[world as usize])])
@@ -56,7 +55,7 @@ pub(crate) trait Field {
         Ok(patch)
     }
 
-    /// As [`Self::occupied`], but for all of an open world.
+    /// As [`Self::occupied`], but also for an open world.
     fn areas(&self, world: u32) -> Result<Vec<Area>> {
         Ok(self.occupied(world)?.into_iter().map(Area::from).collect())
     }
@@ -84,7 +83,7 @@ pub(crate) trait Field {
         if let Some(tree) = self.tree() {
             return Ok(tree.to_quadtree());
         }
-        let origin = if world == 0 { self.origin() } else { Point::centring(self.sizes()[world as usize]) };
+        let origin = self.topology().origin(self.sizes()[world as usize]);
         let mut canvas = Canvas::new(self.background());
         for (corner, size) in self.areas(world)?.into_iter().flat_map(Area::readable_pieces) {
             canvas.patch(corner.x + origin.x, corner.y + origin.y, &self.read_at(world, corner, size)?)?;

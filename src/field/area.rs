@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Place, Rect, Size};
 
-/// The position of a cell. It counts from the top left of a bounded world, or of a plane's first field.
+/// The position of a cell. Along an open axis it is Golly's, and along any other it counts from the world's top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Point {
     /// The column, which grows to the right.
@@ -25,6 +25,14 @@ impl Point {
     /// Golly's position for the top left of a bounded world of this size.
     pub(crate) fn centring(size: Size) -> Self {
         Self::new(-i64::from(size.width / 2), -i64::from(size.height / 2))
+    }
+
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+
+    pub(crate) fn minus(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
     }
 
     pub(crate) fn is_within_limit(self) -> bool {

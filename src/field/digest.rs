@@ -5,17 +5,13 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::bands::{Band, read_bands};
-use super::quadtree::PartialDigest;
+use super::quadtree::{PartialDigest, Tree};
 use super::{Area, Field, Link, Patch};
 use crate::error::Result;
 
-/// Hashes all cells, links and wormholes. An open world is hashed as its first field while that holds all its cells.
+/// Hashes all cells, links and wormholes. An open world is hashed by its live cells, so empty space costs nothing.
 pub(crate) fn digest(field: &(impl Field + ?Sized)) -> Result<u64> {
-    let first_field = Area::from(field.sizes()[0]);
-    if field.topology().is_open() && field.bounds(0)?.is_some_and(|bounds| !first_field.contains(bounds)) {
-        return of_live_cells(field);
-    }
-    of_whole_worlds(field)
+    if field.topology().is_open() { of_live_cells(field) } else { of_whole_worlds(field) }
 }
 
 /// The same digest for one bounded world that has no wells, links or wormholes. It uses no other thread.
@@ -78,7 +74,7 @@ fn marks(patch: &Patch, first_cell: u64) -> [Vec<u8>; 2] {
 fn of_live_cells(field: &(impl Field + ?Sized)) -> Result<u64> {
     let (origin, background) = (field.origin(), field.background());
     let digests = if let Some(trees) = field.tree().zip(field.well_tree()) {
-        <[_; 2]>::from(trees).map(|tree| tree.moved(origin.x, origin.y).digest())
+        <[_; 2]>::from(trees).map(Tree::digest)
     } else {
         let mut digests = [PartialDigest::default(); 2];
         for (corner, size) in field.areas(0)?.into_iter().flat_map(Area::readable_pieces) {

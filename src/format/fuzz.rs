@@ -145,9 +145,9 @@ fn neighbourhoods(states: &[u8]) -> impl Iterator<Item = Neighbourhood> {
 
 fn check_cells(setup: &Setup) -> Result<()> {
     assert_eq!(setup.topology.is_open(), setup.plane.is_some());
-    match setup.plane_cells() {
-        PlaneCells::Pieces(pieces) => pieces.iter().try_for_each(|(_, piece)| read_cells(piece)),
-        PlaneCells::Tree(tree) => {
+    match &setup.plane {
+        Some(PlaneCells::Pieces(pieces)) => pieces.iter().try_for_each(|(_, piece)| read_cells(piece)),
+        Some(PlaneCells::Tree(tree)) => {
             assert_eq!(tree.tree().bounds().is_some(), tree.tree().population() > 0);
             Ok(())
         }

@@ -42,7 +42,7 @@ impl Edges {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Grid {
     pub topology: Topology,
-    /// The width and the height. Along an open axis, a side is that of the first field.
+    /// The width and the height. Along an open axis, a side is that of a generated start.
     pub sides: [Option<u32>; 2],
 }
 

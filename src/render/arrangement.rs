@@ -43,7 +43,7 @@ impl Arrangement {
             None if topology == Topology::TORUS => Self::all(sizes),
             _ => {
                 let world = chosen.unwrap_or(0);
-                Self { topology, ..Self::one(world, bounded_part(sizes[world as usize], topology)) }
+                Self { topology, ..Self::one(world, topology.sides_or(sizes[world as usize], 1)) }
             }
         }
     }
@@ -117,7 +117,7 @@ impl Arrangement {
 
     /// Whether it was made for worlds like these.
     pub fn suits(&self, sizes: &[Size], topology: Topology) -> bool {
-        let size_of = |plot: &Plot| sizes.get(plot.world as usize).map(|&size| bounded_part(size, topology));
+        let size_of = |plot: &Plot| sizes.get(plot.world as usize).map(|&size| topology.sides_or(size, 1));
         self.topology == topology && self.plots.iter().all(|plot| size_of(plot) == Some(plot.size))
     }
 
@@ -206,11 +206,6 @@ impl Arrangement {
             at + copies * area.size[axis]
         }))
     }
-}
-
-fn bounded_part(size: Size, topology: Topology) -> Size {
-    let [across, down] = topology.open_axes();
-    Size::new(if across { 1 } else { size.width }, if down { 1 } else { size.height })
 }
 
 #[cfg(test)]

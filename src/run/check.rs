@@ -23,7 +23,7 @@ pub(crate) fn setup(setup: &Setup, max_worlds: u32) -> Result<()> {
         return Err(Fault::input("sides of endless length cannot be joined with a twist or a shift"));
     }
     edges(&setup.rule, setup.topology)?;
-    sizes(&setup.rule, setup.worlds.iter().map(|world| world.size))?;
+    sizes(&setup.rule, setup.topology, setup.worlds.iter().map(|world| world.size))?;
     setup.cell_kinds().states.iter().try_for_each(|number| state(&setup.rule, number))
 }
 
@@ -43,8 +43,8 @@ fn edges(rule: &Rule, topology: Topology) -> Result<()> {
     Ok(())
 }
 
-fn sizes(rule: &Rule, mut sizes: impl Iterator<Item = Size>) -> Result<()> {
-    sizes.try_for_each(|size| {
+fn sizes(rule: &Rule, topology: Topology, sizes: impl Iterator<Item = Size>) -> Result<()> {
+    sizes.map(|size| topology.sides_or(size, 1)).try_for_each(|size| {
         Size::checked(size.width.into(), size.height.into())?;
         if !rule.link_states().is_empty() && size.width.max(size.height) > Size::MAX_LINKED_SIDE {
             return Err(Fault::input(format!(
@@ -63,23 +63,9 @@ pub(crate) fn state(rule: &Rule, state: u8) -> Result<()> {
     Err(Fault::input(format!("rule {} has {} states, so no state {state}", rule.name(), rule.state_count())))
 }
 
-/// Fails unless all these cells exist. An open world has cells far beyond its first field.
+/// Fails unless all these cells exist.
 pub(crate) fn area(field: &(impl Field + ?Sized), world: u32, area: Area) -> Result<()> {
-    let (size, topology) = (world_size(field.sizes(), world)?, field.topology());
-    if topology.extent(size).contains(area) {
-        return Ok(());
-    }
-    let Area { x, y, width, height } = area;
-    let shape = match topology.open_axes() {
-        [false, false] => format!("is {size} and counts from 0,0"),
-        [true, true] => "ends at positions of 2^62".into(),
-        [true, false] => format!("has {} rows, counted from 0", size.height),
-        [false, true] => format!("has {} columns, counted from 0", size.width),
-    };
-    Err(Fault::input(match area.cells() {
-        1 => format!("{x},{y} is outside world {world}, which {shape}"),
-        _ => format!("{width}x{height} cells from {x},{y} do not lie within world {world}, which {shape}"),
-    }))
+    field.topology().check_area(world, world_size(field.sizes(), world)?, area)
 }
 
 /// The link, with its first vector reduced.
@@ -119,7 +105,7 @@ pub(super) fn change_of_rule(engine: &dyn Engine, rule: &Rule) -> Result<()> {
             rule.name()
         )));
     }
-    sizes(rule, engine.sizes().iter().copied())?;
+    sizes(rule, engine.topology(), engine.sizes().iter().copied())?;
     if rule.state_count() >= old.state_count() {
         return Ok(());
     }

@@ -28,7 +28,7 @@ impl Edit {
     pub(super) fn into_change(self, engine: &dyn Engine) -> Result<Change> {
         match self {
             Self::Cells(mut cells) => {
-                // An open world has places beyond its first field.
+                // An open world has places beyond its size, which is 0.
                 if !engine.topology().is_open() {
                     cells.iter().try_for_each(|(place, _)| place.check(engine.sizes()).map(drop))?;
                 }

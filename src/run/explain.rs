@@ -7,20 +7,28 @@ use crate::field::{Area, Field, Patch, Place, Point, Rect, Seam, Size, Wormholes
 use crate::rule::resolve::{Explanation, Moment, Phase};
 
 /// On an open world the explanation lists no cells as read, since a [`Place`] cannot name them.
-pub(super) fn at(engine: &dyn Engine, world: u32, point: Point, phase: Phase) -> Result<Explanation> {
+pub(super) fn at(
+    engine: &dyn Engine,
+    world: u32,
+    point: Point,
+    phase: Phase,
+    chance_origin: Point,
+) -> Result<Explanation> {
     check::area(engine, world, Area::at(point, Size::new(1, 1)))?;
     let topology = engine.topology();
     let rule = &engine.rule().on_field(engine.sizes()[0], topology);
-    let moment = |corner| Moment { step: engine.step(), corner };
+    let moment = |corner: Point| Moment { step: engine.step(), corner: corner.minus(chance_origin) };
     if !topology.is_open() {
         let place = Place::new(world, point.x as u32, point.y as u32);
-        return Explanation::new(rule, engine, place, moment(Point::default()), phase);
+        let corner = Point::default();
+        return Explanation::new(rule, engine, place, corner, moment(corner), phase);
     }
     // A rule that runs on an open world reads nothing beyond its range, so those cells can stand for the field.
     let range = rule.range();
     let corner = Point::new(point.x - i64::from(range), point.y - i64::from(range));
     let excerpt = Excerpt::read(engine, corner, 2 * range + 1)?;
-    let explanation = Explanation::new(rule, &excerpt, Place::new(0, range, range), moment(corner), phase)?;
+    let explanation =
+        Explanation::new(rule, &excerpt, Place::new(0, range, range), corner, moment(corner), phase)?;
     Ok(Explanation { read: Vec::new(), ..explanation })
 }
 

@@ -51,6 +51,7 @@ pub(crate) struct Run {
     note: Option<String>,
     description: Arc<Description>,
     b0_cells: B0Cells,
+    chance_origin: Point,
     history: History,
     log: Log,
     meter: RefCell<Meter>,
@@ -77,6 +78,7 @@ impl Run {
             note,
             description: setup.description.clone(),
             b0_cells: setup.b0_cells(),
+            chance_origin: setup.chance_origin(),
             log: Log::default(),
             meter: RefCell::default(),
             edits: 0,
@@ -162,6 +164,7 @@ impl Run {
             description: self.description(),
             b0_cells: self.b0_cells,
             next_row: self.engine.next_row(),
+            chance_origin: self.chance_origin,
         })
     }
 
@@ -192,7 +195,7 @@ impl Run {
 
     /// Why a cell does what it does in the next step.
     pub fn explain_at(&self, world: u32, point: Point) -> Result<Explanation> {
-        explain::at(&*self.engine, world, point, self.phase())
+        explain::at(&*self.engine, world, point, self.phase(), self.chance_origin)
     }
 
     pub fn traffic(&self) -> Traffic {

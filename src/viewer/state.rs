@@ -95,7 +95,7 @@ impl State {
             samples: Samples::default(),
             adapter,
             running: false,
-            speed: Speed::for_cells(status.worlds.sizes[0].cells()),
+            speed: Speed::for_cells(status.worlds.closed_size(None).cells()),
             stride: Stride::default(),
             following: false,
             saved_as: None,

@@ -2,13 +2,13 @@
 
 use super::shapes::{Region, Spot};
 use crate::error::Result;
-use crate::field::{Cell, Field, Place, Point, Seam, Size, Topology};
+use crate::field::{Area, Cell, Field, Place, Point, Seam, Size, Topology};
 use crate::render::Arrangement;
 
 /// The sizes of a field's worlds, and how their sides are joined.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Worlds {
-    /// An open world has the size of its first field here.
+    /// A side along an open axis is 0.
     pub sizes: Vec<Size>,
     pub topology: Topology,
 }
@@ -22,10 +22,15 @@ impl Worlds {
         Arrangement::new(&self.sizes, self.topology, chosen)
     }
 
+    /// The size of world 0, with a length along each open axis that leaves room around the `live` cells.
+    pub fn closed_size(&self, live: Option<Area>) -> Size {
+        let longest = live.map_or(0, |live| live.width.max(live.height));
+        self.topology.sides_or(self.sizes[0], (2 * longest.clamp(256, 4096) as u32).next_multiple_of(64))
+    }
+
     /// The largest rectangle that fits in a world, if there is such a world.
     pub fn room_in(&self, world: u32) -> Option<Size> {
-        let (size, [across, down]) = (self.sizes.get(world as usize)?, self.topology.open_axes());
-        Some(Size::new(if across { u32::MAX } else { size.width }, if down { u32::MAX } else { size.height }))
+        self.sizes.get(world as usize).map(|&size| self.topology.sides_or(size, u32::MAX))
     }
 
     /// Whether all of a region's cells are different cells of its world. On a torus it may lie across the edges.
@@ -47,7 +52,9 @@ impl Worlds {
 
     /// The cell of a torus that a spot falls on.
     pub fn place(&self, spot: Spot) -> Option<Place> {
-        self.sizes.get(spot.world as usize).map(|&size| spot.place(size))
+        self.sizes
+            .get(spot.world as usize)
+            .map(|&size| spot.place(self.topology.sides_or(size, Size::MAX_SIDE)))
     }
 }
 

@@ -1,4 +1,6 @@
-//! Files that release 0.2.0 saved at step 5. They are never made again.
+//! Files that release 0.2.0 saved at step 5, and film scripts that its window saved. They are never made again.
+
+use std::fs;
 
 use crate::support::{pulsefield, repository, run_json, words};
 
@@ -25,6 +27,79 @@ fn each_goes_on_as_it_would_have() {
             run_json(&repository(FOLDER), &[file, "--steps", "2", "--out", again.to_str().unwrap()]);
             assert_eq!(run_json(scratch.path(), &words("again.pfs --steps 5"))["digest"], digest, "{file}");
         }
+    }
+}
+
+#[test]
+fn an_open_field_keeps_its_positions_and_its_draws_however_it_is_saved_again() {
+    // That release gave these digests for the live cells at step 12. Its patterns left out the seed.
+    let cases = [
+        ("chance.pfs chance.toml", "c1d5b8b28f00c46d"),
+        ("chance.rle chance.mc", "73ee17a2bcedd801"),
+        ("chance-tube.pfs chance-tube.toml", "1f3e2f7dbad87037"),
+        ("chance-tube.rle chance-tube.mc", "c3fdf7ae7866a84d"),
+        ("far.pfs far-tree.pfs far.rle far.mc", "8a0f742006ad8c6c"),
+    ];
+    let (folder, scratch) = (repository(FOLDER), tempfile::tempdir().unwrap());
+    for (files, digest) in cases {
+        for file in words(files) {
+            for backend in ["reference", "cpu", "gpu"] {
+                let report = run_json(&folder, &[file, "--steps", "7", "--backend", backend]);
+                assert_eq!(report["digest"], digest, "{file} on {backend}");
+            }
+            for format in words(if file.starts_with("chance") { "pfs rle mc toml" } else { "pfs rle mc" }) {
+                let again = scratch.path().join(format!("again.{format}"));
+                let again = again.to_str().unwrap();
+                run_json(&folder, &[file, "--steps", "2", "--out", again]);
+                assert_eq!(
+                    run_json(&folder, &[again, "--steps", "5"])["digest"],
+                    digest,
+                    "{file} as {format}"
+                );
+            }
+        }
+    }
+    assert_eq!(
+        run_json(&folder, &words("chance-tube.pfs --edges open --steps 7"))["digest"],
+        "8f7bf54bb2449911"
+    );
+}
+
+#[test]
+fn explain_uses_the_draws_that_an_open_field_goes_on_with() {
+    let start = || pulsefield::Simulation::builder().input(repository(FOLDER).join("chance.pfs")).build();
+    let mut next = start().unwrap();
+    next.advance(1).unwrap();
+    for x in -4..9 {
+        let command = format!("explain chance.pfs --at {x},-2");
+        let said = pulsefield(&repository(FOLDER)).args(words(&command)).output().unwrap().stdout;
+        let said = String::from_utf8(said).unwrap();
+        let state = next.state_name(next.cell_at(0, pulsefield::Point::new(x, -2)).unwrap().state).unwrap();
+        assert!(said.contains(&format!("Cell {x},-2 is")), "{said}");
+        assert!(said.trim_end().ends_with(&format!(" {state}.")), "{state}: {said}");
+    }
+}
+
+#[test]
+fn a_film_script_shows_the_same_cells() {
+    let (folder, scratch) = (repository(FOLDER), tempfile::tempdir().unwrap());
+    let film = |script: &str, flags: &[&str]| {
+        let args = ["record", "--script", script, "--out", "-"];
+        pulsefield(&folder).args(args).args(flags).assert().success().get_output().stdout.clone()
+    };
+    // That release counted the glider's plane from -159,-159, and the other from -25,-25. The snapshot is its step 0.
+    for (script, input, areas) in [
+        ("film.toml", "glider.rle", ["-7, -3, 32, 18", "-3.5, -2, 16, 9"]),
+        ("chance-film.toml", "chance-film.pfs", ["-16, -9, 32, 18"; 2]),
+    ] {
+        let [first, last] = areas;
+        let path = scratch.path().join(script);
+        let keyframes =
+            format!("[[keyframe]]\narea = [{first}]\n[[keyframe]]\ntime = 1\nstep = 8\narea = [{last}]");
+        fs::write(&path, format!("resolution = '96x54'\nfps = 2\n{keyframes}")).unwrap();
+        let (old, path) = (film(script, &[]), path.to_str().unwrap());
+        assert!(old == film(path, &[input]), "{script}");
+        assert!(old != film(path, &[input, "--rule", "B/S"]), "{script} shows no cells");
     }
 }
 

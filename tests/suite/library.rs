@@ -68,7 +68,7 @@ fn the_open_plane_has_signed_places_and_redo() {
         assert_eq!((life.population(), life.cell_at(0, Point::new(-399, 80))), (Ok(5), Ok(Cell::new(1))));
         assert_eq!(
             (life.worlds(), life.cell(Place::new(0, 99, 99))),
-            (&[Size::new(8, 8)][..], Ok(Cell::new(0)))
+            (&[Size::new(0, 0)][..], Ok(Cell::new(0)))
         );
         assert!(input_error(life.cell_at(0, Point::new(i64::MAX, 0))).contains("2^62"));
     }

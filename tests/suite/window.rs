@@ -139,7 +139,7 @@ fn keyframes_are_added_previewed_saved_and_recorded() {
 
     let saved = fs::read_to_string(path("second.toml")).unwrap();
     assert!(
-        ["time = 3", "step = 2", "view = [", "rotation = 15"].iter().all(|key| saved.contains(key)),
+        ["time = 3", "step = 2", "area = [", "rotation = 15"].iter().all(|key| saved.contains(key)),
         "{saved}"
     );
     pulsefield(folder.path())

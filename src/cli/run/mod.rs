@@ -18,7 +18,9 @@ use super::options::SimulationArgs;
 use super::{console, signals};
 use crate::engine::Options;
 use crate::error::{Fault, Result};
+use crate::field::Area;
 use crate::format::MAX_STEP;
+use crate::format::array::Part;
 use crate::format::output::Destination;
 use crate::run::{RepeatSearch, Run};
 
@@ -26,6 +28,7 @@ const EXAMPLES: &str = "\
 Examples:
   pulsefield run --steps 600 --out field.png
   pulsefield run glider-gun.rle --size 512 --steps 1000 --out later.rle --json
+  pulsefield run glider-gun.rle --steps 300 --area -10,-10,100,80 --out gun.png
   pulsefield run --size 16384 --steps 50000 --out long.pfs --checkpoint-every 5000
   pulsefield run long.pfs --steps 1000 --stats counts.csv
   pulsefield run --rule Life --size 32 --until repeat --steps 100000 --json";
@@ -45,6 +48,9 @@ pub(super) struct Args {
     /// Save the result as .png, .npy, .rle, .mc, .toml (a project) or .pfs (a snapshot), or - for RLE on standard output; may be repeated
     #[arg(long, value_name = "FILE")]
     out: Vec<PathBuf>,
+    /// The cells that a .png or .npy shows: left, top, width and height [default: the world, or the plane's live cells]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = area, allow_hyphen_values = true)]
+    area: Option<Area>,
     /// Write a row of counts for each step; - is standard output
     #[arg(long, value_name = "FILE.csv")]
     stats: Option<PathBuf>,
@@ -68,6 +74,19 @@ pub(super) struct Args {
 enum Until {
     /// The field equals an earlier one of this run; on the open plane, perhaps moved
     Repeat,
+}
+
+fn area(text: &str) -> Result<Area, &'static str> {
+    let read = || {
+        let [x, y, width, height] = text.split(',').map(str::trim).collect::<Vec<_>>().try_into().ok()?;
+        Some(Area {
+            x: x.parse().ok()?,
+            y: y.parse().ok()?,
+            width: width.parse().ok()?,
+            height: height.parse().ok()?,
+        })
+    };
+    read().ok_or("give left, top, width and height in whole cells, such as -32,-18,64,36")
 }
 
 pub(super) fn execute(args: Args) -> Result<()> {
@@ -137,7 +156,7 @@ impl Args {
             stats: self.stats.as_deref(),
             prints_json: self.json,
             has_checkpoints: self.checkpoint_every.is_some(),
-            world: self.simulation.world.unwrap_or(0),
+            part: Part { world: self.simulation.world.unwrap_or(0), area: self.area },
             input,
             rule_file,
             own_snapshots,

@@ -6,6 +6,7 @@ use super::own_snapshots::OwnSnapshots;
 use crate::cli::console;
 use crate::error::{Fault, Result};
 use crate::field::check_world;
+use crate::format::array::Part;
 use crate::format::load::Loaded;
 use crate::format::output::{self, Destination};
 use crate::format::paths::extension;
@@ -18,8 +19,8 @@ pub(super) struct Outputs<'a> {
     pub stats: Option<&'a Path>,
     pub prints_json: bool,
     pub has_checkpoints: bool,
-    /// The world that a picture or a pattern shows.
-    pub world: u32,
+    /// What a picture, an array or a pattern shows.
+    pub part: Part,
     pub input: Option<&'a Path>,
     pub rule_file: Option<PathBuf>,
     pub own_snapshots: OwnSnapshots,
@@ -30,7 +31,14 @@ impl Outputs<'_> {
     pub fn check(&self, Loaded { setup, only_in_input, .. }: &Loaded, steps: u64) -> Result<()> {
         // A rule with wormholes may yet make the world.
         if setup.rule.wormhole_states().is_none() || steps == 0 {
-            check_world(self.world, setup.worlds.len())?;
+            check_world(self.part.world, setup.worlds.len())?;
+        }
+        if let Some(world) = setup.worlds.get(self.part.world as usize) {
+            self.part.check(world.size, setup.topology)?;
+        }
+        let is_cropped = |path: &Path| self.part.area.is_some() && matches!(&*extension(path), "png" | "npy");
+        if self.part.area.is_some() && !self.paths.iter().any(|path| is_cropped(path)) {
+            return Err(Fault::input("--area is for a picture or an array: add --out FILE.png or FILE.npy"));
         }
         if self.has_checkpoints && !self.paths.iter().any(|path| is_snapshot(path)) {
             return Err(Fault::input("--checkpoint-every needs a snapshot to write: add --out FILE.pfs"));
@@ -40,15 +48,16 @@ impl Outputs<'_> {
         let predecessor = self.input.filter(|&input| Some(input) != self.rule_file.as_deref());
         for path in self.paths {
             let destination = output::check_successor(path, predecessor)?;
+            let lost = only_in_input.or(is_cropped(path).then_some("the cells outside the area"));
             if let Some(lost) =
-                only_in_input.filter(|_| predecessor.is_some_and(|input| destination.overwrites(input)))
+                lost.filter(|_| predecessor.is_some_and(|input| destination.overwrites(input)))
             {
                 let name = path.display();
                 return Err(Fault::input(format!(
                     "--out {name} would overwrite the input, and lose {lost}: choose another name"
                 )));
             }
-            save::check(path, setup, self.world, steps)?;
+            save::check(path, setup, self.part.world, steps)?;
             if self.has_checkpoints && is_snapshot(path) && destination.is_stream() {
                 let name = path.display();
                 return Err(Fault::input(format!(
@@ -104,7 +113,7 @@ impl Outputs<'_> {
     }
 
     fn write(&self, path: &Path, run: &Run) -> Result<()> {
-        let saved = save::save(path, run.run_state()?, self.world, self.rule_file.as_deref());
+        let saved = save::save(path, run.run_state()?, self.part, self.rule_file.as_deref());
         // By now it is a failure of the run, whatever its cause.
         saved.map(|saved| console::notes(&saved.notes)).map_err(Fault::while_running)
     }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::cli::console;
 use crate::error::Result;
 use crate::field::digest::digest;
-use crate::field::{Area, Field, Point};
+use crate::field::{Area, Field};
 use crate::format::grid::edges_name;
 use crate::gpu::Gpu;
 use crate::rule::Rule;
@@ -80,9 +80,7 @@ fn object(members: &[String]) -> String {
 
 /// The field's edges, and the rectangle around the live cells of world 0.
 fn extent(field: &dyn Field) -> Result<[(&'static str, Value); 2]> {
-    // An open field has no corner to count from that other programs would know, so it uses Golly's positions.
-    let origin = if field.topology().is_open() { field.origin() } else { Point::default() };
-    let bounds = field.bounds(0)?.map(|bounds| bounds.moved(origin));
+    let bounds = field.bounds(0)?;
     Ok([
         ("edges", edges_name(field.topology(), field.sizes()[0]).into()),
         ("bounds", bounds.map(|Area { x, y, width, height }| json!([x, y, width, height])).into()),

@@ -5,10 +5,10 @@ use std::ops::{ControlFlow, Deref, DerefMut};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::first_field::FirstField;
 use super::growing::{Growing, check_fit};
 use super::hashed::Hashed;
 use super::race::{Race, Verdict};
+use super::shape::Shape;
 use crate::engine::bounded::Bounded;
 use crate::engine::forward::forward;
 use crate::engine::stand_in::stand_in;
@@ -28,7 +28,7 @@ const VAST_CELLS_PER_LIVE_CELL: u128 = 64;
 
 pub(super) struct Auto {
     bounded: Arc<Bounded>,
-    first_field: FirstField,
+    shape: Shape,
     active: Active,
     /// HashLife with all that it has learnt, while a dense engine is on trial.
     waiting: Option<Box<Hashed>>,
@@ -65,17 +65,14 @@ impl DerefMut for Active {
 impl Auto {
     /// Also gives the note on why a dense engine is on the CPU.
     pub fn new(bounded: Arc<Bounded>, setup: &Setup) -> Result<(Self, Option<String>)> {
-        let first_field = FirstField::of(setup);
-        let (setup, prefers_hash) = match setup.plane_cells() {
-            PlaneCells::Tree(_) => (setup.clone(), true),
+        let shape = Shape::of(setup);
+        let (setup, prefers_hash) = match setup.plane {
+            Some(PlaneCells::Tree(_)) => (setup.clone(), true),
             _ => {
                 let cells = setup.compact_cells()?;
                 let is_sparse =
                     cells.bounds().is_some_and(|bounds| is_vast(bounds, cells.live_cells().into()));
-                (
-                    first_field.setup(&setup.rule, setup.step, setup.tally, PlaneCells::Compact(cells)),
-                    is_sparse,
-                )
+                (shape.setup(&setup.rule, setup.step, setup.tally, PlaneCells::Compact(cells)), is_sparse)
             }
         };
         let start = |on_hash: bool| match on_hash {
@@ -86,7 +83,7 @@ impl Auto {
         };
         let (active, note) = start(prefers_hash).or_else(|cause| start(!prefers_hash).map_err(|_| cause))?;
         let (race, counting) = (Race::new(), Shared::default());
-        Ok((Self { bounded, first_field, active, waiting: None, race, counting }, note))
+        Ok((Self { bounded, shape, active, waiting: None, race, counting }, note))
     }
 
     fn is_hash(&self) -> bool {
@@ -96,7 +93,7 @@ impl Auto {
     /// Moves the cells to the other engine. A failure changes nothing.
     fn hand_over(&mut self) -> Result<()> {
         if self.is_hash() {
-            self.bounds(0)?.map_or(Ok(()), |bounds| check_fit(&self.bounded, self.first_field, bounds))?;
+            self.bounds(0)?.map_or(Ok(()), |bounds| check_fit(&self.bounded, self.shape, bounds))?;
         } else {
             // Reading the cells costs their area, which is wasted on a rule that HashLife refuses whatever they are.
             hash::check(&stand_in(self.rule(), self.step()), [self.background()].into_iter().collect())?;
@@ -104,12 +101,8 @@ impl Auto {
         let cells =
             CompactCells::read(self.background(), &self.areas(0)?, |at, size| self.read_at(0, at, size))?;
         let cells = PlaneCells::Compact(Arc::new(cells));
-        let other = self.other_engine(&self.first_field.setup(
-            self.rule(),
-            self.step(),
-            self.active.tally()?,
-            cells,
-        ))?;
+        let other =
+            self.other_engine(&self.shape.setup(self.rule(), self.step(), self.active.tally()?, cells))?;
         if let Active::Hash(hashed) = std::mem::replace(&mut self.active, other) {
             self.waiting = Some(hashed);
         }
@@ -189,7 +182,7 @@ fn moving_seconds(engine: &dyn Engine) -> Option<f64> {
 }
 
 impl Field for Auto {
-    forward!(active: sizes, wormholes, topology, background, origin, read, occupied, read_at, areas);
+    forward!(active: sizes, wormholes, topology, background, read, read_at, areas);
     forward!(active: tree, well_tree);
 }
 
@@ -250,8 +243,7 @@ impl Engine for Auto {
             return self.active.restore(inner);
         }
         let nothing = PlaneCells::Pieces(Vec::new());
-        let mut other =
-            self.other_engine(&self.first_field.setup(self.rule(), 0, Tally::default(), nothing))?;
+        let mut other = self.other_engine(&self.shape.setup(self.rule(), 0, Tally::default(), nothing))?;
         other.restore(inner)?;
         // What was measured at another step says little about this one.
         (self.active, self.race) = (other, Race::new());

@@ -7,11 +7,11 @@
 
 use std::sync::Arc;
 
-use super::first_field::FirstField;
 use super::margin::{self, Margins};
+use super::shape::Shape;
 use crate::engine::bounded::{Bounded, Selected};
 use crate::engine::forward::forward;
-use crate::engine::{Backend, Checkpoint, Engine, Progress};
+use crate::engine::{Backend, Checkpoint, Engine, Planes, Progress};
 use crate::error::{Fault, Result, message};
 use crate::field::{
     Area, Blank, Cell, CellRun, CompactCells, Field, Patch, Point, Rect, Size, Topology, World,
@@ -25,7 +25,7 @@ const SMALL_PLANE_CELLS: u128 = 1 << 22;
 
 pub(super) struct Growing {
     bounded: Arc<Bounded>,
-    first_field: FirstField,
+    shape: Shape,
     inner: Box<dyn Engine>,
     placement: Placement,
     /// No step up to this one can be changed by the sides.
@@ -44,16 +44,15 @@ struct Placement {
 impl Growing {
     /// Also gives the note on why `auto` took the CPU.
     pub fn new(bounded: Arc<Bounded>, setup: &Setup) -> Result<(Self, Option<String>)> {
-        let first_field = FirstField::of(setup);
-        if let PlaneCells::Tree(cells) = setup.plane_cells()
+        let shape = Shape::of(setup);
+        if let Some(PlaneCells::Tree(cells)) = &setup.plane
             && let Some(bounds) = cells.tree().bounds()
         {
-            check_fit(&bounded, first_field, bounds)?;
+            check_fit(&bounded, shape, bounds)?;
         }
         let cells = setup.compact_cells()?;
-        let (Selected { engine, note, .. }, placement) =
-            build(&bounded, first_field, setup, &cells, None, 0)?;
-        Ok((Self { bounded, first_field, inner: engine, placement, safe_until: 0, moves: 0 }, note))
+        let (Selected { engine, note, .. }, placement) = build(&bounded, shape, setup, &cells, None, 0)?;
+        Ok((Self { bounded, shape, inner: engine, placement, safe_until: 0, moves: 0 }, note))
     }
 
     /// The rectangle that the inner engine holds.
@@ -66,15 +65,14 @@ impl Growing {
         let read = |corner, size| self.read_at(0, corner, size);
         let cells = Arc::new(CompactCells::read(self.background(), &self.areas(0)?, read)?);
         let setup = Setup { step: self.step(), tally: self.tally()?, ..self.blank_setup() };
-        let (selected, placement) =
-            build(&self.bounded, self.first_field, &setup, &cells, more, self.moves + 1)?;
+        let (selected, placement) = build(&self.bounded, self.shape, &setup, &cells, more, self.moves + 1)?;
         (self.inner, self.placement, self.moves) = (selected.engine, placement, self.moves + 1);
         self.safe_until = self.safe_for(cells.bounds());
         Ok(())
     }
 
     fn blank_setup(&self) -> Setup {
-        let world = World::new(self.first_field.size, Blank);
+        let world = World::new(Size::new(1, 1), Blank);
         Setup { topology: self.topology().closed(), ..Setup::new(self.rule().clone(), world) }
     }
 
@@ -90,8 +88,8 @@ impl Growing {
 
     /// How many steps are sure to keep every cell at a position that a file can name. It is at least one.
     fn steps_within_limit(&self) -> Result<u64> {
-        let FirstField { size, origin, topology } = self.first_field;
-        let limit = topology.extent(size).moved(Point::new(-origin.x, -origin.y));
+        let Shape { size, topology, .. } = self.shape;
+        let limit = topology.extent(size);
         let clearance = |area| margin::clearance(area, limit, topology) / self.range();
         if clearance(self.placement.area) > 0 {
             return Ok(u64::MAX);
@@ -134,35 +132,41 @@ impl Growing {
 }
 
 /// Fails if cells with these bounds could not be stored. It costs nothing, however large they are.
-pub(super) fn check_fit(bounded: &Bounded, first_field: FirstField, bounds: Area) -> Result<()> {
+pub(super) fn check_fit(bounded: &Bounded, shape: Shape, bounds: Area) -> Result<()> {
     let margins = Margins::new(&bounded.options, Backend::Cpu, 1, 0).thinnest();
-    let (_, size) = margins.around(bounds, first_field.size, first_field.topology)?;
+    let (_, size) = margins.around(bounds, shape.size, shape.topology)?;
     ensure_room(size.cells() / 8, format_args!("a field of {size}"))
 }
 
 /// An inner engine that holds `cells` and has room for `more`. All else comes from `setup`.
 fn build(
     bounded: &Bounded,
-    first_field: FirstField,
+    shape: Shape,
     setup: &Setup,
     cells: &Arc<CompactCells>,
     more: Option<Area>,
     moves: u32,
 ) -> Result<(Selected, Placement)> {
-    let FirstField { size, topology, .. } = first_field;
-    let centre = Area::from(Rect::new(size.width / 2, size.height / 2, Size::new(1, 1)));
+    let Shape { size, topology, chance_origin } = shape;
+    let centre = Area::from(Size::new(1, 1));
+    // Kernels draw for a whole word at once, so words must begin where the blocks of draws do.
+    let phase = Point::new(chance_origin.x.rem_euclid(32), 0);
     let bounds = cells.bounds().into_iter().chain(more).reduce(Area::union).unwrap_or(centre);
     let backend = match bounded.wanted() {
         Backend::Auto if bounds.cells() <= SMALL_PLANE_CELLS => Backend::Cpu,
         backend => backend,
     };
     let with = |margins: Margins| {
-        let (corner, size) = margins.around(bounds, size, topology)?;
+        let (corner, size) = margins.around(bounds.moved(Point::new(-phase.x, 0)), size, topology)?;
+        let corner = corner.plus(phase);
         let inner = Setup {
             step: setup.step,
             tally: setup.tally,
             topology: topology.closed(),
-            corner,
+            corner: Point::new(
+                corner.x.wrapping_sub(chance_origin.x),
+                corner.y.wrapping_sub(chance_origin.y),
+            ),
             ..Setup::new(setup.rule.clone(), cells.world(corner, size))
         };
         let selected = bounded.select(&inner, backend)?;
@@ -177,23 +181,15 @@ impl Field for Growing {
     forward!(inner: wormholes, background);
 
     fn sizes(&self) -> &[Size] {
-        std::slice::from_ref(&self.first_field.size)
+        std::slice::from_ref(&self.shape.size)
     }
 
     fn topology(&self) -> Topology {
-        self.first_field.topology
-    }
-
-    fn origin(&self) -> Point {
-        self.first_field.origin
+        self.shape.topology
     }
 
     fn read(&self, world: u32, rect: Rect) -> Result<Patch> {
         self.read_at(world, Area::from(rect).corner(), rect.size)
-    }
-
-    fn occupied(&self, world: u32) -> Result<Vec<Rect>> {
-        Ok(self.first_field.clip(self.areas(world)?))
     }
 
     fn read_at(&self, world: u32, corner: Point, size: Size) -> Result<Patch> {
@@ -213,7 +209,7 @@ impl Field for Growing {
 
 impl Engine for Growing {
     forward!(inner: rule, step, tally, checkpoint_bytes, checkpoint_room, is_settled, wait, traffic, kernel);
-    forward!(inner: gpu, planes);
+    forward!(inner: gpu);
 
     fn advance_watched(&mut self, steps: u64, progress: Progress) -> Result<()> {
         let (end, mut stopped) = (self.step() + steps, false);
@@ -268,8 +264,7 @@ impl Engine for Growing {
         if placement.backend == self.placement.backend {
             self.inner.restore(inner)?;
         } else {
-            let setup = Setup { worlds: vec![World::new(Size::new(1, 1), Blank)], ..self.blank_setup() };
-            let mut engine = self.bounded.select(&setup, placement.backend)?.engine;
+            let mut engine = self.bounded.select(&self.blank_setup(), placement.backend)?.engine;
             engine.restore(inner)?;
             self.inner = engine;
         }
@@ -279,6 +274,11 @@ impl Engine for Growing {
 
     fn current_backend(&self) -> Option<Backend> {
         Some(self.placement.backend)
+    }
+
+    /// Pictures need words that begin at multiples of 32. Where the draws of chance forbid that, cells are read instead.
+    fn planes(&self) -> Option<Planes<'_>> {
+        self.inner.planes().filter(|_| self.placement.area.x % 32 == 0)
     }
 
     fn planes_corner(&self) -> Point {

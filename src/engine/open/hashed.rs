@@ -1,8 +1,7 @@
-//! The open plane on HashLife. That counts from Golly's 0,0, and this engine from the corner of the first field.
+//! The open plane on HashLife.
 
 use std::cell::OnceCell;
 
-use super::first_field::FirstField;
 use crate::engine::hash::{HashLife, Universe};
 use crate::engine::stand_in::{marks_at, stand_in};
 use crate::engine::{Backend, Checkpoint, Engine, Progress, Spacing};
@@ -17,7 +16,6 @@ use crate::setup::{PlaneCells, Setup};
 pub(super) struct Hashed {
     /// The user's rule. For one with B0, HashLife runs its stand-in.
     rule: Rule,
-    first_field: FirstField,
     life: HashLife,
     /// The cells as the user sees them, at a step where the stand-in has other states.
     shown: OnceCell<Quadtree>,
@@ -28,14 +26,13 @@ impl Hashed {
     pub fn new(setup: &Setup) -> Result<Self> {
         Ok(Self {
             rule: setup.rule.clone(),
-            first_field: FirstField::of(setup),
             life: HashLife::new(&universe_of(setup)?, None)?,
             shown: OnceCell::new(),
             no_wormholes: Wormholes::default(),
         })
     }
 
-    /// Goes on from another start with the same first field, and keeps what HashLife has learnt.
+    /// Goes on from another start, and keeps what HashLife has learnt.
     pub fn resume(&mut self, setup: &Setup) -> Result<()> {
         self.load(&setup.rule, &universe_of(setup)?)
     }
@@ -54,17 +51,13 @@ impl Hashed {
         let unmarked = |marks: Marks| {
             self.shown.get_or_init(|| self.life.universe().cells.mapped(|state| marks.remove(state))).tree()
         };
-        self.placed(self.marks().map_or_else(|| self.life.cells(), unmarked))
-    }
-
-    fn placed<'a>(&self, tree: Tree<'a>) -> Tree<'a> {
-        tree.moved(-self.first_field.origin.x, -self.first_field.origin.y)
+        self.marks().map_or_else(|| self.life.cells(), unmarked)
     }
 }
 
 fn universe_of(setup: &Setup) -> Result<Universe> {
-    let [cells, wells] = match setup.plane_cells() {
-        PlaneCells::Tree(cells) => [cells.clone(), Quadtree::empty(0)],
+    let [cells, wells] = match &setup.plane {
+        Some(PlaneCells::Tree(cells)) => [cells.clone(), Quadtree::empty(0)],
         _ => setup.compact_cells()?.to_quadtrees(setup.origin())?,
     };
     Ok(for_stand_in(Universe {
@@ -86,7 +79,7 @@ fn for_stand_in(mut universe: Universe) -> Universe {
 
 impl Field for Hashed {
     fn sizes(&self) -> &[Size] {
-        std::slice::from_ref(&self.first_field.size)
+        const { &[Size::new(0, 0)] }
     }
 
     fn wormholes(&self) -> &Wormholes {
@@ -101,22 +94,12 @@ impl Field for Hashed {
         self.rule.background()
     }
 
-    fn origin(&self) -> Point {
-        self.first_field.origin
-    }
-
     fn read(&self, world: u32, rect: Rect) -> Result<Patch> {
         self.read_at(world, Area::from(rect).corner(), rect.size)
     }
 
-    fn occupied(&self, world: u32) -> Result<Vec<Rect>> {
-        Ok(self.first_field.clip(self.areas(world)?))
-    }
-
     fn read_at(&self, _: u32, corner: Point, size: Size) -> Result<Patch> {
-        let origin = self.origin();
-        let mut patch =
-            self.life.read(corner.x.saturating_add(origin.x), corner.y.saturating_add(origin.y), size);
+        let mut patch = self.life.read(corner.x, corner.y, size);
         if let Some(marks) = self.marks() {
             patch.states_mut().iter_mut().for_each(|state| *state = marks.remove(*state));
         }
@@ -124,8 +107,7 @@ impl Field for Hashed {
     }
 
     fn areas(&self, _: u32) -> Result<Vec<Area>> {
-        let (mut areas, wells) =
-            (self.placed(self.life.cells()).areas(), self.placed(self.life.wells()).areas());
+        let (mut areas, wells) = (self.life.cells().areas(), self.life.wells().areas());
         for &wells in &wells {
             areas = areas.into_iter().flat_map(|area| area.without(wells)).collect();
         }
@@ -139,7 +121,7 @@ impl Field for Hashed {
     }
 
     fn well_tree(&self) -> Option<Tree<'_>> {
-        Some(self.placed(self.life.wells()))
+        Some(self.life.wells())
     }
 }
 
@@ -158,14 +140,11 @@ impl Engine for Hashed {
     }
 
     fn paint(&mut self, _: u32, runs: &[CellRun]) -> Result<()> {
-        let (origin, marks) = (self.origin(), self.marks());
+        let marks = self.marks();
         self.shown.take();
         let write = |cells: &[(Point, Cell)]| {
             let placed = |&(Point { x, y }, cell): &(Point, Cell)| {
-                (
-                    (x.saturating_add(origin.x), y.saturating_add(origin.y)),
-                    Cell { state: marks.map_or(cell.state, |marks| marks.add(cell.state)), ..cell },
-                )
+                ((x, y), Cell { state: marks.map_or(cell.state, |marks| marks.add(cell.state)), ..cell })
             };
             self.life.write(&cells.iter().map(placed).collect::<Vec<_>>())
         };

@@ -54,24 +54,22 @@ impl Margins {
         ((self.least + self.for_range).max(shortest / (self.divisor + 2)) / ALARM_SHARE).max(1)
     }
 
-    /// The rectangle to store for cells within `bounds`. An axis that is not open stays that of the first field.
-    pub fn around(self, bounds: Area, first_field: Size, topology: Topology) -> Result<(Point, Size)> {
+    /// The rectangle to store for cells within `bounds`. An axis that is not open keeps the side that `world` has.
+    pub fn around(self, bounds: Area, world: Size, topology: Topology) -> Result<(Point, Size)> {
         let axis = |start: i64, length: u64| {
             let spare = u64::from(Size::MAX_SIDE).checked_sub(length + self.alignment as u64)? / 2;
             let margin = (self.least + self.for_range).max(length / self.divisor).min(spare) as i64;
             let (first, end) = (start - margin, start + length as i64 + margin);
             let first = first - first.rem_euclid(self.alignment);
-            let fits = margin as u64 >= self.least.min(THINNEST) + self.for_range
-                && Point::new(first, end).is_within_limit();
+            let fits = margin as u64 >= self.least.min(THINNEST) + self.for_range;
             fits.then_some((first, (end - first) as u32))
         };
         let [open_x, open_y] = topology.open_axes();
-        let across = if open_x { axis(bounds.x, bounds.width) } else { Some((0, first_field.width)) };
-        let down = if open_y { axis(bounds.y, bounds.height) } else { Some((0, first_field.height)) };
+        let across = if open_x { axis(bounds.x, bounds.width) } else { Some((0, world.width)) };
+        let down = if open_y { axis(bounds.y, bounds.height) } else { Some((0, world.height)) };
         let ((x, width), (y, height)) = across.zip(down).ok_or_else(|| {
             Fault::input(format!(
-                "cells that span {}x{} at {} leave no margin within the limits of this back end: {} cells a side, \
-                 at positions up to 2^62",
+                "cells that span {}x{} at {} leave no margin within the limits of this back end: {} cells a side",
                 bounds.width,
                 bounds.height,
                 bounds.corner(),

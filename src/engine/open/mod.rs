@@ -4,11 +4,11 @@
 //! `auto` moves it between the two, as `race` decides.
 
 mod auto;
-mod first_field;
 mod growing;
 mod hashed;
 mod margin;
 mod race;
+mod shape;
 
 use std::sync::Arc;
 

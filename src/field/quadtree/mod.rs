@@ -11,6 +11,7 @@
 mod averages;
 mod builder;
 mod canvas;
+mod compare;
 mod fingerprints;
 mod nodes;
 mod owned;

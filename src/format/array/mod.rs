@@ -12,8 +12,8 @@ mod tests;
 
 use std::sync::Arc;
 
-use crate::error::Result;
-use crate::field::{Area, CompactCells, Field, Size};
+use crate::error::{Fault, Result};
+use crate::field::{Area, CompactCells, Field, Size, Topology, world_size};
 
 /// One value for each cell of a rectangle.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,10 +33,39 @@ pub(super) struct ArrayCells {
     pub cells: Arc<CompactCells>,
 }
 
-/// What an array or a picture of a world shows: the world, or on the plane the first field. Once cells have left the
-/// first field, it is the rectangle around them.
-pub(super) fn shown_area(field: &dyn Field, world: u32) -> Result<Area> {
-    let whole = Area::from(field.sizes()[world as usize]);
-    let bounds = if field.topology().is_open() { field.bounds(world)? } else { None };
-    Ok(bounds.filter(|&bounds| !whole.contains(bounds)).unwrap_or(whole))
+/// What an array or a picture is to show. A world's number converts into the part that has no area.
+#[derive(Clone, Copy)]
+pub(crate) struct Part {
+    pub world: u32,
+    /// With none it is the whole world, cut to the live cells along each open axis.
+    pub area: Option<Area>,
+}
+
+impl From<u32> for Part {
+    fn from(world: u32) -> Self {
+        Self { world, area: None }
+    }
+}
+
+impl Part {
+    /// Fails unless its area has cells, and lies within a world of this size.
+    pub fn check(self, size: Size, topology: Topology) -> Result<()> {
+        match self.area {
+            Some(area) if area.cells() == 0 => Err(Fault::input("an area needs sides of 1 or more")),
+            area => area.map_or(Ok(()), |area| topology.check_area(self.world, size, area)),
+        }
+    }
+
+    /// The cells that it shows. No format holds an array of no cells, so an empty plane shows its cell at 0,0.
+    pub(super) fn area_in(self, field: &dyn Field) -> Result<Area> {
+        let (size, topology) = (world_size(field.sizes(), self.world)?, field.topology());
+        self.check(size, topology)?;
+        let whole = Area::from(topology.sides_or(size, 1));
+        if self.area.is_some() || !topology.is_open() {
+            return Ok(self.area.unwrap_or(whole));
+        }
+        let live = field.bounds(self.world)?.unwrap_or(whole);
+        let [across, down] = topology.open_axes().map(|is_open| if is_open { live } else { whole });
+        Ok(Area { x: across.x, width: across.width, ..down })
+    }
 }

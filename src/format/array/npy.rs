@@ -4,8 +4,8 @@ use std::io::{self, Read, Write};
 
 use npyz::{DType, Endianness, NpyHeader, TypeChar};
 
-use super::ArrayCells;
 use super::numbers::{self, Order};
+use super::{ArrayCells, Part};
 use crate::error::{Fault, Result};
 use crate::field::{Area, Point, Size};
 use crate::format::output::write_fault;
@@ -136,15 +136,15 @@ fn read_bytes(reader: &mut impl Read, count: usize) -> Result<Vec<u8>> {
     }
 }
 
-/// Writes one world as `uint8`, and gives the area that the array holds.
+/// Writes a part of the field as `uint8`, and gives the area that the array holds.
 pub(in crate::format) fn write(
     file: &mut (impl Write + Send),
     run_state: RunState,
-    world: u32,
+    part: Part,
 ) -> Result<Area> {
-    let (area, size) = numbers::extent(run_state, world)?;
+    let (area, size) = numbers::extent(run_state, part)?;
     file.write_all(&header("|u1", Order::Rows, size)).map_err(write_fault)?;
-    numbers::write(run_state, world, area, |numbers| file.write_all(numbers).map_err(write_fault))?;
+    numbers::write(run_state, part.world, area, |numbers| file.write_all(numbers).map_err(write_fault))?;
     Ok(area)
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Array, ArrayCells, shown_area};
+use super::{Array, ArrayCells, Part};
 use crate::error::{Fault, Result};
 use crate::field::bands::{Band, read_bands};
 use crate::field::{Area, CompactCells, Patch, Point, Rect, Size};
@@ -100,27 +100,32 @@ fn is_identity(states: &[u8]) -> bool {
     states.iter().enumerate().all(|(number, &state)| number == usize::from(state))
 }
 
-/// One world as state numbers.
-pub(crate) fn of_world(run_state: RunState, world: u32) -> Result<Array<u8>> {
-    let (area, size) = extent(run_state, world)?;
+/// One world, or an area of it, as state numbers.
+pub(crate) fn of_world(run_state: RunState, part: impl Into<Part>) -> Result<Array<u8>> {
+    let part = part.into();
+    let (area, size) = extent(run_state, part)?;
     ensure_room(size.cells(), format_args!("an array of {size}"))?;
     let mut values = Vec::with_capacity(size.cells() as usize);
-    write(run_state, world, area, |numbers| {
+    write(run_state, part.world, area, |numbers| {
         values.extend_from_slice(numbers);
         Ok(())
     })?;
     Ok(Array { area, size, values })
 }
 
-/// The cells that an array of this world holds, and their size.
-pub(super) fn extent(RunState { field, .. }: RunState, world: u32) -> Result<(Area, Size)> {
-    let area = shown_area(field, world)?;
+/// The cells that an array of this part holds, and their size.
+pub(super) fn extent(RunState { field, .. }: RunState, part: Part) -> Result<(Area, Size)> {
+    let area = part.area_in(field)?;
     let fits = !field.topology().is_open() || area.cells() <= MAX_OPEN_CELLS;
     let size = Size::checked(area.width, area.height).ok().filter(|_| fits).ok_or_else(|| {
         let Area { width, height, .. } = area;
-        Fault::input(format!(
-            "the cells are spread over {width}x{height}, which is too large for an array: .rle and .mc hold any pattern"
-        ))
+        Fault::input(match part.area {
+            Some(_) => format!("an area of {width}x{height} is too large for an array"),
+            None => format!(
+                "the cells are spread over {width}x{height}, which is too large for an array: ask for an area, or save \
+                 as .rle or .mc"
+            ),
+        })
     })?;
     Ok((area, size))
 }

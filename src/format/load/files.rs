@@ -152,19 +152,21 @@ fn finish(request: &Request, file: &str, mut loaded: Loaded, other_family: Optio
 fn with_grid(request: &Request, file: &str, mut setup: Setup) -> Result<Setup> {
     let (size, topology) = (setup.worlds[0].size, setup.topology);
     let asked = request.grid(|| Ok(Grid::of_any_size(topology)))?;
-    if asked.size_or(size) != size {
+    let is_same_size = asked.size_or(size) == size;
+    // Along an open axis, a size only tells how large the start once was.
+    if topology.sides(asked.size_or(size)) != topology.sides(size) {
         let cannot = format!(" cannot make it {}", asked.size_or(size));
         return Err(Fault::input(message![
-            format!("{file} is {size}, and "),
+            format!("{file} is {}, and ", topology.sides(size)),
             Setting::named("size"),
             cannot
         ]));
     }
     // A size that only repeats the file's own does not ask for a bounded field.
-    if asked.topology == topology || (request.edges.is_none() && request.size.is_some()) {
+    if asked.topology == topology || (request.edges.is_none() && request.size.is_some() && is_same_size) {
         return Ok(setup);
     }
-    let edges = edges_name(asked.topology, size);
+    let edges = edges_name(asked.topology, asked.size_or(size));
     if setup.worlds.len() > 1 {
         return Err(Fault::input(format!("{file} has several worlds, so its edges cannot be `{edges}`")));
     }
@@ -177,5 +179,5 @@ fn with_grid(request: &Request, file: &str, mut setup: Setup) -> Result<Setup> {
     if b0_cells.differs_from(setup.b0_cells(), &setup.rule, setup.step) {
         setup.worlds[0] = setup.worlds[0].mapped(0, |state| state ^ 1);
     }
-    Ok(Setup { topology: asked.topology, b0_cells, ..setup })
+    Ok(Setup { b0_cells, ..setup.with_topology(asked.topology) })
 }

@@ -5,7 +5,7 @@ use crate::field::World;
 use crate::field::quadtree::Quadtree;
 use crate::format::pattern::numbering::numbers_of;
 use crate::rule::Rule;
-use crate::setup::{PlaneCells, PlaneStart, Setup};
+use crate::setup::{PlaneCells, Setup};
 
 /// Whether a field of one rule has to be renumbered to go on under the other, and can be. The pulse rule's numbers
 /// mean nothing to any other.
@@ -24,15 +24,14 @@ pub(crate) fn under(setup: Setup, rule: Rule) -> Result<Setup> {
     })?;
     let world = |world: &World| world.mapped(setup.rule.background(), |state| states[usize::from(state)]);
     let tree = |tree: &Quadtree| PlaneCells::Tree(tree.mapped(|state| states[usize::from(state)]));
-    let cells = match setup.plane_cells() {
-        PlaneCells::FirstField => PlaneCells::FirstField,
-        PlaneCells::Pieces(pieces) => {
-            PlaneCells::Pieces(pieces.iter().map(|(at, piece)| (*at, world(piece))).collect())
+    let plane = match &setup.plane {
+        None => None,
+        Some(PlaneCells::Pieces(pieces)) => {
+            Some(PlaneCells::Pieces(pieces.iter().map(|(at, piece)| (*at, world(piece))).collect()))
         }
-        PlaneCells::Compact(cells) => tree(&cells.to_quadtrees(setup.origin())?[0]),
-        PlaneCells::Tree(cells) => tree(cells),
+        Some(PlaneCells::Compact(cells)) => Some(tree(&cells.to_quadtrees(setup.origin())?[0])),
+        Some(PlaneCells::Tree(cells)) => Some(tree(cells)),
     };
-    let plane = setup.plane.as_ref().map(|plane| PlaneStart { origin: plane.origin, cells });
     let worlds = setup.worlds.iter().map(world).collect();
     Ok(Setup { rule, worlds, plane, ..setup })
 }

@@ -27,6 +27,9 @@ pub(in crate::format) struct Carried {
     /// Golly's position for the row that one of Wolfram's odd rules draws next.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub next_row: Option<i64>,
+    /// The position that the draws of chance count from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub chance_origin: [i64; 2],
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

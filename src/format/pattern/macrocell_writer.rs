@@ -6,10 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::description::comment_lines;
 use super::numbering::{check_numbered, numbers_of};
-use super::tags::first_field_line;
 use super::written_rule::WrittenRule;
 use crate::error::Result;
-use crate::field::Area;
 use crate::field::quadtree::Node;
 use crate::format::output::write_fault;
 use crate::setup::RunState;
@@ -28,9 +26,6 @@ pub(in crate::format) fn write(
     let mut head = format!("[M2] (pulsefield {})\n#R {}{suffix}\n", env!("CARGO_PKG_VERSION"), written.name);
     if step > 0 {
         head += &format!("#G {step}\n");
-    }
-    if field.topology().is_open() {
-        head += &first_field_line(Area::at(field.origin(), field.sizes()[0]));
     }
     head.extend([written.comment(), comment_lines(description), carried.into()]);
     out.write_all(head.as_bytes()).map_err(write_fault)?;

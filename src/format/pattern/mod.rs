@@ -5,7 +5,7 @@ mod carried;
 pub(super) mod dblife;
 pub(super) mod description;
 mod drawing;
-mod first_field;
+mod fit;
 mod life;
 mod macrocell_reader;
 pub(super) mod macrocell_writer;

@@ -47,7 +47,7 @@ pub(super) struct Head {
     pub has_position: bool,
     /// The width and height in an RLE header.
     pub promised: [Option<u64>; 2],
-    /// The first field of the plane that the file was saved from.
+    /// The rectangle from which release 0.2.0 counted the open field that it saved here.
     pub first_field: Option<Area>,
     /// The first letter that is a live cell only where there are two states, and its line.
     pub lone_letter: Option<(char, usize)>,

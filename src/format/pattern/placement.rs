@@ -1,6 +1,6 @@
 //! Puts a pattern on a field, in the states of the rule that it is to run under.
 
-use super::first_field::{self, Fit};
+use super::fit::{self, Fit};
 use super::numbering;
 use super::parsed::{Cells, Pattern, TOO_FAR, Writer};
 use super::source::Placed;
@@ -12,7 +12,7 @@ use crate::format::grid::{Grid, Suffix};
 use crate::rule::Rule;
 use crate::rule::edges::B0Cells;
 use crate::rule::pulse::tally_of_events;
-use crate::setup::{PlaneCells, PlaneStart, Setup};
+use crate::setup::{PlaneCells, Setup};
 
 /// The most cells in a pattern that is pasted, which is held at one byte per cell.
 const MAX_PASTED_CELLS: u64 = 1 << 24;
@@ -23,8 +23,7 @@ const SPARSE_AREA_PER_RUN: u128 = 1024;
 
 /// The topology of a pattern that has no suffix.
 pub(in crate::format) fn default_topology(rule: &Rule) -> Topology {
-    let keeps_torus = rule.as_pulse().is_some() || rule.needs_torus() || rule.needs_bounds();
-    if keeps_torus { Topology::TORUS } else { Topology::PLANE }
+    if rule.needs_torus() || rule.needs_bounds() { Topology::TORUS } else { Topology::PLANE }
 }
 
 impl Pattern {
@@ -50,23 +49,32 @@ impl Pattern {
         let b0_cells = of_run.on(topology, &rule);
         let is_swapped = listed.differs_from(b0_cells, &rule, step);
         let (fit, origin) = self.fit(file, grid)?;
-        let (world, cells) = if topology.is_open() && !is_swapped {
+        let chance_origin = match self.head.first_field {
+            Some(_) => origin,
+            None => Point::new(carried.chance_origin[0], carried.chance_origin[1]),
+        };
+        if self.head.first_field.is_none() && !chance_origin.is_within_limit() {
+            return Err(Fault::in_file(file, TOO_FAR));
+        }
+        let blank = World::new(topology.sides(fit.size()), Blank);
+        let (world, plane) = if topology.is_open() && !is_swapped {
             self.check_within(file, fit, topology.open_axes().map(|is_open| !is_open))?;
-            (
-                World::new(fit.size(), Blank),
-                self.into_plane_cells(states, fit, origin).map_err(|fault| fault.located(file, None))?,
-            )
+            let corner = origin.plus(Point::new(fit.start[0], fit.start[1]));
+            (blank, Some(self.into_plane_cells(states, corner).map_err(|fault| fault.located(file, None))?))
         } else {
             self.check_bounded(file, grid, fit, &mut notes)?;
             let world = Placed::world(self, states, fit.size(), fit.start);
-            (if is_swapped { world.mapped(0, |state| state ^ 1) } else { world }, PlaneCells::FirstField)
+            let world = if is_swapped { world.mapped(0, |state| state ^ 1) } else { world };
+            match topology.is_open() {
+                true => (blank, Some(PlaneCells::Pieces(vec![(origin, world)]))),
+                false => (world, None),
+            }
         };
-        let plane = topology.is_open().then_some(PlaneStart { origin, cells });
         let row = |position: i64| position.saturating_sub(origin.y).clamp(0, fit.size().height.into()) as u32;
         let (next_row, void) =
             (carried.next_row.map(row), if rule.as_pulse().is_some() { carried.void } else { 0 });
         let tally = tally_of_events(0, 0, 0, void.min(MAX_STEP));
-        let setup = Setup::new(rule, world);
+        let setup = Setup { chance_origin, corner_in_0_2: Some(origin), ..Setup::new(rule, world) };
         Ok((Setup { step, tally, topology, plane, description, b0_cells, next_row, ..setup }, notes))
     }
 
@@ -122,9 +130,9 @@ impl Pattern {
         !self.head.has_position && grid.is_some_and(is_filled)
     }
 
-    /// The field, and Golly's position for its top left.
+    /// The field, and Golly's position for its top left. Along an open axis, it is what release 0.2.0 counted from.
     fn fit(&self, file: &str, grid: Grid) -> Result<(Fit, Point)> {
-        let mut fit = first_field::fit(self.extent, grid.sides);
+        let mut fit = fit::fit(self.extent, grid.sides);
         // Golly centres a pattern on a bounded field, but not on the plane.
         let is_at_zero = grid.topology == Topology::PLANE && !self.head.has_position;
         let position = if is_at_zero { [0; 2] } else { [self.extent.x, self.extent.y] };
@@ -186,8 +194,8 @@ impl Pattern {
         if needed == fit.sides.map(u64::from) { Ok(()) } else { Err(too_small(file, fit.size(), needed)) }
     }
 
-    fn into_plane_cells(self, states: Vec<u8>, fit: Fit, origin: Point) -> Result<PlaneCells> {
-        let start = Point::new(fit.start[0], fit.start[1]);
+    /// `corner` is Golly's position for the extent's top left.
+    fn into_plane_cells(self, states: Vec<u8>, corner: Point) -> Result<PlaneCells> {
         let dense_size = |runs: usize| {
             let is_dense = self.extent.cells() <= runs as u128 * SPARSE_AREA_PER_RUN;
             Size::checked(self.extent.width, self.extent.height).ok().filter(|_| is_dense)
@@ -195,13 +203,12 @@ impl Pattern {
         Ok(match &self.cells {
             Cells::Tree(tree) => PlaneCells::Tree(renumbered(tree, &states)),
             Cells::Runs(runs) => match dense_size(runs.count()) {
-                Some(size) => PlaneCells::Pieces(vec![(start, Placed::world(self, states, size, [0; 2]))]),
+                Some(size) => PlaneCells::Pieces(vec![(corner, Placed::world(self, states, size, [0; 2]))]),
                 None => {
-                    let (mut canvas, left, top) =
-                        (Canvas::new(states[0]), origin.x + start.x, origin.y + start.y);
+                    let mut canvas = Canvas::new(states[0]);
                     self.for_each_run(0..self.extent.height, |run| {
                         let state = states[usize::from(run.state)];
-                        canvas.run(left + run.x as i64, top + run.y as i64, run.length, state)
+                        canvas.run(corner.x + run.x as i64, corner.y + run.y as i64, run.length, state)
                     })?;
                     PlaneCells::Tree(canvas.finish())
                 }

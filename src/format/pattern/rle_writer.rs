@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use super::description::comment_lines;
 use super::numbering::{check_numbered, numbers_of};
-use super::tags::first_field_line;
 use super::written_rule::WrittenRule;
 use crate::error::{Fault, Result};
 use crate::field::bands::{Band, read_bands};
@@ -38,9 +37,6 @@ pub(in crate::format) fn write(
     let extras: String = position.into_iter().chain(generation).collect();
     let mut head = if extras.is_empty() { String::new() } else { format!("#CXRLE{extras}\n") };
     head += &comment_lines(description);
-    if is_open {
-        head += &first_field_line(Area::at(origin, size));
-    }
     head += &header(area, written, suffix, carried);
 
     let alphabet = Alphabet::of(rule);

@@ -32,12 +32,7 @@ pub(super) fn is_include(line: &str) -> bool {
     tagged("#I", line, |_| false).is_some_and(|rest| rest.split_whitespace().nth(1).is_none_or(is_numbers))
 }
 
-/// The line that records a plane's first field: its left, top, width and height, in Golly's positions.
-pub(super) fn first_field_line(Area { x, y, width, height }: Area) -> String {
-    format!("{FIRST_FIELD}{x},{y},{width},{height}\n")
-}
-
-/// The first field, if this is its line.
+/// The rectangle from which release 0.2.0 counted an open field, if this is its line.
 pub(super) fn first_field(line: &str) -> Result<Option<Area>, String> {
     let Some(numbers) = text::after(FIRST_FIELD, line) else { return Ok(None) };
     let numbers: Vec<i64> = numbers.splitn(5, ',').map(offset).collect::<Result<_, _>>()?;

@@ -206,24 +206,30 @@ fn faults_are_refused_with_the_line_and_the_cause() {
     }
 }
 
-/// The first field in Golly's positions, and the rectangle of the cells of a pattern that is handed over as a tree.
-fn on_the_plane(text: &str) -> (Area, Option<Area>) {
+/// The corner that release 0.2.0 counted from, and the rectangle of the cells.
+fn on_the_plane(text: &str) -> (Point, Option<Area>) {
     let (setup, notes) = placed(text, &golly("Life"), Grid::of_any_size(Topology::PLANE)).unwrap();
     assert!(notes.is_empty(), "{text}");
-    let plane = setup.plane.unwrap();
-    let bounds = if let PlaneCells::Tree(tree) = &plane.cells { tree.tree().bounds() } else { None };
-    (Area::at(plane.origin, setup.worlds[0].size), bounds)
+    let bounds = match &setup.plane {
+        Some(PlaneCells::Tree(tree)) => tree.tree().bounds(),
+        _ => setup.compact_cells().unwrap().bounds(),
+    };
+    (setup.corner_in_0_2(), bounds)
 }
 
 #[test]
-fn on_the_plane_a_pattern_keeps_gollys_position_and_its_first_field() {
-    let square = |x, y, side| Area::at(Point::new(x, y), Size::new(side, side));
-    assert_eq!(on_the_plane("3o!").0, square(-159, -160, 320));
-    assert_eq!(on_the_plane("#CXRLE Pos=-1,0\n3o!").0, square(-160, -160, 320));
-    assert_eq!(on_the_plane("#CXRLE Pos=1000000000000,0\n3o!").0, square(1_000_000_000_000 - 159, -160, 320));
-    assert_eq!(on_the_plane("#CXRLE Pos=900,900\n#C FirstField=-5,-6,64,64\n3o!").0, square(-5, -6, 64));
+fn on_the_plane_a_pattern_keeps_gollys_position_and_the_corner_of_the_earlier_release() {
+    let (at, row) = (Point::new, |x, y| Some(Area::at(Point::new(x, y), Size::new(3, 1))));
+    const FAR: i64 = 1_000_000_000_000;
+    assert_eq!(on_the_plane("3o!"), (at(-159, -160), row(0, 0)));
+    assert_eq!(on_the_plane("#CXRLE Pos=-1,0\n3o!"), (at(-160, -160), row(-1, 0)));
+    assert_eq!(on_the_plane("#CXRLE Pos=1000000000000,0\n3o!"), (at(FAR - 159, -160), row(FAR, 0)));
+    assert_eq!(
+        on_the_plane("#CXRLE Pos=900,900\n#C FirstField=-5,-6,64,64\n3o!"),
+        (at(-5, -6), row(900, 900))
+    );
     let vast = Area { x: 0, y: 0, width: 5_000_000_002, height: 1 << 40 };
-    assert_eq!(on_the_plane("o5000000000bo1099511627775$o!"), (square(0, 0, 1024), Some(vast)));
+    assert_eq!(on_the_plane("o5000000000bo1099511627775$o!"), (at(0, 0), Some(vast)));
 }
 
 #[test]

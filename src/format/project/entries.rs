@@ -30,7 +30,7 @@ pub(super) struct ProjectEntry {
     /// The seed of the rule's chances.
     pub seed: Option<u64>,
     pub edges: Option<Spanned<String>>,
-    /// On an open field, Golly's position for the top left of the world.
+    /// On an open field, Golly's position for the cell that `at` and the draws of chance count from.
     pub origin: Option<Numbers<2>>,
     pub world: Spanned<Vec<WorldEntry>>,
     #[serde(default)]

@@ -11,7 +11,7 @@ use crate::format::MAX_STEP;
 use crate::memory::ensure_room;
 use crate::rule::language::report::{Problem, Problems};
 use crate::rule::{Rule, Tally};
-use crate::setup::{PlaneCells, PlaneStart, Setup};
+use crate::setup::{PlaneCells, Setup};
 
 /// `find_rule` gets the file's `rule` value, and may answer with an overriding rule. `file` is what errors call it.
 pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Result<Rule>) -> Result<Setup> {
@@ -54,7 +54,7 @@ pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Resul
         );
     }
     let (extents, drawings): (Vec<_>, Vec<_>) =
-        project.world.as_ref().iter().map(|world| reader.world(world).unzip()).unzip();
+        project.world.as_ref().iter().map(|world| reader.world(world, origin).unzip()).unzip();
     let mut wormholes = Wormholes::default();
     for wormhole in &project.wormhole {
         reader.wormhole(wormhole, &drawings, &mut wormholes);
@@ -62,13 +62,11 @@ pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Resul
     reader.problems.into_result(file, text)?;
     let mut worlds: Vec<_> =
         drawings.into_iter().flatten().map(|drawing| World::new(drawing.size, drawing)).collect();
-    let plane = extents[0].filter(|_| topology.is_open()).map(|Extent { size, at }| {
-        let drawn = std::mem::replace(&mut worlds[0], World::new(size, Blank));
-        PlaneStart {
-            origin: origin.unwrap_or(Point::centring(size)),
-            cells: PlaneCells::Pieces(vec![(at, drawn)]),
-        }
+    let extent = extents[0].filter(|_| topology.is_open());
+    let plane = extent.map(|Extent { size, corner, .. }| {
+        PlaneCells::Pieces(vec![(corner, std::mem::replace(&mut worlds[0], World::new(size, Blank)))])
     });
+    let origin = extent.map(|extent| extent.origin);
     let step = project.step.map_or(0, Spanned::into_inner);
     Ok(Setup {
         rule,
@@ -78,6 +76,8 @@ pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Resul
         worlds,
         wormholes,
         plane,
+        chance_origin: origin.unwrap_or_default(),
+        corner_in_0_2: origin,
         corner: Point::default(),
         description: Default::default(),
         b0_cells: Default::default(),

@@ -13,11 +13,14 @@ use crate::rule::language::report::{Problem, Problems};
 use crate::rule::language::syntax::Span;
 use crate::rule::language::{RulesFile, state_name};
 
-/// A world's `size` and `at`. On an open field, the drawing has a size of its own and lies at `at`.
+/// A world's `size`. On an open field, the drawing has a size of its own.
 #[derive(Clone, Copy)]
 pub(super) struct Extent {
     pub size: Size,
-    pub at: Point,
+    /// The position that `at` counts from.
+    pub origin: Point,
+    /// Golly's position for the drawing's top left.
+    pub corner: Point,
 }
 
 const MUST_FIT: &str = "`cells` must fit in the world's `size`, and a blank line is a row too";
@@ -64,7 +67,7 @@ impl Reader<'_> {
     pub fn edges(&mut self, project: &ProjectEntry) -> Option<Topology> {
         let (entry, first) = project.edges.as_ref().zip(project.world.as_ref().first())?;
         // A bad size is reported with its world.
-        let [width, height] = first.size.as_ref().0.map(i64::unsigned_abs);
+        let [width, height] = first.size.as_ref().0.map(|side| side.unsigned_abs().max(1));
         let topology = match topology_named(entry.as_ref(), Size::checked(width, height).ok()?) {
             Ok(topology) => topology,
             Err(fault) => {
@@ -92,12 +95,14 @@ impl Reader<'_> {
                 "add `edges = \"open\"`",
             );
         }
-        self.point(entry)
+        self.point(entry, Point::default())
     }
 
-    fn point(&mut self, entry: &Numbers<2>) -> Option<Point> {
+    /// The position that lies so far from `origin`.
+    fn point(&mut self, entry: &Numbers<2>, origin: Point) -> Option<Point> {
         let [x, y] = entry.as_ref().0;
-        Some(Point::new(x, y)).filter(|point| point.is_within_limit()).or_else(|| {
+        let point = Point::new(x.saturating_add(origin.x), y.saturating_add(origin.y));
+        Some(point).filter(|point| point.is_within_limit()).or_else(|| {
             self.fail(
                 entry.span(),
                 "this position is past the limit".into(),
@@ -106,18 +111,18 @@ impl Reader<'_> {
         })
     }
 
-    pub fn world(&mut self, entry: &WorldEntry) -> Option<(Extent, Drawing)> {
+    pub fn world(&mut self, entry: &WorldEntry, origin: Option<Point>) -> Option<(Extent, Drawing)> {
         let size = self.size(&entry.size)?;
         let open = self.topology.open_axes();
-        let most = |side: u32, is_open: bool| if is_open { Size::MAX_SIDE } else { side };
-        let room = Size::new(most(size.width, open[0]), most(size.height, open[1]));
+        let room = self.topology.sides_or(size, Size::MAX_SIDE);
+        let origin = self.topology.along_open_axes(origin.unwrap_or(Point::centring(size)));
         let rows = entry.cells.as_ref().map_or(Some(Vec::new()), |cells| self.rows(cells, room))?;
         let [x, y] = entry.at.as_ref().map_or([0, 0], |at| at.as_ref().0);
         let background = self.rules_file.background();
-        let mut drawing = Drawing { size, background, corner: size.wrap(x, y), rows, links: BTreeMap::new() };
+        let mut drawing = Drawing { size, background, corner: room.wrap(x, y), rows, links: BTreeMap::new() };
         // Only a torus wraps what is drawn past a side.
         if let Some(at) = entry.at.as_ref().filter(|_| self.topology != Topology::TORUS) {
-            let drawn = Area::at(self.point(at)?, drawing.extent());
+            let drawn = Area::at(self.point(at, origin)?, drawing.extent());
             let fits = [
                 x >= 0 && drawn.right() <= size.width.into(),
                 y >= 0 && drawn.bottom() <= size.height.into(),
@@ -126,13 +131,15 @@ impl Reader<'_> {
                 return self.fail(at.span(), "`cells` reaches past a side of the world".into(), MUST_FIT);
             }
         }
+        let mut corner = self.topology.origin(size);
         if self.topology.is_open() {
             (drawing.size, drawing.corner) = (drawing.extent(), (0, 0));
+            corner = corner.plus(origin.plus(Point::new(x, y)));
         }
         for link in &entry.links {
             self.link(link, &mut drawing);
         }
-        Some((Extent { size, at: Point::new(x, y) }, drawing))
+        Some((Extent { size, origin, corner }, drawing))
     }
 
     fn size(&mut self, entry: &Numbers<2>) -> Option<Size> {
@@ -141,7 +148,8 @@ impl Reader<'_> {
             true => (Size::MAX_SIDE, ""),
             false => (Size::MAX_LINKED_SIDE, "with link states, "),
         };
-        if [width, height].iter().all(|side| (1..=longest.into()).contains(side)) {
+        let fits = |(side, is_open): (i64, bool)| (i64::from(!is_open)..=longest.into()).contains(&side);
+        if [width, height].into_iter().zip(self.topology.open_axes()).all(fits) {
             return Some(Size::new(width as u32, height as u32));
         }
         let hint = format!("{when}each side is 1 to {longest} cells");

@@ -49,6 +49,7 @@ fn what_is_written_reads_back() {
                 step: seed,
                 b0_cells: Default::default(),
                 next_row: None,
+                chance_origin: Default::default(),
                 tally: setup.tally,
                 field: &field,
                 description: &setup.description,

@@ -28,15 +28,16 @@ pub(crate) fn write(out: Out, rule: &str, run_state: RunState) -> Result<()> {
     if topology != Topology::TORUS {
         put(out, &format!("edges = \"{}\"\n", edges_name(topology, field.sizes()[0])))?;
     }
-    if topology.is_open() {
-        let Point { x, y } = field.origin();
+    if run_state.chance_origin != Point::default() {
+        let Point { x, y } = field.origin().plus(run_state.chance_origin);
         put(out, &format!("origin = [{x}, {y}]\n"))?;
     }
     for (world, &size) in (0..).zip(field.sizes()) {
         put(out, &format!("\n[[world]]\nsize = [{}, {}]\n", size.width, size.height))?;
         let Some(area) = drawn_area(field, world)? else { continue };
         if topology.is_open() {
-            put(out, &format!("at = [{}, {}]\n", area.x, area.y))?;
+            let Point { x, y } = area.corner().minus(run_state.chance_origin);
+            put(out, &format!("at = [{x}, {y}]\n"))?;
         }
         write_cells(out, run_state, world, area)?;
     }

@@ -5,30 +5,32 @@ use crate::error::{Message, Result};
 use crate::field::bands::{Band, read_bands};
 use crate::field::start::DEFAULT_SEED;
 use crate::field::{Area, Link, Topology};
+use crate::format::array::Part;
 use crate::rule::edges::{B0Cells, Complement};
 use crate::rule::golly::Wolfram;
 use crate::rule::pulse::{self, Pulse};
 use crate::setup::RunState;
 
 /// The note on what a file of this format leaves out, if there is anything. `file` is what to call it.
-pub(super) fn note(file: &str, format: Format, run_state: RunState, world: u32) -> Result<Option<Message>> {
-    let names = names(format, run_state, world)?.join(", ");
+pub(super) fn note(file: &str, format: Format, run_state: RunState, part: Part) -> Result<Option<Message>> {
+    let names = names(format, run_state, part)?.join(", ");
     let keeper = if run_state.rule.as_rules_file().is_some() { ".toml or .pfs" } else { ".pfs" };
     let note = || format!("{file} holds cells only, and leaves out {names}: {keeper} keeps all").into();
     Ok((!names.is_empty()).then(note))
 }
 
-fn names(format: Format, run_state: RunState, world: u32) -> Result<Vec<&'static str>> {
+fn names(format: Format, run_state: RunState, part: Part) -> Result<Vec<&'static str>> {
+    let world = part.world;
     let parts = match format {
         Format::Snapshot | Format::Project => Vec::new(),
         Format::Pattern(_) => besides_states(run_state, world)?,
-        Format::Array => [besides_states(run_state, world)?, besides_cells(run_state)?].concat(),
+        Format::Array => [besides_states(run_state, world)?, besides_cells(run_state, part)?].concat(),
         Format::Picture => {
-            let is_reduced = !picture::is_full_size(run_state.field, world)?;
+            let is_reduced = !picture::is_full_size(run_state.field, part)?;
             [
                 vec![("the single cells", is_reduced)],
                 besides_states(run_state, world)?,
-                besides_cells(run_state)?,
+                besides_cells(run_state, part)?,
             ]
             .concat()
         }
@@ -51,6 +53,7 @@ fn besides_states(run_state: RunState, world: u32) -> Result<Vec<(&'static str, 
 /// torus, at step 0, and with the default settings.
 fn besides_cells(
     RunState { rule, step, field, b0_cells, next_row, .. }: RunState,
+    part: Part,
 ) -> Result<Vec<(&'static str, bool)>> {
     let (pulse, topology) = (rule.as_pulse().copied().unwrap_or_default(), field.topology());
     let complement = rule.complement().filter(|_| b0_cells == B0Cells::Golly);
@@ -58,7 +61,12 @@ fn besides_cells(
     let guessed_row =
         next_row.map(|_| field.bounds(0).map(|live| Wolfram::row_after(live, field.sizes()[0], 0)));
     Ok(vec![
+        (
+            "the rest of the field",
+            part.area.is_some_and(|area| area != field.sizes()[part.world as usize].into()),
+        ),
         ("the edges", topology != Topology::TORUS),
+        ("the position", topology.is_open() && rule.has_chance()),
         ("the weights", pulse.weights != Pulse::default().weights),
         ("the nova", pulse.nova.is_some()),
         ("the seed", rule.chance_seed().is_some_and(|seed| seed != DEFAULT_SEED)),

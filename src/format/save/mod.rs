@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use picture::pixels;
 
+use super::array::Part;
 use super::output::{Destination, PendingFile};
 use super::paths::extension;
 use super::pattern::numbering::check_numbered;
@@ -58,13 +59,13 @@ impl Format {
         self,
         file: &mut PendingFile,
         run_state: RunState,
-        world: u32,
+        part: Part,
         rule_file: Option<&Path>,
     ) -> Result<Vec<Message>> {
         match self {
-            Self::Array => array::write(file, run_state, world),
-            Self::Picture => picture::write(file, run_state, world),
-            Self::Pattern(format) => pattern::write(file, format, run_state, world),
+            Self::Array => array::write(file, run_state, part),
+            Self::Picture => picture::write(file, run_state, part),
+            Self::Pattern(format) => pattern::write(file, format, run_state, part.world),
             Self::Project => project::write(file, run_state, rule_file),
             Self::Snapshot => snapshot::write(file, run_state).map(|()| Vec::new()),
         }
@@ -91,13 +92,20 @@ pub(crate) struct Saved {
     pub is_whole: bool,
 }
 
-/// An array, a picture or a pattern holds only `world`. A project refers to its rule by `rule_file`, if there is one.
-pub(crate) fn save(path: &Path, run_state: RunState, world: u32, rule_file: Option<&Path>) -> Result<Saved> {
-    let format = Format::of_world(path, run_state, world)?;
+/// An array, a picture or a pattern holds only the part's world, and the first two only its area. A project refers to
+/// its rule by `rule_file`, if there is one.
+pub(crate) fn save(
+    path: &Path,
+    run_state: RunState,
+    part: impl Into<Part>,
+    rule_file: Option<&Path>,
+) -> Result<Saved> {
+    let part = part.into();
+    let format = Format::of_world(path, run_state, part.world)?;
     let mut file = PendingFile::create(path)?;
-    let left_out = left_out::note(&path.display().to_string(), format, run_state, world)?;
+    let left_out = left_out::note(&path.display().to_string(), format, run_state, part)?;
     let mut notes = Vec::from_iter(left_out.clone());
-    notes.extend(format.write(&mut file, run_state, world, rule_file).map_err(|cause| file.failure(cause))?);
+    notes.extend(format.write(&mut file, run_state, part, rule_file).map_err(|cause| file.failure(cause))?);
     file.commit()?;
     let too_large = path.metadata().ok().and_then(|written| size_note(path, format, written.len()));
     let is_whole =
@@ -116,14 +124,16 @@ pub(crate) fn to_bytes(extension: &str, run_state: RunState, world: u32) -> Resu
         Format::Project => {
             Err(Fault::input("a project refers to its rule's file, so it needs a path: use .pfs"))
         }
-        format => PendingFile::capture(&path, |file| format.write(file, run_state, world, None).map(drop)),
+        format => {
+            PendingFile::capture(&path, |file| format.write(file, run_state, world.into(), None).map(drop))
+        }
     }
 }
 
 /// The note on what a file with this extension would leave out, if there is anything.
 pub(crate) fn left_out(extension: &str, run_state: RunState, world: u32) -> Result<Option<Message>> {
     let format = Format::of_world(&path_for(extension), run_state, world)?;
-    left_out::note(&format!("a .{} file", extension.trim_start_matches('.')), format, run_state, world)
+    left_out::note(&format!("a .{} file", extension.trim_start_matches('.')), format, run_state, world.into())
 }
 
 fn path_for(extension: &str) -> PathBuf {

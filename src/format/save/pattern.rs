@@ -9,7 +9,7 @@ use crate::format::grid::suffix_for;
 use crate::format::lookup::Search;
 use crate::format::output::PendingFile;
 use crate::format::paths;
-use crate::format::pattern::{Carried, WrittenRule, default_topology, macrocell_writer, rle_writer};
+use crate::format::pattern::{Carried, WrittenRule, macrocell_writer, rle_writer};
 use crate::format::saved_rule::SavedRule;
 use crate::rule::Rule;
 use crate::rule::edges::B0Cells;
@@ -30,7 +30,7 @@ pub(super) fn write(
     run_state: RunState,
     world: u32,
 ) -> Result<Vec<Message>> {
-    let RunState { rule, step, field, tally, b0_cells, next_row, .. } = run_state;
+    let RunState { rule, step, field, tally, b0_cells, next_row, chance_origin, .. } = run_state;
     let (path, topology, size) = (file.path().to_owned(), field.topology(), field.sizes()[world as usize]);
     let mut written = written_rule(run_state);
     let is_all_in_name = !rule.has_text() && rule.as_pulse().is_none_or(|pulse| *pulse == Pulse::default());
@@ -50,11 +50,9 @@ pub(super) fn write(
             && b0_cells != B0Cells::Golly
             && B0Cells::Golly.on(topology, rule) == B0Cells::Golly,
         next_row: next_row.map(|row| Point::centring(size).y + i64::from(row)),
+        chance_origin: [chance_origin.x, chance_origin.y],
     };
-    let suffix = match topology == Topology::PLANE && default_topology(rule) == topology {
-        true => String::new(),
-        false => suffix_for(topology, size),
-    };
+    let suffix = if topology == Topology::PLANE { String::new() } else { suffix_for(topology, size) };
 
     let is_swapped = b0_cells.differs_from(B0Cells::Golly, rule, step);
     let (for_golly, marked) =

@@ -10,23 +10,23 @@ use crate::field::bands::{Band, read_bands};
 use crate::field::quadtree::Averages;
 use crate::field::{Area, Field, Patch, Rect, Size, StateSet};
 use crate::format::array::indexed::Palette;
-use crate::format::array::{Array, shown_area};
+use crate::format::array::{Array, Part};
 use crate::format::output::PendingFile;
 use crate::format::png::{CompressedRows, write_compressed_png};
 use crate::memory::ensure_room;
 use crate::rule::pulse::WELLS;
 use crate::setup::RunState;
 
-/// Live cells that are spread over more than this are drawn at a reduced scale.
+/// An area of an open world that has more cells than this is drawn at a reduced scale.
 const MAX_PIXELS: u128 = 1 << 28;
 /// The longest side of a picture at a reduced scale, give or take a pixel.
 const REDUCED_SIDE: u64 = 4096;
 
-/// Gives a note that says what is shown, if cells have left the first field.
-pub(super) fn write(file: &mut PendingFile, run_state: RunState, world: u32) -> Result<Vec<Message>> {
-    let field = run_state.field;
-    let (shades, area) = (shades(run_state), shown_area(field, world)?);
-    let (shown, reduction) = if let Some(size) = full_size(field, world, area) {
+/// Gives a note that says what is shown, unless that is a whole bounded world or just the area asked for.
+pub(super) fn write(file: &mut PendingFile, run_state: RunState, part: Part) -> Result<Vec<Message>> {
+    let (field, world) = (run_state.field, part.world);
+    let (shades, area) = (shades(run_state), part.area_in(field)?);
+    let (shown, reduction) = if let Some(size) = full_size(field, area) {
         let colour = |state, well| shades.colour(state, well);
         let palette = Palette::new(run_state.rule, states_by_well(run_state, world, area)?, colour);
         write_cells(file, field, world, area, size, &palette)?;
@@ -39,23 +39,23 @@ pub(super) fn write(file: &mut PendingFile, run_state: RunState, world: u32) -> 
         write_compressed_png(file, size, None, |append| append(rows))?;
         (area, format!(", with {0}x{0} cells in each pixel", area.width / u64::from(size.width)))
     };
-    if area == field.sizes()[world as usize].into() {
+    if reduction.is_empty() && (part.area.is_some() || !field.topology().is_open()) {
         return Ok(Vec::new());
     }
     let Area { width, height, .. } = shown;
-    let (path, corner) = (file.path().display(), shown.moved(field.origin()).corner());
+    let (path, corner) = (file.path().display(), shown.corner());
     Ok(vec![format!("{path} shows the {width}x{height} cells from position {corner}{reduction}").into()])
 }
 
-/// The pixels that a PNG of this world would have.
-pub(crate) fn pixels(run_state: RunState, world: u32) -> Result<Array<Rgb>> {
-    let field = run_state.field;
-    let (shades, area) = (shades(run_state), shown_area(field, world)?);
-    let Some(size) = full_size(field, world, area) else { return reduced(field, area, &shades) };
+/// The pixels that a PNG of this world, or of an area of it, would have.
+pub(crate) fn pixels(run_state: RunState, part: impl Into<Part>) -> Result<Array<Rgb>> {
+    let (field, part) = (run_state.field, part.into());
+    let (shades, area) = (shades(run_state), part.area_in(field)?);
+    let Some(size) = full_size(field, area) else { return reduced(field, area, &shades) };
     ensure_room(size.cells() * size_of::<Rgb>() as u64, format_args!("a picture of {size}"))?;
     let mut values = vec![shades.ground(); size.cells() as usize];
     let mut rows = values.chunks_mut(size.width as usize);
-    read_bands(field, world, area, Ok, |band: Band| {
+    read_bands(field, part.world, area, Ok, |band: Band| {
         for (y, pixels) in (0..band.area.height as u32).zip(&mut rows) {
             band.patch
                 .iter()
@@ -66,14 +66,14 @@ pub(crate) fn pixels(run_state: RunState, world: u32) -> Result<Array<Rgb>> {
     Ok(Array { area, size, values })
 }
 
-/// Whether a PNG of this world has a pixel for each cell.
-pub(super) fn is_full_size(field: &dyn Field, world: u32) -> Result<bool> {
-    Ok(full_size(field, world, shown_area(field, world)?).is_some())
+/// Whether a PNG of this part has a pixel for each cell.
+pub(super) fn is_full_size(field: &dyn Field, part: Part) -> Result<bool> {
+    Ok(full_size(field, part.area_in(field)?).is_some())
 }
 
 /// The size of a picture of this area with one pixel per cell, unless it must be drawn at a reduced scale.
-fn full_size(field: &dyn Field, world: u32, area: Area) -> Option<Size> {
-    let fits = area == field.sizes()[world as usize].into() || area.cells() <= MAX_PIXELS;
+fn full_size(field: &dyn Field, area: Area) -> Option<Size> {
+    let fits = !field.topology().is_open() || area.cells() <= MAX_PIXELS;
     Size::checked(area.width, area.height).ok().filter(|_| fits)
 }
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::field::{Area, Field, Place, Point, Size, Topology, Wormholes};
+use crate::field::{Field, Place, Point, Size, Topology, Wormholes};
 use crate::format::MAX_STEP;
 use crate::format::grid::{edges_name, topology_named};
 use crate::format::saved_rule::SavedRule;
@@ -26,7 +26,7 @@ pub(super) struct Header {
     /// Absent for a torus.
     #[serde(skip_serializing_if = "Option::is_none")]
     edges: Option<String>,
-    /// Present only for an open topology, whose first field is the one in `worlds`.
+    /// Present only for an open topology.
     #[serde(skip_serializing_if = "Option::is_none")]
     plane: Option<Plane>,
     /// Present only under a B0 rule.
@@ -41,7 +41,7 @@ pub(super) struct Header {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Plane {
-    /// Golly's position for the top left of the first field.
+    /// Golly's position for the cell that a rectangle and the draws of chance count from.
     origin: [i64; 2],
     cells: Stored,
 }
@@ -50,7 +50,7 @@ struct Plane {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Stored {
-    /// As the blocks of a rectangle, whose position counts from the first field's top left.
+    /// As the blocks of a rectangle, whose position counts from `origin`.
     Rectangle { at: [i64; 2], size: [u32; 2] },
     /// As a quadtree, in Golly's positions.
     Quadtree,
@@ -58,17 +58,18 @@ pub(super) enum Stored {
 
 impl Plane {
     /// The cells are stored in the form that the engine has them in, except that only blocks can hold wells.
-    fn of(field: &dyn Field) -> Result<Self> {
+    fn of(field: &dyn Field, chance_origin: Point) -> Result<Self> {
         let is_plain_tree = field.well_tree().is_some_and(|wells| wells.is_empty());
         let bounds = if is_plain_tree { None } else { field.bounds(0)? };
         let cells = match bounds {
-            Some(Area { x, y, width, height }) => {
-                let Size { width, height } = Size::checked(width, height)?;
+            Some(bounds) => {
+                let Size { width, height } = Size::checked(bounds.width, bounds.height)?;
+                let Point { x, y } = bounds.corner().minus(chance_origin);
                 Stored::Rectangle { at: [x, y], size: [width, height] }
             }
             None => Stored::Quadtree,
         };
-        let Point { x, y } = field.origin();
+        let Point { x, y } = field.origin().plus(chance_origin);
         Ok(Self { origin: [x, y], cells })
     }
 }
@@ -89,7 +90,7 @@ impl Wormhole {
 
 impl Header {
     pub fn of(
-        RunState { rule, step, tally, field, description, b0_cells, next_row }: RunState,
+        RunState { rule, step, tally, field, description, b0_cells, next_row, chance_origin }: RunState,
     ) -> Result<Self> {
         let wormhole = |ends: [Place; 2]| {
             Ok(Wormhole {
@@ -102,7 +103,7 @@ impl Header {
         let wormholes = field.wormholes().pairs().map(wormhole).collect::<Result<_>>()?;
         let topology = field.topology();
         let edges = (topology != Topology::TORUS).then(|| edges_name(topology, field.sizes()[0]));
-        let plane = topology.is_open().then(|| Plane::of(field)).transpose()?;
+        let plane = topology.is_open().then(|| Plane::of(field, chance_origin)).transpose()?;
         let description = description.clone();
         let (rule, b0_cells) = (SavedRule::of(rule), rule.complement().map(|_| b0_cells));
         Ok(Self {
@@ -157,13 +158,16 @@ impl Header {
         if !(1..=most).contains(&self.worlds.len()) {
             return Err(format!("its rule cannot have {} worlds", self.worlds.len()));
         }
-        let size = |&[width, height]: &[u32; 2]| Size::checked(width.into(), height.into());
-        self.worlds.iter().map(size).collect::<Result<_>>().map_err(|error| error.to_string())
+        Ok(self.worlds.iter().map(|&[width, height]| Size::new(width, height)).collect())
     }
 
+    /// Also checks the sizes, which may be 0 only along an open axis.
     pub fn topology(&self, sizes: &[Size]) -> Result<Topology, String> {
         let topology = self.edges.as_ref().map_or(Ok(Topology::TORUS), |name| topology_named(name, sizes[0]));
         let topology = topology.map_err(|fault| fault.to_string())?;
+        for Size { width, height } in sizes.iter().map(|&size| topology.sides_or(size, 1)) {
+            Size::checked(width.into(), height.into()).map_err(|fault| fault.to_string())?;
+        }
         let needs_torus = sizes.len() > 1 || !self.wormholes.is_empty();
         if topology.is_open() != self.plane.is_some() || (needs_torus && topology != Topology::TORUS) {
             return Err("its edges do not go with its worlds".into());
@@ -176,7 +180,8 @@ impl Header {
         let Some(Plane { origin, cells }) = self.plane else { return Ok(None) };
         let at = if let Stored::Rectangle { at, .. } = cells { at } else { [0; 2] };
         let [origin, at] = [origin, at].map(|[x, y]| Point::new(x, y));
-        if !origin.is_within_limit() || !at.is_within_limit() {
+        let corner = Point::new(at.x.saturating_add(origin.x), at.y.saturating_add(origin.y));
+        if !origin.is_within_limit() || !corner.is_within_limit() {
             return Err("a position is past the limit".into());
         }
         Ok(Some(origin))

@@ -19,11 +19,11 @@ use crate::field::bands::read_bands;
 use crate::field::start::DEFAULT_SEED;
 use crate::field::{Area, Blank, Place, Point, Size, World};
 use crate::rule::Rule;
-use crate::setup::{PlaneCells, PlaneStart, RunState, Setup};
+use crate::setup::{PlaneCells, RunState, Setup};
 
 /// As in PNG, these bytes do not survive a transfer that takes the file for text.
 const MAGIC: &[u8; 8] = b"\x89PFS\r\n\x1a\n";
-/// Version 2 adds every topology but the torus. Version 3 adds `b0_cells` and `next_row`.
+/// Version 2 adds every topology but the torus. Version 3 adds `b0_cells`, `next_row` and sides of 0.
 const VERSION: u32 = 3;
 
 /// Whether a file is meant as a snapshot, whole or not.
@@ -32,7 +32,7 @@ pub(super) fn begins(bytes: &[u8]) -> bool {
 }
 
 pub(super) fn write(out: &mut (dyn Write + Send), run_state: RunState) -> Result<()> {
-    let RunState { rule, field, .. } = run_state;
+    let RunState { rule, field, chance_origin, .. } = run_state;
     let header = Header::of(run_state)?;
     let json = serde_json::to_vec(&header).map_err(write_fault)?;
     let mut out = Checksummed { out, checksum: Xxh3::new() };
@@ -47,7 +47,7 @@ pub(super) fn write(out: &mut (dyn Write + Send), run_state: RunState) -> Result
     match header.stored() {
         None => (0..).zip(field.sizes()).try_for_each(|(world, &size)| write_blocks(world, size.into()))?,
         Some(Stored::Rectangle { at: [x, y], size: [width, height] }) => {
-            write_blocks(0, Area::at(Point::new(x, y), Size::new(width, height)))?;
+            write_blocks(0, Area::at(Point::new(x, y).plus(chance_origin), Size::new(width, height)))?;
         }
         Some(Stored::Quadtree) => tree::write(&mut out, &field.quadtree(0)?)?,
     }
@@ -98,7 +98,8 @@ pub(super) fn read(
         let blocks = Blocks { file, bytes, size, background, rule, blocks, ends };
         blocks.check_against_rule().map(|()| World::new(size, blocks))
     };
-    let (worlds, plane) = match header.origin().map_err(damaged)?.zip(header.stored()) {
+    let origin = header.origin().map_err(damaged)?.map(|origin| topology.along_open_axes(origin));
+    let (worlds, plane) = match origin.zip(header.stored()) {
         None => {
             let mut ends = header.ends().into_iter().peekable();
             let read_world = |(world, size): (u32, Size)| {
@@ -117,11 +118,12 @@ pub(super) fn read(
             let cells = match stored {
                 Stored::Rectangle { at: [x, y], size: [width, height] } => {
                     let size = Size::checked(width.into(), height.into())?;
-                    PlaneCells::Pieces(vec![(Point::new(x, y), read_blocks(&mut cursor, size, Vec::new())?)])
+                    let corner = Point::new(x, y).plus(origin).plus(topology.origin(sizes[0]));
+                    PlaneCells::Pieces(vec![(corner, read_blocks(&mut cursor, size, Vec::new())?)])
                 }
                 Stored::Quadtree => PlaneCells::Tree(tree::read(file, cursor.take_rest(), background)?),
             };
-            (vec![World::new(sizes[0], Blank)], Some(PlaneStart { origin, cells }))
+            (vec![World::new(sizes[0], Blank)], Some(cells))
         }
     };
     if !cursor.take_rest().is_empty() {
@@ -136,6 +138,8 @@ pub(super) fn read(
         topology,
         wormholes,
         plane,
+        chance_origin: origin.unwrap_or_default(),
+        corner_in_0_2: origin,
         corner: Point::default(),
         b0_cells: header.b0_cells.unwrap_or_default(),
         next_row: header.next_row,

@@ -30,6 +30,7 @@ impl Worlds {
                 description: &Default::default(),
                 b0_cells: Default::default(),
                 next_row: None,
+                chance_origin: Default::default(),
             },
         )
         .unwrap();

@@ -5,6 +5,8 @@ use std::ops::Range;
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
+use super::framing::Framing;
+
 type Entry<T> = Option<Spanned<T>>;
 
 /// What may be a number or a string is held as a [`Value`], and then read as the flag of that name would be.
@@ -35,6 +37,7 @@ pub(super) struct KeyframeEntry {
     pub step: Entry<Value>,
     pub world: Entry<Value>,
     pub view: Entry<Value>,
+    pub area: Entry<Value>,
     pub rotation: Entry<f64>,
     pub tilt: Entry<f64>,
     pub caption: Entry<String>,
@@ -56,12 +59,19 @@ pub(super) struct KeyframeEntry {
 }
 
 impl KeyframeEntry {
+    /// Whether `view` is a rectangle, as it could be in release 0.2.0.
+    pub fn has_old_view(&self) -> bool {
+        self.view
+            .as_ref()
+            .is_some_and(|view| matches!(as_typed(view.as_ref()).parse(), Ok(Framing::Cells(_))))
+    }
+
     /// Where it has a key that [`Keyframe::mistakes`](super::Keyframe) may blame, if it has.
     pub fn span_of(&self, key: &str) -> Option<Range<usize>> {
         match key {
             "step" => self.step.as_ref().map(Spanned::span),
             "world" => self.world.as_ref().map(Spanned::span),
-            "view" => self.view.as_ref().map(Spanned::span),
+            "area" => self.area.as_ref().or(self.view.as_ref()).map(Spanned::span),
             "torus" => self.torus.as_ref().map(Spanned::span),
             "look" => self.look.as_ref().map(Spanned::span),
             "caption" => self.caption.as_ref().map(Spanned::span),

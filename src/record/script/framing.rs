@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::Fault;
+use crate::field::Point;
 use crate::render::{Rectangle, View};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -22,6 +23,24 @@ impl Framing {
         let area = area.resized(area.size.map(|side| side.max(1.0)));
         Self::Cells(View { anchor, area }).to_string().parse().unwrap_or_default()
     }
+
+    /// The same, with a rectangle's positions greater by so much.
+    pub(super) fn moved(self, by: Point) -> Self {
+        let Self::Cells(View { anchor, area }) = self else { return self };
+        let [x, y] = anchor.cell_at(area.corner);
+        Self::of_cells(
+            [x.saturating_add(by.x), y.saturating_add(by.y)],
+            area.corner.map(|at| at - at.floor()),
+            area.size,
+        )
+    }
+
+    /// The rectangle whose top left lies so far `within` a cell.
+    fn of_cells(cell: [i64; 2], within: [f64; 2], size: [f64; 2]) -> Self {
+        let View { anchor, area } = View::at(cell, size);
+        let corner = [0, 1].map(|axis| area.corner[axis] + within[axis]);
+        Self::Cells(View { anchor, area: Rectangle { corner, ..area } })
+    }
 }
 
 impl FromStr for Framing {
@@ -38,9 +57,7 @@ impl FromStr for Framing {
         let cells = || {
             let [x, y, width, height] = text.split(',').map(str::trim).collect::<Vec<_>>().try_into().ok()?;
             let ((x, across), (y, down)) = (start(x)?, start(y)?);
-            let View { anchor, area } = View::at([x, y], [side(width)?, side(height)?]);
-            let corner = [area.corner[0] + across, area.corner[1] + down];
-            Some(Self::Cells(View { anchor, area: Rectangle { corner, ..area } }))
+            Some(Self::of_cells([x, y], [across, down], [side(width)?, side(height)?]))
         };
         match text.trim().to_ascii_lowercase().as_str() {
             "whole" => Ok(Self::Whole),

@@ -140,7 +140,7 @@ impl Keyframe {
             ("world", check_world(self.world.filter(|_| !may_be_made).unwrap_or(0), sizes.len())),
             ("torus", Arrangement::new(sizes, topology, Some(0)).check_look(&self.look)),
             (
-                "view",
+                "area",
                 unless(
                     is_near(0) && is_near(1),
                     format!("a view of a field that has sides takes no number past {limit}"),

@@ -10,11 +10,12 @@ use toml::{Spanned, Value};
 
 use super::Script;
 use super::entries::{KeyframeEntry, ScriptEntry, as_typed};
+use super::framing::Framing;
 use super::keyframe::{Ease, Keyframe, Outset};
 use crate::colour::{Look, TimeLook};
 use crate::error::{Fault, FaultKind, Result, Setting, quoted};
-use crate::field::Size;
-use crate::format::load::{Edges, Request, load};
+use crate::field::{Point, Size};
+use crate::format::load::{Edges, Loaded, Request, load};
 use crate::format::toml_file::TomlFile;
 use crate::format::{palette, paths};
 use crate::record::Rate;
@@ -29,6 +30,8 @@ pub(crate) struct ScriptFile {
     /// Where the paths in it count from.
     folder: PathBuf,
     entry: ScriptEntry,
+    /// The position that a rectangle under the key `view` counts from.
+    old_corner: Point,
 }
 
 impl ScriptFile {
@@ -37,15 +40,19 @@ impl ScriptFile {
     }
 
     pub(super) fn parse(file: TomlFile, folder: &Path) -> Result<Self> {
-        Ok(Self { entry: file.parse(HINT)?, file, folder: folder.into() })
+        Ok(Self { entry: file.parse(HINT)?, file, folder: folder.into(), old_corner: Point::default() })
     }
 
     /// Has `open` make the field that the script names, with the settings of `given` in place of its own. An input that
     /// is given replaces all that the script says about the field.
-    pub fn open<T>(&mut self, given: Request, open: impl FnOnce(Request) -> Result<T>) -> Result<T> {
+    pub fn open(
+        &mut self,
+        given: Request,
+        open: impl FnOnce(&Request) -> Result<Loaded>,
+    ) -> Result<(Loaded, Request)> {
         let (request, own) = (self.request(given.clone())?, self.request(Request::default())?);
         let is_all_its_own = request == own;
-        open(request).or_else(|fault| {
+        let mut loaded = open(&request).or_else(|fault| {
             // Among flags, the script is to blame if it has the same fault without them.
             let is_its_own = || {
                 let alone = Request { rule_paths: given.rule_paths, golly_b0: given.golly_b0, ..own };
@@ -55,7 +62,13 @@ impl ScriptFile {
                 self.blame(&fault)?;
             }
             Err(fault)
-        })
+        })?;
+        // In release 0.2.0, both views and the draws of chance counted an open field from another corner.
+        if self.entry.keyframe.iter().any(|entry| entry.as_ref().has_old_view()) {
+            self.old_corner = loaded.setup.corner_in_0_2();
+            loaded.setup.chance_origin = self.old_corner;
+        }
+        Ok((loaded, request))
     }
 
     /// Fails at the line of the key whose name or value a fault mentions, if there is such a key.
@@ -75,7 +88,8 @@ impl ScriptFile {
         self.file.check()
     }
 
-    fn request(&mut self, given: Request) -> Result<Request> {
+    /// What the script says about the field, under the settings of `given`.
+    pub fn request(&mut self, given: Request) -> Result<Request> {
         let (entry, mut reader) = (&self.entry, Reader(&mut self.file));
         let beside = |name: &String| Some(self.folder.join(name)).filter(|path| path.is_file());
         let weights = entry.weights.as_ref().and_then(|weights| {
@@ -133,6 +147,9 @@ impl ScriptFile {
             let time = reader.time(entry, before);
             let mut keyframe = Keyframe {
                 time,
+                view: reader
+                    .framing(entry.as_ref(), self.old_corner)
+                    .unwrap_or(before.unwrap_or(&defaults).view),
                 ..reader.keyframe(entry.as_ref(), before.unwrap_or(&defaults), &self.folder)
             };
             if before.is_none() {
@@ -189,12 +206,26 @@ impl Reader<'_> {
             } else {
                 self.whole(&entry.world, "world's number, nor \"all\"").or(before.world)
             },
-            view: self.typed(&entry.view, "view").unwrap_or(before.view),
+            view: before.view,
             rotation: self.within(&entry.rotation, DEGREES).unwrap_or(before.rotation),
             tilt: self.within(&entry.tilt, DEGREES).unwrap_or(before.tilt),
             look: self.look(entry, &before.look, folder),
             caption: entry.caption.as_ref().map(|caption| caption.as_ref().clone()).unwrap_or_default(),
             ease: self.choice(&entry.ease, Ease::ALL, Ease::name).unwrap_or_default(),
+        }
+    }
+
+    fn framing(&mut self, entry: &KeyframeEntry, old_corner: Point) -> Option<Framing> {
+        const AREA_HINT: &str = "`area` is [left, top, width, height], and `view` is \"whole\" or \"follow\"";
+        let Some(area) = &entry.area else {
+            return self.typed(&entry.view, "view").map(|view: Framing| view.moved(old_corner));
+        };
+        match self.typed(&entry.area, "area")? {
+            _ if entry.view.is_some() => {
+                self.0.fail(area.span(), "this keyframe has a `view` too", AREA_HINT)
+            }
+            cells @ Framing::Cells(_) => Some(cells),
+            _ => self.0.fail(area.span(), "this is no rectangle", AREA_HINT),
         }
     }
 

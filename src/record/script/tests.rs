@@ -7,7 +7,7 @@ use super::*;
 use crate::colour::{Look, Scheme, TimeLook};
 use crate::engine::{Backend, Options};
 use crate::field::{Point, Rect, Topology};
-use crate::format::load::{Request, load};
+use crate::format::load::{Loaded, Request, load};
 use crate::format::toml_file::TomlFile;
 use crate::record::Director;
 use crate::render::Shot;
@@ -18,7 +18,7 @@ const FIELD: &str = "rule = 'B3/S23'\nsize = '80x60'\nstart = 'soup:0.3'\nresolu
 
 fn read(text: &str) -> Result<(Request, Setup, Script)> {
     let mut file = ScriptFile::parse(TomlFile::new("film.toml".into(), text), Path::new("."))?;
-    let (setup, request) = file.open(Request::default(), |request| Ok((load(&request)?.setup, request)))?;
+    let (Loaded { setup, .. }, request) = file.open(Request::default(), load)?;
     let script = file.script(&Outset::of_setup(&setup), Keyframe::new(setup.step, Look::for_films()))?;
     Ok((request, setup, script))
 }
@@ -251,6 +251,20 @@ fn a_script_that_is_written_is_read_back_the_same() {
     script.rate = "29.97".parse().unwrap();
     let (request_again, _, again) = read(&script.to_toml(&request, Path::new("."))).unwrap();
     assert_eq!((request_again, again), (request, script));
+}
+
+#[test]
+fn an_area_counts_as_golly_does_and_an_old_view_is_moved_to_match() {
+    let script =
+        |keys: &str| read(&format!("edges = 'open'\n{}", text_of(&[keys]))).map(|(.., script)| script);
+    let old = script("view = [0.5, 70, 8, 6]").unwrap();
+    assert_eq!(old, script("area = [-39.5, 40, 8, 6]").unwrap());
+    assert!(old.to_toml(&Request::default(), Path::new(".")).contains("area = [-39.5, 40, 8, 6]"));
+    for (keys, cause) in
+        [("area = 'whole'", "no rectangle"), ("area = [0, 0, 8, 6]; view = 'whole'", "a `view` too")]
+    {
+        assert!(script(keys).unwrap_err().to_string().contains(cause), "{keys}");
+    }
 }
 
 #[test]

@@ -25,7 +25,7 @@ impl Script {
             // A `look` resets the span, and a script that never says `tile` decides that by its views.
             let sets_look = is_new("look") || (before.look.span.is_some() && keyframe.look.span.is_none());
             let is_needed = |(key, _): &&(&str, String)| match *key {
-                "time" | "step" | "view" | "caption" | "ease" => true,
+                "time" | "step" | "view" | "area" | "caption" | "ease" => true,
                 "look" => sets_look,
                 "span" => sets_look || is_new(key),
                 "tile" => is_first || is_new(key),
@@ -64,7 +64,7 @@ fn keys(keyframe: &Keyframe, folder: &Path) -> Vec<(&'static str, String)> {
     let mut keys = vec![
         ("time", time.to_string()),
         ("step", step.to_string()),
-        ("view", if let Framing::Cells(_) = view { format!("[{view}]") } else { string(view) }),
+        if let Framing::Cells(_) = view { ("area", format!("[{view}]")) } else { ("view", string(view)) },
         ("world", world.map_or(string("all"), |world| world.to_string())),
         ("rotation", rotation.to_string()),
         ("tilt", tilt.to_string()),

@@ -38,7 +38,7 @@ fn a_growing_plane_shows_its_cells_where_they_are_on_every_back_end() {
         }
         from_afar.push(Picture::of(&run, &looking_at(&run, viewport, corner, 1.0 / 16.0), &mut renderer));
     }
-    // HashLife's blocks follow its tree and not the first field, so it puts the same light in slightly other pixels.
+    // HashLife's blocks follow its tree and not the planes, so it puts the same light in slightly other pixels.
     let tree = from_afar.pop().unwrap();
     assert!(from_afar.iter().all(|picture| picture.furthest_from(&from_afar[0]) <= 2));
     let lit = |picture: &Picture| -> Vec<Position> {

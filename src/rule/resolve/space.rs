@@ -56,7 +56,7 @@ pub(super) struct Space<'a, C> {
     pub cells: &'a C,
     pub shortcuts: Shortcuts,
     /// The position of the top left cell.
-    pub corner: Point,
+    corner: Point,
     draws: Draws,
 }
 

@@ -1,6 +1,6 @@
 //! What only shows on an open world after many steps, or at great distances.
 
-use super::{FIRST_FIELD, backends, open, rulestring, soup, start};
+use super::{backends, open, rulestring, soup, start};
 use crate::engine::{Backend, Options};
 use crate::error::FaultKind;
 use crate::field::digest::digest;
@@ -8,7 +8,7 @@ use crate::field::quadtree::Builder;
 use crate::field::{Area, Blank, Cell, CellRun, Patch, Point, Rect, Size, Topology, World};
 use crate::rule::language::RulesFile;
 use crate::run::{Edit, Run};
-use crate::setup::{PlaneCells, PlaneStart, Setup};
+use crate::setup::{PlaneCells, Setup};
 
 const GLIDER: &str = ".o. ..o ooo";
 const R_PENTOMINO: &str = ".oo oo. .o.";
@@ -30,17 +30,13 @@ fn paint(run: &mut Run, x: i64, y: i64, length: u32) -> crate::error::Result<()>
 }
 
 #[test]
-fn the_digest_is_that_of_the_first_field_while_it_holds_the_cells() {
-    let mut torus = Patch::filled(FIRST_FIELD, 0);
-    torus.paste(2, 2, &drawn(GLIDER));
-    let torus = Setup::new(rulestring("B3/S23"), torus.into());
+fn the_digest_depends_only_on_the_live_cells_and_their_positions() {
+    let life_at = |x, rows| open(rulestring("B3/S23"), Topology::PLANE, Point::new(x, 2), drawn(rows));
     for backend in backends() {
-        let (mut run, mut model) = (start(&life(GLIDER), backend, None), start(&torus, Backend::Cpu, None));
-        for (steps, is_inside) in [(12, true), (20, false)] {
-            run.advance(steps).and(model.advance(steps)).unwrap();
-            assert_eq!(digest(run.field()) == digest(model.field()), is_inside, "{backend:?}");
-            assert_eq!(run.field().sizes(), [FIRST_FIELD]);
-        }
+        let digest_of = |setup| digest(start(&setup, backend, None).field());
+        assert_eq!(digest_of(life(GLIDER)), digest_of(life_at(0, "...o... ....o.. ..ooo..")), "{backend:?}");
+        assert_ne!(digest_of(life(GLIDER)), digest_of(life_at(3, GLIDER)), "{backend:?}");
+        assert_eq!(start(&life(GLIDER), backend, None).field().sizes(), [Size::new(0, 0)]);
     }
 }
 
@@ -164,7 +160,7 @@ fn explain_tells_what_the_next_step_does_along_a_dead_edge() {
     for rule in ["B3/S23", "B013/S23", "B036/S1278"].map(rulestring) {
         let setup = Setup {
             topology: Topology::DEAD,
-            b0_cells: B0Cells::Golly,
+            b0_cells: crate::rule::edges::B0Cells::Golly,
             ..Setup::new(rule.clone(), soup(&rule, 0.5, 1).into())
         };
         let mut run = start(&setup, Backend::Cpu, None);
@@ -197,11 +193,14 @@ fn a_huge_quadtree_is_never_unpacked() {
     let block = builder.leaf(&std::array::from_fn(|index| (index % 8 < 2 && index / 8 < 2).into()));
     let root = (4..=40).fold(block, |square, level| builder.join(level, [Some(square); 4]));
     let cells = PlaneCells::Tree(builder.finish(root).unwrap());
-    let setup = Setup { plane: Some(PlaneStart { origin: Point::default(), cells }), ..life(GLIDER) };
+    let setup = Setup { plane: Some(cells), ..life(GLIDER) };
     let mut run = start(&setup, Backend::Auto, None);
     let before = digest(run.field());
     run.advance(1 << 50).and_then(|()| run.back(5)).unwrap();
     assert_eq!((run.population(), digest(run.field())), (Ok(1 << 76), before));
+    let mut fresh = start(&setup, Backend::Auto, None);
+    let repeat = fresh.advance_until_repeat(9, &mut |_| std::ops::ControlFlow::Continue(())).unwrap();
+    assert_eq!(repeat.map(|repeat| repeat.period), Some(1));
     let refusal = Run::new(&setup, &Options { backend: Backend::Cpu, ..Options::default() }).err().unwrap();
     assert!(refusal.to_string().contains("1048576 cells a side"), "{refusal}");
 }
@@ -214,10 +213,10 @@ fn a_reshaped_field_keeps_its_centre() {
         Backend::Cpu,
         None,
     );
-    assert_eq!(torus.field().read(0, Rect::new(0, 0, Size::new(3, 3))).unwrap(), drawn("o.. .o. oo."));
+    assert_eq!(torus.field().read(0, Rect::new(2, 2, Size::new(3, 3))).unwrap(), drawn(GLIDER));
     let plane = torus.run_state().unwrap().reshaped(Size::new(10, 8), Topology::PLANE).unwrap();
     let bounds = start(&plane, Backend::Cpu, None).field().bounds(0);
-    assert_eq!(bounds, Ok(Some(Area::at(Point::new(2, 1), Size::new(2, 3)))));
+    assert_eq!(bounds, Ok(Some(Area::at(Point::new(-1, -1), Size::new(3, 3)))));
 }
 
 #[test]

@@ -15,9 +15,9 @@ use crate::rule::edges::B0Cells;
 use crate::rule::golly::GollyRule;
 use crate::rule::language::RulesFile;
 use crate::rule::pulse::Pulse;
-use crate::setup::{PlaneCells, PlaneStart, Setup};
+use crate::setup::{PlaneCells, Setup};
 
-const FIRST_FIELD: Size = Size::new(12, 10);
+const START: Size = Size::new(12, 10);
 /// Starts and edits lie within this many cells of the start's corner, and no run goes past this step.
 const REACH: i64 = 24;
 const LAST_STEP: u64 = 44;
@@ -43,14 +43,13 @@ fn backends() -> Vec<Backend> {
 }
 
 fn open(rule: Rule, topology: Topology, corner: Point, cells: Patch) -> Setup {
-    let plane =
-        PlaneStart { origin: Point::new(-5, 3), cells: PlaneCells::Pieces(vec![(corner, cells.into())]) };
-    Setup { topology, plane: Some(plane), ..Setup::new(rule, World::new(FIRST_FIELD, Blank)) }
+    let plane = PlaneCells::Pieces(vec![(corner.plus(topology.origin(START)), cells.into())]);
+    Setup { topology, plane: Some(plane), ..Setup::new(rule, World::new(START, Blank)) }
 }
 
 fn soup(rule: &Rule, density: f64, seed: u64) -> Patch {
-    let soup = Generated::new(Start::Soup(density), FIRST_FIELD, seed, rule.seeds(3).unwrap()).unwrap();
-    soup.band(Rect::whole(FIRST_FIELD)).unwrap().unwrap()
+    let soup = Generated::new(Start::Soup(density), START, seed, rule.seeds(3).unwrap()).unwrap();
+    soup.band(Rect::whole(START)).unwrap().unwrap()
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -110,7 +109,7 @@ fn assert_as_on_a_large_torus(
     let axis = |is_open, side: u32, at| if is_open { (2 * margin as u32, margin, at) } else { (side, 0, 0) };
     let [open_x, open_y] = topology.open_axes();
     let ((width, left, x), (height, top, y)) =
-        (axis(open_x, FIRST_FIELD.width, at.x), axis(open_y, FIRST_FIELD.height, at.y));
+        (axis(open_x, START.width, at.x), axis(open_y, START.height, at.y));
     let (size, at) = (Size::new(width, height), Point::new(x, y));
 
     let mut torus = Patch::filled(size, rule.background());
@@ -118,7 +117,7 @@ fn assert_as_on_a_large_torus(
     let complement = rule.complement().filter(|_| topology.closed() == Topology::TORUS);
     let flip = u8::from(complement.is_some_and(|complement| complement.at(step)));
     torus.states_mut().iter_mut().for_each(|state| *state ^= flip);
-    let b0_cells = B0Cells::Golly.on(topology.closed(), rule);
+    let b0_cells = B0Cells::Golly.on(topology.closed(), &rule);
     let torus =
         Setup { step, b0_cells, topology: topology.closed(), ..Setup::new(rule.clone(), torus.into()) };
     let mut model = Subject { run: start(&torus, Backend::Reference, None), corner: Point::new(left, top) };
@@ -200,7 +199,7 @@ proptest! {
     #[test]
     fn the_pulse_rule_agrees(topology in topologies(), at in corners(), seed: u64, is_solid: bool, actions in actions()) {
         let rules = [[64; 8], [64, 8, 40, 0, 16, 64, 24, 32]].map(|weights| Pulse { weights, nova: Some(0) }.into());
-        let cells = if is_solid { Patch::filled(FIRST_FIELD, 193) } else { soup(&rules[0], 0.5, seed) };
+        let cells = if is_solid { Patch::filled(START, 193) } else { soup(&rules[0], 0.5, seed) };
         assert_as_on_a_large_torus(rules, topology, at, 0, cells, &actions);
     }
 

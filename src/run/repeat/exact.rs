@@ -1,6 +1,7 @@
 //! Compares the field at two steps, cell by cell.
 
 use crate::error::Result;
+use crate::field::quadtree::{Quadtree, Tree};
 use crate::field::{Area, CompactCells, Field, Point, Size, Topology, Wormholes};
 use crate::rule::resolve::Phase;
 use crate::run::{Run, StateCounts};
@@ -9,8 +10,14 @@ use crate::run::{Run, StateCounts};
 pub(super) struct FieldCopy {
     summary: Summary,
     anchor: Point,
+    cells: Cells,
+}
+
+enum Cells {
     /// For each world, the areas that are not known to be empty, and their cells.
-    worlds: Vec<(Vec<Area>, CompactCells)>,
+    Worlds(Vec<(Vec<Area>, CompactCells)>),
+    /// HashLife's states and wells, which may be far too many to unpack.
+    Trees([Quadtree; 2]),
 }
 
 /// If two fields agree in this and in the cells of the first one's areas, the second has no cells elsewhere.
@@ -30,11 +37,11 @@ impl FieldCopy {
             let areas = field.areas(world)?;
             copy_cells(run, world, &areas, Point::default()).map(|cells| (areas, cells))
         };
-        Ok(Self {
-            summary: Summary::of(run)?,
-            anchor: anchor_of(field)?,
-            worlds: (0..field.sizes().len() as u32).map(copy_world).collect::<Result<_>>()?,
-        })
+        let cells = match field.tree() {
+            Some(_) => Cells::Trees(quadtrees(field)?),
+            None => Cells::Worlds((0..field.sizes().len() as u32).map(copy_world).collect::<Result<_>>()?),
+        };
+        Ok(Self { summary: Summary::of(run)?, anchor: anchor_of(field)?, cells })
     }
 
     /// How far the field has moved since the copy, if it is otherwise the same.
@@ -42,14 +49,21 @@ impl FieldCopy {
         if Summary::of(run)? != self.summary {
             return Ok(None);
         }
-        let anchor = anchor_of(run.field())?;
-        let shift = Point::new(anchor.x - self.anchor.x, anchor.y - self.anchor.y);
-        for (world, (areas, cells)) in (0..).zip(&self.worlds) {
-            if copy_cells(run, world, areas, shift)? != *cells {
-                return Ok(None);
+        let shift = anchor_of(run.field())?.minus(self.anchor);
+        match &self.cells {
+            Cells::Trees(trees) => {
+                let mut pairs = trees.iter().zip(quadtrees(run.field())?);
+                Ok(pairs.all(|(then, now)| then.equals_moved(&now, shift)).then_some(shift))
+            }
+            Cells::Worlds(worlds) => {
+                for (world, (areas, cells)) in (0..).zip(worlds) {
+                    if copy_cells(run, world, areas, shift)? != *cells {
+                        return Ok(None);
+                    }
+                }
+                Ok(Some(shift))
             }
         }
-        Ok(Some(shift))
     }
 }
 
@@ -67,14 +81,21 @@ impl Summary {
 
 /// The point that cells with these bounds are compared from. It follows them along the open axes only.
 pub(super) fn anchor(bounds: Option<Area>, topology: Topology) -> Point {
-    let (Point { x, y }, [open_x, open_y]) =
-        (bounds.map(Area::corner).unwrap_or_default(), topology.open_axes());
-    Point::new(if open_x { x } else { 0 }, if open_y { y } else { 0 })
+    topology.along_open_axes(bounds.map(Area::corner).unwrap_or_default())
 }
 
 fn anchor_of(field: &dyn Field) -> Result<Point> {
     let bounds = if field.topology().is_open() { field.bounds(0)? } else { None };
     Ok(anchor(bounds, field.topology()))
+}
+
+/// The states and the wells of the open plane. Under `auto`, a dense engine may have taken them over from HashLife.
+fn quadtrees(field: &dyn Field) -> Result<[Quadtree; 2]> {
+    if let Some(trees) = field.tree().zip(field.well_tree()) {
+        return Ok(<[_; 2]>::from(trees).map(Tree::to_quadtree));
+    }
+    let read = |corner, size| field.read_at(0, corner, size);
+    CompactCells::read(field.background(), &field.areas(0)?, read)?.to_quadtrees(field.origin())
 }
 
 /// The cells that lie `shift` away from these areas, as if they lay in them.

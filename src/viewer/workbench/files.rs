@@ -23,7 +23,7 @@ impl Workbench {
                 _ => NO_KEYFRAMES,
             });
         }
-        let size = worlds.sizes[0];
+        let size = worlds.closed_size(self.state.status.first_live_cells);
         self.state.dialog = Some(match question {
             Question::Help => Dialog::Help,
             Question::Scenes => Dialog::Scenes,

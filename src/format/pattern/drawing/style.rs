@@ -70,7 +70,7 @@ impl Style {
     }
 
     /// Whether a line that is not empty has cells, or is the heading.
-    pub(super) fn is_row(self, number: usize, line: &str) -> bool {
+    pub(super) fn is_row(self, line_number: usize, line: &str) -> bool {
         match line.as_bytes()[0] {
             b'!' => false,
             // A spreadsheet's errors, such as `#DIV/0!`, begin as comments do.
@@ -79,7 +79,7 @@ impl Style {
                     && self.cells(line).skip(1).any(|cell| number(cell).is_some())
                     && !line.split(SEPARATORS).next().is_some_and(|first| first.contains(' '))
             }
-            b'#' => self.hashes_from.is_some_and(|first| number >= first) && is_drawn_with_hashes(line),
+            b'#' => self.hashes_from.is_some_and(|first| line_number >= first) && is_drawn_with_hashes(line),
             _ => true,
         }
     }

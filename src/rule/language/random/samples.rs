@@ -107,6 +107,8 @@ pub(crate) fn setup(rules_file: RulesFile, sizes: &[Size], sparseness: usize, di
         topology: crate::field::Topology::TORUS,
         wormholes,
         plane: None,
+        chance_origin: Point::default(),
+        corner_in_0_2: None,
         corner: Point::default(),
         description: Arc::default(),
         b0_cells: Default::default(),

@@ -2,7 +2,7 @@
 
 use super::{Explanation, position};
 use crate::error::{Fault, Result};
-use crate::field::{Cell, Place, Vector};
+use crate::field::{Cell, Place, Point, Vector};
 use crate::rule::Family;
 use crate::rule::language::state_name;
 use crate::rule::language::syntax::{Clause, PLACE_NAMES, Reach, Span};
@@ -11,10 +11,14 @@ use crate::rule::resolve::space::{Seen, Space, Spot};
 use crate::rule::resolve::{Cells, Outcome, effect};
 use crate::rule::table::Places;
 
-pub(super) fn of<C: Cells<Missing = Fault>>(space: &Space<C>, place: Place) -> Result<Explanation> {
+pub(super) fn of<C: Cells<Missing = Fault>>(
+    space: &Space<C>,
+    place: Place,
+    corner: Point,
+) -> Result<Explanation> {
     let base = space.read(Spot::at(place))?;
     let mut account =
-        Account { space, matcher: Matcher::new(space, base)?, lines: Vec::new(), read: Vec::new() };
+        Account { space, corner, matcher: Matcher::new(space, base)?, lines: Vec::new(), read: Vec::new() };
     account.lines.push(format!(
         "Cell {} is {}.",
         account.position(place),
@@ -56,6 +60,7 @@ pub(super) fn of<C: Cells<Missing = Fault>>(space: &Space<C>, place: Place) -> R
 
 struct Account<'a, C> {
     space: &'a Space<'a, C>,
+    corner: Point,
     matcher: Matcher<'a, C>,
     lines: Vec<String>,
     read: Vec<Place>,
@@ -248,7 +253,7 @@ impl<C: Cells<Missing = Fault>> Account<'_, C> {
     }
 
     fn position(&self, place: Place) -> String {
-        position(self.space.cells.sizes(), place, self.space.corner)
+        position(self.space.cells.sizes(), place, self.corner)
     }
 
     fn quote(&self, span: &Span) -> String {

@@ -41,7 +41,15 @@ pub(crate) struct Phase {
 }
 
 impl Explanation {
-    pub fn new(rule: &Rule, field: &dyn Field, place: Place, moment: Moment, phase: Phase) -> Result<Self> {
+    /// `corner` is the position that the text gives to the field's top left cell.
+    pub fn new(
+        rule: &Rule,
+        field: &dyn Field,
+        place: Place,
+        corner: Point,
+        moment: Moment,
+        phase: Phase,
+    ) -> Result<Self> {
         place.check(field.sizes())?;
         let cells = Blocks { field, blocks: RefCell::default() };
         let states = match rule {
@@ -50,9 +58,9 @@ impl Explanation {
         };
         let (summary, next) = match rule {
             Rule::RulesFile(rules_file) => {
-                return account::of(&Space::new(rules_file, &cells, moment), place);
+                return account::of(&Space::new(rules_file, &cells, moment), place, corner);
             }
-            Rule::Wide(rule) => return wide::of(rule, &cells, place, moment.corner, phase.complemented),
+            Rule::Wide(rule) => return wide::of(rule, &cells, place, corner, phase.complemented),
             Rule::Pulse(pulse) => pulse_summary(pulse, &states),
             Rule::Golly(_) if phase.next_row.is_some_and(|row| row != place.y) => {
                 (NOT_DRAWN.into(), states[CENTRE])
@@ -61,7 +69,7 @@ impl Explanation {
         };
         let mut lines = vec![format!(
             "Cell {} is: {}",
-            position(field.sizes(), place, moment.corner),
+            position(field.sizes(), place, corner),
             rule.state_name(states[CENTRE])
         )];
         lines.push("Its ring:".into());

@@ -7,6 +7,7 @@ use super::{Document, live_cells};
 use crate::colour::Look;
 use crate::engine::Options;
 use crate::error::{Fault, Message, Result};
+use crate::field::Point;
 use crate::field::start::DEFAULT_SEED;
 use crate::format::load::{self, Loaded, Request};
 use crate::format::paths;
@@ -22,6 +23,7 @@ impl Document {
     pub fn new(loaded: Loaded, request: Request, options: Options) -> Result<Self> {
         let is_repeatable = request.rule_paths.is_empty()
             && !request.golly_b0
+            && loaded.setup.chance_origin() == Point::default()
             && request.input.as_deref().is_none_or(|input| !paths::is_standard_stream(input));
         let recipe = is_repeatable.then(|| Recipe::new(&request, &loaded));
         Ok(Self { is_repeatable, ..Self::starting(loaded, request, recipe, options)? })
@@ -66,12 +68,13 @@ impl Document {
 
     /// Another document with this one's options, what the user should be told about it, and any copy that it came from.
     pub fn open(&self, opening: Opening) -> Result<(Self, Vec<Message>, Option<Folder>)> {
-        let open = |request| {
-            let request = Request { rule_paths: self.request.rule_paths.clone(), ..request };
-            let mut loaded = load::load(&request)?;
+        let with_paths = |request| Request { rule_paths: self.request.rule_paths.clone(), ..request };
+        let start = |mut loaded: Loaded, request| {
             let notes = std::mem::take(&mut loaded.notes);
-            Ok::<_, Fault>((Self::new(loaded, request, self.options.clone())?, notes))
+            Ok::<_, Fault>((Self::new(loaded, with_paths(request), self.options.clone())?, notes))
         };
+        let load = |request: &Request| load::load(&with_paths(request.clone()));
+        let open = |request| start(load(&request)?, request);
         let (document, notes) = match opening {
             Opening::Request(request) => open(request)?,
             Opening::Again => {
@@ -88,7 +91,8 @@ impl Document {
             }
             Opening::Script(path) => {
                 let mut file = ScriptFile::read(&path)?;
-                let (document, notes) = file.open(Request::default(), open)?;
+                let (loaded, request) = file.open(Request::default(), load)?;
+                let (document, notes) = start(loaded, request)?;
                 let outset = Outset::of_run(&document.run);
                 let script = file.script(&outset, Keyframe::new(outset.step, Look::for_films()))?;
                 (document.with_script(&path, script), notes)

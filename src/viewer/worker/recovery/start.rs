@@ -68,7 +68,7 @@ impl Recipe {
         let recipe: Self = folder.read_json(&format!("{timeline}.json"))?;
         let rule_text = recipe.is_rule_given_as_text.then(|| recipe.rule.source().into());
         let mut script = ScriptFile::read(&folder.file(&format!("{timeline}.toml")))?;
-        let request = script.open(Request { rule_text, ..Request::default() }, Ok)?;
+        let request = script.request(Request { rule_text, ..Request::default() })?;
         if let Some(input) = request.input.as_deref().filter(|input| stamp_of(input) != recipe.input) {
             return Err(Fault::in_file(
                 &input.display().to_string(),

@@ -1,13 +1,13 @@
-//! Chooses the field for a pattern that names none. On the open plane, that is the first field.
+//! Chooses the bounded field for a pattern that names none.
 //!
-//! Digests and places count from this field, so the choice for any pattern that release 0.1.0 opened must never
-//! change.
+//! Digests and places count from this field, and release 0.2.0 counted the open plane from it too. So the choice must
+//! never change.
 
 use crate::field::{Area, Size};
 
 /// A field up to this side is worth its cost, to keep a pattern where its file puts it.
 const CHEAP_SIDE: u64 = 8192;
-/// The side of the first field for a pattern that no field could hold.
+/// The side that is chosen for a pattern that no field could hold.
 const TOKEN_SIDE: u32 = 1024;
 
 /// A field, and where the pattern's extent lies on it. Each array has the value across and then the one down.
