@@ -105,7 +105,7 @@ impl Simulation {
         Ok(self.peek()?.backend().name())
     }
 
-    /// The width and the height of each world.
+    /// The width and the height of each world. A side along an open axis is 0.
     #[getter]
     fn worlds(&self) -> PyResult<Vec<(u32, u32)>> {
         Ok(self.peek()?.worlds().iter().map(|&Size { width, height }| (width, height)).collect())
@@ -300,10 +300,20 @@ impl Simulation {
 
     /// A copy of a world's state numbers, as uint8 indexed [y, x].
     ///
-    /// On the open plane it is the field that the run began with, or the rectangle of `bounds` once any cell has left that.
-    #[pyo3(signature = (world = 0))]
-    fn cells<'py>(&self, py: Python<'py>, world: u32) -> PyResult<Bound<'py, PyArray2<u8>>> {
-        arrays::from_states(py, self.ask(py, |simulation| simulation.cells(world))?)
+    /// On the open plane it is the rectangle of `bounds`.
+    /// `area` chooses another rectangle, as `(x, y, width, height)`.
+    #[pyo3(signature = (world = 0, area = None))]
+    fn cells<'py>(
+        &self,
+        py: Python<'py>,
+        world: u32,
+        area: Option<(i64, i64, u64, u64)>,
+    ) -> PyResult<Bound<'py, PyArray2<u8>>> {
+        let cells = self.ask(py, |simulation| match area {
+            Some((x, y, width, height)) => simulation.cells_in(world, Area { x, y, width, height }),
+            None => simulation.cells(world),
+        })?;
+        arrays::from_states(py, cells)
     }
 
     /// A picture of a world with one pixel per cell, as uint8 indexed [y, x, channel].
@@ -412,6 +422,7 @@ impl Simulation {
     fn __repr__(&self) -> String {
         self.lock().map_or("<Simulation, at work>".into(), |simulation| {
             let (rule, size, step) = (simulation.rule_name(), simulation.worlds()[0], simulation.step());
+            let size = if size == Size::new(0, 0) { "the open plane".into() } else { size.to_string() };
             format!("<Simulation of {rule} on {size}, at step {step}>")
         })
     }

@@ -112,3 +112,11 @@ def test_an_error_tells_its_place_and_its_setting() -> None:
         with pytest.raises(ValueError, match="spark") as in_setting:
             Simulation(size=4, start=start)
         assert vars(in_setting.value)["setting"] == "start"
+
+
+def test_any_rectangle_of_the_plane_can_be_read() -> None:
+    life = empty("Life", "open")
+    life.set_cells(GLIDER, at=(-1_000_000, 5))
+    assert life.cells(area=(-1_000_000, 6, 4, 2)).tolist() == [[0, 0, 1, 0], [1, 1, 1, 0]]
+    with pytest.raises(ValueError, match="20x20"):
+        empty("Life").cells(area=(19, 0, 2, 1))

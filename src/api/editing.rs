@@ -100,7 +100,7 @@ impl Simulation {
             ))
             .into());
         }
-        if let PlaneCells::Tree(cells) = setup.plane_cells() {
+        if let Some(PlaneCells::Tree(cells)) = &setup.plane {
             cells.tree().bounds().map(pasted_size).transpose()?;
         }
         let cells = setup.compact_cells()?;

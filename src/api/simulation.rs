@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::field::digest::digest;
 use crate::field::start::DEFAULT_SEED;
 use crate::field::{Area, Cell, Link, Patch, Place, Point, Rect, Size, world_size};
-use crate::format::array::{Array, numbers};
+use crate::format::array::{Array, Part, numbers};
 use crate::format::load::Loaded;
 use crate::format::save::{left_out, pixels, save, to_bytes};
 use crate::memory;
@@ -129,8 +129,8 @@ impl Simulation {
         Ok(self.run.wait().and(sought)?)
     }
 
-    /// The size of each world. For the open plane it is that of the *first field*, from whose top left all positions
-    /// count. [`Self::bounds`] tells where its cells are now.
+    /// The size of each world. A side along an open axis is 0, as in Golly's suffixes: [`Self::bounds`] tells where the
+    /// cells are.
     pub fn worlds(&self) -> &[Size] {
         self.run.field().sizes()
     }
@@ -149,7 +149,8 @@ impl Simulation {
         Ok(self.run.field().bounds(world)?)
     }
 
-    /// The position that Golly and saved files give to the cell at 0,0 of world 0.
+    /// The position that Golly and saved files give to the cell at 0,0 of world 0. It is 0 along an open axis, where all
+    /// positions are Golly's.
     pub fn origin(&self) -> Point {
         self.run.field().origin()
     }
@@ -191,13 +192,21 @@ impl Simulation {
     }
 
     /// A world's states, numbered as in RLE and `.npy` files. Under a rules file, that is by the order of `!states`.
-    /// On the open plane it is the first field, or the rectangle around the cells once any has left that.
+    /// On the open plane it is the rectangle of the live cells, and [`Array::area`] tells where that lies.
     ///
     /// # Errors
     /// If there is no such world, a state has no number, or the array does not fit in memory.
     pub fn cells(&self, world: u32) -> Result<Array<u8>> {
         world_size(self.worlds(), world)?;
         Ok(numbers::of_world(self.run.run_state()?, world)?)
+    }
+
+    /// As [`Self::cells`], for one rectangle. On the open plane it may lie anywhere.
+    ///
+    /// # Errors
+    /// As for [`Self::cells`], and if the area does not lie within the world.
+    pub fn cells_in(&self, world: u32, area: Area) -> Result<Array<u8>> {
+        Ok(numbers::of_world(self.run.run_state()?, Part { world, area: Some(area) })?)
     }
 
     /// The red, green and blue of each pixel in a `.png` of a world. It needs no graphics adapter.
