@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Runs every test, after installing what they need. With arguments, it runs only `cargo test` with those.
+# `--quick MODULE` runs one module's unit tests, from a build that is made again in seconds but runs slowly.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -38,7 +39,11 @@ fi
 
 # The release profile shares its dependencies with `cargo run --release`; our own code keeps its checks.
 ours=profile.release.package.pulsefield
-cargo test --locked --release --config $ours.debug-assertions=true --config $ours.overflow-checks=true "$@"
+options=(--locked --release --config "$ours.debug-assertions=true" --config "$ours.overflow-checks=true")
+if [[ ${1-} == --quick ]]; then
+  exec cargo test "${options[@]}" --config $ours.opt-level=0 --config $ours.incremental=true --lib -- "${@:2}"
+fi
+cargo test "${options[@]}" "$@"
 (($# == 0)) || exit 0
 
 # The Python package is tested as pip builds and installs it. Its build uses this target folder too.
