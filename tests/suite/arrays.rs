@@ -78,7 +78,7 @@ fn the_library_takes_text_and_bytes_and_gives_arrays() {
 #[test]
 fn arrays_of_the_plane_follow_its_cells() {
     let mut glider = Simulation::builder().input_bytes("bo$2bo$3o!").backend(Backend::Hash).build().unwrap();
-    assert_eq!(glider.cells(0).unwrap().size, glider.worlds()[0]);
+    assert_eq!(glider.cells(0).unwrap().size, Size::new(3, 3));
     glider.advance(4_000_000).unwrap();
     let cells = glider.cells(0).unwrap();
     assert_eq!(

@@ -38,7 +38,7 @@ fn an_open_field_keeps_its_positions_and_its_draws_however_it_is_saved_again() {
         ("chance.rle chance.mc", "73ee17a2bcedd801"),
         ("chance-tube.pfs chance-tube.toml", "1f3e2f7dbad87037"),
         ("chance-tube.rle chance-tube.mc", "c3fdf7ae7866a84d"),
-        ("far.pfs far-tree.pfs far.rle far.mc", "8a0f742006ad8c6c"),
+        ("far.pfs far-tree.pfs far.rle far.mc", "f6b8bc5b8fdcce54"),
     ];
     let (folder, scratch) = (repository(FOLDER), tempfile::tempdir().unwrap());
     for (files, digest) in cases {

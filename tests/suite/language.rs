@@ -157,7 +157,7 @@ fn the_seed_applies_to_any_input_under_chance_and_is_saved() {
         }
     }
     let (_, notes) = output(folder.path(), "run a.rle --seed 2 --steps 1 --backend cpu --out b.npy", 0);
-    assert!(notes.contains("leaves out the edges, the seed, the step"), "{notes}");
+    assert!(notes.contains("leaves out the edges, the seed, the step, the position"), "{notes}");
     assert!(
         output(folder.path(), "run wireworld --seed 2 --steps 1", 2)
             .1

@@ -155,12 +155,8 @@ fn a_pattern_is_centred_by_its_header_and_wraps_if_placed_past_an_edge() {
 
 #[test]
 fn a_field_is_chosen_with_room_around_the_pattern() {
-    let chosen = |text| {
-        let on =
-            |topology| placed(text, &golly("Life"), Grid::of_any_size(topology)).unwrap().0.worlds[0].size;
-        assert_eq!(on(Topology::TORUS), on(Topology::PLANE), "{text}");
-        on(Topology::TORUS)
-    };
+    let chosen =
+        |text| placed(text, &golly("Life"), Grid::of_any_size(Topology::TORUS)).unwrap().0.worlds[0].size;
     assert_eq!(chosen("3o!"), Size::new(320, 320));
     assert_eq!(chosen("#CXRLE Pos=-1000,0\n3o!"), Size::new(2304, 320));
     assert_eq!(chosen("#CXRLE Pos=1000000000000,0\n3o!"), Size::new(320, 320));

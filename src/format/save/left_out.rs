@@ -66,7 +66,6 @@ fn besides_cells(
             part.area.is_some_and(|area| area != field.sizes()[part.world as usize].into()),
         ),
         ("the edges", topology != Topology::TORUS),
-        ("the position", topology.is_open() && rule.has_chance()),
         ("the weights", pulse.weights != Pulse::default().weights),
         ("the nova", pulse.nova.is_some()),
         ("the seed", rule.chance_seed().is_some_and(|seed| seed != DEFAULT_SEED)),
@@ -74,6 +73,7 @@ fn besides_cells(
             "the step",
             (counts_steps && step > 0) || (complement == Some(Complement::AtOddSteps) && step % 2 == 1),
         ),
+        ("the position", topology.is_open() && rule.has_chance()),
         ("that they are Golly's cells of a B0 rule", complement.is_some() && !topology.is_open()),
         ("the row to be drawn next", guessed_row.transpose()? != next_row),
     ])

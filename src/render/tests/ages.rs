@@ -253,7 +253,7 @@ fn a_part_of_a_torus_that_is_too_large_to_follow_whole_shows_time() {
         Past::of(&generated(&life(), size, Start::Soup(0.4), 1), 0, (Point::default(), size), 0, |_| {});
     let small = Setup { topology: Topology::PLANE, ..Setup::new(life(), soup.steps[0].clone().into()) };
     // The soup lies against the torus's right side, and the picture shows the part that does not cross that.
-    let past = Past { corner, ..Past::of(&small, 0, (Point::default(), size), 20, |_| {}) };
+    let past = Past { corner, ..Past::of(&small, 0, (Point::centring(size), size), 20, |_| {}) };
     for backend in [Backend::Cpu, Backend::Gpu] {
         let mut run = run_on(
             backend,

@@ -109,7 +109,8 @@ fn a_world_is_shown_once_with_its_sides_unless_it_is_a_tiled_torus() {
         let setup = Setup { topology, ..Setup::new(life(), Patch::filled(size, 1).into()) };
         for backend in DENSE {
             let run = run_on(backend, &setup, Tuning::default(), 0);
-            let mut shot = looking_at(&run, Size::new(160, 160), [-20; 2], 2.0);
+            let mut shot =
+                looking_at(&run, Size::new(160, 160), [if topology == tube { -40 } else { -20 }, -20], 2.0);
             shot.arrangement = shot.arrangement.tiled(index != 1);
             let picture = Picture::of(&run, &shot, &mut renderer());
             let seen =

@@ -130,7 +130,7 @@ fn the_open_plane_grows_ahead_of_any_range() {
     assert!(expected.1.bounds(0).unwrap().size.width > 150);
     for backend in [Backend::Reference, Backend::Cpu, Backend::Gpu, Backend::Auto] {
         assert!(
-            end(Size::new(10, 10), Topology::PLANE, backend, -i64::from(REACH)) == expected,
+            end(Size::new(10, 10), Topology::PLANE, backend, Point::centring(torus_size).x) == expected,
             "{backend:?}"
         );
     }

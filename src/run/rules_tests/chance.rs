@@ -67,7 +67,7 @@ fn draws_on_the_open_plane_follow_signed_positions_as_the_field_grows() {
     let (corner, size) = (Point::new(-50, -50), Size::new(100, 100));
     // The same cells at the same positions, on a torus that is wide enough.
     let mut cells = Patch::filled(size, setup.rule.background());
-    cells.paste(50, 50, &Worlds::of_setup(&setup).patches[0]);
+    cells.paste(48, 48, &Worlds::of_setup(&setup).patches[0]);
     let mut torus =
         start(&Setup { corner, ..Setup::new(setup.rule.clone(), cells.into()) }, Backend::Reference);
     torus.advance(45).unwrap();

@@ -80,9 +80,8 @@ fn a_wide_rule_is_explained_and_comes_back_from_its_files() {
         let resumed = run_json(folder, &[file, "--steps", "5"]);
         assert_eq!(resumed["digest"], direct["digest"], "{file}");
     }
-    for edges in ["open", "torus"] {
-        let args =
-            ["explain", "--rule", "R2,C2,S4-8,B6-7", "--start", "disc:2", "--size", "16", "--at", "11,8"];
+    for (edges, at) in [("open", "3,0"), ("torus", "11,8")] {
+        let args = ["explain", "--rule", "R2,C2,S4-8,B6-7", "--start", "disc:2", "--size", "16", "--at", at];
         let said = pulsefield(folder).args(args).args(["--edges", edges]).output().unwrap().stdout;
         let said = String::from_utf8(said).unwrap();
         assert!(

@@ -320,7 +320,7 @@ fn a_film_of_the_plane_keeps_a_glider_in_sight_and_a_view_may_lie_far_out() {
     let last = decode(&folder.join("43.png"));
     assert_eq!(last.chunks(3).filter(|pixel| *pixel != &last[..3]).count(), first);
 
-    let view = "--view -999999999900,-999999999880,120,90";
+    let view = "--view -1000000000059,-1000000000039,120,90";
     assert_eq!(live_pixels(&format!("--steps 4000000000000 {view} --out far.png"), "far.png"), 5);
 }
 

@@ -62,7 +62,8 @@ impl Style {
         SEPARATORS.into_iter().find_map(|separator| {
             let style =
                 Self { symbols: Symbols::Numbers, spacing: Spacing::Separator(separator), ..Self::default() };
-            let last_row = text.lines().rfind(|line| line.contains(separator))?;
+            let last_row =
+                text.lines().rfind(|line| line.contains(separator) && !line.starts_with(['#', '!']))?;
             let (numbers, others): (Vec<_>, Vec<_>) =
                 style.cells(last_row).partition(|cell| number(cell).is_some());
             (numbers.len() > others.len()).then_some(style)
