@@ -12,7 +12,7 @@ use crate::field::Size;
 use crate::format::output::{self, PendingFile};
 use crate::gpu::Gpu;
 use crate::memory::ensure_room;
-use crate::record::{Director, FilmOptions, Output, Outset, Recorded, Script, aim_poster, record_film};
+use crate::record::{Director, FilmOptions, InitialState, Output, Recorded, Script, aim_poster, record_film};
 use crate::render::{Capturer, Scene, Shot};
 use crate::run::Run;
 
@@ -90,7 +90,7 @@ impl Simulation {
     fn script(&self, steps: u64, options: &FilmOptions, output: &Output) -> error::Result<Script> {
         options.check(output)?;
         let first = options.first_keyframe(self.step(), options.look()?);
-        let script = options.script(steps, &Outset::of_run(&self.run), (first, None), output)?;
+        let script = options.script(steps, &InitialState::of_run(&self.run), (first, None), output)?;
         match script.need_of_history().filter(|_| self.options.history == Some(0)) {
             Some(need) => Err(Fault::input(message![
                 need,

@@ -8,7 +8,7 @@ use super::{Builder, Result};
 use crate::engine::Options;
 use crate::format::load::load;
 use crate::format::rule_list::RuleList;
-use crate::survey::{self, Plan, Rules, SeedList, StopCheck, SurveyRow};
+use crate::survey::{self, Rules, SeedList, StopCheck, SurveyPlan, SurveyRow};
 
 /// One world for each combination of some rules, seeds and spins. This is much faster than a
 /// [`Simulation`](super::Simulation) for each, and gives the same results. [`Builder::survey`] makes one.
@@ -25,7 +25,7 @@ use crate::survey::{self, Plan, Rules, SeedList, StopCheck, SurveyRow};
 #[derive(Clone)]
 #[must_use]
 pub struct Survey {
-    plan: Plan,
+    plan: SurveyPlan,
     options: Options,
     should_stop: Arc<StopCheck>,
 }
@@ -33,7 +33,7 @@ pub struct Survey {
 impl Builder {
     /// A survey of worlds that all have these settings, except for those that the survey varies.
     pub fn survey(self) -> Survey {
-        let plan = Plan { request: self.request, ..Plan::default() };
+        let plan = SurveyPlan { request: self.request, ..SurveyPlan::default() };
         Survey { plan, options: self.options, should_stop: Arc::new(|| false) }
     }
 }
@@ -88,7 +88,7 @@ impl Survey {
     /// If a setting or any of the rules is wrong, or the back end cannot be had. A row is an error if its run fails.
     pub fn run(&self, steps: u64) -> Result<impl Iterator<Item = Result<SurveyRow>> + Send + use<>> {
         prepare(&self.plan.request)?;
-        let plan = Plan { steps, ..self.plan.clone() };
+        let plan = SurveyPlan { steps, ..self.plan.clone() };
         let outcomes = survey::Survey::new(plan, &self.options, self.should_stop.clone())?;
         Ok(outcomes.map(|outcome| Ok(outcome?.row)))
     }

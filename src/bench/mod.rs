@@ -139,7 +139,7 @@ const CIRCLE: Peer =
     Peer { workload: "circle", rule: "R10,C0,M1,S100..175,B100..135,NC", golly_steps: 3, ..BOSCO };
 
 /// What to measure, and on what.
-pub(crate) struct Plan {
+pub(crate) struct BenchPlan {
     pub workloads: Vec<Workload>,
     /// `auto` is both `gpu`, if there is an adapter, and `cpu`.
     pub backend: Backend,
@@ -152,7 +152,7 @@ pub(crate) struct Plan {
 }
 
 /// `finished` is called after each workload.
-pub(crate) fn measure(plan: &Plan, finished: impl Fn()) -> Result<Report> {
+pub(crate) fn measure(plan: &BenchPlan, finished: impl Fn()) -> Result<Report> {
     let mut report = Report::default();
     let gpu = match Gpu::open(plan.adapter.as_deref()) {
         Ok(gpu) => Some(gpu),

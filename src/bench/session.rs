@@ -34,7 +34,7 @@ pub(super) struct Trial<'a> {
 }
 
 /// A trial's result on one back end.
-pub(super) struct Outcome {
+pub(super) struct TrialResult {
     pub backend: Backend,
     pub rate: Rate,
     pub traffic: Traffic,
@@ -42,7 +42,7 @@ pub(super) struct Outcome {
 
 /// A trial that has run once on one back end, which compiled its kernels.
 struct Warm {
-    outcome: Outcome,
+    outcome: TrialResult,
     digest: u64,
     field_bytes: u64,
 }
@@ -86,7 +86,7 @@ impl Session {
     }
 
     /// Times a trial on each back end, in turns with its rivals and with a plain copy of its field.
-    pub fn time<'a>(&'a self, trial: Trial<'a>, rivals: Rivals<'a>) -> Result<Vec<Outcome>> {
+    pub fn time<'a>(&'a self, trial: Trial<'a>, rivals: Rivals<'a>) -> Result<Vec<TrialResult>> {
         let time_on = |Warm { mut outcome, field_bytes, .. }: Warm| {
             let gpu = self.gpu.as_ref().filter(|_| outcome.backend == Backend::Gpu);
             let copy = baselines::copy(gpu, field_bytes, trial.setup.worlds[0].size.cells())?;
@@ -129,7 +129,7 @@ impl Session {
         let warm_up = |&backend: &Backend| {
             let (_, run) = self.run_once(trial, backend)?;
             Ok(Warm {
-                outcome: Outcome::untimed(trial, &run),
+                outcome: TrialResult::untimed(trial, &run),
                 digest: digest(run.field())?,
                 field_bytes: run.field_bytes(),
             })
@@ -161,7 +161,7 @@ impl Session {
         Ok((time_steps(&mut run, trial.steps)?, run))
     }
 
-    pub fn record(&mut self, outcomes: Vec<Outcome>) {
+    pub fn record(&mut self, outcomes: Vec<TrialResult>) {
         self.report.rates.extend(outcomes.into_iter().map(|outcome| outcome.rate));
     }
 }
@@ -179,7 +179,7 @@ pub(super) fn disagreement(
     Fault::run(format!("{one} and {other} disagree on {workload}, so their rates mean nothing"))
 }
 
-impl Outcome {
+impl TrialResult {
     fn untimed(Trial { workload, setup, steps, skip, .. }: Trial, run: &Run) -> Self {
         let rate = Rate {
             workload,

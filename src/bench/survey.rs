@@ -9,7 +9,7 @@ use crate::engine::Backend;
 use crate::error::{Fault, Result};
 use crate::field::Size;
 use crate::survey::table::Table;
-use crate::survey::{Plan, Rules, Survey, SurveyRow};
+use crate::survey::{Rules, Survey, SurveyPlan, SurveyRow};
 
 const SIZE: Size = Size::new(64, 64);
 const STEPS: u64 = 256;
@@ -61,17 +61,17 @@ fn time(session: &Session, backend: Backend) -> Result<[Figure; 2]> {
     ])
 }
 
-fn plan(session: &Session, rules: Rules) -> Plan {
-    Plan {
+fn plan(session: &Session, rules: Rules) -> SurveyPlan {
+    SurveyPlan {
         request: soup("Life", SIZE, 0.35),
         rules: Some(rules),
         steps: session.steps(STEPS),
-        ..Plan::default()
+        ..SurveyPlan::default()
     }
 }
 
 /// Every step of every world is computed, even if the world has settled.
-fn begin(session: &Session, backend: Backend, plan: Plan) -> Result<Survey> {
+fn begin(session: &Session, backend: Backend, plan: SurveyPlan) -> Result<Survey> {
     Survey::new(plan, &session.options(backend, false), Arc::new(|| false))
 }
 
@@ -80,7 +80,7 @@ fn checked_rows(session: &Session, backend: Backend) -> Result<Vec<SurveyRow>> {
     survey.map(|outcome| Ok(outcome?.row)).collect()
 }
 
-fn write_table(session: &Session, backend: Backend, plan: Plan) -> Result<()> {
+fn write_table(session: &Session, backend: Backend, plan: SurveyPlan) -> Result<()> {
     let folder = tempfile::tempdir()
         .map_err(|cause| Fault::run(format!("cannot make a temporary folder: {cause}")))?;
     let mut table = Table::create(&folder.path().join("survey.csv"))?;

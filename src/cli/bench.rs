@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use super::console;
-use crate::bench::{self, Plan, Workload};
+use crate::bench::{self, BenchPlan, Workload};
 use crate::engine::Backend;
 use crate::error::{Fault, Result};
 use crate::field::Size;
@@ -63,7 +63,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
         workloads.extend((!workloads.contains(&Workload::Sizes)).then_some(Workload::Sizes));
     }
     let bar = console::progress_bar(workloads.len() as u64, "workloads");
-    let plan = Plan { workloads, backend, adapter, size, runs: runs.into(), quick, tune };
+    let plan = BenchPlan { workloads, backend, adapter, size, runs: runs.into(), quick, tune };
     let report = bench::measure(&plan, || bar.inc(1))?;
     drop(bar);
     if json {

@@ -13,7 +13,8 @@ use crate::format::load::{self, Edges, Loaded, Request};
 use crate::format::output::{self, PendingFile};
 use crate::gpu::Gpu;
 use crate::record::{
-    Chroma, Director, FilmOptions, Output, Outset, Recorded, Script, ScriptFile, aim_poster, record_film,
+    Chroma, Director, FilmOptions, InitialState, Output, Recorded, Script, ScriptFile, aim_poster,
+    record_film,
 };
 use crate::render::{Capturer, Scene};
 use crate::run::Run;
@@ -80,10 +81,10 @@ impl Args {
             Some(file) => file.open(self.simulation.request(), |request| self.load(request))?.0,
             None => self.load(&self.simulation.request())?,
         };
-        let (outset, first) = (Outset::of_setup(&setup), self.film.first_keyframe(setup.step, look));
+        let (initial, first) = (InitialState::of_setup(&setup), self.film.first_keyframe(setup.step, look));
         let script = match file {
-            Some(file) => self.film.script_in(file, &outset, first, output)?,
-            None => self.film.script(self.steps.unwrap_or(0), &outset, (first, close_up), output)?,
+            Some(file) => self.film.script_in(file, &initial, first, output)?,
+            None => self.film.script(self.steps.unwrap_or(0), &initial, (first, close_up), output)?,
         };
         Ok((setup, script))
     }

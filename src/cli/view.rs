@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::field::check_world;
 use crate::format::load;
 use crate::record::LookOptions;
-use crate::record::{Keyframe, Outset, ScriptFile};
+use crate::record::{InitialState, Keyframe, ScriptFile};
 use crate::viewer::{self, Launch};
 
 #[derive(clap::Args)]
@@ -33,11 +33,11 @@ pub(super) fn execute(Args { simulation, paused, script, look }: Args) -> Result
         None => (load::load(&simulation.request())?, simulation.request()),
     };
     console::notes(&loaded.notes);
-    let (outset, world) = (Outset::of_setup(&loaded.setup), simulation.world);
-    check_world(world.unwrap_or(0), outset.sizes.len())?;
+    let (initial, world) = (InitialState::of_setup(&loaded.setup), simulation.world);
+    check_world(world.unwrap_or(0), initial.sizes.len())?;
     let look = look.over(if file.is_some() { Look::for_films() } else { Look::default() })?;
-    let first = Keyframe { world: world.or(Some(0)), ..Keyframe::new(outset.step, look.clone()) };
-    let script = script.zip(file.map(|file| file.script(&outset, first)).transpose()?);
+    let first = Keyframe { world: world.or(Some(0)), ..Keyframe::new(initial.step, look.clone()) };
+    let script = script.zip(file.map(|file| file.script(&initial, first)).transpose()?);
     let paused = paused || script.is_some();
     viewer::open(Launch { loaded, request, options: simulation.options(), world, look, script, paused })
 }

@@ -1,7 +1,7 @@
 //! The colours of cells under the looks that show time.
 
 use super::shades::{STATES, Shades};
-use super::space::{Lab, Tone};
+use super::space::{Lab, Oklch};
 use super::{Look, Rgb, Scheme, TimeLook};
 use crate::rule::Rule;
 use crate::rule::pulse::State;
@@ -68,8 +68,8 @@ impl Layer {
         let given: &[Rgb] =
             look.palette.file.as_ref().map_or(&[], |file| if is_age { &file.age } else { &file.trails });
         let mut ramp: Vec<_> = match given {
-            [] if is_age => scheme.age_ramp().map(Tone::lab).into(),
-            [] => scheme.trail_ramp().map(Tone::lab).into(),
+            [] if is_age => scheme.age_ramp().map(Oklch::lab).into(),
+            [] => scheme.trail_ramp().map(Oklch::lab).into(),
             given => given.iter().copied().map(Lab::of).collect(),
         };
         ramp.extend((!is_age).then_some(ground));
@@ -112,7 +112,7 @@ impl Layer {
                 // most of its lightness, so that what stands still does not merge into one colour.
                 let strength = (2.5 * share).min(0.72);
                 let lightness = plain.towards(aged, 0.3 * strength).tone().lightness;
-                Tone { lightness, ..plain.towards(aged, strength).tone() }.lab()
+                Oklch { lightness, ..plain.towards(aged, strength).tone() }.lab()
             }
             (TimeLook::Trails, false) if self.has_one_state => self.ramp[0],
             (TimeLook::Trails, false) => plain,
@@ -138,7 +138,7 @@ impl Layer {
         };
         let is_lit = is_numbered_lit == (lit_offset > 0);
         let lineage = self.plain[(i32::from(shade) + if is_lit { 0 } else { lit_offset }) as usize].tone();
-        let turned = Tone::new(
+        let turned = Oklch::new(
             lineage.lightness,
             lineage.chroma * (1.0 + 0.5 * share),
             lineage.hue + self.ring_sweep * share,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Scheme;
 use super::apart::Spacing;
 use super::scheme::LETTERS;
-use super::space::{Lab, Rgb, Tone, mix};
+use super::space::{Lab, Oklch, Rgb, mix};
 use crate::rule::Rule;
 use crate::rule::pulse::{COLOURS, State};
 
@@ -94,13 +94,13 @@ impl Palette {
         let ground = self.ground();
         let lightness =
             if ground.is_light() { ground.lightness - 0.115 } else { (ground.lightness + 0.07).max(0.22) };
-        Tone { lightness, ..ground }.rgb()
+        Oklch { lightness, ..ground }.rgb()
     }
 
     /// The colour that both ends of a wormhole are marked with.
     pub fn pair(&self, index: u32) -> Rgb {
         let lightness = if self.ground().is_light() { 0.5 } else { 0.86 };
-        Tone { lightness, ..self.scheme.accent(index.wrapping_add(2)) }.rgb()
+        Oklch { lightness, ..self.scheme.accent(index.wrapping_add(2)) }.rgb()
     }
 
     /// The colour that the user's file or the rule's sets for a state. `numbered` are the rule's numbered states.
@@ -127,7 +127,7 @@ impl Palette {
             (Rule::Pulse(_), State::Null { exposure }) => scheme.exposed(exposure),
             (Rule::RulesFile(_), _) if state >= 2 * LETTERS => {
                 let [one, other] =
-                    [scheme.letter(state), self.faded(scheme.letter(state), 0.4)].map(Tone::rgb);
+                    [scheme.letter(state), self.faded(scheme.letter(state), 0.4)].map(Oklch::rgb);
                 return Swatch { colour: mix(one, other, 0.5), stripes: Some([one, other]) };
             }
             (Rule::RulesFile(_), _) => scheme.letter(state),
@@ -137,20 +137,20 @@ impl Palette {
         Swatch { colour: tone.rgb(), stripes: None }
     }
 
-    fn ground(&self) -> Tone {
+    fn ground(&self) -> Oklch {
         let given = self.file.as_ref().and_then(|file| file.background);
         given.map_or(self.scheme.ground(), |colour| Lab::of(colour).tone())
     }
 
-    fn dark_phase(&self, lit: Tone) -> Tone {
+    fn dark_phase(&self, lit: Oklch) -> Oklch {
         self.faded(lit, 0.66)
     }
 
     /// A `share` of the way to the ground. Yellows turn towards red as they fade, or they would look muddy.
-    fn faded(&self, tone: Tone, share: f32) -> Tone {
+    fn faded(&self, tone: Oklch, share: f32) -> Oklch {
         let yellowness = (1.0 - (tone.hue.rem_euclid(360.0) - 90.0).abs() / 45.0).max(0.0);
         tone.towards(
-            Tone::new(self.ground().lightness, tone.chroma * 0.4, tone.hue - 55.0 * yellowness),
+            Oklch::new(self.ground().lightness, tone.chroma * 0.4, tone.hue - 55.0 * yellowness),
             share,
         )
     }

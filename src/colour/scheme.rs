@@ -1,6 +1,6 @@
 //! The built-in families of colours.
 
-use super::space::Tone;
+use super::space::Oklch;
 use crate::rule::pulse::THRESHOLD;
 
 /// A family of colours. Only the default uses the colours that a rule's own file sets.
@@ -53,27 +53,27 @@ impl Scheme {
     }
 
     /// The mark on a well.
-    pub(super) fn well(self) -> Tone {
+    pub(super) fn well(self) -> Oklch {
         match self {
-            Self::Paper => Tone::new(0.2, 0.03, 280.0),
-            Self::Ember => Tone::new(0.95, 0.06, 210.0),
-            _ => Tone::new(1.0, 0.0, 0.0),
+            Self::Paper => Oklch::new(0.2, 0.03, 280.0),
+            Self::Ember => Oklch::new(0.95, 0.06, 210.0),
+            _ => Oklch::new(1.0, 0.0, 0.0),
         }
     }
 
     /// An empty cell.
-    pub(super) fn ground(self) -> Tone {
+    pub(super) fn ground(self) -> Oklch {
         match self {
-            Self::Aurora | Self::ColourBlind => Tone::new(0.16, 0.022, 272.0),
-            Self::Ember => Tone::new(0.15, 0.015, 30.0),
-            Self::Ocean => Tone::new(0.17, 0.035, 250.0),
-            Self::Paper => Tone::new(0.985, 0.006, 90.0),
-            Self::Mono => Tone::new(0.13, 0.0, 0.0),
+            Self::Aurora | Self::ColourBlind => Oklch::new(0.16, 0.022, 272.0),
+            Self::Ember => Oklch::new(0.15, 0.015, 30.0),
+            Self::Ocean => Oklch::new(0.17, 0.035, 250.0),
+            Self::Paper => Oklch::new(0.985, 0.006, 90.0),
+            Self::Mono => Oklch::new(0.13, 0.0, 0.0),
         }
     }
 
     /// An endless run of distinct tones. The first few are chosen to look well together.
-    pub(super) fn accent(self, index: u32) -> Tone {
+    pub(super) fn accent(self, index: u32) -> Oklch {
         const SPECTRUM: [(f32, f32); 8] = [
             (0.83, 190.0),
             (0.72, 12.0),
@@ -87,9 +87,9 @@ impl Scheme {
         // These two sequences spread the tones evenly along a ramp and to either side of it.
         let along = (index % 4096) as f32 * GOLDEN_SHARE % 1.0;
         let aside = ((index % 4096) as f32 * 0.414_214 + 0.5) % 1.0 - 0.5;
-        let ramp = |from: Tone, to: Tone| {
+        let ramp = |from: Oklch, to: Oklch| {
             let tone = from.towards(to, along);
-            Tone { lightness: tone.lightness + 0.1 * aside, ..tone }
+            Oklch { lightness: tone.lightness + 0.1 * aside, ..tone }
         };
         match self {
             Self::Aurora => {
@@ -99,27 +99,27 @@ impl Scheme {
                 let shift = f32::from(round.reverse_bits()) / 256.0;
                 let (lighter, chroma) =
                     [(0.0, 0.17), (0.05, 0.15), (-0.08, 0.19), (0.08, 0.1)][usize::from(round % 4)];
-                Tone::new(lightness + lighter, chroma, hue - 46.0 * shift)
+                Oklch::new(lightness + lighter, chroma, hue - 46.0 * shift)
             }
             Self::Paper => {
                 let bright = Self::Aurora.accent(index);
-                Tone { lightness: bright.lightness - 0.24, ..bright }
+                Oklch { lightness: bright.lightness - 0.24, ..bright }
             }
-            Self::Ember => ramp(Tone::new(0.86, 0.16, 85.0), Tone::new(0.58, 0.22, -10.0)),
-            Self::Ocean => ramp(Tone::new(0.88, 0.15, 165.0), Tone::new(0.6, 0.18, 285.0)),
-            Self::Mono => Tone::new(0.93 - 0.42 * along, 0.0, 0.0),
+            Self::Ember => ramp(Oklch::new(0.86, 0.16, 85.0), Oklch::new(0.58, 0.22, -10.0)),
+            Self::Ocean => ramp(Oklch::new(0.88, 0.15, 165.0), Oklch::new(0.6, 0.18, 285.0)),
+            Self::Mono => Oklch::new(0.93 - 0.42 * along, 0.0, 0.0),
             Self::ColourBlind => {
-                const SAFE: [Tone; 6] = [
-                    Tone::new(0.78, 0.12, 235.0),
-                    Tone::new(0.76, 0.16, 70.0),
-                    Tone::new(0.95, 0.0, 0.0),
-                    Tone::new(0.56, 0.19, 262.0),
-                    Tone::new(0.93, 0.18, 103.0),
-                    Tone::new(0.58, 0.16, 45.0),
+                const SAFE: [Oklch; 6] = [
+                    Oklch::new(0.78, 0.12, 235.0),
+                    Oklch::new(0.76, 0.16, 70.0),
+                    Oklch::new(0.95, 0.0, 0.0),
+                    Oklch::new(0.56, 0.19, 262.0),
+                    Oklch::new(0.93, 0.18, 103.0),
+                    Oklch::new(0.58, 0.16, 45.0),
                 ];
                 let tone = SAFE[index as usize % SAFE.len()];
                 let stray = f32::from(index as usize >= SAFE.len());
-                Tone {
+                Oklch {
                     lightness: tone.lightness - stray * 0.14 * along,
                     chroma: tone.chroma * (1.0 + stray * aside),
                     ..tone
@@ -129,19 +129,19 @@ impl Scheme {
     }
 
     /// A null cell of the pulse rule that has some exposure.
-    pub(super) fn exposed(self, exposure: u8) -> Tone {
+    pub(super) fn exposed(self, exposure: u8) -> Oklch {
         let [faint, fierce] = match self {
-            Self::Aurora => [Tone::new(0.26, 0.09, 285.0), Tone::new(0.99, 0.05, 230.0)],
-            Self::Ember => [Tone::new(0.26, 0.1, 20.0), Tone::new(0.99, 0.08, 100.0)],
-            Self::Ocean => [Tone::new(0.26, 0.08, 255.0), Tone::new(0.99, 0.05, 190.0)],
-            Self::Paper => [Tone::new(0.93, 0.04, 90.0), Tone::new(0.25, 0.08, 20.0)],
-            Self::Mono | Self::ColourBlind => [Tone::new(0.24, 0.0, 0.0), Tone::new(0.99, 0.0, 0.0)],
+            Self::Aurora => [Oklch::new(0.26, 0.09, 285.0), Oklch::new(0.99, 0.05, 230.0)],
+            Self::Ember => [Oklch::new(0.26, 0.1, 20.0), Oklch::new(0.99, 0.08, 100.0)],
+            Self::Ocean => [Oklch::new(0.26, 0.08, 255.0), Oklch::new(0.99, 0.05, 190.0)],
+            Self::Paper => [Oklch::new(0.93, 0.04, 90.0), Oklch::new(0.25, 0.08, 20.0)],
+            Self::Mono | Self::ColourBlind => [Oklch::new(0.24, 0.0, 0.0), Oklch::new(0.99, 0.0, 0.0)],
         };
         faint.towards(fierce, f32::from(exposure) / THRESHOLD as f32)
     }
 
     /// The colours that a cell goes through while it holds its state, from its first step on.
-    pub(super) fn age_ramp(self) -> [Tone; 5] {
+    pub(super) fn age_ramp(self) -> [Oklch; 5] {
         tones(match self {
             Self::Aurora => [
                 (0.99, 0.04, 100.0),
@@ -183,7 +183,7 @@ impl Scheme {
     }
 
     /// The colour of a live cell among trails, and then those that its trail goes through on its way to the ground.
-    pub(super) fn trail_ramp(self) -> [Tone; 5] {
+    pub(super) fn trail_ramp(self) -> [Oklch; 5] {
         tones(match self {
             Self::Aurora => [
                 (0.96, 0.07, 185.0),
@@ -234,39 +234,39 @@ impl Scheme {
         }
     }
 
-    pub(super) fn letter(self, state: u8) -> Tone {
+    pub(super) fn letter(self, state: u8) -> Oklch {
         let letter = state % LETTERS;
         let capital = match self {
             Self::Aurora | Self::Paper => {
                 let lightness = if self == Self::Paper { 0.72 } else { 0.81 };
-                Tone::new(lightness, 0.16, 190.0 + f32::from(letter) * GOLDEN_SHARE * 360.0)
+                Oklch::new(lightness, 0.16, 190.0 + f32::from(letter) * GOLDEN_SHARE * 360.0)
             }
             _ => self.accent(letter.into()),
         };
         match state / LETTERS % 2 {
-            0 => Tone { lightness: capital.lightness * 0.7, chroma: capital.chroma * 0.85, ..capital },
+            0 => Oklch { lightness: capital.lightness * 0.7, chroma: capital.chroma * 0.85, ..capital },
             _ => capital,
         }
     }
 
     /// A live state of a rule whose states are stages of dying. Later ones are dimmer.
-    pub(super) fn dying(self, state: u8, count: usize) -> Tone {
+    pub(super) fn dying(self, state: u8, count: usize) -> Oklch {
         let age = f32::from(state - 1) / (count.max(4) - 2) as f32;
         let first = self.accent(0);
         let last = match self {
-            Self::Aurora => Tone::new(0.48, 0.19, 385.0),
-            Self::Ember => Tone::new(0.4, 0.17, -20.0),
-            Self::Ocean => Tone::new(0.42, 0.17, 285.0),
-            Self::Paper => Tone::new(0.85, 0.12, 430.0),
-            Self::Mono => Tone::new(0.34, 0.0, 0.0),
+            Self::Aurora => Oklch::new(0.48, 0.19, 385.0),
+            Self::Ember => Oklch::new(0.4, 0.17, -20.0),
+            Self::Ocean => Oklch::new(0.42, 0.17, 285.0),
+            Self::Paper => Oklch::new(0.85, 0.12, 430.0),
+            Self::Mono => Oklch::new(0.34, 0.0, 0.0),
             Self::ColourBlind => {
-                return Tone::new(0.93, 0.17, 100.0).towards(Tone::new(0.42, 0.16, 265.0), age);
+                return Oklch::new(0.93, 0.17, 100.0).towards(Oklch::new(0.42, 0.16, 265.0), age);
             }
         };
         first.towards(last, age)
     }
 }
 
-fn tones<const N: usize>(parts: [(f32, f32, f32); N]) -> [Tone; N] {
-    parts.map(|(lightness, chroma, hue)| Tone::new(lightness, chroma, hue))
+fn tones<const N: usize>(parts: [(f32, f32, f32); N]) -> [Oklch; N] {
+    parts.map(|(lightness, chroma, hue)| Oklch::new(lightness, chroma, hue))
 }

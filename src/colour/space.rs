@@ -42,7 +42,7 @@ pub(crate) fn mix(from: Rgb, to: Rgb, share: f32) -> Rgb {
 
 /// A colour in the Oklch space, where equal steps look about equal.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Tone {
+pub(crate) struct Oklch {
     /// From 0 to 1.
     pub lightness: f32,
     /// From 0 for grey to about 0.3.
@@ -51,7 +51,7 @@ pub(crate) struct Tone {
     pub hue: f32,
 }
 
-impl Tone {
+impl Oklch {
     pub const fn new(lightness: f32, chroma: f32, hue: f32) -> Self {
         Self { lightness, chroma, hue }
     }
@@ -102,9 +102,9 @@ impl Lab {
         from_light(self.light())
     }
 
-    pub fn tone(self) -> Tone {
+    pub fn tone(self) -> Oklch {
         let [lightness, red, yellow] = self.0;
-        Tone::new(lightness, red.hypot(yellow), yellow.atan2(red).to_degrees())
+        Oklch::new(lightness, red.hypot(yellow), yellow.atan2(red).to_degrees())
     }
 
     pub fn distance(self, other: Self) -> f32 {

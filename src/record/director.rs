@@ -1,6 +1,6 @@
 //! Takes a run through the frames of a script, and aims the camera for each.
 
-use super::script::{Framing, Moment, Script};
+use super::script::{FramePosition, Framing, Script};
 use crate::engine::Progress;
 use crate::error::{Fault, Result};
 use crate::field::{Area, Field, Point};
@@ -70,7 +70,7 @@ impl Director {
 
     pub(super) fn shot(&mut self, script: &Script, frame: u64, run: &Run) -> Result<Shot> {
         let (moment, field) = (script.moment(frame), run.field());
-        let Moment { from, to, .. } = moment;
+        let FramePosition { from, to, .. } = moment;
         let arrangement = from.arrangement(run.rule(), field.sizes(), field.topology()).map_err(|fault| {
             fault.followed_by(format!(" at step {}, {:.1} s into the film", run.step(), moment.seconds))
         })?;

@@ -28,5 +28,5 @@ pub use options::FilmOptions;
 pub(crate) use output::Output;
 pub(crate) use poster::aim_poster;
 pub(crate) use rate::Rate;
-pub(crate) use script::{Cadence, Ease, Every, Framing, Keyframe, Outset, Script, ScriptFile};
+pub(crate) use script::{Cadence, Ease, Every, Framing, InitialState, Keyframe, Script, ScriptFile};
 pub(crate) use sink::{Chroma, Compression, Sink, Video};

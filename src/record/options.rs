@@ -6,7 +6,7 @@ use std::fmt::Display;
 use super::look_options::LookOptions;
 use super::output::Output;
 use super::rate::Rate;
-use super::script::{Cadence, Every, Framing, Keyframe, Outset, Script, ScriptFile};
+use super::script::{Cadence, Every, Framing, InitialState, Keyframe, Script, ScriptFile};
 use super::sink::{Chroma, Compression, Video};
 use super::values::{choice, degrees, frames, parsed, resolution, within};
 use crate::colour::Look;
@@ -182,14 +182,14 @@ impl FilmOptions {
     pub(crate) fn script_in(
         &self,
         mut file: ScriptFile,
-        outset: &Outset,
+        initial: &InitialState,
         first: Keyframe,
         output: &Output,
     ) -> Result<Script> {
         // A key that an option replaces need not suit the output.
         file.check_resolution(|own| output.check_size(self.resolution.unwrap_or(own)));
         file.check_rate(|own| output.check_rate(self.fps.unwrap_or(own)));
-        let script = file.script(outset, first)?;
+        let script = file.script(initial, first)?;
         let (resolution, rate) =
             (self.resolution.unwrap_or(script.resolution), self.fps.unwrap_or(script.rate));
         Ok(Script { resolution, rate, turning: self.turn.unwrap_or(0.0), ..script })
@@ -199,7 +199,7 @@ impl FilmOptions {
     pub(crate) fn script(
         &self,
         steps: u64,
-        outset: &Outset,
+        initial: &InitialState,
         (first, close_up): (Keyframe, Option<CloseUp>),
         output: &Output,
     ) -> Result<Script> {
@@ -221,10 +221,10 @@ impl FilmOptions {
             fits_blocks: self.chroma_of(output, resolution) == Chroma::Half,
             ..Script::with_cadence(resolution, first, last_view, cadence)
         };
-        script.tile_if_crossing(outset);
+        script.tile_if_crossing(initial);
         // A poster shows only the end, by which time its world may have been made.
         let shown = Script { keyframes: script.keyframes[is_poster.into()..].into(), ..script.clone() };
-        shown.check(outset).map(|()| script)
+        shown.check(initial).map(|()| script)
     }
 
     pub(crate) fn compression(&self) -> Compression {

@@ -107,7 +107,7 @@ impl Arrangement {
     }
 
     /// The same worlds, with the cells and the copies that a look gives them under a rule.
-    pub fn dressed(self, rule_is_hexagonal: bool, look: &Look) -> Self {
+    pub fn with_look(self, rule_is_hexagonal: bool, look: &Look) -> Self {
         Self { hexagonal: rule_is_hexagonal && !look.squares && !look.torus, ..self.tiled(look.tile) }
     }
 

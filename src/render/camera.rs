@@ -332,7 +332,7 @@ mod tests {
     #[test]
     fn a_camera_is_found_again_from_its_framing() {
         for hexagonal in [false, true] {
-            let world = Arrangement::one(0, Size::new(90, 70)).dressed(hexagonal, &Default::default());
+            let world = Arrangement::one(0, Size::new(90, 70)).with_look(hexagonal, &Default::default());
             let camera =
                 Camera { scale: 3.7, rotation: 1.0, ..Camera::fitted(Size::new(640, 360), &world, None) };
             let again = Camera::showing(camera.viewport, &world, camera.framing());

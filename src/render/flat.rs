@@ -11,7 +11,7 @@ use super::icons::IconAtlas;
 use super::projection::Projection;
 use super::sheet::{Content, Sheets, Shown, block_side, texels_of, with_sheet};
 use super::text::{LABELS_ACROSS, Labels};
-use super::toolkit::{Target, Under, buffers};
+use super::toolkit::{LoadOp, Target, buffers};
 use crate::colour::shades::STATES;
 use crate::colour::space::Light;
 use crate::error::Result;
@@ -149,7 +149,7 @@ impl Flat {
         } else {
             shader = shader.constant("LIFTS", lift != Lift::NONE).include(wgsl!("render/far.wgsl"));
         }
-        let backdrop = Under::Clear(context.backdrop);
+        let backdrop = LoadOp::Clear(context.backdrop);
         context.kit.render(&shader, &resources, target, backdrop)?.draw(0..4, 0..panes.len() as u32);
         Ok(())
     }

@@ -8,7 +8,7 @@ use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView};
 
 use super::context::Context;
 use super::shot::Shot;
-use super::toolkit::{Target, Under};
+use super::toolkit::{LoadOp, Target};
 use crate::colour::space::{Lab, Light, to_light};
 use crate::error::Result;
 use crate::gpu::shader::{Shader, wgsl};
@@ -105,7 +105,7 @@ fn pass(
         ("source", BindingResource::TextureView(source)),
         ("smooth_sampler", BindingResource::Sampler(&sampler)),
     ];
-    let under = if let Stage::Over = stage { Under::Keep } else { Under::Clear([0; 3]) };
+    let under = if let Stage::Over = stage { LoadOp::Keep } else { LoadOp::Clear([0; 3]) };
     context.kit.render(&with_glow(target.shader("glow"), stage), &resources, target, under)?.draw(0..4, 0..1);
     Ok(())
 }

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::context::Context;
 use super::geometry::{Axes, Position};
-use super::toolkit::{Target, Under, buffers};
+use super::toolkit::{LoadOp, Target, buffers};
 use crate::colour::space::{Light, to_light};
 use crate::error::Result;
 use crate::gpu::shader::{Shader, wgsl};
@@ -98,7 +98,7 @@ pub(super) fn draw(
             .constant("OUTLINE", outline)
             .include(wgsl!("render/marks.wgsl"));
         let resources = buffers([("style", &style), ("marks", marks)]);
-        context.kit.render(&shader, &resources, target, Under::Keep)?.draw_indirect(count, 0);
+        context.kit.render(&shader, &resources, target, LoadOp::Keep)?.draw_indirect(count, 0);
     }
     Ok(())
 }

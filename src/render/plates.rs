@@ -7,7 +7,7 @@ use super::context::Context;
 use super::geometry::{Position, Rectangle};
 use super::shot::Shot;
 use super::text::{ADVANCE, Ink};
-use super::toolkit::{Target, Under};
+use super::toolkit::{LoadOp, Target};
 use crate::colour::space::{Light, ink_on, to_light};
 use crate::error::Result;
 use crate::field::Size;
@@ -75,7 +75,7 @@ fn draw_plate(
     let (plate, ink) = (context.kit.gpu.uniform_with("a plate", &plate)?, ink.upload(context.kit)?);
     let shader = target.shader("plate").include(wgsl!("render/plate.wgsl"));
     let resources = [("plate", plate.as_entire_binding()), ("text", BindingResource::TextureView(&ink))];
-    context.kit.render(&shader, &resources, target, Under::Keep)?.draw(0..4, 0..1);
+    context.kit.render(&shader, &resources, target, LoadOp::Keep)?.draw(0..4, 0..1);
     Ok(())
 }
 

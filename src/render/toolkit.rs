@@ -50,7 +50,7 @@ impl Target<'_> {
 
 /// What a pass does with the pixels that its target holds.
 #[derive(Clone, Copy)]
-pub(super) enum Under {
+pub(super) enum LoadOp {
     /// They are replaced by this colour, and that by what is drawn.
     Clear(Rgb),
     /// What is drawn is laid over them.
@@ -155,12 +155,12 @@ impl Toolkit {
         shader: &Shader,
         resources: &Resources,
         target: Target,
-        under: Under,
+        under: LoadOp,
     ) -> Result<wgpu::RenderPass<'_>> {
         let (gpu, format) = (&self.gpu, target.format);
         let (load, blend) = match under {
-            Under::Clear(colour) => (wgpu::LoadOp::Clear(clear_colour(colour, format)), None),
-            Under::Keep => (wgpu::LoadOp::Load, Some(wgpu::BlendState::ALPHA_BLENDING)),
+            LoadOp::Clear(colour) => (wgpu::LoadOp::Clear(clear_colour(colour, format)), None),
+            LoadOp::Keep => (wgpu::LoadOp::Load, Some(wgpu::BlendState::ALPHA_BLENDING)),
         };
         let (pipeline, bindings) =
             built(&mut self.render, (shader.source().to_owned(), format), shader, || {

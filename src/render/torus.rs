@@ -9,7 +9,7 @@ use super::flat::Flat;
 use super::geometry::Rectangle;
 use super::projection::Projection;
 use super::shot::Shot;
-use super::toolkit::{Target, Under};
+use super::toolkit::{LoadOp, Target};
 use crate::colour::Look;
 use crate::colour::space::{Light, ink_on, mix, to_light};
 use crate::error::Result;
@@ -105,7 +105,7 @@ impl Skin {
             ("skin", BindingResource::TextureView(&skin)),
             ("skin_sampler", BindingResource::Sampler(&sampler)),
         ];
-        context.kit.render(&shader, &resources, target, Under::Clear(backdrop))?.draw(0..4, 0..1);
+        context.kit.render(&shader, &resources, target, LoadOp::Clear(backdrop))?.draw(0..4, 0..1);
         Ok(())
     }
 

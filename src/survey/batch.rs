@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::plan::{Checked, Plan};
-use super::row::{Ending, Motion, Outcome, Steps, StopCheck, SurveyRow};
+use super::plan::{Checked, SurveyPlan};
+use super::row::{Ending, Finding, Motion, Steps, StopCheck, SurveyRow};
 use super::world::SmallWorld;
 use super::{cpu, name, ordinary};
 use crate::engine::{Backend, Options};
@@ -23,7 +23,7 @@ use crate::setup::Setup;
 const SMALL_RUN_CELLS: u64 = 1 << 20;
 
 pub(super) struct Runner {
-    pub plan: Plan,
+    pub plan: SurveyPlan,
     /// What steps the small worlds.
     pub backend: Backend,
     /// For the ordinary runs. If there is a device, this holds it.
@@ -48,7 +48,7 @@ struct Job {
 impl Runner {
     /// Also gives the reason if `auto` took the CPU.
     pub fn new(
-        plan: Plan,
+        plan: SurveyPlan,
         checked: &Checked,
         options: &Options,
         should_stop: Arc<StopCheck>,
@@ -81,7 +81,7 @@ impl Runner {
     }
 
     /// The outcomes of these rows, in order. After a fault, some may be missing.
-    pub fn run(&self, rows: Range<u64>) -> Vec<Result<Outcome>> {
+    pub fn run(&self, rows: Range<u64>) -> Vec<Result<Finding>> {
         let jobs: Vec<_> = rows.into_par_iter().map(|row| self.load(row)).collect();
         #[cfg(feature = "gpu")]
         let jobs = match self.step_on_gpu(jobs) {
@@ -139,7 +139,7 @@ impl Runner {
         Ok(jobs)
     }
 
-    fn finish(&self, job: Job) -> Result<Outcome> {
+    fn finish(&self, job: Job) -> Result<Finding> {
         let Job { rule_name, seed, spin, setup, world, motion } = job;
         let Ending { cells, population, digest, motion: Motion { changed, period } } = match (world, motion) {
             (Some(world), Some(motion)) => world.ending(motion),
@@ -151,7 +151,7 @@ impl Runner {
                 .map_err(|fault| in_row(fault, &rule_name, seed))?,
         };
         let row = SurveyRow { rule: rule_name, seed, spin, population, changed, period, digest };
-        Ok(Outcome { row, rule: setup.rule, step: setup.step + self.plan.steps, cells })
+        Ok(Finding { row, rule: setup.rule, step: setup.step + self.plan.steps, cells })
     }
 }
 

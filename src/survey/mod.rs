@@ -22,9 +22,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use batch::Runner;
-pub(crate) use plan::{Plan, Rules, SeedList};
+pub(crate) use plan::{Rules, SeedList, SurveyPlan};
 pub use row::SurveyRow;
-pub(crate) use row::{Outcome, StopCheck};
+pub(crate) use row::{Finding, StopCheck};
 
 use crate::engine::{Backend, Options};
 use crate::error::{Message, Result};
@@ -44,13 +44,13 @@ pub(crate) struct Survey {
     next_row: u64,
     batch_rows: u64,
     max_batch_rows: u64,
-    finished: std::vec::IntoIter<Result<Outcome>>,
+    finished: std::vec::IntoIter<Result<Finding>>,
 }
 
 impl Survey {
     /// Checks every rule, and picks the back end. Once `should_stop` says so, the survey gives the rows that are
     /// done, and then an interruption.
-    pub fn new(plan: Plan, options: &Options, should_stop: Arc<StopCheck>) -> Result<Self> {
+    pub fn new(plan: SurveyPlan, options: &Options, should_stop: Arc<StopCheck>) -> Result<Self> {
         let checked = plan.check()?;
         let (runner, note) = Runner::new(plan, &checked, options, should_stop)?;
         let max_batch_rows = (MAX_BATCH_CELLS / checked.largest_cells).clamp(1, MAX_BATCH_ROWS);
@@ -69,7 +69,7 @@ impl Survey {
         &self.notes
     }
 
-    pub fn plan(&self) -> &Plan {
+    pub fn plan(&self) -> &SurveyPlan {
         &self.runner.plan
     }
 
@@ -88,7 +88,7 @@ impl Survey {
         self.finished.len() > 0
     }
 
-    fn run_batch(&mut self) -> Vec<Result<Outcome>> {
+    fn run_batch(&mut self) -> Vec<Result<Finding>> {
         // A hardware GPU takes about as long for thousands of worlds as for one.
         let least =
             if self.runner.has_hardware_gpu() { u64::MAX } else { rayon::current_num_threads() as u64 };
@@ -103,7 +103,7 @@ impl Survey {
 }
 
 impl Iterator for Survey {
-    type Item = Result<Outcome>;
+    type Item = Result<Finding>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if !self.has_row_ready() && self.next_row < self.plan().rows() {

@@ -31,7 +31,7 @@ pub(crate) enum SeedList {
 
 /// The rows are in the order of three nested loops, with the rules outermost and the spins innermost.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Plan {
+pub(crate) struct SurveyPlan {
     /// What all rows have in common. It also gives the rule, the seed or the spin where none are listed below.
     pub request: Request,
     pub rules: Option<Rules>,
@@ -59,7 +59,7 @@ impl Rules {
     }
 }
 
-impl Plan {
+impl SurveyPlan {
     /// The numbers of rules, seeds and spins.
     pub fn lengths(&self) -> [u64; 3] {
         let rules = self.rules.as_ref().map(|rules| match rules {

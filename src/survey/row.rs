@@ -29,7 +29,7 @@ pub struct SurveyRow {
 }
 
 /// A row, with all that is needed to draw its last field.
-pub(crate) struct Outcome {
+pub(crate) struct Finding {
     pub row: SurveyRow,
     pub rule: Rule,
     pub step: u64,

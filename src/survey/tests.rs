@@ -25,11 +25,11 @@ const TOTALISTIC: [&str; 10] = [
 /// Widths below, at and past a word; heights below, at and past a register.
 const SIZES: [(u32, u32); 7] = [(1, 1), (2, 3), (5, 40), (32, 16), (33, 17), (64, 8), (70, 1)];
 
-fn plan(rules: &[&str], (width, height): (u32, u32), steps: u64) -> Plan {
+fn plan(rules: &[&str], (width, height): (u32, u32), steps: u64) -> SurveyPlan {
     let request =
         Request { size: Some(Size::new(width, height)), start: Some(Start::Soup(0.4)), ..Request::default() };
     let rules = Some(Rules::Listed(RuleList::new(rules.iter().map(|&rule| rule.into()).collect())));
-    Plan { request, rules, steps, ..Plan::default() }
+    SurveyPlan { request, rules, steps, ..SurveyPlan::default() }
 }
 
 fn on(backend: Backend, tuning: Tuning) -> Options {
@@ -42,7 +42,7 @@ fn on(backend: Backend, tuning: Tuning) -> Options {
     }
 }
 
-fn rows(plan: &Plan, options: &Options) -> Vec<SurveyRow> {
+fn rows(plan: &SurveyPlan, options: &Options) -> Vec<SurveyRow> {
     Survey::new(plan.clone(), options, Arc::new(|| false))
         .unwrap()
         .map(|outcome| outcome.unwrap().row)
@@ -50,7 +50,7 @@ fn rows(plan: &Plan, options: &Options) -> Vec<SurveyRow> {
 }
 
 /// Gives the rows.
-fn assert_all_agree(plan: &Plan) -> Vec<SurveyRow> {
+fn assert_all_agree(plan: &SurveyPlan) -> Vec<SurveyRow> {
     let expected = rows(plan, &on(Backend::Reference, Tuning::default()));
     let ways = [
         on(Backend::Cpu, Tuning::default()),
@@ -72,7 +72,7 @@ fn life_like_and_generations_rules_match_the_reference_on_any_size() {
         // Each number of planes is a shader to compile, so the rarer ones are tried on two sizes only.
         assert_all_agree(&plan(&TOTALISTIC[..if index % 4 == 0 { 10 } else { 8 }], size, 70));
     }
-    assert_all_agree(&Plan { rules: Some(Rules::some_life_like(100)), ..plan(&[], (33, 17), 9) });
+    assert_all_agree(&SurveyPlan { rules: Some(Rules::some_life_like(100)), ..plan(&[], (33, 17), 9) });
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn the_pulse_rule_matches_the_reference_with_any_weights_and_colours() {
     for (size, colours) in [((2, 3), 1), ((33, 17), 5), ((64, 8), 64)] {
         let mut plan = plan(&["pulse"], size, 30);
         (plan.request.colours, plan.request.start) = (Some(colours), Some(Start::Soup(0.1)));
-        assert_all_agree(&Plan { spins: Some(vec![-1.0, 0.0, 0.3]), ..plan.clone() });
+        assert_all_agree(&SurveyPlan { spins: Some(vec![-1.0, 0.0, 0.3]), ..plan.clone() });
         // A disc folds, and these weights reach the threshold with two neighbours or with none.
         (plan.request.weights, plan.request.start) =
             (Some([64, 0, 63, 1, 64, 37, 2, 21]), Some(Start::Disc(3)));
@@ -90,7 +90,7 @@ fn the_pulse_rule_matches_the_reference_with_any_weights_and_colours() {
 
 #[test]
 fn a_world_too_large_for_a_workgroup_matches_the_reference() {
-    assert_all_agree(&Plan {
+    assert_all_agree(&SurveyPlan {
         seeds: Some(SeedList::Range(1..=2)),
         ..plan(&["pulse", "12/34/256"], (290, 130), 3)
     });
@@ -111,7 +111,7 @@ fn a_period_counts_only_once_the_field_has_come_round() {
 
 #[test]
 fn long_runs_match_the_reference_whether_or_not_they_settle() {
-    let rows = assert_all_agree(&Plan {
+    let rows = assert_all_agree(&SurveyPlan {
         seeds: Some(SeedList::Range(1..=4)),
         ..plan(&["B3/S23", "B34/S34"], (12, 12), 1501)
     });
@@ -122,8 +122,10 @@ fn long_runs_match_the_reference_whether_or_not_they_settle() {
 #[test]
 fn rows_keep_their_order_when_kernels_and_ordinary_runs_are_mixed() {
     let rules = ["B2-a/S12", "23/3", "pulse", "345/2/4", "B2/S34H"];
-    let rows =
-        assert_all_agree(&Plan { seeds: Some(SeedList::Each(vec![9, 2])), ..plan(&rules, (20, 12), 5) });
+    let rows = assert_all_agree(&SurveyPlan {
+        seeds: Some(SeedList::Each(vec![9, 2])),
+        ..plan(&rules, (20, 12), 5)
+    });
     let names = ["B2-a/S12", "B3/S23", "Pulse", "B2/S345/C4", "B2/S34H"];
     let expected: Vec<_> = names.into_iter().flat_map(|name| [(name, 9), (name, 2)]).collect();
     assert_eq!(rows.iter().map(|row| (&*row.rule, row.seed)).collect::<Vec<_>>(), expected);
@@ -132,8 +134,10 @@ fn rows_keep_their_order_when_kernels_and_ordinary_runs_are_mixed() {
 #[test]
 fn a_stop_ends_the_rows_with_an_interruption() {
     let stop = Arc::new(AtomicBool::new(false));
-    let (seen, plan) =
-        (stop.clone(), Plan { seeds: Some(SeedList::Range(0..=u64::MAX)), ..plan(&["Life"], (8, 8), 3) });
+    let (seen, plan) = (
+        stop.clone(),
+        SurveyPlan { seeds: Some(SeedList::Range(0..=u64::MAX)), ..plan(&["Life"], (8, 8), 3) },
+    );
     let should_stop = Arc::new(move || seen.load(Ordering::Relaxed));
     let mut survey = Survey::new(plan, &on(Backend::Cpu, Tuning::default()), should_stop).unwrap();
     assert_eq!(survey.next().unwrap().unwrap().row.seed, 0);

@@ -211,7 +211,7 @@ impl Lens {
         let arrangement = self.worlds.arranged(self.world());
         // Only a plain torus can be shown in 3D.
         self.shot.look.torus &= arrangement.wraps();
-        self.shot.arrangement = arrangement.dressed(self.rule_is_hexagonal, &self.shot.look);
+        self.shot.arrangement = arrangement.with_look(self.rule_is_hexagonal, &self.shot.look);
         self.shot.camera.hexagonal = self.shot.arrangement.is_hexagonal();
         if self.fitted {
             self.shot.fit(self.live);

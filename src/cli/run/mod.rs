@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use outputs::{Outputs, is_snapshot};
 use own_snapshots::OwnSnapshots;
-use report::Outcome;
+use report::Stepped;
 use stats::Stats;
 use stepping::{Clock, Forward};
 
@@ -122,7 +122,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let mut results = vec![stepped];
     results.extend(outputs.write_all(&run, is_whole));
     results.extend(stats.map(|stats| stats.finish(has_all_rows)));
-    let outcome = Outcome { stepping: clock.0, repeat };
+    let outcome = Stepped { stepping: clock.0, repeat };
     results.push(if args.json { report::json(&run, outcome) } else { report::summary(&run, outcome) });
     results.extend(signals::stop_requested().then_some(Err(Fault::interrupted())));
     console::worst_of(results)

@@ -16,7 +16,7 @@ use crate::run::{Counts, Repeat, Run, occurring, state_key};
 
 /// What came of the stepping, besides the field.
 #[derive(Clone, Copy)]
-pub(super) struct Outcome {
+pub(super) struct Stepped {
     pub stepping: Duration,
     /// What a search for a repeat has found, if there was a search.
     pub repeat: Option<Option<Repeat>>,
@@ -40,7 +40,7 @@ pub(super) fn count_names(rule: &Rule) -> &'static [&'static str] {
     }
 }
 
-pub(super) fn json(run: &Run, Outcome { stepping, repeat }: Outcome) -> Result<()> {
+pub(super) fn json(run: &Run, Stepped { stepping, repeat }: Stepped) -> Result<()> {
     // Taken first, since it is about the stepping and not about this report.
     let traffic = run.traffic();
     let standing: [(&str, Value); 6] = [
@@ -91,7 +91,7 @@ fn member((key, value): &(&str, impl Display)) -> String {
     format!("\"{key}\":{value}")
 }
 
-pub(super) fn summary(run: &Run, Outcome { stepping, repeat }: Outcome) -> Result<()> {
+pub(super) fn summary(run: &Run, Stepped { stepping, repeat }: Stepped) -> Result<()> {
     let (name, count) = named_counts(run)?[0];
     let engine = console::engine_name(run.gpu(), run.backend());
     let repeat = match repeat {

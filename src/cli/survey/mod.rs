@@ -20,7 +20,7 @@ use crate::format::output::{self, PendingFile};
 use crate::format::paths::extension;
 use crate::format::rule_list::RuleList;
 use crate::survey::table::Table;
-use crate::survey::{Plan, Rules, SeedList, Survey};
+use crate::survey::{Rules, SeedList, Survey, SurveyPlan};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -91,7 +91,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
 }
 
 impl Args {
-    fn plan(&self) -> Result<Plan> {
+    fn plan(&self) -> Result<SurveyPlan> {
         if self.simulation.world.is_some_and(|world| world != 0) {
             return Err(Fault::input("--world does not go with a survey, whose sheet shows world 0"));
         }
@@ -99,7 +99,7 @@ impl Args {
             Some(list) if list == Path::new("life-like") => Some(Rules::LifeLike),
             list => list.as_deref().map(RuleList::read).transpose()?.map(Rules::Listed),
         };
-        Ok(Plan {
+        Ok(SurveyPlan {
             request: self.simulation.request(),
             rules,
             seeds: self.seeds.clone().map(SeedList::Range),

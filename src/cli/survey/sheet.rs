@@ -13,7 +13,7 @@ use crate::field::Size;
 use crate::format::output::PendingFile;
 use crate::format::png::write_png;
 use crate::render::text::{ADVANCE, Ink};
-use crate::survey::{Outcome, Plan, SurveyRow};
+use crate::survey::{Finding, SurveyPlan, SurveyRow};
 
 /// Nobody would browse more fields than this. A larger survey shows an even sample of its rows.
 const MAX_FIELDS: u64 = 400;
@@ -56,7 +56,7 @@ struct Entry {
 }
 
 impl ContactSheet {
-    pub fn create(path: &Path, plan: &Plan) -> Result<Self> {
+    pub fn create(path: &Path, plan: &SurveyPlan) -> Result<Self> {
         let rows = plan.rows();
         // A stride with a factor in common with the number of seeds or spins would always land on the same ones.
         let stride = (rows.div_ceil(MAX_FIELDS)..).find(|&stride| greatest_common_divisor(stride, rows) == 1);
@@ -72,7 +72,7 @@ impl ContactSheet {
     }
 
     /// Takes the survey's next row, and keeps it if it is one of those shown.
-    pub fn offer(&mut self, outcome: &Outcome) {
+    pub fn offer(&mut self, outcome: &Finding) {
         if self.rows_offered.is_multiple_of(self.stride) {
             let thumbnail = Thumbnail::new(outcome, self.side);
             self.entries.push(Entry { thumbnail, row: outcome.row.clone(), size: outcome.cells.size() });

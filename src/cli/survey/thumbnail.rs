@@ -4,7 +4,7 @@ use crate::colour::shades::Shades;
 use crate::colour::space::{Light, from_light, to_light};
 use crate::colour::{Look, Rgb};
 use crate::field::Size;
-use crate::survey::Outcome;
+use crate::survey::Finding;
 
 pub(super) struct Thumbnail {
     pub size: Size,
@@ -14,7 +14,7 @@ pub(super) struct Thumbnail {
 impl Thumbnail {
     /// The largest picture that fits a square with this side, at a whole number of pixels per cell or of cells per
     /// pixel. Any other scale would draw a regular pattern with false stripes.
-    pub fn new(Outcome { rule, step, cells, .. }: &Outcome, side: u32) -> Self {
+    pub fn new(Finding { rule, step, cells, .. }: &Finding, side: u32) -> Self {
         let shades = Shades::new(rule, *step, &Look::default());
         let lights: [Light; 256] = std::array::from_fn(|state| to_light(shades.colour(state as u8, false)));
         let Size { width, height } = cells.size();

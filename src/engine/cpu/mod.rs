@@ -41,7 +41,7 @@ use super::packed::program::Algorithm;
 use super::planes::Version;
 use super::{PlaneMemory, Planes};
 use crate::error::Result;
-use crate::field::layout::{Layout, Region, Slab, Span};
+use crate::field::layout::{Layout, Region, Slab, WordRange};
 use crate::field::{Place, Size, packing};
 use crate::rule::Tally;
 use crate::rule::tally::Counter;
@@ -63,7 +63,7 @@ pub(super) struct CpuMachine {
     counts: RefCell<[SideCounts; 2]>,
 }
 
-fn range(span: Span) -> std::ops::Range<usize> {
+fn range(span: WordRange) -> std::ops::Range<usize> {
     span.offset as usize..(span.offset + span.words) as usize
 }
 

@@ -12,7 +12,7 @@ use super::{GpuMachine, shaders};
 use crate::engine::packed::machine::{CellMask, MaskedWrite, Side};
 use crate::error::Result;
 use crate::field::Place;
-use crate::field::layout::{Region, Span};
+use crate::field::layout::{Region, WordRange};
 use crate::gpu::Readback;
 
 /// Entries of a list in one dispatch, and the most words that one dispatch gathers.
@@ -42,7 +42,7 @@ impl GpuMachine {
     }
 
     /// Replaces rows of the front.
-    pub(super) fn upload_rows(&self, span: Span, words: &[u32]) -> Result<()> {
+    pub(super) fn upload_rows(&self, span: WordRange, words: &[u32]) -> Result<()> {
         /// wgpu holds a copy of what is written until it is submitted and done.
         const FLUSH_BYTES: u64 = 16 << 20;
         let before = self.traffic.get().transfer_bytes;

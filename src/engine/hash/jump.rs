@@ -43,11 +43,11 @@ impl<'a> Spell<'a> {
     /// The centre of a node after `steps`, which are from 1 to a quarter of its side. `None` if the spell ended first.
     pub fn result(&mut self, node: NodeId, level: u32, steps: u64) -> Option<NodeId> {
         let mut result = [EMPTY];
-        self.results(&[node], Span { level, steps }, &mut result).map(|()| result[0])
+        self.results(&[node], Leap { level, steps }, &mut result).map(|()| result[0])
     }
 
     /// Looks up the result of each node, and computes those that are not known.
-    fn results(&mut self, nodes: &[NodeId], span: Span, results: &mut [NodeId]) -> Option<()> {
+    fn results(&mut self, nodes: &[NodeId], span: Leap, results: &mut [NodeId]) -> Option<()> {
         let mut missing = [0u8; 9 * BATCH];
         let mut count = 0;
         for (index, (&node, result)) in (0..).zip(nodes.iter().zip(&mut *results)) {
@@ -80,7 +80,7 @@ impl<'a> Spell<'a> {
     }
 
     /// Computes the results of a batch of nodes, and leaves them in the store.
-    fn compute(&mut self, batch: &[NodeId], span: Span) -> Option<()> {
+    fn compute(&mut self, batch: &[NodeId], span: Leap) -> Option<()> {
         // A spell always gets something done, however full the store is.
         if self.computed >= RESULTS_PER_SPELL || (self.computed > 0 && self.store.len > self.store.limit) {
             return None;
@@ -105,7 +105,7 @@ impl<'a> Spell<'a> {
     }
 
     /// Replaces the quarters of each node in a batch with the quarters of its result.
-    fn step_quarters(&mut self, batch: &mut [[NodeId; 4]], Span { level, steps }: Span) -> Option<()> {
+    fn step_quarters(&mut self, batch: &mut [[NodeId; 4]], Leap { level, steps }: Leap) -> Option<()> {
         let (len, half) = (batch.len(), 1 << (level - 3));
         let mut sets = [[EMPTY; 4]; 5 * BATCH];
         for (between, &[nw, ne, sw, se]) in sets.as_chunks_mut().0.iter_mut().zip(&*batch) {
@@ -131,7 +131,7 @@ impl<'a> Spell<'a> {
             let &[north, west, middle, east, south] = between;
             *nine = [nw, north, ne, west, middle, east, sw, south, se];
         }
-        let first_half = Span { level: level - 1, steps: steps.min(half) };
+        let first_half = Leap { level: level - 1, steps: steps.min(half) };
         self.results(nines.as_flattened(), first_half, halfway.as_flattened_mut())?;
 
         for (four, &[nw, north, ne, west, middle, east, sw, south, se]) in
@@ -151,7 +151,7 @@ impl<'a> Spell<'a> {
         }
         self.store.join_all(fours, joined);
         let finished =
-            self.results(joined, Span { level: level - 1, steps: steps - half }, batch.as_flattened_mut());
+            self.results(joined, Leap { level: level - 1, steps: steps - half }, batch.as_flattened_mut());
         if finished.is_none() {
             self.unfinished.extend(nines.iter().chain(&*halfway).flatten());
         }
@@ -190,12 +190,12 @@ impl<'a> Spell<'a> {
 
 /// Which result is wanted: that of nodes of this level, after so many steps.
 #[derive(Clone, Copy)]
-struct Span {
+struct Leap {
     level: u32,
     steps: u64,
 }
 
-impl Span {
+impl Leap {
     #[inline(always)]
     fn is_full(self) -> bool {
         self.steps == 1 << (self.level - 2)

@@ -79,7 +79,7 @@ pub(super) fn resolve<M: Machine>(
         let result = |place| changes.cells[changes.cells.partition_point(|&(other, _)| other < place)];
         let trace = Trace { first_end, cells: places.into_iter().map(result).collect(), footprint: None };
         Trace {
-            footprint: repeats(&trace).then(|| study(rule, &blocks, moment, &trace.cells)).flatten(),
+            footprint: repeats(&trace).then(|| footprint_of(rule, &blocks, moment, &trace.cells)).flatten(),
             ..trace
         }
     };
@@ -133,7 +133,7 @@ fn outcomes<M: Machine>(
 
 /// Resolves a wormhole's cells twice more: to see what they read, and as a kernel does, blind to wormholes. There is no
 /// footprint if a chance could act on one of them, so that the wormhole stays awake.
-fn study(rule: &Rule, blocks: &Blocks, moment: Moment, cells: &[(Place, Cell)]) -> Option<Footprint> {
+fn footprint_of(rule: &Rule, blocks: &Blocks, moment: Moment, cells: &[(Place, Cell)]) -> Option<Footprint> {
     let observed = |wormholes| Observed { blocks, wormholes, reads: RefCell::default() };
     let no_wormholes = Wormholes::default();
     let (seeing, blind) = (observed(blocks.wormholes()), observed(&no_wormholes));

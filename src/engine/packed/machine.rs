@@ -21,7 +21,7 @@ use bytemuck::{Pod, Zeroable};
 use super::plan::{Plan, Processor};
 use crate::engine::{Planes, Traffic};
 use crate::error::Result;
-use crate::field::layout::{Layout, Region, Span};
+use crate::field::layout::{Layout, Region, WordRange};
 use crate::field::{Formula, Place, Size};
 use crate::rule::Tally;
 use crate::rule::chance::Draws;
@@ -98,7 +98,7 @@ pub(crate) enum Side {
 /// New words, and the tiles that hold them, in rising order.
 pub(crate) enum WordWrite<'a> {
     /// Whole rows of the front of a field that is still empty.
-    Rows { span: Span, words: &'a [u32], tiles: &'a [u32] },
+    Rows { span: WordRange, words: &'a [u32], tiles: &'a [u32] },
     /// For each buffer, changes to single words, with no word twice.
     Bits { side: Side, writes: &'a [Vec<MaskedWrite>], tiles: &'a [u32] },
 }

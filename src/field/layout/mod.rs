@@ -112,7 +112,7 @@ pub(crate) struct BufferPlan {
 
 /// A run of words in one of the buffers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Span {
+pub(crate) struct WordRange {
     pub buffer: u32,
     pub offset: u32,
     pub words: u32,
@@ -136,8 +136,8 @@ impl Region {
     }
 }
 
-impl From<Span> for Region {
-    fn from(Span { buffer, offset, words }: Span) -> Self {
+impl From<WordRange> for Region {
+    fn from(WordRange { buffer, offset, words }: WordRange) -> Self {
         Self { buffer, offset, words, runs: 1, stride: words }
     }
 }
@@ -263,12 +263,12 @@ impl Layout {
     }
 
     /// Where these rows lie: for each slab that owns some, those rows and their words.
-    pub fn spans(&self, world: u32, rows: Range<u32>) -> impl Iterator<Item = (Range<u32>, Span)> {
+    pub fn spans(&self, world: u32, rows: Range<u32>) -> impl Iterator<Item = (Range<u32>, WordRange)> {
         self.slabs_of(world).iter().filter_map(move |slab| {
             let own = rows.start.max(slab.top)..rows.end.min(slab.top + slab.rows);
             (!own.is_empty()).then(|| {
                 let words = own.len() as u32 * slab.stride;
-                (own.clone(), Span { buffer: slab.buffer, offset: slab.row_offset(own.start), words })
+                (own.clone(), WordRange { buffer: slab.buffer, offset: slab.row_offset(own.start), words })
             })
         })
     }
@@ -285,12 +285,12 @@ impl Layout {
             stride: slab.pitch,
         };
         let offset = row + self.planes * slab.pitch + 32 * self.link_words * blocks.start;
-        let links = Region::from(Span { buffer, offset, words: 32 * self.link_words * count });
+        let links = Region::from(WordRange { buffer, offset, words: 32 * self.link_words * count });
         [planes, links].into_iter().filter(|region| region.words > 0)
     }
 
     /// The copies, from and to, that fill the ghost rows between slabs. The two are never in one buffer.
-    pub fn ghost_row_copies(&self) -> impl Iterator<Item = (Span, Span)> {
+    pub fn ghost_row_copies(&self) -> impl Iterator<Item = (WordRange, WordRange)> {
         let has_slab_below = |slab: &&Slab| {
             slab.rows < slab.height && (slab.top + slab.rows < slab.height || self.topology.wraps_rows())
         };
@@ -300,7 +300,7 @@ impl Layout {
             let bottom = upper.top + upper.rows;
             let lower = self.slab_at(upper.world, bottom % upper.height);
             let words = upper.ghost_rows * upper.stride;
-            let span = |slab: &Slab, offset| Span { buffer: slab.buffer, offset, words };
+            let span = |slab: &Slab, offset| WordRange { buffer: slab.buffer, offset, words };
             [
                 (span(upper, upper.row_offset(bottom - upper.ghost_rows)), span(lower, lower.offset)),
                 (span(lower, lower.row_offset(lower.top)), span(upper, upper.end() - words)),

@@ -63,7 +63,7 @@ impl Ease {
 }
 
 /// What is known of a field before a film of it begins.
-pub(crate) struct Outset<'a> {
+pub(crate) struct InitialState<'a> {
     pub rule: &'a Rule,
     /// The earliest step that can be shown.
     pub step: u64,
@@ -71,7 +71,7 @@ pub(crate) struct Outset<'a> {
     pub topology: Topology,
 }
 
-impl<'a> Outset<'a> {
+impl<'a> InitialState<'a> {
     pub fn of_setup(setup: &'a Setup) -> Self {
         let sizes = setup.worlds.iter().map(|world| world.size).collect();
         Self { rule: &setup.rule, step: setup.step, sizes, topology: setup.topology }
@@ -110,12 +110,12 @@ impl Keyframe {
     /// How the worlds of a field are laid out. It fails if the one to be shown is not among them.
     pub fn arrangement(&self, rule: &Rule, sizes: &[Size], topology: Topology) -> Result<Arrangement> {
         check_world(self.world.unwrap_or(0), sizes.len())?;
-        Ok(Arrangement::new(sizes, topology, self.world).dressed(rule.is_hexagonal(), &self.look))
+        Ok(Arrangement::new(sizes, topology, self.world).with_look(rule.is_hexagonal(), &self.look))
     }
 
     /// Whatever keeps it from being shown, each with the key of a script that is to blame.
-    pub(super) fn mistakes(&self, outset: &Outset, is_first: bool) -> Vec<(&'static str, Fault)> {
-        let Outset { rule, step, ref sizes, topology } = *outset;
+    pub(super) fn mistakes(&self, initial: &InitialState, is_first: bool) -> Vec<(&'static str, Fault)> {
+        let InitialState { rule, step, ref sizes, topology } = *initial;
         let unless = |is_sound: bool, cause: String| if is_sound { Ok(()) } else { Err(Fault::input(cause)) };
         // Under a rule with wormholes, a world may be made on the way.
         let may_be_made = rule.wormhole_states().is_some() && !(is_first && self.step == step);
@@ -160,7 +160,7 @@ impl Keyframe {
     }
 
     /// Whether its view reaches past the sides of a world that is shown alone.
-    pub(super) fn crosses_sides(&self, Outset { rule, sizes, topology, .. }: &Outset) -> bool {
+    pub(super) fn crosses_sides(&self, InitialState { rule, sizes, topology, .. }: &InitialState) -> bool {
         let (Framing::Cells(view), Ok(arrangement)) = (self.view, self.arrangement(rule, sizes, *topology))
         else {
             return false;

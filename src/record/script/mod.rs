@@ -12,9 +12,9 @@ mod write;
 
 pub(crate) use cadence::{Cadence, Every};
 pub(crate) use framing::Framing;
-pub(crate) use keyframe::{Ease, Keyframe, Outset};
+pub(crate) use keyframe::{Ease, InitialState, Keyframe};
 pub(crate) use read::ScriptFile;
-pub(super) use timing::Moment;
+pub(super) use timing::FramePosition;
 
 use super::rate::Rate;
 use super::sink::is_odd;
@@ -68,9 +68,9 @@ impl Script {
     }
 
     /// Fails if a field that sets out like this cannot be shown as the script says.
-    pub fn check(&self, outset: &Outset) -> Result<()> {
+    pub fn check(&self, initial: &InitialState) -> Result<()> {
         for (number, keyframe) in (1..).zip(&self.keyframes) {
-            match keyframe.mistakes(outset, number == 1).into_iter().next() {
+            match keyframe.mistakes(initial, number == 1).into_iter().next() {
                 None => {}
                 // Whoever gave flags knows of no keyframes.
                 Some((_, fault)) if self.cadence.is_some() => return Err(fault),
@@ -90,8 +90,8 @@ impl Script {
     }
 
     /// Has a torus repeated throughout, if any view reaches past its sides.
-    pub fn tile_if_crossing(&mut self, outset: &Outset) {
-        if self.keyframes.iter().any(|keyframe| keyframe.crosses_sides(outset)) {
+    pub fn tile_if_crossing(&mut self, initial: &InitialState) {
+        if self.keyframes.iter().any(|keyframe| keyframe.crosses_sides(initial)) {
             self.keyframes.iter_mut().for_each(|keyframe| keyframe.look.tile = true);
         }
     }

@@ -11,7 +11,7 @@ use toml::{Spanned, Value};
 use super::Script;
 use super::entries::{KeyframeEntry, ScriptEntry, as_typed};
 use super::framing::Framing;
-use super::keyframe::{Ease, Keyframe, Outset};
+use super::keyframe::{Ease, InitialState, Keyframe};
 use crate::colour::{Look, TimeLook};
 use crate::error::{Fault, FaultKind, Result, Setting, quoted};
 use crate::field::{Point, Size};
@@ -129,13 +129,13 @@ impl ScriptFile {
     }
 
     /// The first keyframe takes whatever it leaves out from `defaults`.
-    pub fn script(mut self, outset: &Outset, defaults: Keyframe) -> Result<Script> {
-        let script = self.draft(outset, defaults);
+    pub fn script(mut self, initial: &InitialState, defaults: Keyframe) -> Result<Script> {
+        let script = self.draft(initial, defaults);
         self.file.check().map(|()| script)
     }
 
     /// As [`Self::script`], for a film that is still being made: its mistakes are kept, and not reported.
-    pub fn draft(&mut self, outset: &Outset, defaults: Keyframe) -> Script {
+    pub fn draft(&mut self, initial: &InitialState, defaults: Keyframe) -> Script {
         let (mut script, mut reader) = (Script::default(), Reader(&mut self.file));
         script.resolution = reader.typed(&self.entry.resolution, "resolution").unwrap_or(script.resolution);
         script.rate = reader.typed(&self.entry.fps, "rate").unwrap_or(script.rate);
@@ -152,7 +152,7 @@ impl ScriptFile {
             if before.is_none() {
                 keyframe.look.span = keyframe.look.span.or(defaults.look.span);
             }
-            for (key, fault) in keyframe.mistakes(outset, before.is_none()) {
+            for (key, fault) in keyframe.mistakes(initial, before.is_none()) {
                 // What a keyframe takes over from the one before has been reported there.
                 if let Some(span) = entry.as_ref().span_of(key).or(before.is_none().then(|| entry.span())) {
                     reader.0.fail::<()>(span, fault.to_string(), &format!("change this keyframe's `{key}`"));
@@ -164,7 +164,7 @@ impl ScriptFile {
             reader.0.fail::<()>(0..0, "the script has no keyframe", HINT);
         }
         if self.entry.keyframe.iter().all(|entry| entry.as_ref().tile.is_none()) {
-            script.tile_if_crossing(outset);
+            script.tile_if_crossing(initial);
         }
         script
     }

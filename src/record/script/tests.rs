@@ -19,7 +19,8 @@ const FIELD: &str = "rule = 'B3/S23'\nsize = '80x60'\nstart = 'soup:0.3'\nresolu
 fn read(text: &str) -> Result<(Request, Setup, Script)> {
     let mut file = ScriptFile::parse(TomlFile::new("film.toml".into(), text), Path::new("."))?;
     let (Loaded { setup, .. }, request) = file.open(Request::default(), load)?;
-    let script = file.script(&Outset::of_setup(&setup), Keyframe::new(setup.step, Look::for_films()))?;
+    let script =
+        file.script(&InitialState::of_setup(&setup), Keyframe::new(setup.step, Look::for_films()))?;
     Ok((request, setup, script))
 }
 
@@ -218,7 +219,7 @@ fn the_first_keyframe_takes_a_given_span_even_if_it_names_its_look() {
     let text = text_of(&["look = 'trails'", "time = 1; look = 'age'"]);
     let file = ScriptFile::parse(TomlFile::new("film.toml".into(), &text), Path::new(".")).unwrap();
     let given = Keyframe::new(0, Look { span: Some(3), ..Look::for_films() });
-    let script = file.script(&Outset::of_setup(&read(&text).unwrap().1), given).unwrap();
+    let script = file.script(&InitialState::of_setup(&read(&text).unwrap().1), given).unwrap();
     assert_eq!([0, 1].map(|index| script.keyframes[index].look.span), [Some(3), None]);
 }
 
@@ -312,7 +313,9 @@ fn a_dive_across_the_plane_never_loses_its_goal() {
         let pixel = camera.to_pixel(camera.anchor.position_of([goal[0] + 32, goal[1] + 18]));
         assert!(camera.picture().contains(pixel), "{camera:?}");
     }
-    assert!(script.check(&Outset { topology: Topology::DEAD, ..Outset::of_setup(&setup) }).is_err());
+    assert!(
+        script.check(&InitialState { topology: Topology::DEAD, ..InitialState::of_setup(&setup) }).is_err()
+    );
 }
 
 #[test]

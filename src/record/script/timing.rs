@@ -11,7 +11,7 @@ const CAPTION_FADE: f64 = 0.4;
 const LAST_CAPTION: f64 = 3.0;
 
 /// One frame of a script.
-pub(in crate::record) struct Moment<'a> {
+pub(in crate::record) struct FramePosition<'a> {
     pub seconds: f64,
     pub step: u64,
     /// The keyframes that it lies between, and the eased share of the way from one to the other.
@@ -21,7 +21,7 @@ pub(in crate::record) struct Moment<'a> {
     pub caption: Option<Caption>,
 }
 
-impl Moment<'_> {
+impl FramePosition<'_> {
     pub fn look(&self) -> Look {
         self.from.look.towards(&self.to.look, self.share as f32)
     }
@@ -39,25 +39,25 @@ impl Script {
         self.cadence.map_or((gaps - 1e-6).ceil() as u64 + 1, |cadence| cadence.frames())
     }
 
-    pub(in crate::record) fn moment(&self, frame: u64) -> Moment<'_> {
+    pub(in crate::record) fn moment(&self, frame: u64) -> FramePosition<'_> {
         let (keyframes, seconds) = (&self.keyframes, self.rate.time_of(frame));
         if let (Some(cadence), [from, to]) = (self.cadence, &keyframes[..]) {
             let (step, share) =
                 (from.step + cadence.steps_before(frame), to.ease.apply(cadence.share_before(frame)));
-            return Moment { seconds, step, from, to, share, caption: None };
+            return FramePosition { seconds, step, from, to, share, caption: None };
         }
         // A frame that falls on a keyframe must not be taken for one just before it.
         let index = keyframes.partition_point(|keyframe| keyframe.time <= seconds + 1e-7).max(1) - 1;
         let (from, caption) = (&keyframes[index], self.caption(index, seconds));
         let Some(to) = keyframes.get(index + 1) else {
-            return Moment { seconds, step: from.step, from, to: from, share: 0.0, caption };
+            return FramePosition { seconds, step: from.step, from, to: from, share: 0.0, caption };
         };
         let share = ((seconds - from.time) / (to.time - from.time)).max(0.0);
         let way = from.step.abs_diff(to.step);
         // Steps that fall exactly on frames must not be lost to rounding either.
         let taken = ((way as f64 * self.share_of_steps(index, share) + 1e-6) as u64).min(way);
         let step = if to.step > from.step { from.step + taken } else { from.step - taken };
-        Moment { seconds, step, from, to, share: to.ease.apply(share), caption }
+        FramePosition { seconds, step, from, to, share: to.ease.apply(share), caption }
     }
 
     /// Seconds from the first frame to the last.

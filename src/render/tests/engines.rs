@@ -76,10 +76,11 @@ fn a_field_of_many_buffers_is_submitted_in_short_pieces() {
 #[test]
 fn a_piece_that_shows_no_world_is_drawn_as_in_the_whole_picture() {
     let (setup, mut renderer) = (looks::linked_setup(Size::new(20, 30)), renderer());
-    let dressed = Look { time: crate::colour::TimeLook::Trails, glow: 0.5, counter: true, ..Look::default() };
+    let with_look =
+        Look { time: crate::colour::TimeLook::Trails, glow: 0.5, counter: true, ..Look::default() };
     for backend in [Backend::Reference, Backend::Cpu, Backend::Gpu] {
         let mut run = run_on(backend, &setup, Tuning::default(), 0);
-        for (look, width) in [(Look::default(), 12), (Look::default(), 160), (dressed.clone(), 160)] {
+        for (look, width) in [(Look::default(), 12), (Look::default(), 160), (with_look.clone(), 160)] {
             let shot =
                 Shot::fitted(Size::new(width, 6 * width), Arrangement::one(0, Size::new(20, 30)), look);
             renderer

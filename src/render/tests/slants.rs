@@ -34,7 +34,7 @@ fn a_pixel_shows_the_cell_that_is_picked_at_any_angle_and_on_either_grid() {
             let (run, look) =
                 (run_on(Backend::Cpu, &setup, Tuning::default(), 0), Look { tile, ..Look::for_films() });
             let arrangement =
-                Arrangement::new(run.field().sizes(), topology, None).dressed(rule.is_hexagonal(), &look);
+                Arrangement::new(run.field().sizes(), topology, None).with_look(rule.is_hexagonal(), &look);
             let shot = Shot::fitted(Size::new(200, 150), arrangement, look);
             check_picking(
                 &run,
@@ -63,7 +63,7 @@ fn a_hexagonal_rules_six_neighbours_are_equally_far() {
             .all(|rule| !rule.is_hexagonal())
     );
 
-    let arrangement = Arrangement::one(0, Size::new(9, 9)).dressed(true, &Look::default());
+    let arrangement = Arrangement::one(0, Size::new(9, 9)).with_look(true, &Look::default());
     let camera = Camera::fitted(Size::new(300, 300), &arrangement, None);
     for neighbour in [[0.0, -1.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [-1.0, 0.0], [-1.0, -1.0]] {
         let [x, y] = camera.axes().apply(neighbour);

@@ -47,7 +47,7 @@ impl fmt::Display for Repeat {
 }
 
 /// Whether a search is over, and if so, what it has found.
-type Outcome = ControlFlow<Option<Repeat>>;
+type SearchState = ControlFlow<Option<Repeat>>;
 
 /// A search that is under way. Its run must not be edited or moved by anything else.
 pub(crate) struct RepeatSearch {
@@ -92,7 +92,7 @@ impl RepeatSearch {
 
     /// Looks at the present step, and takes another unless the search is over. It then breaks with what was found,
     /// and the run stands at the first repeat, or else at the limit.
-    pub fn advance(&mut self, run: &mut Run, progress: Progress) -> Result<Outcome> {
+    pub fn advance(&mut self, run: &mut Run, progress: Progress) -> Result<SearchState> {
         let (now, key) = (run.step(), key_of(run)?);
         #[cfg(test)]
         let key = key & self.key_mask;
@@ -113,7 +113,7 @@ impl RepeatSearch {
     }
 
     /// Ends the search if the field equals that of an earlier step. If not, the run stands where it stood.
-    fn confirm(&self, run: &mut Run, earlier: u64, progress: Progress) -> Result<Outcome> {
+    fn confirm(&self, run: &mut Run, earlier: u64, progress: Progress) -> Result<SearchState> {
         let period = run.step() - earlier;
         let Some(shift) = self.compare(run, earlier, period, progress)? else {
             return Ok(ControlFlow::Continue(()));

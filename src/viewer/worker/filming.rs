@@ -13,7 +13,7 @@ use crate::error::{Fault, Result};
 use crate::format::load::Request;
 use crate::format::output::{PendingFile, unfinished_note};
 use crate::format::{paths, save};
-use crate::record::{Compression, Director, Output, Outset, Recorded, Script, Video, record_film};
+use crate::record::{Compression, Director, InitialState, Output, Recorded, Script, Video, record_film};
 use crate::viewer::forms::Purpose;
 
 impl Session {
@@ -68,7 +68,7 @@ impl Session {
     }
 
     pub fn save_script(&mut self, script: Script, path: &Path) -> Result<()> {
-        script.check(&Outset::of_run(&self.document.run))?;
+        script.check(&InitialState::of_run(&self.document.run))?;
         self.protect_inputs(path, Purpose::SaveScript)?;
         let (mut file, mut notes) = (PendingFile::create(path)?, vec![format!("Saved {}.", path.display())]);
         let (field, is_whole) = match self.document.unchanged_request() {
@@ -122,6 +122,6 @@ impl Session {
         self.motion.set(Course::Still);
         self.outdate();
         self.canvas.capturer.renderer.forget_ages();
-        script.check(&Outset::of_run(&self.document.run))
+        script.check(&InitialState::of_run(&self.document.run))
     }
 }

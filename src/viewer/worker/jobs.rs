@@ -116,9 +116,9 @@ impl Session {
             Job::Minimap(shot) => self.minimap.want(shot),
             Job::PictureScenes if std::mem::replace(&mut self.has_pictured_scenes, true) => {}
             Job::PictureScenes => scene_pictures::start(self.reporter.clone()),
-            Job::Inspect(spot) => self.gauges.inspect(spot),
-            Job::Count(counting) => self.gauges.counting = counting,
-            Job::Follow(following) => self.gauges.follow(following),
+            Job::Inspect(spot) => self.measurements.inspect(spot),
+            Job::Count(counting) => self.measurements.counting = counting,
+            Job::Follow(following) => self.measurements.follow(following),
             Job::FindLiveCells(purpose) => self.find_live_cells(purpose)?,
             Job::Mark(mark) => self.mark = Some(mark),
         }
@@ -271,9 +271,9 @@ impl Session {
         self.keeper.discard();
         self.keeper = Keeper::new(self.recovery_root.clone(), copy, self.reporter.clone());
         (self.document, self.is_cold) = (document, true);
-        self.gauges.inspect(None);
-        self.gauges.follow(false);
-        self.gauges.inspection = None;
+        self.measurements.inspect(None);
+        self.measurements.follow(false);
+        self.measurements.inspection = None;
         self.minimap.want(None);
         self.canvas.capturer.renderer.forget_ages();
         self.outdate();

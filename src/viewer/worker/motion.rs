@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::canvas::Canvas;
 use super::inbox::{Inbox, Urgency};
-use super::pace::{Meter, Pace};
+use super::pace::{Pace, Speedometer};
 use super::preview::Preview;
 use super::trace::Trace;
 use crate::engine::Progress;
@@ -30,7 +30,7 @@ pub(super) struct Motion {
     /// The least time between two pictures of a run that is on its way to a step.
     glimpse: Duration,
     pace: Pace,
-    meter: Meter,
+    meter: Speedometer,
 }
 
 impl Motion {
@@ -47,14 +47,14 @@ impl Motion {
             stride_end: None,
             glimpse,
             pace: Pace::new(slice),
-            meter: Meter::new(Instant::now()),
+            meter: Speedometer::new(Instant::now()),
         }
     }
 
     pub fn set(&mut self, course: Course) {
         let now = Instant::now();
         self.pace.restart(now);
-        (self.course, self.stride_end, self.meter) = (course, None, Meter::new(now));
+        (self.course, self.stride_end, self.meter) = (course, None, Speedometer::new(now));
     }
 
     /// Steps may cost much more from now on.

@@ -64,13 +64,13 @@ impl Pace {
 }
 
 /// Steps per second, over the last half second or so.
-pub(super) struct Meter {
+pub(super) struct Speedometer {
     since: Instant,
     steps: u64,
     rate: Option<f64>,
 }
 
-impl Meter {
+impl Speedometer {
     pub fn new(now: Instant) -> Self {
         Self { since: now, steps: 0, rate: None }
     }

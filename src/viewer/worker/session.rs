@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use super::canvas::Canvas;
 use super::device_lock::DeviceLock;
 use super::document::Document;
-use super::gauges::Gauges;
 use super::inbox::Inbox;
+use super::measurements::Measurements;
 use super::messages::{Job, Report, Status};
 use super::minimap::Minimap;
 use super::motion::{Course, Motion};
@@ -32,7 +32,7 @@ pub(super) struct Session {
     pub motion: Motion,
     pub canvas: Canvas,
     pub minimap: Minimap,
-    pub gauges: Gauges,
+    pub measurements: Measurements,
     pub inbox: Inbox,
     pub device: DeviceLock,
     pub reporter: Reporter,
@@ -65,7 +65,7 @@ impl Session {
             motion: Motion::new(gpu.is_software()),
             canvas: Canvas::new(gpu),
             minimap: Minimap::new(gpu),
-            gauges: Gauges::default(),
+            measurements: Measurements::default(),
             inbox,
             device: DeviceLock::default(),
             reporter,
@@ -133,7 +133,7 @@ impl Session {
         self.has_news = true;
         self.canvas.outdate();
         self.minimap.outdate();
-        self.gauges.outdate();
+        self.measurements.outdate();
     }
 
     /// Has the rule reloaded whenever the document's rule file is saved.
@@ -199,7 +199,7 @@ impl Session {
     fn measure(&mut self) -> Result<()> {
         if !self.motion.is_searching() {
             let hurried = !self.motion.has_time_to_spare();
-            self.has_news |= self.gauges.measure(&self.document.run, hurried, &self.reporter)?;
+            self.has_news |= self.measurements.measure(&self.document.run, hurried, &self.reporter)?;
             if let Some(picture) = self.minimap.draw(&self.document.run, hurried)? {
                 self.reporter.send(Report::Minimap(Box::new(picture)));
             }
@@ -232,7 +232,7 @@ impl Session {
             can_undo: document.can_undo(),
             can_redo: document.can_redo(),
             unsaved: *unsaved,
-            inspection: self.gauges.inspection.clone(),
+            inspection: self.measurements.inspection.clone(),
         }
     }
 }

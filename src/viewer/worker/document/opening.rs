@@ -11,7 +11,7 @@ use crate::field::Point;
 use crate::field::start::DEFAULT_SEED;
 use crate::format::load::{self, Loaded, Request};
 use crate::format::paths;
-use crate::record::{Keyframe, Outset, Script, ScriptFile};
+use crate::record::{InitialState, Keyframe, Script, ScriptFile};
 use crate::run::Run;
 use crate::viewer::clip::{Clip, Partner};
 use crate::viewer::film::Film;
@@ -93,8 +93,8 @@ impl Document {
                 let mut file = ScriptFile::read(&path)?;
                 let (loaded, request) = file.open(Request::default(), load)?;
                 let (document, notes) = start(loaded, request)?;
-                let outset = Outset::of_run(&document.run);
-                let script = file.script(&outset, Keyframe::new(outset.step, Look::for_films()))?;
+                let initial = InitialState::of_run(&document.run);
+                let script = file.script(&initial, Keyframe::new(initial.step, Look::for_films()))?;
                 (document.with_script(&path, script), notes)
             }
             Opening::Recovery(path) => {

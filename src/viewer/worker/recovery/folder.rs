@@ -22,7 +22,7 @@ use crate::colour::Look;
 use crate::error::{Fault, Result};
 use crate::format::load::Request;
 use crate::format::output::{self, PendingFile};
-use crate::record::{Keyframe, Outset, Script, ScriptFile};
+use crate::record::{InitialState, Keyframe, Script, ScriptFile};
 use crate::run::{Operation, Run};
 
 const LOCK: &str = "lock";
@@ -101,7 +101,7 @@ impl Folder {
     /// The keyframes as they were, even those that could not be recorded.
     pub fn film(&self, run: &Run) -> Result<Script> {
         Ok(ScriptFile::read(&self.file(FILM))?
-            .draft(&Outset::of_run(run), Keyframe::new(0, Look::for_films())))
+            .draft(&InitialState::of_run(run), Keyframe::new(0, Look::for_films())))
     }
 
     pub(super) fn set_film(&self, film: &Script) -> Result<()> {

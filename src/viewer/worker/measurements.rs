@@ -11,7 +11,7 @@ use crate::viewer::shapes::Spot;
 use crate::viewer::worlds::{Worlds, cell_at};
 
 #[derive(Default)]
-pub(super) struct Gauges {
+pub(super) struct Measurements {
     /// Whether anyone is looking at the counts.
     pub counting: bool,
     /// Whether the camera follows the live cells.
@@ -23,7 +23,7 @@ pub(super) struct Gauges {
     bounds: Throttle,
 }
 
-impl Gauges {
+impl Measurements {
     pub fn inspect(&mut self, spot: Option<Spot>) {
         self.inspected = spot;
         self.inspect.outdate();
