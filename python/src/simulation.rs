@@ -14,6 +14,8 @@ use crate::{arrays, notebook, settings};
 
 /// A link's `dx` and `dy`.
 type Offset = (i16, i16);
+/// A cell's column and row, and the vectors of its link.
+type LinkedCell = (i64, i64, Offset, Option<Offset>);
 /// The world, the column and the row of a wormhole's end.
 type End = (u32, u32, u32);
 
@@ -264,7 +266,7 @@ impl Simulation {
 
     /// `(x, y, first, second)` for each cell that points at another, as `set_link` takes them.
     #[pyo3(signature = (world = 0))]
-    fn links(&self, py: Python, world: u32) -> PyResult<Vec<(i64, i64, Offset, Option<Offset>)>> {
+    fn links(&self, py: Python, world: u32) -> PyResult<Vec<LinkedCell>> {
         let cells = self.ask(py, |simulation| simulation.live_cells(world))?.into_iter();
         let (linked, offset) =
             (cells.filter(|(_, cell)| cell.link != Link::default()), |Vector { dx, dy }| (dx, dy));
