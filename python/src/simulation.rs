@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard};
 
 use numpy::{PyArray2, PyArray3};
-use pulsefield::{Area, Cell, Counts, Error, Link, Place, Point, Size, Turn, Vector};
+use pulsefield::{Area, Cell, Error, Link, Place, Point, Size, Turn, Vector};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
@@ -358,22 +358,10 @@ impl Simulation {
     ///
     /// The pulse rule also has "lit", "born", "folded", "flips", "void" and "wells".
     fn counts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        let (population, states, of_pulse) = self.ask(py, |simulation| {
-            let of_pulse = (simulation.rule_name() == "Pulse").then(|| simulation.counts()).transpose()?;
-            Ok((simulation.population()?, simulation.state_counts()?, of_pulse))
-        })?;
-        let counts = [("population", population)].into_py_dict(py)?;
-        if let Some(Counts { lit, born, folded, flips, void, wells, .. }) = of_pulse {
-            let named = [
-                ("lit", lit),
-                ("born", born),
-                ("folded", folded),
-                ("flips", flips),
-                ("void", void),
-                ("wells", wells),
-            ];
-            named.into_iter().try_for_each(|(name, count)| counts.set_item(name, count))?;
-        }
+        let (mut named, states) =
+            self.ask(py, |simulation| Ok((simulation.named_counts()?, simulation.state_counts()?)))?;
+        named[0].0 = "population";
+        let counts = named.into_py_dict(py)?;
         counts.set_item("states", states.into_py_dict(py)?)?;
         Ok(counts)
     }

@@ -1,5 +1,7 @@
 """Changing a simulation while it runs, and reading what is not a state."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pytest
 
@@ -58,7 +60,7 @@ def test_a_refused_edit_changes_nothing() -> None:
     life = empty("Life", edges="dead")
     life.paste("xs4_33", at=(1, 1))
     before = life.digest()
-    for edit, cause in [
+    refused: list[tuple[Callable[[], None], str]] = [
         (lambda: life.paste("xs4_33", at=(19, 0)), "do not lie within"),
         (lambda: life.paste("xs4_33", turn=45), "multiple of 90"),
         (lambda: life.set_cells([[2]]), "states 0 to 1"),
@@ -68,7 +70,8 @@ def test_a_refused_edit_changes_nothing() -> None:
         (lambda: life.set_well(1, 1), "cannot hold"),
         (lambda: life.set_link(1, 1, (1, 0)), "cannot hold"),
         (lambda: life.reshape(8, "torus"), "cut off"),
-    ]:
+    ]
+    for edit, cause in refused:
         with pytest.raises(ValueError, match=cause):
             edit()
         assert life.digest() == before
@@ -120,3 +123,8 @@ def test_any_rectangle_of_the_plane_can_be_read() -> None:
     assert life.cells(area=(-1_000_000, 6, 4, 2)).tolist() == [[0, 0, 1, 0], [1, 1, 1, 0]]
     with pytest.raises(ValueError, match="20x20"):
         empty("Life").cells(area=(19, 0, 2, 1))
+
+
+def test_a_rule_that_is_only_named_pulse_has_no_counts_of_the_pulse_rule() -> None:
+    namesake = empty("@RULE Pulse\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n010001\n")
+    assert (namesake.rule, namesake.counts()) == ("Pulse", {"population": 0, "states": {}})

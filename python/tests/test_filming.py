@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from pulsefield import Simulation
@@ -13,7 +12,7 @@ def test_a_picture_shows_the_view_and_leaves_the_run_where_it_stood() -> None:
     life.set_cells([[1, 1], [1, 1]], at=(4, 6))
     life.advance(9)
     picture = life.render(resolution=(80, 40), view=(4, 6, 4, 2), look="age", grid=False, glow=None)
-    assert (picture.shape, picture.dtype, life.step) == ((40, 80, 3), np.uint8, 9)
+    assert (picture.shape, picture.dtype.name, life.step) == ((40, 80, 3), "uint8", 9)
     assert picture[:, :40].mean() > 3 * picture[:, 40:].mean()
 
 

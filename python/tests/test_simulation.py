@@ -99,6 +99,7 @@ def test_a_png_holds_the_state_numbers() -> None:
 
 def test_what_is_left_out_raises_a_warning(tmp_path: Path) -> None:
     portal = Simulation("portal", backend="cpu")
+    portal.advance(200)
     with pytest.warns(LeftOutWarning, match="wormholes"):
         portal.to_bytes("rle")
     with pytest.warns(LeftOutWarning, match="wormholes"):

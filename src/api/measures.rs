@@ -6,6 +6,14 @@ use super::{Result, Simulation};
 use crate::run::{Repeat, occurring, state_key};
 
 impl Simulation {
+    /// The counts that mean something under this rule, by their names in `run --json`. The population is first.
+    ///
+    /// # Errors
+    /// If the device fails.
+    pub fn named_counts(&self) -> Result<Vec<(&'static str, u128)>> {
+        Ok(self.run.named_counts()?)
+    }
+
     /// For each state that occurs, besides the background: its letter or number, and its cells in all worlds.
     ///
     /// ```

@@ -324,7 +324,8 @@ impl Simulation {
     /// What a file with this extension would leave out of the run, in words, if it would leave out anything.
     ///
     /// ```
-    /// let portal = pulsefield::Simulation::builder().input("portal").build()?;
+    /// let mut portal = pulsefield::Simulation::builder().input("portal").build()?;
+    /// portal.advance(200)?;
     /// assert!(portal.left_out_of("rle", 0)?.unwrap().contains("wormholes"));
     /// assert_eq!(portal.left_out_of("pfs", 0)?, None);
     /// # Ok::<(), pulsefield::Error>(())

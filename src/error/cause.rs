@@ -11,7 +11,7 @@ use super::Fault;
 /// assert_eq!(error.cause().unwrap().line, Some(2));
 ///
 /// let error = pulsefield::Simulation::builder().spin(7.0).build().unwrap_err();
-/// assert_eq!(error.cause().unwrap().setting, Some("spin"));
+/// assert_eq!(error.cause().unwrap().setting.as_deref(), Some("spin"));
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

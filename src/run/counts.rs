@@ -1,6 +1,8 @@
 //! The counts of a run, by name.
 
-use crate::rule::{Tally, pulse};
+use super::Run;
+use crate::error::Result;
+use crate::rule::{Rule, Tally, pulse};
 
 /// What can be counted in a field.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,5 +36,26 @@ impl Counts {
             void: tally[pulse::VOID],
             wells: tally[pulse::WELLS],
         }
+    }
+}
+
+/// The counts that mean something under a rule, by the names that scripts know. The population is first.
+pub(crate) fn count_names(rule: &Rule) -> &'static [&'static str] {
+    match rule.as_pulse() {
+        Some(_) => &["pulsers", "lit", "born", "folded", "flips", "void", "wells"],
+        None => &["population"],
+    }
+}
+
+impl Run {
+    /// Each of the [`count_names`], with its value.
+    pub fn named_counts(&self) -> Result<Vec<(&'static str, u128)>> {
+        let Counts { population, lit, born, folded, flips, void, wells } = self.counts()?;
+        let mut values = [population, lit, born, folded, flips, void, wells].map(u128::from);
+        // A count stops at 2^64 - 1, which only HashLife can pass.
+        if population == u64::MAX {
+            values[0] = self.population()?;
+        }
+        Ok(count_names(self.rule()).iter().copied().zip(values).collect())
     }
 }

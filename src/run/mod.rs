@@ -25,6 +25,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 pub use counts::Counts;
+pub(crate) use counts::count_names;
 pub(crate) use edit::Edit;
 use history::History;
 use log::Log;

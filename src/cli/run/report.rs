@@ -11,8 +11,7 @@ use crate::field::digest::digest;
 use crate::field::{Area, Field};
 use crate::format::grid::edges_name;
 use crate::gpu::Gpu;
-use crate::rule::Rule;
-use crate::run::{Counts, Repeat, Run, occurring, state_key};
+use crate::run::{Repeat, Run, occurring, state_key};
 
 /// What came of the stepping, besides the field.
 #[derive(Clone, Copy)]
@@ -20,24 +19,6 @@ pub(super) struct Stepped {
     pub stepping: Duration,
     /// What a search for a repeat has found, if there was a search.
     pub repeat: Option<Option<Repeat>>,
-}
-
-/// The counts that mean something under the run's rule, by the names that scripts know. The population is first.
-pub(super) fn named_counts(run: &Run) -> Result<Vec<(&'static str, u128)>> {
-    let Counts { population, lit, born, folded, flips, void, wells } = run.counts()?;
-    let mut values = [population, lit, born, folded, flips, void, wells].map(u128::from);
-    // A count stops at 2^64 - 1, which only HashLife can pass.
-    if population == u64::MAX {
-        values[0] = run.population()?;
-    }
-    Ok(count_names(run.rule()).iter().copied().zip(values).collect())
-}
-
-pub(super) fn count_names(rule: &Rule) -> &'static [&'static str] {
-    match rule.as_pulse() {
-        Some(_) => &["pulsers", "lit", "born", "folded", "flips", "void", "wells"],
-        None => &["population"],
-    }
 }
 
 pub(super) fn json(run: &Run, Stepped { stepping, repeat }: Stepped) -> Result<()> {
@@ -55,7 +36,7 @@ pub(super) fn json(run: &Run, Stepped { stepping, repeat }: Stepped) -> Result<(
     // The object is put together as text, since a `Value` cannot hold a population past 2^64.
     let mut members: Vec<String> = Vec::new();
     members.extend(standing.iter().map(member));
-    members.extend(named_counts(run)?.iter().map(member));
+    members.extend(run.named_counts()?.iter().map(member));
     members.extend(costs.iter().map(member));
     members.extend(extent(run.field())?.iter().map(member));
     members.push(member(&("states", states(run)?)));
@@ -92,7 +73,7 @@ fn member((key, value): &(&str, impl Display)) -> String {
 }
 
 pub(super) fn summary(run: &Run, Stepped { stepping, repeat }: Stepped) -> Result<()> {
-    let (name, count) = named_counts(run)?[0];
+    let (name, count) = run.named_counts()?[0];
     let engine = console::engine_name(run.gpu(), run.backend());
     let repeat = match repeat {
         Some(Some(repeat)) => format!("; {repeat}"),

@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::report::{count_names, named_counts};
 use crate::cli::console;
 use crate::error::{Fault, Result};
 use crate::field::CellKinds;
 use crate::format::output::PendingFile;
+use crate::run::count_names;
 use crate::run::{Run, occurring, state_key};
 
 /// How long rows may gather in a buffer while someone is reading the stream that they go to.
@@ -53,7 +53,7 @@ impl Stats {
     /// Makes the row for the present step, and holds it until [`Self::write_through`] reaches it.
     pub fn record(&mut self, run: &Run) -> Result<()> {
         let mut row = vec![run.step().into()];
-        row.extend(named_counts(run)?.into_iter().map(|(_, count)| count));
+        row.extend(run.named_counts()?.into_iter().map(|(_, count)| count));
         row.extend(self.counts_worlds.then(|| run.field().sizes().len() as u128));
         if !self.states.is_empty() {
             let counts = run.state_counts()?;

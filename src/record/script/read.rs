@@ -43,8 +43,8 @@ impl ScriptFile {
         Ok(Self { entry: file.parse(HINT)?, file, folder: folder.into(), old_corner: Point::default() })
     }
 
-    /// Has `open` make the field that the script names, with the settings of `given` in place of its own. An input that
-    /// is given replaces all that the script says about the field.
+    /// Loads the script's field by calling `open`, and gives the request that it was called with. Each setting in `given`
+    /// overrides the script's. If `given` names an input, all of the script's settings for the field are ignored.
     pub fn open(
         &mut self,
         given: Request,
@@ -53,7 +53,7 @@ impl ScriptFile {
         let (request, own) = (self.request(given.clone())?, self.request(Request::default())?);
         let is_all_its_own = request == own;
         let mut loaded = open(&request).or_else(|fault| {
-            // Among flags, the script is to blame if it has the same fault without them.
+            // If flags were given too, the fault is the script's only if the script alone gives the same one.
             let is_its_own = || {
                 let alone = Request { rule_paths: given.rule_paths, golly_b0: given.golly_b0, ..own };
                 given.input.is_none() && load(&alone).is_err_and(|other| other == fault)

@@ -176,7 +176,8 @@ impl Session {
             self.reporter.send(Report::Busy("Replaying the last steps for this look…"));
             self.inbox.unless_urgent()
         };
-        // A preview has caught up already, and a glimpse on the way to a step is not worth a replay.
+        // Replaying steps for the look is slow. A film's preview has done it already, and a picture that is
+        // shown for a moment during a jump does without.
         let replays = preview.is_none() && self.motion.goal().is_none();
         if let Some(picture) =
             self.canvas.draw(&mut self.document.run, frame, replays.then_some(&mut replay))?

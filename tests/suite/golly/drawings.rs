@@ -40,6 +40,7 @@ fn a_glider_is_a_glider_however_it_is_drawn() {
         "0,0;1,0;0,0\n0,0;0,0;1,0\n1,0;1,0;1,0",
         "\"0\",\"1\",\"0\"\n\"0\",\"0\",\"1\"\n\"1\",\"1\",\"1\"",
         "0\t1\t0\n0\t0\t1\n1\t1\t1",
+        "\t1\t0\n0\t0\t1\n1\t1\t1",
         "\tx\t\n\t\tx\nx\tx\tx",
         ",x,\n,,x\nx,x,x",
         "FALSE,TRUE,FALSE\nFALSE,FALSE,TRUE\nTRUE,TRUE,TRUE",

@@ -218,8 +218,10 @@ impl Style {
     fn lists_positions<'a>(self, mut rows: impl Iterator<Item = &'a str> + Clone) -> bool {
         let is_two_cells = |row| self.cells(row).map(|cell| cell == "0" || cell == "1").eq([true; 2]);
         let mut seen = BTreeSet::new();
+        // Tabs at the ends of a row have been trimmed, so one row of a wider table may look like a pair.
+        let rows_to_tell = if self.spacing == Spacing::Separator('\t') { usize::MAX } else { 1 };
         self.heading.is_none()
-            && rows.clone().next().is_some_and(is_pair)
+            && rows.clone().take(rows_to_tell).all(is_pair)
             && (!rows.clone().all(is_two_cells)
                 || (self.spacing != Spacing::Separator(',') && rows.all(|row| seen.insert(row))))
     }
