@@ -213,7 +213,7 @@ impl RunState<'_> {
             return Ok(setup);
         }
         let world = cells.world(Point::default(), size);
-        setup.worlds[0] = if differ && !inverts_old { world.mapped(0, |state| state ^ 1) } else { world };
+        setup.worlds[0] = if differ && !inverts_old { world.complemented() } else { world };
         let moved = |end: Place| {
             let (x, y) = (i64::from(end.x) - corner.x, i64::from(end.y) - corner.y);
             let end = Place::new(0, x.try_into().ok()?, y.try_into().ok()?);

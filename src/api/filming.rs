@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Result, Simulation};
 use crate::engine::Progress;
-use crate::error::{self, Fault, Setting, message};
+use crate::error::{self, Fault};
 use crate::field::Size;
 use crate::format::output::{self, PendingFile};
 use crate::gpu::Gpu;
@@ -91,14 +91,7 @@ impl Simulation {
         options.check(output)?;
         let first = options.first_keyframe(self.step(), options.look()?);
         let script = options.script(steps, &InitialState::of_run(&self.run), (first, None), output)?;
-        match script.need_of_history().filter(|_| self.options.history == Some(0)) {
-            Some(need) => Err(Fault::input(message![
-                need,
-                ", which does not go with ",
-                Setting::with_value("history", 0)
-            ])),
-            None => Ok(script),
-        }
+        script.check_history(self.options.history).map(|()| script)
     }
 
     fn with_capturer(&mut self) -> error::Result<(&mut Run, &mut Capturer)> {

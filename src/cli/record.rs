@@ -59,12 +59,9 @@ pub(super) fn execute(mut args: Args) -> Result<()> {
     args.film.check(&output)?;
     let (setup, script) = args.plan(&output)?;
     let mut options = args.simulation.options();
-    match script.need_of_history() {
-        Some(need) if options.history == Some(0) => {
-            return Err(Fault::input(format!("{need}, which does not go with --history 0")));
-        }
-        Some(_) => {}
-        None => options.history = Some(0),
+    script.check_history(options.history)?;
+    if script.need_of_history().is_none() {
+        options.history = Some(0);
     }
     match output {
         Output::Poster(path) => args.poster(setup, &script, &options, &path),

@@ -84,6 +84,11 @@ impl World {
         let states = std::array::from_fn(|state| new_state(state as u8));
         Self::new(self.size, Mapped { source: self.source.clone(), background, states })
     }
+
+    /// The same world of two states, with life and death swapped.
+    pub fn complemented(&self) -> Self {
+        self.mapped(0, |state| state ^ 1)
+    }
 }
 
 struct Mapped {

@@ -40,7 +40,7 @@ pub(super) fn from_array(
     if request.golly_b0 {
         setup.b0_cells = B0Cells::Golly.on(grid.topology, &setup.rule);
         if setup.b0_cells.differs_from(B0Cells::Golly, &setup.rule, 0) {
-            setup.worlds[0] = setup.worlds[0].mapped(0, |state| state ^ 1);
+            setup.worlds[0] = setup.worlds[0].complemented();
         }
     }
     let notes = has_no_rule.then(|| no_rule_note(file)).into_iter().collect();

@@ -187,7 +187,7 @@ fn with_grid(request: &Request, file: &str, mut setup: Setup) -> Result<Setup> {
     }
     let b0_cells = setup.b0_cells().on(asked.topology, &setup.rule);
     if b0_cells.differs_from(setup.b0_cells(), &setup.rule, setup.step) {
-        setup.worlds[0] = setup.worlds[0].mapped(0, |state| state ^ 1);
+        setup.worlds[0] = setup.worlds[0].complemented();
     }
     Ok(Setup { b0_cells, ..setup.with_topology(asked.topology) })
 }

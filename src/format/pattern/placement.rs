@@ -64,7 +64,7 @@ impl Pattern {
         } else {
             self.check_bounded(file, grid, fit, &mut notes)?;
             let world = Placed::world(self, states, fit.size(), fit.start);
-            let world = if is_swapped { world.mapped(0, |state| state ^ 1) } else { world };
+            let world = if is_swapped { world.complemented() } else { world };
             match topology.is_open() {
                 true => (blank, Some(PlaneCells::Pieces(vec![(origin, world)]))),
                 false => (world, None),

@@ -18,7 +18,7 @@ pub(super) use timing::FramePosition;
 
 use super::rate::Rate;
 use super::sink::is_odd;
-use crate::error::{Fault, Result};
+use crate::error::{Fault, Result, Setting, message};
 use crate::field::Size;
 use crate::format::load::CloseUp;
 use crate::render::{Arrangement, Camera, View};
@@ -87,6 +87,12 @@ impl Script {
         }
         let shows_time = self.keyframes.iter().any(|keyframe| keyframe.look.steps_shown() > 0);
         shows_time.then_some("the looks `age` and `trails` replay steps")
+    }
+
+    /// Fails if the run needs a history, and its budget in bytes turns that off.
+    pub fn check_history(&self, budget: Option<u64>) -> Result<()> {
+        let Some(need) = self.need_of_history().filter(|_| budget == Some(0)) else { return Ok(()) };
+        Err(Fault::input(message![need, ", which does not go with ", Setting::with_value("history", 0)]))
     }
 
     /// Has a torus repeated throughout, if any view reaches past its sides.

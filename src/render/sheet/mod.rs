@@ -10,7 +10,7 @@
 //! | a quadtree | from its nodes (`tree`) | the mean of each node is kept |
 //! | only its cells | by reading them (`plain`) | nothing is kept |
 //!
-//! LoadOp a look that shows time, the sheet is painted from the ledger of `ages` instead, whatever the engine.
+//! Under a look that shows time, the sheet is painted from the ledger of `ages` instead, whatever the engine.
 
 mod average;
 mod cutout;

@@ -1,6 +1,6 @@
 //! Keeps the picture of a B0 rule from strobing.
 //!
-//! LoadOp such a rule empty space goes round a [`Cycle`] of states, and much of a field may go round with it. The
+//! Under such a rule empty space goes round a [`Cycle`] of states, and much of a field may go round with it. The
 //! picture turns the cycle back until the commonest state is drawn as empty space. Under two states, that is the
 //! complement of a field that is mostly alive.
 //!

@@ -56,7 +56,7 @@ fn by_itself(run: &Run, region: Region) -> Result<Run> {
     let mut world = World::from(editing::read(run.field(), region)?);
     // Under B0 the plane can hold only Golly's cells.
     if run.b0_cells().differs_from(B0Cells::Golly, rule, step) {
-        world = world.mapped(0, |state| state ^ 1);
+        world = world.complemented();
     }
     let setup = Setup { step, topology: Topology::PLANE, ..Setup::new(rule.clone(), world) };
     Run::new(&setup, &Options { backend: Backend::Cpu, history: Some(0), ..Options::default() })
