@@ -2,7 +2,7 @@
 
 use crate::error::{Message, Setting};
 
-/// A note or a fault in words, with each setting as a flag.
+/// A note or an error in words, with each setting as a flag.
 pub(crate) fn spell(message: impl Into<Message>) -> String {
     message.into().spelled(|Setting { name, value }| {
         let flag = format!("--{}", name.replace('_', "-"));
@@ -13,13 +13,13 @@ pub(crate) fn spell(message: impl Into<Message>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::error::{Fault, message};
+    use crate::error::{Error, message};
 
     #[test]
     fn each_front_end_spells_settings_its_own_way_and_leaves_other_text_alone() {
         let cause = message!["a_b needs ", Setting::with_value("max_worlds", 4)];
-        let fault = Fault::at_line("f.toml", 3, cause);
-        assert_eq!(fault.to_string(), "f.toml, line 3: a_b needs `max_worlds(4)`");
-        assert_eq!(spell(fault), "f.toml, line 3: a_b needs --max-worlds 4");
+        let error = Error::at_line("f.toml", 3, cause);
+        assert_eq!(error.to_string(), "f.toml, line 3: a_b needs `max_worlds(4)`");
+        assert_eq!(spell(error), "f.toml, line 3: a_b needs --max-worlds 4");
     }
 }

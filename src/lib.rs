@@ -79,12 +79,12 @@ mod cli;
 
 #[cfg(feature = "draw")]
 pub use api::Frame;
-pub use api::{Builder, Result, Simulation, Survey};
+pub use api::{Builder, Simulation, Survey};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;
 pub use engine::Backend;
-pub use error::{Cause, Error};
+pub use error::{Cause, Error, Message, Result, Setting};
 pub use field::start::Start;
 pub use field::{Area, Cell, Link, Patch, Place, Point, Rect, Size, Turn, Vector};
 pub use format::array::Array;

@@ -6,7 +6,7 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// Requests below this are not worth a call to the probe.
 const SMALL_BYTES: u64 = 16 << 20;
@@ -28,7 +28,7 @@ pub(crate) fn ensure_room(bytes: u64, purpose: impl fmt::Display) -> Result<()> 
     if bytes < SMALL_BYTES {
         return Ok(());
     }
-    let refuse = |limit: String| Fault::input(format!("{purpose} needs {} of memory, {limit}", Bytes(bytes)));
+    let refuse = |limit: String| Error::input(format!("{purpose} needs {} of memory, {limit}", Bytes(bytes)));
     if let Some(free) = free_bytes().filter(|&free| free < bytes) {
         return Err(refuse(format!("and only {} is free", Bytes(free))));
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::quadtree::Quadtree;
 use crate::field::{
     Area, Blank, Cell, CellKinds, CompactCells, Field, Link, Patch, Place, Point, Size, Topology, World,
@@ -169,7 +169,7 @@ impl RunState<'_> {
     pub fn reshaped(self, size: Size, topology: Topology) -> Result<Setup> {
         let Self { rule, step, tally, field, description, b0_cells, next_row, chance_origin } = self;
         let &[old_size] = field.sizes() else {
-            return Err(Fault::input(
+            return Err(Error::input(
                 "a field of several worlds cannot be given another size or other edges",
             ));
         };

@@ -2,7 +2,7 @@
 
 use super::builder::prepare;
 use super::{Builder, Result, Simulation};
-use crate::error::Fault;
+use crate::error::Error;
 use crate::field::{Area, Cell, CellRun, Patch, Place, Point, Seam, Size};
 use crate::format::array::numbers;
 use crate::format::load::{Edges, Request, load, renumber};
@@ -94,7 +94,7 @@ impl Simulation {
         let loaded = load(&Request { rule, rule_text, edges: edges.or(request.edges), ..request })?;
         let setup = &loaded.setup;
         if setup.worlds.len() > 1 || !setup.wormholes.is_empty() {
-            return Err(Fault::input(format!(
+            return Err(Error::input(format!(
                 "{} cannot be pasted, since it has wormholes or several worlds",
                 loaded.name
             ))
@@ -106,7 +106,7 @@ impl Simulation {
         let cells = setup.compact_cells()?;
         let bounds = cells
             .bounds()
-            .ok_or_else(|| Fault::input(format!("{} has no live cells to paste", loaded.name)))?;
+            .ok_or_else(|| Error::input(format!("{} has no live cells to paste", loaded.name)))?;
         let patch = cells.world(bounds.corner(), pasted_size(bounds)?).whole(setup.rule.background())?;
         Ok((patch, loaded.left_out.iter().map(ToString::to_string).collect()))
     }
@@ -179,7 +179,7 @@ impl Simulation {
         let is_comparable = !self.run.b0_cells().differs_from(run.b0_cells(), run.rule(), run.step());
         if is_comparable && run.population()? < self.run.population()? {
             let cause = format!("a field of {size} would cut off some cells: clear them first");
-            return Err(Fault::input(cause).in_setting("size").into());
+            return Err(Error::input(cause).in_setting("size").into());
         }
         self.run = run;
         Ok(())

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Result, Simulation};
 use crate::engine::Progress;
-use crate::error::{self, Fault};
+use crate::error::{self, Error};
 use crate::field::Size;
 use crate::format::output::{self, PendingFile};
 use crate::gpu::Gpu;
@@ -68,7 +68,7 @@ impl Simulation {
             output::check(path)?;
             let file = PendingFile::create(path)?;
             let shot = last_shot(run, capturer, &script, &mut |_| progress(0))?;
-            let go_on = |_| if progress(0).is_break() { Err(Fault::interrupted()) } else { Ok(()) };
+            let go_on = |_| if progress(0).is_break() { Err(Error::Interrupted) } else { Ok(()) };
             return Ok(capturer.stream_png(&Scene::of(run), &shot, file, go_on)?);
         }
         let video = options.video(&script, &output);
@@ -84,7 +84,7 @@ impl Simulation {
         let Recorded { own_name, outcome, .. } =
             record_film(run, capturer, (&script, &mut Director::default()), sink, &count, &stop);
         let note = own_name.map(|own| format!("; {}", output::unfinished_note(path.as_ref(), &own)));
-        Ok(outcome.map_err(|fault| fault.followed_by(note.unwrap_or_default()))?)
+        Ok(outcome.map_err(|error| error.followed_by(note.unwrap_or_default()))?)
     }
 
     fn script(&self, steps: u64, options: &FilmOptions, output: &Output) -> error::Result<Script> {

@@ -8,11 +8,9 @@ mod measures;
 mod simulation;
 mod survey;
 
+use crate::error::Result;
 pub use builder::Builder;
 #[cfg(feature = "draw")]
 pub use filming::Frame;
 pub use simulation::Simulation;
 pub use survey::Survey;
-
-/// A result whose error is [`Error`](crate::Error).
-pub type Result<T, E = crate::Error> = std::result::Result<T, E>;

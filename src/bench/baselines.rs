@@ -4,7 +4,7 @@
 use std::hint::black_box;
 
 use super::timing::{Contender, seconds};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Patch, Size};
 use crate::gpu::Gpu;
 use crate::gpu::shader::{Shader, wgsl};
@@ -110,7 +110,7 @@ fn check(baseline: &str, states: impl Iterator<Item = u8>, expected: &Patch) -> 
     if states.eq(expected.states().iter().copied()) {
         return Ok(());
     }
-    Err(Fault::run(format!("the {baseline} disagrees with the engine, so its rate means nothing")))
+    Err(Error::run(format!("the {baseline} disagrees with the engine, so its rate means nothing")))
 }
 
 /// Copies `bytes` that hold `cells` from buffer to buffer, on the device or else on one core of the host.

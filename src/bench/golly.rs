@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use super::timing::{Contender, seconds};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::format::save::save;
 use crate::setup::RunState;
 
@@ -27,7 +27,7 @@ pub(super) fn contender(
     rule_file: Option<&Path>,
     steps: u64,
 ) -> Result<Contender<'static>> {
-    let failed = |cause: &dyn std::fmt::Display| Fault::run(format!("cannot time bgolly: {cause}"));
+    let failed = |cause: &dyn std::fmt::Display| Error::run(format!("cannot time bgolly: {cause}"));
     let folder = tempfile::tempdir().map_err(|cause| failed(&cause))?;
     save(&folder.path().join(FILE), run_state, 0, rule_file)?;
     // Golly needs the trailing slash that this adds.

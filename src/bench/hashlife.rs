@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::golly;
 use super::session::Session;
 use super::timing::{Figure, Timing};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::format::load::find_rule;
 
 /// A pattern, and how far to run it.
@@ -153,7 +153,7 @@ impl Bench<'_> {
             let line = output.lines().last()?.replace(',', "");
             Some((time, line.strip_prefix(&format!("{steps}: "))?.trim().parse().ok()?))
         });
-        result.ok_or_else(|| Fault::run(format!("bgolly printed no population for {}", row.name)))
+        result.ok_or_else(|| Error::run(format!("bgolly printed no population for {}", row.name)))
     }
 
     /// The time that `pulsefield run` takes, or `None` if it was stopped at the limit.
@@ -170,7 +170,7 @@ impl Bench<'_> {
         let Some(Finished { time, output }) = self.finish(&mut command, limit)? else { return Ok(None) };
         let report: serde_json::Value = serde_json::from_str(&output).map_err(failed)?;
         if report["population"] != population {
-            return Err(Fault::run(format!(
+            return Err(Error::run(format!(
                 "{backend} and bgolly disagree on {}, so their times mean nothing",
                 pattern.display()
             )));
@@ -210,6 +210,6 @@ fn pulsefield() -> Result<Command> {
     Ok(command)
 }
 
-fn failed(cause: impl std::fmt::Display) -> Fault {
-    Fault::run(format!("cannot time a command: {cause}"))
+fn failed(cause: impl std::fmt::Display) -> Error {
+    Error::run(format!("cannot time a command: {cause}"))
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::session::{Session, Trial};
 use super::timing::{Figure, Timing};
 use crate::engine::Backend;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::start::{DEFAULT_SEED, Generated, Start};
 use crate::field::{Cell, CellKinds, Link, Patch, Rect, Size, Source, World};
 use crate::rule::Rule;
@@ -128,7 +128,7 @@ pub(super) fn compile(session: &mut Session) -> Result<()> {
     ] {
         let timing = Timing::of(session.runs, || {
             std::hint::black_box(parse(&text)?.table());
-            Ok::<_, Fault>(())
+            Ok::<_, Error>(())
         })?;
         session.report.figures.push(Figure::time(format!("parsing and compiling {name}"), timing));
     }

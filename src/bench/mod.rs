@@ -25,7 +25,7 @@ use stepping::Peer;
 use sysinfo::{CpuRefreshKind, System};
 
 use crate::engine::{self, Backend};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::Size;
 use crate::format::load::Request;
 use crate::gpu::Gpu;
@@ -166,9 +166,9 @@ pub(crate) fn measure(plan: &BenchPlan, finished: impl Fn()) -> Result<Report> {
     };
     let backends = match plan.backend {
         Backend::Reference => {
-            return Err(Fault::input("bench measures gpu and cpu; reference is for checking them"));
+            return Err(Error::input("bench measures gpu and cpu; reference is for checking them"));
         }
-        Backend::Hash => return Err(Fault::input("bench measures hash in the workload `hashlife`")),
+        Backend::Hash => return Err(Error::input("bench measures hash in the workload `hashlife`")),
         Backend::Auto if gpu.is_some() => vec![Backend::Gpu, Backend::Cpu],
         Backend::Auto => vec![Backend::Cpu],
         backend => vec![backend],
@@ -178,7 +178,7 @@ pub(crate) fn measure(plan: &BenchPlan, finished: impl Fn()) -> Result<Report> {
     if plan.tune {
         let gpu = session
             .measured_gpu()
-            .ok_or_else(|| Fault::input("only the gpu back end has shapes to tune"))?
+            .ok_or_else(|| Error::input("only the gpu back end has shapes to tune"))?
             .clone();
         tune::tune(session, &gpu, &plan.workloads, finished)?;
         return Ok(std::mem::take(&mut session.report));

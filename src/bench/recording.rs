@@ -6,7 +6,7 @@ use std::path::Path;
 use super::frames::colonies;
 use super::timing::{Figure, Timing, seconds};
 use crate::colour::Look;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::Size;
 use crate::gpu::Gpu;
 use crate::record::{
@@ -24,7 +24,7 @@ pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
     let script =
         Script::with_cadence(size, Keyframe::new(run.step(), Look::for_films()), Framing::Whole, cadence);
     let folder = tempfile::tempdir()
-        .map_err(|cause| Fault::run(format!("cannot make a temporary folder: {cause}")))?;
+        .map_err(|cause| Error::run(format!("cannot make a temporary folder: {cause}")))?;
     let video = Video { size, rate: script.rate, chroma: Chroma::usual(size) };
     let mut capturer = Capturer::new(gpu);
 
@@ -85,7 +85,7 @@ fn open(folder: &Path, video: Video) -> Result<(&'static str, Box<dyn Sink>)> {
                 .open(video, &Compression::default())?,
         ))
     };
-    open("mp4").or_else(|_: Fault| open("gif"))
+    open("mp4").or_else(|_: Error| open("gif"))
 }
 
 #[cfg(test)]

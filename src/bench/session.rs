@@ -4,7 +4,7 @@ use super::baselines;
 use super::report::{Rate, Report};
 use super::timing::{Contender, LONG_ENOUGH, in_turns, seconds};
 use crate::engine::{Backend, Options, Traffic};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::Size;
 use crate::field::digest::digest;
 use crate::gpu::Gpu;
@@ -175,8 +175,8 @@ pub(super) fn disagreement(
     one: impl std::fmt::Display,
     other: impl std::fmt::Display,
     workload: &str,
-) -> Fault {
-    Fault::run(format!("{one} and {other} disagree on {workload}, so their rates mean nothing"))
+) -> Error {
+    Error::run(format!("{one} and {other} disagree on {workload}, so their rates mean nothing"))
 }
 
 impl TrialResult {

@@ -5,7 +5,7 @@ use super::session::{Session, disagreement, time_steps};
 use super::stepping::{life, plain_pulse};
 use super::timing::{Timing, steps_that_last};
 use crate::engine::Backend;
-use crate::error::{FaultKind, Result};
+use crate::error::{Error, Result};
 use crate::field::Size;
 use crate::field::digest::digest;
 use crate::setup::Setup;
@@ -24,11 +24,11 @@ pub(super) fn measure(session: &mut Session) -> Result<()> {
             for backend in backends.clone() {
                 let (timing, end) = match time(session, &setup, backend) {
                     // The start is sound, so it can only be too large.
-                    Err(fault) if fault.kind() == FaultKind::Input => {
+                    Err(error @ Error::Input(_)) => {
                         session
                             .report
                             .notes
-                            .push(format!("{workload} on {} stops below {side}: {fault}", backend.name()));
+                            .push(format!("{workload} on {} stops below {side}: {error}", backend.name()));
                         backends.retain(|&other| other != backend);
                         continue;
                     }

@@ -6,7 +6,7 @@ use super::session::{Session, Trial, disagreement};
 use super::stepping::{life, soup};
 use super::timing::{Contender, Figure, Timing, in_turns, seconds};
 use crate::engine::Backend;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::Size;
 use crate::survey::table::Table;
 use crate::survey::{Rules, Survey, SurveyPlan, SurveyRow};
@@ -82,7 +82,7 @@ fn checked_rows(session: &Session, backend: Backend) -> Result<Vec<SurveyRow>> {
 
 fn write_table(session: &Session, backend: Backend, plan: SurveyPlan) -> Result<()> {
     let folder = tempfile::tempdir()
-        .map_err(|cause| Fault::run(format!("cannot make a temporary folder: {cause}")))?;
+        .map_err(|cause| Error::run(format!("cannot make a temporary folder: {cause}")))?;
     let mut table = Table::create(&folder.path().join("survey.csv"))?;
     begin(session, backend, plan)?.try_for_each(|outcome| table.add(&outcome?.row))?;
     table.into_file()?.commit()

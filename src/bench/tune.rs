@@ -9,7 +9,7 @@ use super::stepping::soup;
 use super::timing::{Timing, steps_that_last};
 use crate::engine::tuned::{self, Tuned};
 use crate::engine::{Backend, Geometry, Needs, Options, Tuning};
-use crate::error::{Fault, FaultKind, Result};
+use crate::error::{Error, Result};
 use crate::field::Size;
 use crate::field::digest::digest;
 use crate::format::load::{Request, load};
@@ -52,9 +52,9 @@ pub(super) fn tune(
     finished: impl Fn(),
 ) -> Result<()> {
     if !KINDS.iter().any(|kind| workloads.contains(&kind.workload)) {
-        return Err(Fault::input("only life, generations, pulse and pulse-spin have shapes to tune"));
+        return Err(Error::input("only life, generations, pulse and pulse-spin have shapes to tune"));
     }
-    let path = tuned::path().ok_or_else(|| Fault::input("there is no cache folder to keep the shapes in"))?;
+    let path = tuned::path().ok_or_else(|| Error::input("there is no cache folder to keep the shapes in"))?;
     path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|cause| output::failure(&path, cause))?;
     output::check(&path)?;
     let sides: &[u32] = match (session.quick, gpu.is_software()) {
@@ -72,8 +72,8 @@ pub(super) fn tune(
                 let setup = load(&Request { spin, colours, ..soup(rule, size, 0.5) })?.setup;
                 let Some(needs) = Needs::of(&setup, gpu.device.limits()) else { continue };
                 let (geometry, shape) = match best(session, gpu, name, &setup, &needs) {
-                    Err(fault) if fault.kind() == FaultKind::Input => {
-                        session.report.notes.push(format!("{name} was not tuned on {size}: {fault}"));
+                    Err(error @ Error::Input(_)) => {
+                        session.report.notes.push(format!("{name} was not tuned on {size}: {error}"));
                         break;
                     }
                     best => best?,

@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use super::console;
 use crate::bench::{self, BenchPlan, Workload};
 use crate::engine::Backend;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::Size;
 use crate::format::output::{self, PendingFile};
 use crate::format::paths::extension;
@@ -68,14 +68,14 @@ pub(super) fn execute(args: Args) -> Result<()> {
     drop(bar);
     if json {
         console::print(
-            serde_json::to_string_pretty(&report).map_err(|cause| Fault::run(cause.to_string()))?,
+            serde_json::to_string_pretty(&report).map_err(|cause| Error::run(cause.to_string()))?,
         )?;
     } else {
         console::print(&report)?;
     }
     let Some(path) = chart else { return Ok(()) };
     // The workloads have read files of their own since the first check.
-    output::check(&path).map_err(Fault::while_running)?;
+    output::check(&path).map_err(Error::while_running)?;
     let mut file = PendingFile::create(&path)?;
     file.write_all(bench::chart::svg(&report).as_bytes()).map_err(|cause| file.failure(cause))?;
     file.commit()
@@ -84,7 +84,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
 /// Finds out before the measurements whether their chart could be written.
 fn check_chart(path: &Path) -> Result<()> {
     if extension(path) != "svg" {
-        return Err(Fault::input(format!(
+        return Err(Error::input(format!(
             "cannot write {}: a chart's extension must be .svg",
             path.display()
         )));

@@ -6,7 +6,7 @@ use indicatif::{BinaryBytes, HumanCount};
 use serde::Serialize;
 
 use super::console;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::flags::spell;
 use crate::format::load::{self, Request};
 use crate::rule::Rule;
@@ -87,7 +87,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
         }
     };
     if args.json {
-        console::print(serde_json::to_string(&findings).map_err(|cause| Fault::run(cause.to_string()))?)?;
+        console::print(serde_json::to_string(&findings).map_err(|cause| Error::run(cause.to_string()))?)?;
     } else if let Some(rule) = &findings.rule {
         findings.warnings.iter().for_each(|warning| console::note(format_args!("{warning}\n")));
         console::print(in_words(rule, findings.warnings.len()))?;

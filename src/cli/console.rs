@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::engine::Backend;
-use crate::error::{Fault, Message, Result};
+use crate::error::{Error, Message, Result};
 use crate::flags::spell;
 use crate::format::output::{PendingFile, unfinished_note};
 use crate::gpu::Gpu;
@@ -16,7 +16,7 @@ use crate::gpu::Gpu;
 pub(super) fn print(line: impl Display) -> Result<()> {
     match writeln!(io::stdout(), "{line}") {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Fault::run(format!("cannot write to standard output: {cause}")))
+            Err(Error::run(format!("cannot write to standard output: {cause}")))
         }
         _ => Ok(()),
     }
@@ -46,15 +46,15 @@ pub(super) fn finish(
     Ok(())
 }
 
-pub(super) fn report(error: &Fault) {
+pub(super) fn report(error: &Error) {
     let label = if error.is_report() { "" } else { "error: " };
     note(format_args!("{label}{}", spell(error.message())));
 }
 
-/// Reports all the faults among these results but one, and gives that one to decide the exit status. A failure
+/// Reports all the errors among these results but one, and gives that one to decide the exit status. A failure
 /// decides it before an interruption does.
 pub(super) fn worst_of(results: Vec<Result<()>>) -> Result<()> {
-    let mut errors: Vec<Fault> = results.into_iter().filter_map(Result::err).collect();
+    let mut errors: Vec<Error> = results.into_iter().filter_map(Result::err).collect();
     errors.sort_by_key(|error| !error.is_interruption());
     errors.dedup();
     let last = errors.pop();

@@ -3,7 +3,7 @@
 use super::console;
 use super::options::SimulationArgs;
 use crate::engine::Options;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Area, Point, Size};
 use crate::run::{Run, check};
 
@@ -46,7 +46,7 @@ fn position(text: &str) -> Result<Position, &'static str> {
 pub(super) fn execute(Args { at, steps, simulation }: Args) -> Result<()> {
     let world = match (at.world, simulation.world) {
         (Some(one), Some(other)) if one != other => {
-            return Err(Fault::input(format!("--at names world {one}, and --world names world {other}")));
+            return Err(Error::input(format!("--at names world {one}, and --world names world {other}")));
         }
         (one, other) => one.or(other).unwrap_or(0),
     };
@@ -54,12 +54,12 @@ pub(super) fn execute(Args { at, steps, simulation }: Args) -> Result<()> {
     let mut run = Run::new(&setup, &Options { history: Some(0), ..simulation.options() })?;
     // A world that is yet to be created can be checked only after the steps.
     if (world as usize) < setup.worlds.len() {
-        check::area(run.field(), world, Area::at(at.point, Size::new(1, 1))).map_err(|fault| {
+        check::area(run.field(), world, Area::at(at.point, Size::new(1, 1))).map_err(|error| {
             let is_negative = at.point.x.min(at.point.y) < 0 && !setup.topology.is_open();
             if is_negative {
-                fault.followed_by("; on a bounded field, give whole numbers from 0")
+                error.followed_by("; on a bounded field, give whole numbers from 0")
             } else {
-                fault
+                error
             }
         })?;
     }

@@ -19,7 +19,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::error::{FaultKind, Result};
+use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 
 const EXAMPLES: &str = "\
@@ -82,16 +82,16 @@ pub fn main() -> ExitCode {
         #[cfg(feature = "window")]
         None => view::execute(cli.view),
         #[cfg(not(feature = "window"))]
-        None => Err(crate::error::Fault::input("this build has no window: give a command, or see --help")),
+        None => Err(crate::error::Error::input("this build has no window: give a command, or see --help")),
     };
     let Err(error) = result else {
         return ExitCode::SUCCESS;
     };
     console::report(&error);
-    ExitCode::from(match error.kind() {
-        FaultKind::Run => 1,
-        FaultKind::Input => 2,
-        FaultKind::Interrupted => signals::exit_status(),
+    ExitCode::from(match error {
+        Error::Input(_) => 2,
+        Error::Interrupted => signals::exit_status(),
+        _ => 1,
     })
 }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::options::SimulationArgs;
 use super::{console, signals};
 use crate::engine::Options;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::Topology;
 use crate::format::load::{self, Edges, Loaded, Request};
 use crate::format::output::{self, PendingFile};
@@ -160,11 +160,11 @@ impl Args {
         let bar = console::progress_bar(script.resolution.height.into(), "rows");
         capturer.stream_png(&Scene::of(&run), &shot, file, |rows| {
             bar.set_position(rows.into());
-            if signals::stop_requested() && !cut_short { Err(Fault::interrupted()) } else { Ok(()) }
+            if signals::stop_requested() && !cut_short { Err(Error::Interrupted) } else { Ok(()) }
         })?;
         drop(bar);
         self.report(&run, own_name, format!("step {} at {}", run.step(), script.resolution));
-        console::worst_of(vec![stepped, looked, if cut_short { Err(Fault::interrupted()) } else { Ok(()) }])
+        console::worst_of(vec![stepped, looked, if cut_short { Err(Error::Interrupted) } else { Ok(()) }])
     }
 
     fn report(&self, run: &Run, own_name: Option<PathBuf>, contents: String) {

@@ -9,7 +9,7 @@ use super::packed::Packed;
 use super::positional::Positional;
 use super::reference::Reference;
 use super::{Backend, Engine, Options};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 #[cfg(feature = "gpu")]
 use crate::gpu::{Gpu, adapter};
 use crate::rule::edges::B0Cells;
@@ -75,7 +75,7 @@ impl Bounded {
                 );
                 on(Backend::Cpu)
             }
-            Backend::Auto => on(Backend::Gpu).or_else(|cause: Fault| {
+            Backend::Auto => on(Backend::Gpu).or_else(|cause: Error| {
                 log::info!("passing over the GPU: {cause}");
                 Ok(Selected { note: Some(format!("running on the CPU: {cause}")), ..on(Backend::Cpu)? })
             }),
@@ -106,7 +106,7 @@ impl Bounded {
 
     #[cfg(not(feature = "gpu"))]
     fn on_gpu(&self, _: &Setup) -> Result<Box<dyn Engine>> {
-        Err(Fault::run("pulsefield was built without its `gpu` feature"))
+        Err(Error::run("pulsefield was built without its `gpu` feature"))
     }
 
     #[cfg(feature = "gpu")]
@@ -117,13 +117,13 @@ impl Bounded {
         let adapter = match self.options.gpu.get() {
             Some(gpu) => gpu.adapter.clone(),
             None if hardware_only => {
-                BEST.clone().ok_or_else(|| Fault::run("no graphics adapter was found"))?
+                BEST.clone().ok_or_else(|| Error::run("no graphics adapter was found"))?
             }
             None => adapter::choose(self.options.adapter.as_deref(), None)?,
         };
         if hardware_only && adapter::is_software(&adapter) {
             let name = adapter.get_info().name;
-            return Err(Fault::run(format!("the only adapter, {name}, is software and slower")));
+            return Err(Error::run(format!("the only adapter, {name}, is software and slower")));
         }
         self.options.gpu.get_or_open(|| Gpu::on(adapter)).cloned()
     }

@@ -36,7 +36,7 @@ pub(crate) use traffic::Traffic;
 use std::any::Any;
 use std::ops::ControlFlow;
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Cell, CellRun, Field, Place, Point, Wormholes};
 use crate::rule::{Rule, Tally};
 
@@ -158,7 +158,7 @@ fn one_at_a_time(
     let mut is_stopped = false;
     for _ in 0..steps {
         if is_stopped {
-            return Err(Fault::interrupted());
+            return Err(Error::Interrupted);
         }
         take_step(engine, &mut |step| {
             let flow = progress(step);

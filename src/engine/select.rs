@@ -3,7 +3,7 @@
 use super::bounded::{Bounded, Selected};
 use super::stand_in::stand_in;
 use super::{Backend, Options, hash, open};
-use crate::error::{Fault, Result, Setting, message};
+use crate::error::{Error, Result, Setting, message};
 use crate::field::Topology;
 use crate::setup::Setup;
 
@@ -11,7 +11,7 @@ pub(crate) fn select(setup: &Setup, options: &Options) -> Result<Selected> {
     if options.backend == Backend::Hash && setup.topology != Topology::PLANE {
         // Advice to change the edges would not help a rule that HashLife cannot run at all.
         hash::check(&stand_in(&setup.rule, setup.step), setup.cell_kinds().states)?;
-        return Err(Fault::input(message![
+        return Err(Error::input(message![
             "HashLife runs only on the open plane, and this field has sides; ",
             Setting::with_value("edges", "open"),
             " takes them away"

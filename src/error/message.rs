@@ -7,18 +7,19 @@ use std::fmt;
 
 /// A setting of a simulation, and perhaps a value for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Setting {
-    /// The name of its method on the library's `Builder`.
+pub struct Setting {
+    /// Its name in [`Settings`](crate::Settings) or in the options of a film.
     pub name: &'static str,
+    /// The value, as it would be typed.
     pub value: Option<String>,
 }
 
 impl Setting {
-    pub const fn named(name: &'static str) -> Self {
+    pub(crate) const fn named(name: &'static str) -> Self {
         Self { name, value: None }
     }
 
-    pub fn with_value(name: &'static str, value: impl fmt::Display) -> Self {
+    pub(crate) fn with_value(name: &'static str, value: impl fmt::Display) -> Self {
         Self { name, value: Some(value.to_string()) }
     }
 }
@@ -29,9 +30,9 @@ enum Part {
     Setting(Setting),
 }
 
-/// The cause of a fault, or a note. Its `Display` spells settings as the library does.
+/// The cause of an error, or a note. Its `Display` spells settings as the library does.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Message(Vec<Part>);
+pub struct Message(Vec<Part>);
 
 /// Joins text, settings and other messages: `message!["give ", Setting::named("size"), " too"]`.
 macro_rules! message {
@@ -42,6 +43,8 @@ macro_rules! message {
 pub(crate) use message;
 
 impl Message {
+    /// This text, and more after it.
+    #[must_use]
     pub fn then(mut self, more: impl Into<Self>) -> Self {
         self.0.extend(more.into().0);
         self

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::{Area, Field, Patch, Rect};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// The most bands that are read before any is worked on. Each takes 4 MiB, and more with wells or links.
 const MAX_BATCH: usize = 8;
@@ -28,7 +28,7 @@ pub(crate) fn read_bands<T: Send>(
 ) -> Result<()> {
     let Some(size) = area.size() else {
         let Area { width, height, .. } = area;
-        return Err(Fault::input(format!("{width}x{height} cells are too many to read row by row")));
+        return Err(Error::input(format!("{width}x{height} cells are too many to read row by row")));
     };
     if size.cells() == 0 {
         return Ok(());

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 
 /// The steps to a cell's eight neighbours, clockwise from north.
 pub(crate) const RING: [(i32, i32); 8] =
@@ -38,7 +38,7 @@ impl Size {
         if allowed.contains(&width) && allowed.contains(&height) {
             return Ok(Self::new(width as u32, height as u32));
         }
-        Err(Fault::input(format!(
+        Err(Error::input(format!(
             "a field of {width}x{height} is outside the limit: each side is 1 to {} cells",
             Self::MAX_SIDE
         )))
@@ -77,7 +77,7 @@ impl FromStr for Size {
         match (width.trim().parse(), height.trim().parse()) {
             (Ok(width), Ok(height)) => Ok(Self::checked(width, height)?),
             _ => {
-                Err(Fault::input(format!("`{text}` is no size: write it as 1920x1080, or 512 for a square"))
+                Err(Error::input(format!("`{text}` is no size: write it as 1920x1080, or 512 for a square"))
                     .in_setting("size")
                     .into())
             }
@@ -107,7 +107,7 @@ impl Place {
         let Self { world, x, y } = self;
         let size = world_size(sizes, world)?;
         if x >= size.width || y >= size.height {
-            return Err(Fault::input(format!(
+            return Err(Error::input(format!(
                 "{x},{y} is outside world {world}, which is {size} and counts from 0,0"
             )));
         }
@@ -123,7 +123,7 @@ impl Place {
 
 pub(crate) fn check_world(world: u32, worlds: usize) -> Result<()> {
     if world as usize >= worlds {
-        return Err(Fault::input(format!("there is no world {world}: the last is {}", worlds - 1)));
+        return Err(Error::input(format!("there is no world {world}: the last is {}", worlds - 1)));
     }
     Ok(())
 }

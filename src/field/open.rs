@@ -2,7 +2,7 @@
 
 use super::topology::Seam;
 use super::{Area, Point, Size, Topology};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 
 impl Topology {
     /// What lies beyond the left and right sides, and beyond the top and bottom. A sphere has no such pairs.
@@ -68,7 +68,7 @@ impl Topology {
             [true, false] => format!("has {} rows, counted from 0", size.height),
             [false, true] => format!("has {} columns, counted from 0", size.width),
         };
-        Err(Fault::input(match area.cells() {
+        Err(Error::input(match area.cells() {
             1 => format!("{x},{y} is outside world {world}, which {shape}"),
             _ => {
                 format!("{width}x{height} cells from {x},{y} do not lie within world {world}, which {shape}")

@@ -3,7 +3,7 @@
 use super::kind::{self, Kind};
 use super::pattern::rle_writer;
 use super::{pattern, text};
-use crate::error::{Fault, Message, Result};
+use crate::error::{Error, Message, Result};
 use crate::field::Patch;
 use crate::rule::Rule;
 
@@ -17,7 +17,7 @@ pub(crate) fn patch_from_text(text: &str, rule: &Rule) -> Result<(Patch, Vec<Mes
             let notes = pattern.notes(file);
             Ok((pattern.into_patch(file, rule)?, notes))
         }
-        _ => Err(Fault::input(format!("{file} is no pattern"))),
+        _ => Err(Error::input(format!("{file} is no pattern"))),
     }
 }
 

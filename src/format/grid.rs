@@ -2,7 +2,7 @@
 //!
 //! The suffixes are Golly's, and `Help/bounded.html` in its manual defines them.
 
-use crate::error::{Fault, Result, quoted};
+use crate::error::{Error, Result, quoted};
 use crate::field::{Seam, Size, Topology};
 
 /// What lies beyond the sides of a field. A rule's suffix can ask for Golly's other topologies.
@@ -62,7 +62,7 @@ impl Grid {
             _ => Topology::DEAD,
         };
         if topology == Topology::Sphere && size.width != size.height {
-            return Err(Fault::input(format!(
+            return Err(Error::input(format!(
                 "the field is a sphere, whose sides are equal, so it cannot be {size}"
             )));
         }
@@ -90,13 +90,13 @@ pub(super) fn topology_named(name: &str, size: Size) -> Result<Topology> {
     }
     let Some(suffix) = name.strip_prefix(':') else {
         let name = quoted(name);
-        return Err(Fault::input(format!(
+        return Err(Error::input(format!(
             "{name} is none of torus, dead, open, or a suffix such as :K30*,20"
         )));
     };
     let grid = Suffix(suffix.trim()).grid()?;
     if grid.size_or(size) != size {
-        return Err(Fault::input(format!(
+        return Err(Error::input(format!(
             "the sides in {} are not those of the world, {size}",
             quoted(name)
         )));
@@ -152,7 +152,7 @@ impl<'a> Suffix<'a> {
 
     pub fn grid(self) -> Result<Grid> {
         let shown = quoted(&format!(":{}", self.0));
-        self.parse().map_err(|cause| Fault::input(format!("{shown} is no topology: {cause}")))
+        self.parse().map_err(|cause| Error::input(format!("{shown} is no topology: {cause}")))
     }
 
     fn parse(self) -> Result<Grid, String> {

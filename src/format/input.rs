@@ -7,7 +7,7 @@ use std::path::Path;
 use super::array::{npy, picture};
 use super::paths::is_standard_stream;
 use super::{output, snapshot, text};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::memory::{ensure_room, free_bytes};
 
 pub(super) enum Contents {
@@ -54,7 +54,7 @@ pub(super) fn read_from(file: &str, mut reader: Box<dyn Read>, length: u64) -> R
         reader.take(limit).read_to_end(&mut bytes).map_err(|cause| unreadable(file, cause))?;
     }
     if length.max(bytes.len() as u64) > limit {
-        return Err(Fault::input(format!("{file} is past the limit of {} MiB {purpose}", limit >> 20)));
+        return Err(Error::input(format!("{file} is past the limit of {} MiB {purpose}", limit >> 20)));
     }
     Ok(if is_snapshot {
         Contents::Snapshot(bytes)
@@ -65,6 +65,6 @@ pub(super) fn read_from(file: &str, mut reader: Box<dyn Read>, length: u64) -> R
     })
 }
 
-fn unreadable(file: &str, cause: io::Error) -> Fault {
-    Fault::input(format!("cannot read {file}: {cause}"))
+fn unreadable(file: &str, cause: io::Error) -> Error {
+    Error::input(format!("cannot read {file}: {cause}"))
 }

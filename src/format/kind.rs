@@ -2,7 +2,7 @@
 
 use super::pattern::{self, Format, Style, dblife};
 use super::text;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::rule::golly::missing_heading;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub(super) enum Kind {
 /// of the format that it was meant to be.
 pub(super) fn of(file: &str, text: &str, extension: &str) -> Result<Kind> {
     let lines = text::lines(text).map(|(_, line)| line).filter(|line| !line.is_empty());
-    let first = lines.clone().next().ok_or_else(|| Fault::input(format!("{file} is empty")))?;
+    let first = lines.clone().next().ok_or_else(|| Error::input(format!("{file} is empty")))?;
     let begins = |prefix: &str| text::after(prefix, first).is_some();
     let is_comment = |line: &str| {
         line.strip_prefix('#')

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::input::{self, Contents};
 use super::kind::{self, Kind};
 use super::{paths, text};
-use crate::error::{Fault, Result, Setting, message, quoted};
+use crate::error::{Error, Result, Setting, message, quoted};
 use crate::rule::Rule;
 use crate::rule::golly::{
     GollyRule, common_name, defines_rule, missing_heading, resembles_rulestring, unsupported_family,
@@ -83,13 +83,13 @@ impl Search<'_> {
     }
 }
 
-fn not_found(name: &str, no_rulestring: Fault) -> Fault {
+fn not_found(name: &str, no_rulestring: Error) -> Error {
     match unsupported_family(name) {
         Some(family) => {
-            Fault::input(format!("cannot run {}: that family, {family}, is not supported", quoted(name)))
+            Error::input(format!("cannot run {}: that family, {family}, is not supported", quoted(name)))
         }
         None if resembles_rulestring(name) || is_wide_notation(name) => no_rulestring,
-        None => Fault::input(message![
+        None => Error::input(message![
             format!("there is no rule named {} beside the input, in ", quoted(name)),
             Setting::named("rule_path"),
             ", among the built-in rules or in Golly's rules folder"
@@ -116,9 +116,9 @@ pub(crate) fn read_rule(path: &Path) -> Result<Rule> {
     match input::read(path)? {
         Contents::Text(text) if text.trim().is_empty() => parse_rule(path, Kind::Rules, &text),
         Contents::Text(text) => parse_rule(path, kind::of(&file, &text, &paths::extension(path))?, &text),
-        Contents::Snapshot(_) => Err(Fault::input(format!("{file} is a snapshot, not a rule"))),
+        Contents::Snapshot(_) => Err(Error::input(format!("{file} is a snapshot, not a rule"))),
         Contents::Picture(_) | Contents::Array(_) => {
-            Err(Fault::input(format!("{file} holds cells, not a rule")))
+            Err(Error::input(format!("{file} holds cells, not a rule")))
         }
     }
 }
@@ -152,7 +152,7 @@ pub(super) fn parse_rule(path: &Path, kind: Kind, text: &str) -> Result<Rule> {
             Ok(GollyRule::parse(name, &file, 1, text)?.into())
         }
         _ if kind == Kind::Rules || extension == "rules" => Ok(RulesFile::parse(name, &file, text)?.into()),
-        _ => Err(Fault::input(format!("{file} holds no rule: it looks like a pattern or a project"))),
+        _ => Err(Error::input(format!("{file} holds no rule: it looks like a pattern or a project"))),
     }
 }
 

@@ -9,7 +9,7 @@ use toml::Spanned;
 use super::toml_file::TomlFile;
 use crate::colour::space::Lab;
 use crate::colour::{Palette, PaletteFile, Rgb, Scheme};
-use crate::error::{Fault, Result, quoted};
+use crate::error::{Error, Result, quoted};
 
 const FILE_HINT: &str =
     "a palette is a list with one colour on each line, or TOML such as `colours = [\"#ff8800\"]`";
@@ -34,7 +34,7 @@ pub(crate) fn find(name: &Path, folder: &Path) -> Result<Palette> {
     let path = folder.join(name);
     if !path.exists() {
         let name = quoted(&name.to_string_lossy());
-        return Err(Fault::input(format!("{name} is no palette: give a file, or one of {}", scheme_names())));
+        return Err(Error::input(format!("{name} is no palette: give a file, or one of {}", scheme_names())));
     }
     parse(TomlFile::read(&path)?, &path)
 }

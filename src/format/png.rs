@@ -7,7 +7,7 @@ use flate2::Compression;
 use flate2::write::DeflateEncoder;
 
 use super::array::indexed::{KEYWORD, Palette};
-use super::output::{self, PendingFile, write_fault};
+use super::output::{self, PendingFile, write_error};
 use crate::colour::Rgb;
 use crate::error::Result;
 use crate::field::Size;
@@ -118,10 +118,10 @@ pub(super) fn write_compressed_png(
     if let Some(palette) = palette {
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(palette.colours.as_flattened().to_vec());
-        encoder.add_itxt_chunk(KEYWORD.into(), palette.legend.clone()).map_err(write_fault)?;
+        encoder.add_itxt_chunk(KEYWORD.into(), palette.legend.clone()).map_err(write_error)?;
     }
-    let mut writer = encoder.write_header().map_err(write_fault)?;
-    let mut put = |bytes: &[u8]| writer.write_chunk(png::chunk::IDAT, bytes).map_err(write_fault);
+    let mut writer = encoder.write_header().map_err(write_error)?;
+    let mut put = |bytes: &[u8]| writer.write_chunk(png::chunk::IDAT, bytes).map_err(write_error);
     let mut checksum = 1;
     put(&ZLIB_HEADER)?;
     fill(&mut |rows| {
@@ -129,5 +129,5 @@ pub(super) fn write_compressed_png(
         put(&rows.blocks)
     })?;
     put(&[&EMPTY_LAST_BLOCK[..], &checksum.to_be_bytes()].concat())?;
-    writer.finish().map_err(write_fault)
+    writer.finish().map_err(write_error)
 }

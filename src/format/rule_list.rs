@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::input::{self, Contents};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// Rules, each spelled as the `rule` setting takes it, or else a rule's whole text.
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ impl RuleList {
     pub fn read(path: &Path) -> Result<Self> {
         let file = input::label(path);
         let Contents::Text(text) = input::read(path)? else {
-            return Err(Fault::in_file(&file, "a list of rules is a text file, with one rule on each line"));
+            return Err(Error::in_file(&file, "a list of rules is a text file, with one rule on each line"));
         };
         let lines = (1..).zip(text.lines().map(str::trim));
         let rules = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
@@ -34,12 +34,12 @@ impl RuleList {
         &self.rules
     }
 
-    /// Adds to a fault in one of the rules the line that lists it.
-    pub fn blame(&self, index: usize, fault: Fault) -> Fault {
+    /// Adds to an error in one of the rules the line that lists it.
+    pub fn blame(&self, index: usize, error: Error) -> Error {
         match &self.origin {
             // A report already quotes the lines of the rule's own file.
-            Some((file, lines)) if !fault.is_report() => Fault::at_line(file, lines[index], fault),
-            _ => fault,
+            Some((file, lines)) if !error.is_report() => Error::at_line(file, lines[index], error),
+            _ => error,
         }
     }
 }

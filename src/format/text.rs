@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use flate2::read::MultiGzDecoder;
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::memory::ensure_room;
 
 pub(super) const MAX_BYTES: u64 = 1 << 30;
@@ -40,17 +40,17 @@ pub(super) fn refuse_binary(file: &str, start: &[u8]) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(Fault::input(format!("{file} {cause}")))
+    Err(Error::input(format!("{file} {cause}")))
 }
 
 fn unzip(file: &str, zipped: &[u8]) -> Result<Vec<u8>> {
     let reader = || MultiGzDecoder::new(zipped).take(MAX_UNZIPPED_BYTES + 1);
-    let damaged = |cause| Fault::input(format!("{file} is a damaged gzip file: {cause}"));
+    let damaged = |cause| Error::input(format!("{file} is a damaged gzip file: {cause}"));
     // Measured first, so that one which expands without end takes no memory.
     let length = io::copy(&mut reader(), &mut io::sink()).map_err(damaged)?;
     if length > MAX_UNZIPPED_BYTES {
         let limit = MAX_UNZIPPED_BYTES >> 20;
-        return Err(Fault::input(format!("{file} expands past the limit of {limit} MiB for a gzip file")));
+        return Err(Error::input(format!("{file} expands past the limit of {limit} MiB for a gzip file")));
     }
     ensure_room(length, file)?;
     let mut bytes = Vec::with_capacity(length as usize);

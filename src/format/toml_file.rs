@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::input::{self, Contents};
 use super::project::plain_toml;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::rule::language::report::{Problem, Problems};
 
 /// The TOML parser can take a thousand times a text's length in memory.
@@ -28,9 +28,9 @@ impl TomlFile {
         match input::read(path)? {
             Contents::Text(text) if text.len() <= MAX_BYTES => Ok(Self::new(name, &text)),
             Contents::Text(_) => {
-                Err(Fault::in_file(&name, format!("it is past the limit of {} MiB", MAX_BYTES >> 20)))
+                Err(Error::in_file(&name, format!("it is past the limit of {} MiB", MAX_BYTES >> 20)))
             }
-            _ => Err(Fault::in_file(&name, "it is not a text file")),
+            _ => Err(Error::in_file(&name, "it is not a text file")),
         }
     }
 

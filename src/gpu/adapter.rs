@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use wgpu::{Adapter, DeviceType, Instance, InstanceDescriptor, InstanceFlags};
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// What to install when there is no adapter.
 pub(crate) const INSTALL_HINT: &str = "install your GPU's Vulkan driver, or the software one \
@@ -47,13 +47,13 @@ pub(crate) fn is_software(adapter: &Adapter) -> bool {
 pub(crate) fn choose(name: Option<&str>, surface: Option<&wgpu::Surface>) -> Result<Adapter> {
     let mut adapters = all();
     if adapters.is_empty() {
-        return Err(Fault::run(format!("no graphics adapter was found: {INSTALL_HINT}")));
+        return Err(Error::run(format!("no graphics adapter was found: {INSTALL_HINT}")));
     }
     if let Some(name) = name {
         let names: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
         adapters.retain(|adapter| adapter.get_info().name.to_lowercase().contains(&name.to_lowercase()));
         if adapters.is_empty() {
-            return Err(Fault::input(format!(
+            return Err(Error::input(format!(
                 "no adapter is named `{name}`; there are: {}",
                 names.join("; ")
             )));
@@ -62,5 +62,5 @@ pub(crate) fn choose(name: Option<&str>, surface: Option<&wgpu::Surface>) -> Res
     adapters
         .into_iter()
         .find(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)))
-        .ok_or_else(|| Fault::run(format!("no adapter can draw on this display: {INSTALL_HINT}")))
+        .ok_or_else(|| Error::run(format!("no adapter can draw on this display: {INSTALL_HINT}")))
 }

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use wgpu::Buffer;
 
 use super::{Kernel, adapter};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// Longer buffers would save nothing, and are harder for a driver to place.
 const MAX_BINDING_BYTES: u64 = 1 << 30;
@@ -54,7 +54,7 @@ impl Gpu {
         let required_limits = limits.or_worse_values_from(&adapter.limits());
         let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
-            .map_err(|cause| Fault::run(format!("cannot open {}: {cause}", adapter.get_info().name)))?;
+            .map_err(|cause| Error::run(format!("cannot open {}: {cause}", adapter.get_info().name)))?;
         let wgpu::AdapterInfo { name, device_type, backend, driver, driver_info, .. } = adapter.get_info();
         log::info!(
             "opened {name} ({device_type:?}) through {backend}, with the driver {driver} {driver_info}"
@@ -104,7 +104,7 @@ impl Gpu {
 
     /// Fails if anything has gone wrong on the device.
     pub fn check(&self) -> Result<()> {
-        self.failure.get().map_or(Ok(()), |failure| Err(Fault::run(failure)))
+        self.failure.get().map_or(Ok(()), |failure| Err(Error::run(failure)))
     }
 
     /// Waits until the device has finished all that was submitted.
@@ -118,10 +118,10 @@ impl Gpu {
         let wait =
             AssertUnwindSafe(|| self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None }));
         let Ok(status) = catch_unwind(wait) else {
-            return Err(Fault::run(self.failure.get_or_init(|| "the graphics device was lost".into())));
+            return Err(Error::run(self.failure.get_or_init(|| "the graphics device was lost".into())));
         };
         self.check()?;
-        status.map(drop).map_err(|cause| Fault::run(format!("the graphics device failed: {cause}")))
+        status.map(drop).map_err(|cause| Error::run(format!("the graphics device failed: {cause}")))
     }
 
     /// Keeps the panic that [`Self::wait_for`] turns into an error from being printed as well.

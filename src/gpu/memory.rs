@@ -4,7 +4,7 @@ use bytemuck::Pod;
 use wgpu::{Buffer, BufferUsages};
 
 use super::Gpu;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::memory::Bytes;
 
 impl Gpu {
@@ -52,7 +52,7 @@ impl Gpu {
         let is_refused = is_refused || self.is_past_video_memory();
         if is_refused {
             let name = self.name();
-            return Err(Fault::run(format!(
+            return Err(Error::run(format!(
                 "{name} is out of memory: no room for {} of {label}",
                 Bytes(bytes)
             )));
@@ -66,7 +66,7 @@ impl Gpu {
         const SMALLEST_WORDS: u64 = 16;
         if words > self.binding_words().into() {
             let limit = Bytes(u64::from(self.binding_words()) * 4);
-            return Err(Fault::run(format!(
+            return Err(Error::run(format!(
                 "{} of {label} is past the limit of {limit} in one buffer",
                 Bytes(words * 4)
             )));

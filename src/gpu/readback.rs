@@ -9,7 +9,7 @@ use std::sync::{PoisonError, mpsc};
 use wgpu::{Buffer, BufferUsages};
 
 use super::Gpu;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// Staging buffers kept for reuse. Two serve a readback that overlaps the next one.
 const SPARE_BUFFERS: usize = 2;
@@ -100,7 +100,7 @@ impl Mapping {
     fn finish<T>(&self, gpu: &Gpu, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
         gpu.wait_for(Some(self.submission.clone()))?;
         let failed =
-            |cause: &dyn std::fmt::Display| Fault::run(format!("cannot read from the device: {cause}"));
+            |cause: &dyn std::fmt::Display| Error::run(format!("cannot read from the device: {cause}"));
         // Another thread's submission may have delayed the mapping, or its poll may be running the callback.
         let result = loop {
             match self.mapped.try_recv() {

@@ -4,7 +4,7 @@
 use naga::{AddressSpace, StorageAccess};
 
 use super::shader::Shader;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// One resource of a shader's bind group 0.
 #[derive(Clone, Debug)]
@@ -30,7 +30,7 @@ pub(crate) enum BindingKind {
 impl Shader {
     pub(super) fn parse(&self) -> Result<naga::Module> {
         naga::front::wgsl::parse_str(self.source()).map_err(|cause| {
-            Fault::run(format!(
+            Error::run(format!(
                 "the {} shader is invalid: {}",
                 self.label(),
                 cause.emit_to_string(self.source())

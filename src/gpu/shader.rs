@@ -110,7 +110,7 @@ impl Shader {
     #[cfg(test)]
     fn validated(&self) -> (naga::Module, naga::valid::ModuleInfo) {
         use naga::valid::{Capabilities, ValidationFlags, Validator};
-        let module = self.parse().unwrap_or_else(|fault| panic!("{fault}"));
+        let module = self.parse().unwrap_or_else(|error| panic!("{error}"));
         let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
             .validate(&module)
             .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&self.source)));

@@ -4,7 +4,7 @@ use bytemuck::Pod;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::Gpu;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::Size;
 
 impl Gpu {
@@ -29,7 +29,7 @@ impl Gpu {
             view_formats: &[],
         });
         if pollster::block_on(scope.pop()).is_some() {
-            return Err(Fault::run(format!(
+            return Err(Error::run(format!(
                 "{} is out of memory: no room for {label} of {size}",
                 self.name()
             )));

@@ -2,7 +2,7 @@
 
 use super::script::{FramePosition, Framing, Script};
 use crate::engine::Progress;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Area, Field, Point};
 use crate::render::{Arrangement, Camera, Orbit, Renderer, Shot, Steadier, TOO_LARGE_FOR_AGES, View};
 use crate::run::Run;
@@ -65,14 +65,14 @@ impl Director {
     /// Fails if a picture could not have the look that it was to have.
     pub(super) fn check_looks(&self) -> Result<()> {
         self.plain_from
-            .map_or(Ok(()), |step| Err(Fault::run(format!("at step {step}, {TOO_LARGE_FOR_AGES}"))))
+            .map_or(Ok(()), |step| Err(Error::run(format!("at step {step}, {TOO_LARGE_FOR_AGES}"))))
     }
 
     pub(super) fn shot(&mut self, script: &Script, frame: u64, run: &Run) -> Result<Shot> {
         let (moment, field) = (script.moment(frame), run.field());
         let FramePosition { from, to, .. } = moment;
-        let arrangement = from.arrangement(run.rule(), field.sizes(), field.topology()).map_err(|fault| {
-            fault.followed_by(format!(" at step {}, {:.1} s into the film", run.step(), moment.seconds))
+        let arrangement = from.arrangement(run.rule(), field.sizes(), field.topology()).map_err(|error| {
+            error.followed_by(format!(" at step {}, {:.1} s into the film", run.step(), moment.seconds))
         })?;
         // The next keyframe's view means nothing on another map. The first world lies at the origin, alone or among all.
         let is_same_map = to.world.unwrap_or(0) == from.world.unwrap_or(0);

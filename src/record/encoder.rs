@@ -2,7 +2,7 @@
 
 use super::quality::{self, family};
 use super::sink::{Chroma, Compression, Video, is_odd};
-use crate::error::{Fault, Result, Setting, message};
+use crate::error::{Error, Result, Setting, message};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Container {
@@ -94,7 +94,7 @@ fn pixel_format(name: &str, help: &str, video: Video) -> Result<&'static str> {
             Chroma::Full => message![": leave out ", Setting::named("chroma"), ", or"],
             Chroma::Half => ":".into(),
         };
-        Fault::input(message![
+        Error::input(message![
             format!("the encoder {name} cannot make {ratio}"),
             advice,
             " name another encoder"

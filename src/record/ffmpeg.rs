@@ -9,7 +9,7 @@ use super::encoder::{Container, Encoder};
 use super::sink::{Compression, Sink, Video};
 use super::y4m::Y4m;
 use super::yuv::Matrix;
-use crate::error::{Fault, Result, quoted};
+use crate::error::{Error, Result, quoted};
 use crate::format::output::PendingFile;
 
 const WITHOUT_FFMPEG: &str = "These need no ffmpeg: .gif, .y4m, numbered frames such as frames/%05d.png, \
@@ -87,7 +87,7 @@ fn try_out(encoder: &Encoder, video: Video, file: &PendingFile) -> Result<()> {
     let sent =
         written.and_then(|()| process.child.stdin.as_mut().map_or(Ok(()), |stdin| y4m.write_last(stdin)));
     let encoded = process.wait().and(sent.map_err(|cause| cause.to_string()));
-    encoded.map_err(|why| Fault::input(format!("the encoder {} cannot make this film: {why}", encoder.name)))
+    encoded.map_err(|why| Error::input(format!("the encoder {} cannot make this film: {why}", encoder.name)))
 }
 
 /// The process. It is ended if it is dropped.
@@ -168,7 +168,7 @@ fn check_installed(encoder: &str) -> Result<()> {
     let is_it =
         |line: &str| line.trim_start().starts_with('V') && line.split_whitespace().nth(1) == Some(encoder);
     if encoders.contains("Encoders:") && !encoders.lines().any(is_it) {
-        return Err(Fault::input(format!(
+        return Err(Error::input(format!(
             "this ffmpeg was built without {}; `ffmpeg -encoders` lists what it has. {WITHOUT_FFMPEG}",
             quoted(encoder)
         )));
@@ -176,10 +176,10 @@ fn check_installed(encoder: &str) -> Result<()> {
     Ok(())
 }
 
-fn cannot_start(cause: io::Error) -> Fault {
+fn cannot_start(cause: io::Error) -> Error {
     let why = match cause.kind() {
         io::ErrorKind::NotFound => "which is not installed, or not on the PATH".into(),
         _ => format!("which cannot be started: {cause}"),
     };
-    Fault::input(format!(".mp4 and .webm need ffmpeg, {why}. {WITHOUT_FFMPEG}"))
+    Error::input(format!(".mp4 and .webm need ffmpeg, {why}. {WITHOUT_FFMPEG}"))
 }

@@ -11,7 +11,7 @@ use std::thread::{self, ScopedJoinHandle};
 use super::director::Director;
 use super::script::Script;
 use super::sink::Sink;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::format::output::PendingFile;
 use crate::render::{Capture, Capturer, Scene};
 use crate::run::Run;
@@ -70,11 +70,11 @@ pub(crate) fn record_film(
         encoded.map(|(sink, frames)| (sink, frames, read.and(drawn)))
     });
     let finished = staged.and_then(|(mut sink, frames, outcome)| {
-        let outcome = outcome.or_else(|fault| {
-            if fault.is_interruption() && reader_has_left(&mut *sink) && !stop() {
+        let outcome = outcome.or_else(|error| {
+            if error.is_interruption() && reader_has_left(&mut *sink) && !stop() {
                 Ok(())
             } else {
-                Err(fault)
+                Err(error)
             }
         });
         let outcome = outcome.and(director.check_looks());
@@ -84,7 +84,7 @@ pub(crate) fn record_film(
         let own_name = sink.file().filter(|_| outcome.is_err()).map_or(Ok(None), PendingFile::set_aside)?;
         sink.finish().map(|()| Recorded { frames, own_name, outcome })
     });
-    finished.unwrap_or_else(|fault| Recorded { frames: 0, own_name: None, outcome: Err(fault) })
+    finished.unwrap_or_else(|error| Recorded { frames: 0, own_name: None, outcome: Err(error) })
 }
 
 fn reader_has_left(sink: &mut dyn Sink) -> bool {
@@ -104,7 +104,7 @@ fn step_and_draw(
 ) -> Result<()> {
     for frame in 0..script.frames() {
         if frame > 0 && stop() {
-            return Err(Fault::interrupted());
+            return Err(Error::Interrupted);
         }
         // A film that is stopped at once still gets its first frame, unless there are steps to take before that.
         let mut go_on = |_| if stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };

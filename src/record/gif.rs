@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::rate::Rate;
 use super::sink::{Sink, Video};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::format::output::{self, PendingFile};
 
 /// Browsers slow down frames that are shorter than this, in seconds.
@@ -24,7 +24,7 @@ pub(super) struct Gif {
 impl Gif {
     pub fn check_rate(rate: Rate) -> Result<()> {
         if rate.time_of(1) < SHORTEST_FRAME {
-            return Err(Fault::input("a GIF plays at 50 frames a second at most: lower the rate"));
+            return Err(Error::input("a GIF plays at 50 frames a second at most: lower the rate"));
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::sink::Sink;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::Size;
 use crate::format::output::{self, PendingFile};
 use crate::format::paths;
@@ -44,15 +44,15 @@ impl Numbered {
     /// Makes the folder if it is missing. Frames that are there already would be spliced with the new ones.
     pub(super) fn start(self, size: Size) -> Result<Frames> {
         std::fs::create_dir_all(&self.folder).map_err(|cause| {
-            Fault::input(format!("cannot make the folder {}: {cause}", self.folder.display()))
+            Error::input(format!("cannot make the folder {}: {cause}", self.folder.display()))
         })?;
         let first = self.path(0);
         let entries = paths::folder(&first).read_dir().map_err(|cause| {
-            Fault::input(format!("cannot read the folder {}: {cause}", paths::folder(&first).display()))
+            Error::input(format!("cannot read the folder {}: {cause}", paths::folder(&first).display()))
         })?;
         let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
         if let Some(name) = names.filter(|name| self.matches(name)).min() {
-            return Err(Fault::input(spliced(&self.folder.join(name))));
+            return Err(Error::input(spliced(&self.folder.join(name))));
         }
         output::check(&first)?;
         Ok(Frames { names: self, size, written: 0 })
@@ -77,9 +77,9 @@ impl Sink for Frames {
         let path = self.names.path(self.written);
         // Another recording may have begun in the same folder.
         if path.symlink_metadata().is_ok() {
-            return Err(Fault::run(spliced(&path)));
+            return Err(Error::run(spliced(&path)));
         }
-        let file = PendingFile::create(&path).map_err(Fault::while_running)?;
+        let file = PendingFile::create(&path).map_err(Error::while_running)?;
         self.written += 1;
         write_png(file, self.size, |png| png.write_rgba(pixels))
     }

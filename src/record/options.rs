@@ -10,7 +10,7 @@ use super::script::{Cadence, Every, Framing, InitialState, Keyframe, Script, Scr
 use super::sink::{Chroma, Compression, Video};
 use super::values::{choice, degrees, frames, parsed, resolution, within};
 use crate::colour::Look;
-use crate::error::{Cause, Error, Fault, Result, Setting, message, quoted};
+use crate::error::{Error, Result, Setting, message, quoted};
 use crate::field::Size;
 use crate::format::MAX_STEP;
 use crate::format::load::CloseUp;
@@ -109,7 +109,7 @@ impl FilmOptions {
         let text = value.to_string();
         self.set_typed(name, &text).map(|()| self).map_err(|cause| {
             let message = format!("cannot set {} to {}: {cause}", quoted(name), quoted(&text));
-            Error::Input(Cause { setting: Some(name.into()), ..message.into() })
+            Error::input(message).in_setting(name)
         })
     }
 
@@ -142,7 +142,7 @@ impl FilmOptions {
     /// Refuses options that do not go with each other, or that this output would not apply.
     pub(crate) fn check(&self, output: &Output) -> Result<()> {
         let refuse = |one, cause, other| {
-            Err(Fault::input(message![Setting::named(one), cause, Setting::named(other)]))
+            Err(Error::input(message![Setting::named(one), cause, Setting::named(other)]))
         };
         if self.all_worlds && (self.torus || self.world.is_some()) {
             return refuse("all_worlds", " does not go with ", if self.torus { "torus" } else { "world" });
@@ -205,7 +205,7 @@ impl FilmOptions {
     ) -> Result<Script> {
         if first.step.saturating_add(steps) > MAX_STEP {
             let cause = format!(" goes past the limit of step {MAX_STEP}");
-            return Err(Fault::input(message![Setting::with_value("steps", steps), cause]));
+            return Err(Error::input(message![Setting::with_value("steps", steps), cause]));
         }
         let (usual, is_poster) = (Script::default(), matches!(output, Output::Poster(_)));
         let resolution = self.resolution.unwrap_or(usual.resolution);

@@ -10,7 +10,7 @@ use super::numbered::Numbered;
 use super::rate::Rate;
 use super::sink::{Chroma, Compression, Sink, Video, is_odd};
 use super::y4m::Y4mFile;
-use crate::error::{Fault, Result, Setting, message};
+use crate::error::{Error, Result, Setting, message};
 use crate::field::Size;
 use crate::format::output::{self, PendingFile};
 use crate::format::paths::extension;
@@ -46,7 +46,7 @@ impl Output {
             "y4m" => Self::Y4m(owned),
             "png" => Numbered::parse(path).map_or(Self::Poster(owned), Self::Numbered),
             _ => {
-                return Err(Fault::input(format!(
+                return Err(Error::input(format!(
                     "cannot write {}: give .mp4, .webm, .gif, .y4m, .png for a poster, a name such as \
                      frames/%05d.png for numbered frames, or - for Y4M on standard output",
                     path.display()
@@ -60,7 +60,7 @@ impl Output {
         let (kind, limit) =
             if let Self::Poster(_) = self { ("poster", MAX_POSTER_SIDE) } else { ("film", MAX_FILM_SIDE) };
         if size.width.max(size.height) > limit {
-            return Err(Fault::input(format!(
+            return Err(Error::input(format!(
                 "a {kind} of {size} is past the limit of {limit} pixels on a side"
             )));
         }
@@ -68,7 +68,7 @@ impl Output {
         if matches!(self, Self::Encoded(..))
             && u64::from(size.width + 128) * u64::from(size.height + 128) >= 1 << 28
         {
-            return Err(Fault::input(format!(
+            return Err(Error::input(format!(
                 "a film of {size} has more pixels than ffmpeg takes: the largest square is 16254x16254. \
                  Numbered frames such as frames/%05d.png can be this large"
             )));
@@ -104,7 +104,7 @@ impl Output {
             ],
             _ => return Ok(()),
         };
-        Err(Fault::input(cause))
+        Err(Error::input(cause))
     }
 
     /// How finely it keeps colour unless it is asked otherwise.
@@ -120,7 +120,7 @@ impl Output {
         let size = video.size;
         ensure_room(size.cells() * FILM_BYTES_PER_PIXEL, format_args!("a film of {size}"))?;
         if video.chroma == Chroma::Half && is_odd(size) {
-            return Err(Fault::input(message![
+            return Err(Error::input(message![
                 Setting::with_value("chroma", 420),
                 format!(" keeps one colour for each two by two pixels, so it needs even sides, not {size}")
             ]));
@@ -142,7 +142,7 @@ impl Output {
             Self::Numbered(names) => Box::new(names.start(size)?),
             Self::Y4m(path) => Box::new(Y4mFile::new(PendingFile::create(&path)?, video)),
             Self::Piped if io::stdout().is_terminal() => {
-                return Err(Fault::input("the output - is raw video: pipe it to a player or an encoder"));
+                return Err(Error::input("the output - is raw video: pipe it to a player or an encoder"));
             }
             Self::Piped => Box::new(Y4mFile::new(PendingFile::create(Path::new("-"))?, video)),
         })

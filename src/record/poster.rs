@@ -18,7 +18,7 @@ pub(crate) fn aim_poster(
     let (mut director, frame) = (Director::default(), script.frames() - 1);
     match director.aim(script, frame, run, renderer, progress) {
         Ok(shot) => Ok((shot, director.check_looks())),
-        Err(fault) if fault.is_interruption() => Ok((director.shot(script, frame, run)?, Err(fault))),
-        Err(fault) => Err(fault),
+        Err(error) if error.is_interruption() => Ok((director.shot(script, frame, run)?, Err(error))),
+        Err(error) => Err(error),
     }
 }

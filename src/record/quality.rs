@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use super::sink::Video;
-use crate::error::{Fault, Result, Setting, message};
+use crate::error::{Error, Result, Setting, message};
 
 /// The options that an encoder may be run with, best first. There is always one.
 ///
@@ -33,7 +33,7 @@ pub(super) fn choices(name: &str, has_crf: bool, crf: Option<u8>, video: Video) 
         _ if has_crf => format!("-crf {value}"),
         _ if crf.is_none() => return Ok(vec![bit_rate]),
         _ => {
-            return Err(Fault::input(message![
+            return Err(Error::input(message![
                 format!("the encoder {name} has no rate factor, so it takes no "),
                 Setting::named("crf")
             ]));
@@ -41,7 +41,7 @@ pub(super) fn choices(name: &str, has_crf: bool, crf: Option<u8>, video: Video) 
     };
     if !range.contains(&value) {
         let (least, most) = range.into_inner();
-        return Err(Fault::input(message![
+        return Err(Error::input(message![
             Setting::named("crf"),
             format!(" is from {least} to {most} for {name}, not {value}")
         ]));
@@ -83,7 +83,7 @@ mod tests {
     #[test]
     fn the_encoders_of_gpus_get_their_own_scales() {
         let video = Video { size: Size::new(1000, 1000), rate: Rate::whole(10), chroma: Chroma::Half };
-        let of = |name, crf| choices(name, false, crf, video).map_err(|fault| fault.to_string());
+        let of = |name, crf| choices(name, false, crf, video).map_err(|error| error.to_string());
         assert_eq!(of("av1_amf", Some(255)).unwrap(), ["-rc cqp -qp_i 255 -qp_p 255"]);
         assert_eq!(of("av1_amf", None).unwrap(), ["-rc cqp -qp_i 56 -qp_p 56"]);
         assert_eq!(of("h264_videotoolbox", None).unwrap(), ["-q:v 85", "-b:v 10000000"]);

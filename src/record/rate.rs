@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// Frames per second, as a fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ impl Rate {
 }
 
 impl FromStr for Rate {
-    type Err = Fault;
+    type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
         let rate = match text.split_once('/') {
@@ -46,7 +46,7 @@ impl FromStr for Rate {
             }),
         };
         rate.filter(|rate| (0.001..=100.0).contains(&rate.time_of(1))).ok_or_else(|| {
-            Fault::input("give from 0.01 to 1000 frames per second, such as 30, 29.97 or 30000/1001")
+            Error::input("give from 0.01 to 1000 frames per second, such as 30, 29.97 or 30000/1001")
         })
     }
 }

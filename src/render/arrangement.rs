@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::geometry::{Position, Rectangle};
 use crate::colour::Look;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Place, Size, Topology};
 
 /// A world and its place on the map.
@@ -123,7 +123,7 @@ impl Arrangement {
 
     pub fn check_look(&self, look: &Look) -> Result<()> {
         if look.torus && !self.wraps() {
-            return Err(Fault::input(
+            return Err(Error::input(
                 "only a field whose edges wrap as a plain torus can be shown as a 3D torus",
             ));
         }

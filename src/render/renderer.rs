@@ -17,7 +17,7 @@ use super::{plates, sides, wormholes};
 use crate::colour::Look;
 use crate::colour::shades::Shades;
 use crate::engine::Progress;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::run::Run;
 
@@ -62,7 +62,7 @@ impl Renderer {
     pub fn catch_up(&mut self, run: &mut Run, shot: &Shot, progress: Progress) -> Result<bool> {
         let step = run.step();
         self.catch_up_or_stop(run, shot, progress)
-            .or_else(|fault| run.seek(step, &mut |_| ControlFlow::Continue(())).and(Err(fault)))
+            .or_else(|error| run.seek(step, &mut |_| ControlFlow::Continue(())).and(Err(error)))
     }
 
     /// As [`Self::catch_up`], but if `progress` breaks, the run stays at the step that the replay has reached. The way
@@ -98,7 +98,7 @@ impl Renderer {
     /// Records the commands that draw a part of a picture. The caller must submit them before the run goes on.
     pub(super) fn encode(&mut self, scene: &Scene, shot: &Shot, target: Target) -> Result<()> {
         if !shot.arrangement.suits(scene.field.sizes(), scene.field.topology()) {
-            return Err(Fault::run("the picture is arranged for other worlds than the field has"));
+            return Err(Error::run("the picture is arranged for other worlds than the field has"));
         }
         shot.arrangement.check_look(&shot.look)?;
         let encoded = self.passes(scene, shot, target);

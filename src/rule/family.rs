@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::golly::Icons;
 use super::table::Table;
 use super::tally::{Counter, POPULATION, PlaneTest, Tally};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::start::{Seeds, StateNames};
 use crate::field::{Cell, CellKinds, Encoding, StateSet, Vector};
 
@@ -138,7 +138,7 @@ pub(crate) trait Family {
     fn seeds(&self, _colours: u8) -> Result<Seeds> {
         let soup = self.numbered_states().split_off(1);
         let Some(&first) = soup.first() else {
-            return Err(Fault::input(format!("rule {} has no live state to start with", self.name())));
+            return Err(Error::input(format!("rule {} has no live state to start with", self.name())));
         };
         Ok(Seeds { background: self.background(), solid: vec![first], soup, names: self.state_names() })
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::family::{Family, Stage};
 use super::tally::{Counter, MAX_COUNTERS, POPULATION, PlaneTest, Tally};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::start::Seeds;
 use crate::field::{Cell, CellKinds, Encoding};
 
@@ -50,14 +50,14 @@ impl Default for Pulse {
 impl Pulse {
     pub fn with_weights(self, weights: [u8; 8]) -> Result<Self> {
         match weights.iter().find(|&&weight| weight > MAX_WEIGHT) {
-            Some(weight) => Err(Fault::input(format!("a weight is from 0 to {MAX_WEIGHT}, not {weight}"))),
+            Some(weight) => Err(Error::input(format!("a weight is from 0 to {MAX_WEIGHT}, not {weight}"))),
             None => Ok(Self { weights, ..self }),
         }
     }
 
     pub fn with_spin(self, spin: f64) -> Result<Self> {
         if !(-1.0..=1.0).contains(&spin) {
-            return Err(Fault::input(format!("spin is from -1 to 1, not {spin}")));
+            return Err(Error::input(format!("spin is from -1 to 1, not {spin}")));
         }
         let lean = (f64::from(EVEN_WEIGHT) * spin).round() as i8;
         let (west, east) = (EVEN_WEIGHT.wrapping_add_signed(lean), EVEN_WEIGHT.wrapping_add_signed(-lean));
@@ -93,7 +93,7 @@ impl Family for Pulse {
 
     fn seeds(&self, colours: u8) -> Result<Seeds> {
         if !(1..=COLOURS).contains(&colours) {
-            return Err(Fault::input(format!("the pulse rule has 1 to {COLOURS} colours, not {colours}")));
+            return Err(Error::input(format!("the pulse rule has 1 to {COLOURS} colours, not {colours}")));
         }
         let pulsers = |lit| (0..colours).map(move |colour| State::Pulser { lit, colour }.number());
         Ok(Seeds {

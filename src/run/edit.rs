@@ -4,7 +4,7 @@ use super::change::{Change, Ends};
 use super::check;
 use super::painting::Painting;
 use crate::engine::Engine;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Cell, CellRun, Link, Place, Point, Seam, Size, Topology, Wormholes, world_size};
 use crate::rule::Rule;
 
@@ -62,7 +62,7 @@ fn painting(engine: &dyn Engine, world: u32, runs: Vec<CellRun>) -> Result<Paint
         let Cell { state, well, link } = run.cell;
         check::state(rule, state)?;
         if !Point::new(run.x, run.y).is_within_limit() {
-            return Err(Fault::input(format!("{},{} is past the limit of positions, 2^62", run.x, run.y)));
+            return Err(Error::input(format!("{},{} is past the limit of positions, 2^62", run.x, run.y)));
         }
         let link = if linked.contains(state) { check::link(link, size)? } else { Link::default() };
         run.cell = Cell { state, well: well && rule.has_wells(), link };

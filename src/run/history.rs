@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use crate::engine::{Checkpoint, Engine, Spacing};
-use crate::error::{Fault, Result, Setting, message};
+use crate::error::{Error, Result, Setting, message};
 use crate::memory::Bytes;
 
 /// The steps between recent checkpoints, and so the most that a short way back replays. Passes of 3, 5, 7 or
@@ -57,14 +57,14 @@ impl History {
         }
         let bytes = engine.checkpoint_bytes();
         if let Some(budget) = budget.filter(|&budget| budget < 2 * bytes) {
-            return Err(Fault::input(format!(
+            return Err(Error::input(format!(
                 "a history of {} is too small: two frames of this field take {} (0 turns Back off)",
                 Bytes(budget),
                 Bytes(2 * bytes)
             )));
         }
         history.restart(engine, Time { step: engine.step(), edits: 0 }, engine.step()).map_err(|cause| {
-            Fault::input(message![cause, "; ", Setting::with_value("history", 0), " turns Back off"])
+            Error::input(message![cause, "; ", Setting::with_value("history", 0), " turns Back off"])
         })?;
         Ok(history)
     }

@@ -1,7 +1,7 @@
 //! A run's edits as data that can be stored. With what the run began from, they make its timeline again.
 
 use super::{Operation, Run};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::rule::Rule;
 
 impl Run {
@@ -18,7 +18,7 @@ impl Run {
     pub fn repeat_journal(&mut self, journal: Vec<Operation>) -> Result<()> {
         let fits = journal.into_iter().all(|operation| self.log.repeat(operation));
         if !fits || ![self.step()].into_iter().chain(self.edited_steps()).is_sorted() {
-            return Err(Fault::input("the journal of edits is damaged"));
+            return Err(Error::input("the journal of edits is damaged"));
         }
         self.log.forget_undone();
         self.last_step = self.edited_steps().last().unwrap_or(self.last_step);

@@ -7,7 +7,7 @@ use super::history::{SPACING, Time};
 use super::log::Entry;
 use super::{Edit, Run};
 use crate::engine::{Progress, Spacing};
-use crate::error::{Fault, Result, Setting, message};
+use crate::error::{Error, Result, Setting, message};
 use crate::format::MAX_STEP;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
@@ -36,10 +36,10 @@ impl Run {
     }
 
     /// Goes forward or back to a step, replaying edits. `progress` gets the step reached now and then; if it
-    /// breaks, the run stays there and the result is [`Fault::interrupted`].
+    /// breaks, the run stays there and the result is [`Error::Interrupted`].
     pub fn seek(&mut self, step: u64, progress: Progress) -> Result<()> {
         if step > MAX_STEP {
-            return Err(Fault::input(format!("a run cannot go past the limit of step {MAX_STEP}")));
+            return Err(Error::input(format!("a run cannot go past the limit of step {MAX_STEP}")));
         }
         self.travel(Time { step, edits: self.log.after_step(step) }, &mut now_and_then(progress))
     }
@@ -241,15 +241,15 @@ impl Run {
         {
             self.keep_checkpoint();
         }
-        if stopped && self.step() < goal.step { flow.and(Err(Fault::interrupted())) } else { flow }
+        if stopped && self.step() < goal.step { flow.and(Err(Error::Interrupted)) } else { flow }
     }
 
-    fn too_far_back(&self) -> Fault {
+    fn too_far_back(&self) -> Error {
         if !self.history.is_on() {
-            return Fault::input(message!["Back is off, since ", Setting::named("history"), " is 0"]);
+            return Error::input(message!["Back is off, since ", Setting::named("history"), " is 0"]);
         }
         let (first, steps) = (self.first_step(), self.step() - self.first_step());
-        Fault::input(if first == self.began_at {
+        Error::input(if first == self.began_at {
             format!("the run began at step {first}, so it can go back at most {steps} steps")
         } else {
             format!(

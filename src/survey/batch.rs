@@ -10,7 +10,7 @@ use super::row::{Ending, Finding, Motion, Steps, StopCheck, SurveyRow};
 use super::world::SmallWorld;
 use super::{cpu, name, ordinary};
 use crate::engine::{Backend, Options};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::start::DEFAULT_SEED;
 use crate::format::load::load;
 #[cfg(feature = "gpu")]
@@ -80,13 +80,13 @@ impl Runner {
         false
     }
 
-    /// The outcomes of these rows, in order. After a fault, some may be missing.
+    /// The outcomes of these rows, in order. After an error, some may be missing.
     pub fn run(&self, rows: Range<u64>) -> Vec<Result<Finding>> {
         let jobs: Vec<_> = rows.into_par_iter().map(|row| self.load(row)).collect();
         #[cfg(feature = "gpu")]
         let jobs = match self.step_on_gpu(jobs) {
             Ok(jobs) => jobs,
-            Err(fault) => return vec![Err(fault)],
+            Err(error) => return vec![Err(error)],
         };
         jobs.into_par_iter().map(|job| self.finish(job?)).collect()
     }
@@ -148,16 +148,16 @@ impl Runner {
                 world.ending(motion)
             }
             (None, _) => ordinary::run(&setup, self.steps(), &self.options)
-                .map_err(|fault| in_row(fault, &rule_name, seed))?,
+                .map_err(|error| in_row(error, &rule_name, seed))?,
         };
         let row = SurveyRow { rule: rule_name, seed, spin, population, changed, period, digest };
         Ok(Finding { row, rule: setup.rule, step: setup.step + self.plan.steps, cells })
     }
 }
 
-fn in_row(fault: Fault, rule: &str, seed: u64) -> Fault {
-    if fault.is_interruption() {
-        return fault;
+fn in_row(error: Error, rule: &str, seed: u64) -> Error {
+    if error.is_interruption() {
+        return error;
     }
-    fault.while_running().followed_by(format!(" (in the row for {rule} with seed {seed})"))
+    error.while_running().followed_by(format!(" (in the row for {rule} with seed {seed})"))
 }

@@ -8,7 +8,7 @@ use wgpu::Buffer;
 
 use super::row::{Motion, Steps};
 use super::world::{Columns, LIT_PLANE, PULSER_PLANE, RuleData, SmallWorld};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::gpu::shader::{Shader, wgsl};
 use crate::gpu::{Gpu, Kernel};
 
@@ -156,7 +156,7 @@ fn motion(
 ) -> Result<Motion> {
     // A driver can abort work and still report it as done. The device's count wraps.
     if steps_taken != (steps.count as u32).wrapping_add(steps.compared()) {
-        return Err(Fault::run(
+        return Err(Error::run(
             "the graphics driver dropped some of its work; it may have taken the work for a hang",
         ));
     }

@@ -36,7 +36,7 @@ const MAX_BATCH_CELLS: u64 = 1 << 26;
 /// often leave cores idle.
 const BATCH_TIME: Duration = Duration::from_millis(200);
 
-/// A survey under way. It gives each row's outcome in order, and ends after the first fault.
+/// A survey under way. It gives each row's outcome in order, and ends after the first error.
 pub(crate) struct Survey {
     runner: Runner,
     notes: Vec<Message>,

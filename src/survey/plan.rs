@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 
-use crate::error::{Fault, Message, Result, Setting, message};
+use crate::error::{Error, Message, Result, Setting, message};
 use crate::format::load::{Request, load};
 use crate::format::rule_list::RuleList;
 use crate::format::{MAX_STEP, paths};
@@ -114,11 +114,11 @@ impl SurveyPlan {
         let check_rule = |index: usize| {
             let setup = self.load_checked(&self.combination(index as u64, 0, 0));
             let setup =
-                setup.map_err(|fault| listed.iter().fold(fault, |fault, list| list.blame(index, fault)))?;
+                setup.map_err(|error| listed.iter().fold(error, |error, list| list.blame(index, error)))?;
             Ok((setup.worlds.iter().map(|world| world.size.cells()).sum::<u64>(), setup.rule.warnings()))
         };
         let rules = listed.map_or(1, |list| list.rules().len());
-        // Collecting every result first makes the fault that is reported the earliest one.
+        // Collecting every result first makes the error that is reported the earliest one.
         let results: Vec<Result<_>> = (0..rules).into_par_iter().map(check_rule).collect();
         let (cells, warnings): (Vec<_>, Vec<_>) = results.into_iter().collect::<Result<_>>()?;
 
@@ -135,7 +135,7 @@ impl SurveyPlan {
     pub fn check_lists(&self) -> Result<()> {
         let named = ["rules", "seeds", "spins"].into_iter().zip(self.lengths());
         if let Some((name, _)) = named.into_iter().find(|&(_, length)| length == 0) {
-            return Err(Fault::input(message![
+            return Err(Error::input(message![
                 Setting::named(name),
                 " is empty, so there is nothing to survey"
             ]));
@@ -148,7 +148,7 @@ impl SurveyPlan {
                 if paths::is_standard_stream(path)
                     || (path.exists() && !path.is_file() && !path.is_dir()) =>
             {
-                Err(Fault::input("a survey reads its input once for each row, so that cannot be a stream"))
+                Err(Error::input("a survey reads its input once for each row, so that cannot be a stream"))
             }
             _ => Ok(()),
         }
@@ -158,10 +158,10 @@ impl SurveyPlan {
         let setup = load(request)?.setup;
         if setup.topology.is_open() {
             let advice = message![Setting::named("size"), " and no ", Setting::with_value("edges", "open")];
-            return Err(Fault::input(message!["a survey needs bounded worlds: give ", advice]));
+            return Err(Error::input(message!["a survey needs bounded worlds: give ", advice]));
         }
         if setup.step.saturating_add(self.steps) > MAX_STEP {
-            return Err(Fault::input(format!("a run cannot go past the limit of step {MAX_STEP}")));
+            return Err(Error::input(format!("a run cannot go past the limit of step {MAX_STEP}")));
         }
         Ok(setup)
     }

@@ -1,6 +1,6 @@
 //! What a survey finds out about each world.
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::Patch;
 use crate::rule::Rule;
 
@@ -74,6 +74,6 @@ impl Steps<'_> {
     }
 
     pub fn check_stop(self) -> Result<()> {
-        if (self.should_stop)() { Err(Fault::interrupted()) } else { Ok(()) }
+        if (self.should_stop)() { Err(Error::Interrupted) } else { Ok(()) }
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::SurveyRow;
 use super::name::is_text_in_spreadsheet;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::format::output::PendingFile;
 
 const COLUMNS: [&str; 7] = ["rule", "seed", "spin", "population", "changed", "period", "digest"];
@@ -42,7 +42,7 @@ impl Table {
     /// The file with all its rows, for the caller to commit.
     pub fn into_file(mut self) -> Result<PendingFile> {
         self.flush()?;
-        self.0.into_inner().map_err(|cause| Fault::run(cause.to_string()))
+        self.0.into_inner().map_err(|cause| Error::run(cause.to_string()))
     }
 
     fn write(&mut self, fields: [impl AsRef<[u8]>; COLUMNS.len()]) -> Result<()> {

@@ -142,7 +142,7 @@ fn a_stop_ends_the_rows_with_an_interruption() {
     let mut survey = Survey::new(plan, &on(Backend::Cpu, Tuning::default()), should_stop).unwrap();
     assert_eq!(survey.next().unwrap().unwrap().row.seed, 0);
     stop.store(true, Ordering::Relaxed);
-    assert!(survey.last().unwrap().is_err_and(|fault| fault.is_interruption()));
+    assert!(survey.last().unwrap().is_err_and(|error| error.is_interruption()));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::start::{DEFAULT_SEED, Start};
 use crate::field::{Size, Topology};
 use crate::format::load::{Edges, Request};
@@ -159,7 +159,7 @@ pub(super) struct ShapeForm {
 }
 
 pub(super) fn parse_size(text: &str) -> Result<Size> {
-    text.parse().map_err(|error: crate::Error| Fault::input(error.to_string()))
+    text.parse().map_err(|error: crate::Error| Error::input(error.to_string()))
 }
 
 #[cfg(test)]

@@ -36,7 +36,7 @@ use winit::event_loop::EventLoop;
 
 use crate::colour::Look;
 use crate::engine::Options;
-use crate::error::{Fault, FaultKind, Result};
+use crate::error::{Error, Result};
 use crate::format::load::{Loaded, Request};
 use crate::gpu::adapter;
 use crate::record::Script;
@@ -59,9 +59,9 @@ pub(crate) struct Launch {
 
 /// Runs the window until it is closed. It must be called on the main thread.
 pub(crate) fn open(launch: Launch) -> Result<()> {
-    let with_alternative = |fault: Fault| match fault.kind() {
-        FaultKind::Run => fault.followed_by(format!("\n{WITHOUT_A_WINDOW}")),
-        _ => fault,
+    let with_alternative = |error: Error| match error {
+        Error::Run(_) => error.followed_by(format!("\n{WITHOUT_A_WINDOW}")),
+        _ => error,
     };
     // A wrong name is bad usage, also where there is no display.
     adapter::choose(launch.options.adapter.as_deref(), None).map_err(with_alternative)?;
@@ -85,7 +85,7 @@ fn connect() -> Result<EventLoop<desktop::Wake>> {
         .unwrap_or_else(|panic| {
             Err(panic.downcast::<String>().map_or_else(|_| "library".into(), |text| *text))
         })
-        .map_err(|cause| Fault::run(no_display(&cause)))
+        .map_err(|cause| Error::run(no_display(&cause)))
 }
 
 /// Puts winit's account of a failed connection in terms of what the user can do.

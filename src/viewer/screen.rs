@@ -11,7 +11,7 @@ use winit::window::Window;
 
 use super::state::Shown;
 use super::worker::{DeviceLock, Picture};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::gpu::{Gpu, adapter};
 
 /// Frames in a row that may fail before the surface is given up.
@@ -35,7 +35,7 @@ impl Screen {
     pub fn new(window: Arc<Window>, adapter_name: Option<&str>) -> Result<Self> {
         let surface = create_surface(&window)?;
         let gpu = Gpu::on(adapter::choose(adapter_name, Some(&surface))?)?;
-        let unfit = || Fault::run(format!("{} cannot draw on this display", gpu.name()));
+        let unfit = || Error::run(format!("{} cannot draw on this display", gpu.name()));
         let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unfit)?;
         let formats = surface.get_capabilities(&gpu.adapter).formats;
         config.format = egui_wgpu::preferred_framebuffer_format(&formats).map_err(|_| unfit())?;
@@ -124,7 +124,7 @@ impl Screen {
         self.configured = false;
         self.failures += 1;
         if self.failures > MAX_FAILURES {
-            return Err(Fault::run("the window's surface was lost, and could not be made again"));
+            return Err(Error::run("the window's surface was lost, and could not be made again"));
         }
         Ok(None)
     }
@@ -158,7 +158,7 @@ impl Screen {
 fn create_surface(window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
     adapter::instance()
         .create_surface(window.clone())
-        .map_err(|cause| Fault::run(format!("cannot draw on the window: {cause}")))
+        .map_err(|cause| Error::run(format!("cannot draw on the window: {cause}")))
 }
 
 /// Configuring fails if another thread submits work meanwhile. So the worker is kept from starting more, and

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// A save is several events: the file is emptied or moved away, then written. It is over after this long.
 const QUIET: Duration = Duration::from_millis(120);
@@ -21,7 +21,7 @@ impl FileWatch {
     /// Watches the file's folder, since many editors save by putting a new file in the old one's place.
     pub fn new(file: &Path, saved: impl Fn() + Send + 'static) -> Result<Self> {
         let failed = |cause: &dyn std::fmt::Display| {
-            Fault::run(format!("cannot watch {}, so reload it with F5: {cause}", file.display()))
+            Error::run(format!("cannot watch {}, so reload it with F5: {cause}", file.display()))
         };
         let target = file.canonicalize().map_err(|cause| failed(&cause))?;
         let name = target.file_name().map(ToOwned::to_owned);

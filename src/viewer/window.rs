@@ -20,7 +20,7 @@ use super::state::{Adapter, State};
 use super::workbench::Workbench;
 use super::worker::{Job, Report, Worker, usual_recovery_root};
 use super::{Launch, panels};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::render::Shot;
 
 /// How long a frame waits for the field to be drawn from a new camera, before it moves the old picture.
@@ -33,7 +33,7 @@ pub(super) fn run(event_loop: EventLoop<Wake>, launch: Launch) -> Result<()> {
     let mut application = Application { launch: Some(launch), proxy, open: None, outcome: Ok(()) };
     event_loop
         .run_app(&mut application)
-        .map_err(|cause| Fault::run(format!("the window failed: {cause}")))?;
+        .map_err(|cause| Error::run(format!("the window failed: {cause}")))?;
     application.outcome
 }
 
@@ -49,9 +49,9 @@ impl Application {
     /// Does something with the window, and ends the loop if that fails or asks to quit.
     fn handle(&mut self, event_loop: &ActiveEventLoop, work: impl FnOnce(&mut OpenWindow) -> Result<()>) {
         let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else { return };
-        self.outcome = work(open).map_err(|fault| match open.workbench.state.is_unsaved() {
-            true => fault.followed_by("\nThe next window will offer to recover your unsaved work."),
-            false => fault,
+        self.outcome = work(open).map_err(|error| match open.workbench.state.is_unsaved() {
+            true => error.followed_by("\nThe next window will offer to recover your unsaved work."),
+            false => error,
         });
         if self.outcome.is_err() || open.system.quitting {
             open.system.window.set_visible(false);
@@ -130,7 +130,7 @@ impl OpenWindow {
             .with_inner_size(first_size(event_loop))
             .with_min_inner_size(LogicalSize::new(640, 400));
         let window = event_loop.create_window(attributes);
-        let window = Arc::new(window.map_err(|cause| Fault::run(format!("cannot open a window: {cause}")))?);
+        let window = Arc::new(window.map_err(|cause| Error::run(format!("cannot open a window: {cause}")))?);
         let screen = Screen::new(window.clone(), options.adapter.as_deref())?;
         let gpu = screen.gpu();
 
@@ -171,7 +171,7 @@ impl OpenWindow {
             WindowEvent::RedrawRequested => return self.frame(),
             WindowEvent::CloseRequested => Some(Departure::Quit),
             WindowEvent::DroppedFile(path) => Some(Departure::Open(Source::Input(path.clone()))),
-            WindowEvent::Destroyed => return Err(Fault::run("the window was destroyed")),
+            WindowEvent::Destroyed => return Err(Error::run("the window was destroyed")),
             _ => None,
         };
         if let WindowEvent::Occluded(occluded) = event {
@@ -204,7 +204,7 @@ impl OpenWindow {
                     self.workbench.state.minimap = Some(self.screen.adopt(*picture, true))
                 }
                 Ok(Report::Panicked) | Err(RecvTimeoutError::Disconnected) => {
-                    return Err(Fault::run("the simulation's thread failed"));
+                    return Err(Error::run("the simulation's thread failed"));
                 }
                 Ok(report) => self.workbench.receive(report, &mut self.system),
                 Err(RecvTimeoutError::Timeout) => break,

@@ -75,7 +75,7 @@ fn a_film_that_is_stopped_keeps_the_earlier_file() {
 fn bad_options_are_refused_by_name() {
     for name in ["glow", "colour", "view", "grid"] {
         let error = FilmOptions::default().set(name, "7").unwrap_err();
-        assert_eq!(error.cause().unwrap().setting.as_deref(), Some(name));
+        assert_eq!(error.setting(), Some(name));
     }
     let mut life = Simulation::builder().input("life").history(0).build().unwrap();
     for (pairs, cause) in [

@@ -6,7 +6,7 @@ use pulsefield::{
 
 fn input_error<T: std::fmt::Debug>(result: pulsefield::Result<T>) -> String {
     match result {
-        Err(Error::Input(cause)) => cause.message,
+        Err(Error::Input(cause)) => cause.to_string(),
         other => panic!("expected bad input, got {other:?}"),
     }
 }

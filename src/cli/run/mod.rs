@@ -17,7 +17,7 @@ use stepping::{Clock, Forward};
 use super::options::SimulationArgs;
 use super::{console, signals};
 use crate::engine::Options;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::Area;
 use crate::format::MAX_STEP;
 use crate::format::array::Part;
@@ -93,7 +93,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let options = args.options()?;
     let loaded = args.simulation.load()?;
     if loaded.setup.step.saturating_add(args.steps) > MAX_STEP {
-        return Err(Fault::input(format!("--steps {} goes past the limit of step {MAX_STEP}", args.steps)));
+        return Err(Error::input(format!("--steps {} goes past the limit of step {MAX_STEP}", args.steps)));
     }
     let mut outputs = args.outputs(loaded.rule_file.clone());
     outputs.check(&loaded, args.steps)?;
@@ -113,7 +113,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let has_all_rows = found.is_ok();
     let repeat = args.until.map(|_| found.clone().unwrap_or(None));
     let stepped = found.and_then(|_| stepping::go_back(&mut run, args.back.unwrap_or(0), &mut clock));
-    if stepped == Err(Fault::interrupted()) {
+    if stepped == Err(Error::Interrupted) {
         console::note(format!("stopping at step {}; a second Ctrl-C gives up the outputs", run.step()));
     }
 
@@ -124,7 +124,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     results.extend(stats.map(|stats| stats.finish(has_all_rows)));
     let outcome = Stepped { stepping: clock.0, repeat };
     results.push(if args.json { report::json(&run, outcome) } else { report::summary(&run, outcome) });
-    results.extend(signals::stop_requested().then_some(Err(Fault::interrupted())));
+    results.extend(signals::stop_requested().then_some(Err(Error::Interrupted)));
     console::worst_of(results)
 }
 
@@ -133,12 +133,12 @@ impl Args {
         let options = self.simulation.options();
         match self.back {
             None | Some(0) => Ok(Options { history: Some(0), ..options }),
-            Some(back) if back > self.steps => Err(Fault::input(format!(
+            Some(back) if back > self.steps => Err(Error::input(format!(
                 "--back {back} goes back further than the run's start: with --steps {0} it is {0} at most",
                 self.steps
             ))),
             Some(_) if options.history == Some(0) => {
-                Err(Fault::input("--back needs a history, and --history 0 turns that off"))
+                Err(Error::input("--back needs a history, and --history 0 turns that off"))
             }
             Some(_) => Ok(options),
         }

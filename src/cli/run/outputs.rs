@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::own_snapshots::OwnSnapshots;
 use crate::cli::console;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::check_world;
 use crate::format::array::Part;
 use crate::format::load::Loaded;
@@ -38,10 +38,10 @@ impl Outputs<'_> {
         }
         let is_cropped = |path: &Path| self.part.area.is_some() && matches!(&*extension(path), "png" | "npy");
         if self.part.area.is_some() && !self.paths.iter().any(|path| is_cropped(path)) {
-            return Err(Fault::input("--area is for a picture or an array: add --out FILE.png or FILE.npy"));
+            return Err(Error::input("--area is for a picture or an array: add --out FILE.png or FILE.npy"));
         }
         if self.has_checkpoints && !self.paths.iter().any(|path| is_snapshot(path)) {
-            return Err(Fault::input("--checkpoint-every needs a snapshot to write: add --out FILE.pfs"));
+            return Err(Error::input("--checkpoint-every needs a snapshot to write: add --out FILE.pfs"));
         }
         let mut taken: Vec<(&Path, Destination)> = Vec::new();
         // The input may be replaced by its own later state, but a rule's file has to stay.
@@ -54,20 +54,20 @@ impl Outputs<'_> {
                 && let Some(lost) = lost.or((extension(path) != extension(input)).then_some("its format"))
             {
                 let name = path.display();
-                return Err(Fault::input(format!(
+                return Err(Error::input(format!(
                     "--out {name} would overwrite the input, and lose {lost}: choose another name"
                 )));
             }
             save::check(path, setup, self.part.world, steps)?;
             if self.has_checkpoints && is_snapshot(path) && destination.is_stream() {
                 let name = path.display();
-                return Err(Fault::input(format!(
+                return Err(Error::input(format!(
                     "--checkpoint-every cannot replace {name}, which is a stream"
                 )));
             }
             if self.prints_json && destination.collides_with(&Destination::StandardOutput) {
                 let name = path.display();
-                return Err(Fault::input(format!(
+                return Err(Error::input(format!(
                     "--out {name} and --json would both go to standard output"
                 )));
             }
@@ -86,7 +86,7 @@ impl Outputs<'_> {
     }
 
     /// Writes the snapshots, and gives any failures.
-    pub fn checkpoint(&mut self, run: &Run) -> Vec<Fault> {
+    pub fn checkpoint(&mut self, run: &Run) -> Vec<Error> {
         let snapshots = self.paths.iter().filter(|path| is_snapshot(path));
         snapshots.filter_map(|path| self.write_unfinished(path, run).err()).collect()
     }
@@ -100,7 +100,7 @@ impl Outputs<'_> {
     fn write_unfinished(&mut self, asked: &Path, run: &Run) -> Result<()> {
         let (path, is_new_name) = match self.own_snapshots.of(asked) {
             Some(own) => (own.to_owned(), false),
-            None => match output::unfinished_name(asked).map_err(Fault::while_running)? {
+            None => match output::unfinished_name(asked).map_err(Error::while_running)? {
                 Some(own) => (own, true),
                 None => (asked.to_owned(), false),
             },
@@ -116,7 +116,7 @@ impl Outputs<'_> {
     fn write(&self, path: &Path, run: &Run) -> Result<()> {
         let saved = save::save(path, run.run_state()?, self.part, self.rule_file.as_deref());
         // By now it is a failure of the run, whatever its cause.
-        saved.map(|saved| console::notes(&saved.notes)).map_err(Fault::while_running)
+        saved.map(|saved| console::notes(&saved.notes)).map_err(Error::while_running)
     }
 }
 
@@ -131,7 +131,7 @@ fn check_apart(
         return Ok(());
     };
     let (name, other) = (path.display(), other.display());
-    Err(Fault::input(format!("{flag} {name} would overwrite --out {other}: they are the same file")))
+    Err(Error::input(format!("{flag} {name} would overwrite --out {other}: they are the same file")))
 }
 
 pub(super) fn is_snapshot(path: &Path) -> bool {

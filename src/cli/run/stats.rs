@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use crate::cli::console;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::CellKinds;
 use crate::format::output::PendingFile;
 use crate::run::count_names;
@@ -91,7 +91,7 @@ impl Stats {
 
     pub fn finish(mut self, is_whole: bool) -> Result<()> {
         self.flush()?;
-        let file = self.writer.into_inner().map_err(|cause| Fault::run(cause.to_string()))?;
+        let file = self.writer.into_inner().map_err(|cause| Error::run(cause.to_string()))?;
         console::finish(file, is_whole, PendingFile::commit)
     }
 

@@ -7,7 +7,7 @@ use super::outputs::Outputs;
 use super::stats::Stats;
 use crate::cli::{console, signals};
 use crate::engine::Progress;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::run::{Repeat, RepeatSearch, Run};
 
 /// The way forward, and what is done on it. Intervals count from where the run stands at first.
@@ -29,7 +29,7 @@ impl Forward<'_, '_> {
         let written = self.stats.map_or(Ok(()), |stats| stats.end_at(run));
         // A failure of the run is the likely cause of any in counting its last step.
         match ended {
-            Err(fault) if !fault.is_interruption() => Err(fault),
+            Err(error) if !error.is_interruption() => Err(error),
             ended => written.and(ended),
         }
     }
@@ -94,7 +94,7 @@ impl Clock {
         travel: impl FnOnce(&mut Run, Progress) -> Result<T>,
     ) -> Result<T> {
         if signals::stop_requested() {
-            return Err(Fault::interrupted());
+            return Err(Error::Interrupted);
         }
         let began = Instant::now();
         let travelled = travel(run, &mut |reached| {

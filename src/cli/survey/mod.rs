@@ -15,7 +15,7 @@ use sheet::ContactSheet;
 
 use super::options::SimulationArgs;
 use super::{console, signals};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::format::output::{self, PendingFile};
 use crate::format::paths::extension;
 use crate::format::rule_list::RuleList;
@@ -93,7 +93,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
 impl Args {
     fn plan(&self) -> Result<SurveyPlan> {
         if self.simulation.world.is_some_and(|world| world != 0) {
-            return Err(Fault::input("--world does not go with a survey, whose sheet shows world 0"));
+            return Err(Error::input("--world does not go with a survey, whose sheet shows world 0"));
         }
         let rules = match &self.rules {
             Some(list) if list == Path::new("life-like") => Some(Rules::LifeLike),
@@ -120,10 +120,10 @@ impl Args {
             let Some(path) = path else { continue };
             let (destination, name) = (output::check(path)?, path.display());
             if !destination.is_stream() && extension(path) != wanted {
-                return Err(Fault::input(format!("{flag} {name} must end in .{wanted}")));
+                return Err(Error::input(format!("{flag} {name} must end in .{wanted}")));
             }
             if taken.is_some_and(|other| destination.collides_with(&other)) {
-                return Err(Fault::input(format!("--out and --sheet would both go to {name}")));
+                return Err(Error::input(format!("--out and --sheet would both go to {name}")));
             }
             taken = Some(destination);
         }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::gpu::Readback;
 use crate::rule::Tally;
 use crate::rule::tally::MAX_COUNTERS;
@@ -46,7 +46,7 @@ impl Status {
         if self.passes == passes && self.tiles_finished == self.tiles_scheduled {
             return Ok(());
         }
-        Err(Fault::run(
+        Err(Error::run(
             "the graphics driver dropped some of its work, so the field can no longer be trusted; it may have taken \
              the work for a hang",
         ))

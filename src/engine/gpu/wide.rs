@@ -3,7 +3,7 @@
 use super::processor::GROUP;
 use crate::engine::packed::plan::Plan;
 use crate::engine::packed::program::{Algorithm, Program};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::layout::{Layout, Tiling};
 use crate::field::{Size, Topology};
 use crate::gpu::shader::{Shader, wgsl};
@@ -39,7 +39,7 @@ pub(super) fn check(stencil: &Stencil) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(Fault::input(format!("this rule runs on the CPU, but not on a GPU: {cause}")))
+    Err(Error::input(format!("this rule runs on the CPU, but not on a GPU: {cause}")))
 }
 
 /// Whether one kernel does all in registers. Otherwise three take turns, and hand on their results in memory.

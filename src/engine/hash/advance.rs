@@ -7,7 +7,7 @@ use super::leaves::Layer;
 use super::pace::{MAX_STRIDE, Watch, shorter_stride};
 use super::store::BYTES_PER_SLOT;
 use crate::engine::Progress;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::quadtree::{MAX_LEVEL, NodeId, NodeStore, Root, Tree};
 use crate::memory::Bytes;
 use crate::rule::pulse::{BORN, FLIPS, FOLDED, VOID};
@@ -32,7 +32,7 @@ impl HashLife {
         while self.step < goal {
             let stage = self.rule.stage_after(self.step);
             if stage.number != self.stage {
-                self.restore(&self.universe()).map_err(Fault::while_running)?;
+                self.restore(&self.universe()).map_err(Error::while_running)?;
             }
             let (left, stride) = (goal.min(stage.last_step) - self.step, self.stride.min(ceiling));
             // Jumps that end on multiples of the stride meet the same nodes when a stretch is run again.
@@ -40,7 +40,7 @@ impl HashLife {
             watch.begin_jump();
             match self.jump(length, &mut watch) {
                 Ok(()) => self.stride = watch.next_stride(stride, length),
-                Err(Stop::Interrupted) => return Err(Fault::interrupted()),
+                Err(Stop::Interrupted) => return Err(Error::Interrupted),
                 Err(Stop::TooSlow) => self.stride = shorter_stride(length),
                 Err(_) if length > 1 => ceiling = length.next_power_of_two() / 2,
                 Err(Stop::TooFar) => {
@@ -52,14 +52,14 @@ impl HashLife {
                 }
             }
             if watch.report(self.step).is_break() && self.step < goal {
-                return Err(Fault::interrupted());
+                return Err(Error::Interrupted);
             }
         }
         Ok(())
     }
 
-    fn stopped(&self, reason: &str) -> Fault {
-        Fault::run(format!("HashLife stopped at step {}: {reason}", self.step))
+    fn stopped(&self, reason: &str) -> Error {
+        Error::run(format!("HashLife stopped at step {}: {reason}", self.step))
     }
 
     fn jump(&mut self, steps: u64, watch: &mut Watch) -> Result<(), Stop> {

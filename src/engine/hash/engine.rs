@@ -9,7 +9,7 @@ use super::pace::FIRST_STRIDE;
 use super::store::Store;
 use super::universe::Universe;
 use crate::engine::Tuning;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::quadtree::{MAX_LEVEL, Quadtree, Root, Tree};
 use crate::field::{Area, Cell, CellKinds, Patch, Size, StateSet};
 use crate::memory::{self, ensure_room};
@@ -39,7 +39,7 @@ pub(crate) fn check(rule: &Rule, states: StateSet) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(Fault::input(format!("HashLife cannot run rule {}: {reason}", rule.name())))
+    Err(Error::input(format!("HashLife cannot run rule {}: {reason}", rule.name())))
 }
 
 /// Cells on the open plane, at Golly's positions.

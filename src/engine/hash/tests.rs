@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::{HashLife, Universe, check};
 use crate::engine::reference::Reference;
 use crate::engine::{Engine, Tuning};
-use crate::error::{FaultKind, Result};
+use crate::error::{Error, Result};
 use crate::field::quadtree::{Builder, Canvas, Quadtree, Square};
 use crate::field::{Area, Cell, Field, Patch, Place, Rect, Size, StateSet, Wormholes};
 use crate::rule::golly::GollyRule;
@@ -175,8 +175,8 @@ fn a_glider_flies_to_the_limit_of_positions_and_stops_there() {
 
     let edge = (1 << 62) - 1000;
     let mut engine = life(&GLIDER.map(|(x, y)| (x + edge, y)), AMPLE);
-    let fault = advance(&mut engine, 1 << 40).unwrap_err();
-    assert!(fault.kind() == FaultKind::Run && fault.to_string().contains("limit of positions"), "{fault}");
+    let error = advance(&mut engine, 1 << 40).unwrap_err();
+    assert!(matches!(error, Error::Run(_)) && error.to_string().contains("limit of positions"), "{error}");
     assert_eq!((engine.cells().bounds().unwrap().right(), engine.cells().population()), (1 << 62, 5));
     assert!(advance(&mut engine, 1).is_err());
 }
@@ -196,8 +196,8 @@ fn populations_past_64_bits_are_exact() {
 fn a_pattern_that_outgrows_the_budget_stops_at_a_whole_step() {
     let start = Universe { rule: rulestring("B2/S"), ..life(&ACORN, AMPLE).universe() };
     let [mut tiny, mut ample] = [TINY, AMPLE].map(|budget| HashLife::new(&start, Some(budget)).unwrap());
-    let fault = advance(&mut tiny, 1 << 30).unwrap_err();
-    assert!(fault.kind() == FaultKind::Run && fault.to_string().contains("64.00 KiB of memory"), "{fault}");
+    let error = advance(&mut tiny, 1 << 30).unwrap_err();
+    assert!(matches!(error, Error::Run(_)) && error.to_string().contains("64.00 KiB of memory"), "{error}");
     assert!(tiny.step() > 100);
     advance(&mut ample, tiny.step()).unwrap();
     assert_eq!(tiny.cells().digest(), ample.cells().digest());

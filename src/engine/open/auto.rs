@@ -13,7 +13,7 @@ use crate::engine::bounded::Bounded;
 use crate::engine::forward::forward;
 use crate::engine::stand_in::stand_in;
 use crate::engine::{Checkpoint, Engine, Progress, hash};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Area, CellRun, CompactCells, Field};
 use crate::rule::{Rule, Tally};
 use crate::setup::{PlaneCells, Setup};
@@ -153,7 +153,7 @@ impl Auto {
         let waited = if began.elapsed().as_secs_f64() >= lap_left { self.wait() } else { Ok(()) };
         self.race.record(self.step() - first, (began.elapsed() + self.counting.take()).as_secs_f64());
         match stepped {
-            Err(fault) if !fault.is_interruption() => Err(fault),
+            Err(error) if !error.is_interruption() => Err(error),
             _ => waited.map(|()| stopped),
         }
     }
@@ -203,13 +203,13 @@ impl Engine for Auto {
                 self.end_lap(end - self.step());
             }
             match self.run_lap(end, progress) {
-                Ok(true) if self.step() < end => return Err(Fault::interrupted()),
+                Ok(true) if self.step() < end => return Err(Error::Interrupted),
                 Ok(_) => {}
                 Err(cause) if gave_way_at != Some(self.step()) && self.give_way() => {
                     log::warn!("changed engines after a failure: {cause}");
                     gave_way_at = Some(self.step())
                 }
-                Err(fault) => return Err(fault),
+                Err(error) => return Err(error),
             }
         }
         Ok(())

@@ -12,7 +12,7 @@ use super::shape::Shape;
 use crate::engine::bounded::{Bounded, Selected};
 use crate::engine::forward::forward;
 use crate::engine::{Backend, Checkpoint, Engine, Planes, Progress};
-use crate::error::{Fault, Result, message};
+use crate::error::{Error, Result, message};
 use crate::field::{
     Area, Blank, Cell, CellRun, CompactCells, Field, Patch, Point, Rect, Size, Topology, World,
 };
@@ -95,7 +95,7 @@ impl Growing {
             return Ok(u64::MAX);
         }
         match self.bounds(0)?.map_or(u64::MAX, clearance) {
-            0 => Err(Fault::run(format!(
+            0 => Err(Error::run(format!(
                 "the field cannot grow beyond step {}: the pattern has reached the limit of positions, 2^62",
                 self.step()
             ))),
@@ -119,7 +119,7 @@ impl Growing {
         for (corner, size) in rim.iter().filter_map(reached).flat_map(Area::readable_pieces) {
             if self.read_at(0, corner, size)?.bounds(self.background()).is_some() {
                 return self.move_cells(None).map_err(|cause| {
-                    Fault::run(message![
+                    Error::run(message![
                         format!("the field cannot grow beyond step {}: ", self.step()),
                         cause
                     ])
@@ -174,7 +174,7 @@ fn build(
         Ok((selected, placement))
     };
     let margins = Margins::new(&bounded.options, backend, setup.rule.range(), moves);
-    with(margins).or_else(|cause: Fault| {
+    with(margins).or_else(|cause: Error| {
         log::warn!("trying thinner margins: {cause}");
         with(margins.thinnest())
     })
@@ -218,7 +218,7 @@ impl Engine for Growing {
         let (end, mut stopped) = (self.step() + steps, false);
         while self.step() < end {
             if stopped {
-                return Err(Fault::interrupted());
+                return Err(Error::Interrupted);
             }
             if !self.is_settled() && self.step() >= self.safe_until {
                 self.make_room()?;

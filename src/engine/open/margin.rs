@@ -1,7 +1,7 @@
 //! How much empty space a growing field keeps around its cells.
 
 use crate::engine::{Backend, Options};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Area, Point, Size, Topology};
 
 /// The corner of a stored rectangle is a multiple of this, so that the blocks of a zoomed-out picture stay in place.
@@ -68,7 +68,7 @@ impl Margins {
         let across = if open_x { axis(bounds.x, bounds.width) } else { Some((0, world.width)) };
         let down = if open_y { axis(bounds.y, bounds.height) } else { Some((0, world.height)) };
         let ((x, width), (y, height)) = across.zip(down).ok_or_else(|| {
-            Fault::input(format!(
+            Error::input(format!(
                 "cells that span {}x{} at {} leave no margin within the limits of this back end: {} cells a side",
                 bounds.width,
                 bounds.height,

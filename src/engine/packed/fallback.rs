@@ -6,7 +6,7 @@ use super::blocks::{Blocks, block_of};
 use super::machine::{CellMask, Machine};
 use super::store::Store;
 use super::wormhole_watch::{Footprint, Trace};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Cell, Place, RING, Size, Wormholes};
 use crate::memory::ensure_room;
 use crate::rule::Rule;
@@ -43,7 +43,7 @@ pub(super) fn resolve<M: Machine>(
     let moment = Moment { step, corner: store.plan.corner };
     let count: u64 = deferred.iter().map(|mask| u64::from(mask.cells.count_ones())).sum();
     ensure_room(count * BYTES_PER_CELL, format_args!("resolving {count} cells on the CPU"))
-        .map_err(Fault::while_running)?;
+        .map_err(Error::while_running)?;
     deferred.sort_unstable_by_key(|mask| mask.first);
     let deferred: Vec<_> = deferred.iter().flat_map(places_of).collect();
 

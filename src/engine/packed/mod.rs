@@ -22,7 +22,7 @@ use stepping::Stepper;
 use store::Store;
 
 use super::{Checkpoint, Engine, Options, Planes, Progress, Traffic, Tuning};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Cell, CellKinds, Field, Patch, Place, Rect, Size, Topology, Wormholes};
 use crate::memory::ensure_room;
 use crate::rule::tally::Counter;
@@ -176,7 +176,7 @@ impl<M: Machine> Engine for Packed<M> {
             }
             result?;
             if progress(self.step()).is_break() && self.step() < end {
-                return Err(Fault::interrupted());
+                return Err(Error::Interrupted);
             }
         }
         Ok(())

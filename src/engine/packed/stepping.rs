@@ -144,11 +144,11 @@ impl Stepper {
         let halted = !ended.deferred.is_empty() || !ended.watched.is_empty();
         self.passes_to_risk = if halted { 1 } else { (2 * self.passes_to_risk).min(MAX_PASSES) };
         let is_settled = ended.is_settled;
-        if let Err(fault) = self.finish_pass(processor, store, ended) {
+        if let Err(error) = self.finish_pass(processor, store, ended) {
             // The back still holds the field from before this pass.
             store.machine.swap_sides();
             (self.watch, self.seam_copies, self.back_is_previous) = (WormholeWatch::default(), None, false);
-            return store.machine.flag(Flag::Reset).and(Err(fault));
+            return store.machine.flag(Flag::Reset).and(Err(error));
         }
         self.step += u64::from(last.steps);
         self.back_is_previous = last.steps == 1;

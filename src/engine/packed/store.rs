@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::machine::{Flag, Machine, MaskedWrite, Side, WordWrite};
 use super::plan::{Plan, Processor};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::layout::{Layout, Region, Slab};
 use crate::field::{Cell, Encoding, Formula, Patch, Place, Rect, Size, Source, packing};
 use crate::memory::{Bytes, ensure_room};
@@ -36,7 +36,7 @@ impl<M: Machine> Store<M> {
         Self::ensure_room(processor, bytes, &purpose)?;
         let layout = Layout::with_topology(plan.tiling, &plan.program.encoding, plan.topology, sizes);
         let mut machine = M::new(processor, plan.clone(), layout, tally)
-            .map_err(|cause| Fault::input(format!("{purpose} needs {} of memory: {cause}", Bytes(bytes))))?;
+            .map_err(|cause| Error::input(format!("{purpose} needs {} of memory: {cause}", Bytes(bytes))))?;
         if !plan.program.keeps_background {
             machine.flag(Flag::Reset)?;
         }
@@ -47,7 +47,7 @@ impl<M: Machine> Store<M> {
         if processor.shares_memory() {
             ensure_room(bytes, purpose)
         } else if bytes > MAX_DEVICE_BYTES {
-            Err(Fault::input(format!("{purpose} needs {} of memory, which no GPU has", Bytes(bytes))))
+            Err(Error::input(format!("{purpose} needs {} of memory, which no GPU has", Bytes(bytes))))
         } else {
             Ok(())
         }
@@ -68,7 +68,7 @@ impl<M: Machine> Store<M> {
         if held / CHECK_EVERY_BYTES != held.saturating_add(added) / CHECK_EVERY_BYTES {
             let bytes = added.saturating_mul(2).saturating_add(HEADROOM_BYTES);
             Self::ensure_room(processor, bytes, "making this step's new worlds")
-                .map_err(Fault::while_running)?;
+                .map_err(Error::while_running)?;
         }
         self.machine.grow(sizes)
     }

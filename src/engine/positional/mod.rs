@@ -11,7 +11,7 @@ mod rows;
 
 use super::forward::forward;
 use super::{Checkpoint, Engine, Progress, one_at_a_time};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Cell, Field, Place, Wormholes};
 use crate::rule::Rule;
 use crate::rule::golly::Wolfram;
@@ -73,7 +73,7 @@ impl Positional {
             (self.own.drawn_rows, self.own.next_row, row) =
                 (self.own.drawn_rows + drawn, Some(next_row), next_row);
             if progress(self.step()).is_break() && self.step() < end {
-                return Err(Fault::interrupted());
+                return Err(Error::Interrupted);
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ mod tests;
 use std::convert::Infallible;
 
 use super::{Checkpoint, Engine, Progress};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Cell, CellKinds, Field, Link, Patch, Place, Point, Rect, Size, Topology, Wormholes};
 use crate::memory::ensure_room;
 use crate::rule::resolve::{Cells, places};
@@ -52,7 +52,7 @@ impl Reference {
     /// Fails, as a run does, if worlds of these sizes would not fit beside what is held now.
     fn reserve(&self, sizes: &[Size], purpose: &str) -> Result<()> {
         ensure_room(generation_bytes(&self.rule, sizes), format_args!("{purpose} {}", describe(sizes)))
-            .map_err(Fault::while_running)
+            .map_err(Error::while_running)
     }
 }
 
@@ -129,7 +129,7 @@ impl Engine for Reference {
         for left in (0..steps).rev() {
             self.take_step(progress)?;
             if progress(self.step).is_break() && left > 0 {
-                return Err(Fault::interrupted());
+                return Err(Error::Interrupted);
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::{Generation, Reference};
 use crate::engine::Progress;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Cell, Patch, Place};
 use crate::rule::pulse::{BORN, FLIPS, FOLDED, Pulse, VOID};
 use crate::rule::resolve::pulse::{self, Event};
@@ -29,7 +29,7 @@ impl Reference {
         let interval = READS_BETWEEN_REPORTS.div_ceil((2 * self.rule.range() as usize + 1).pow(2));
         (1usize..).zip(places(&self.sizes)).map(move |(count, place)| {
             let is_stopped = count.is_multiple_of(interval) && progress(self.step).is_break();
-            if is_stopped { Err(Fault::interrupted()) } else { Ok(place) }
+            if is_stopped { Err(Error::Interrupted) } else { Ok(place) }
         })
     }
 

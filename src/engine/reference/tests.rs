@@ -16,9 +16,9 @@ fn a_step_past_the_limit_on_worlds_changes_nothing() {
     let mut engine = Reference::new(&one_cell("!wormhole W w\nx@", Size::new(2, 2)), 12).unwrap();
     engine.advance(1).unwrap();
     let before = Worlds::of_field(&engine);
-    let failure = Error::from(engine.advance(5).unwrap_err());
+    let failure = engine.advance(5).unwrap_err();
     assert!(
-        matches!(&failure, Error::Run(cause) if cause.message.contains("limit of 12 worlds")),
+        matches!(&failure, Error::Run(cause) if cause.to_string().contains("limit of 12 worlds")),
         "{failure}"
     );
     assert_eq!((engine.step(), before.sizes.len()), (1, 4));
@@ -29,14 +29,12 @@ fn a_step_past_the_limit_on_worlds_changes_nothing() {
 fn what_does_not_fit_in_memory_is_refused() {
     let huge = Setup::new(Rule::Pulse(Pulse::default()), World::new(Size::new(1 << 20, 1 << 20), Blank));
     assert!(
-        matches!(Reference::new(&huge, 1).map_err(Error::from), Err(Error::Input(cause)) if cause.message.contains("memory"))
+        matches!(Reference::new(&huge, 1), Err(Error::Input(cause)) if cause.to_string().contains("memory"))
     );
 
     let mut engine =
         Reference::new(&one_cell("!wormhole W w\n!world 1048576\na@", Size::new(2, 2)), 9).unwrap();
-    assert!(
-        matches!(engine.advance(1).map_err(Error::from), Err(Error::Run(cause)) if cause.message.contains("memory"))
-    );
+    assert!(matches!(engine.advance(1), Err(Error::Run(cause)) if cause.to_string().contains("memory")));
     assert_eq!((engine.step(), engine.sizes.len(), engine.worlds[0].states()[0]), (0, 1, states("a")[0]));
 }
 
@@ -73,6 +71,6 @@ fn one_long_step_can_be_stopped_and_then_has_changed_nothing() {
     cells.set(5, 5, crate::field::Cell::new(1));
     let mut engine = Reference::new(&Setup::new(rule, cells.into()), 1).unwrap();
     let stopped = engine.advance_watched(1, &mut |_| std::ops::ControlFlow::Break(()));
-    assert_eq!(stopped, Err(Fault::interrupted()));
+    assert_eq!(stopped, Err(Error::Interrupted));
     assert_eq!((engine.step(), engine.tally().unwrap().population()), (0, 1));
 }

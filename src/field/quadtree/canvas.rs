@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::nodes::{CENTRE, EMPTY, MAX_LEVEL, MIN_LEVEL, NodeId, NodeStore, Root};
 use super::owned::{LEAF_LEVEL, LEAF_SIDE, Leaf, Quadtree, Store};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::Patch;
 use crate::memory::ensure_room;
 
@@ -119,6 +119,6 @@ fn pieces(x: i64, y: i64, length: u64) -> Result<impl Iterator<Item = (Slot, usi
     }))
 }
 
-fn too_many_leaves() -> Fault {
-    Fault::input(format!("the live cells are past the limit of {MAX_LEAVES} blocks of 8x8"))
+fn too_many_leaves() -> Error {
+    Error::input(format!("the live cells are past the limit of {MAX_LEAVES} blocks of 8x8"))
 }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use rustc_hash::FxHashMap;
 
-use crate::error::Fault;
+use crate::error::Error;
 
 /// A node's number in its store. Within one store, equal squares have equal numbers.
 pub(crate) type NodeId = u32;
@@ -48,9 +48,9 @@ impl Root {
         (offset(x, CENTRE.0), offset(y, CENTRE.1))
     }
 
-    /// The fault for cells that no root can hold.
-    pub fn too_far() -> Fault {
-        Fault::input(format!("cells lie past the limit of positions, 2^{} from the centre", MAX_LEVEL - 1))
+    /// The error for cells that no root can hold.
+    pub fn too_far() -> Error {
+        Error::input(format!("cells lie past the limit of positions, 2^{} from the centre", MAX_LEVEL - 1))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Soups that have a probability for each state.
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::StateSet;
 
 /// What the user calls a state, and its probability.
@@ -36,7 +36,7 @@ fn parse_share(text: &str) -> Result<Share> {
         Some((name.to_owned(), number.trim().parse::<f64>().ok()? / whole)).filter(|_| !name.is_empty())
     });
     share.ok_or_else(|| {
-        Fault::input(format!(
+        Error::input(format!(
             "`{}` is no state with a probability: write them as in `t=0.6,F=0.001`",
             text.trim()
         ))
@@ -47,13 +47,13 @@ fn check(shares: &[Share]) -> Result<()> {
     if let Some((name, probability)) =
         shares.iter().find(|(_, probability)| !(0.0..=1.0).contains(probability))
     {
-        return Err(Fault::input(format!(
+        return Err(Error::input(format!(
             "the probability of `{name}` is {probability}, which is outside 0 to 1"
         )));
     }
     let total: f64 = shares.iter().map(|&(_, probability)| probability).sum();
     if total > 1.0 + ROUNDING {
-        return Err(Fault::input(format!(
+        return Err(Error::input(format!(
             "a soup's probabilities add up to {}, which is more than 1",
             total as f32
         )));
@@ -74,7 +74,7 @@ pub(super) fn limits(shares: &[Share], names: &StateNames) -> Result<Vec<(u8, u3
     for (name, probability) in shares {
         let state = state_named(name, names)?;
         if seen.contains(state) {
-            return Err(Fault::input(format!("a soup has two probabilities for the state `{name}`")));
+            return Err(Error::input(format!("a soup has two probabilities for the state `{name}`")));
         }
         seen.insert(state);
         total += probability;
@@ -95,7 +95,7 @@ fn state_named(name: &str, StateNames { numbered, letters, words }: &StateNames)
         let mut choices = vec![format!("a number from 0 to {}", numbered.len() - 1)];
         choices.extend((!letters.is_empty()).then(|| "a letter".into()));
         choices.extend(words.iter().take(MOST_WORDS_SHOWN).map(|(word, _)| format!("`{word}`")));
-        Fault::input(format!(
+        Error::input(format!(
             "the rule has no state `{name}` for a soup; its states go by {}",
             choices.join(", ")
         ))

@@ -10,7 +10,7 @@ pub(crate) use mix::StateNames;
 use rustc_hash::FxHashSet;
 
 use super::{CellKinds, Formula, Patch, Rect, Size, Source};
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 
 /// The seed when none is given.
 pub(crate) const DEFAULT_SEED: u64 = 1;
@@ -52,7 +52,7 @@ impl FromStr for Start {
             && kind.trim().eq_ignore_ascii_case("soup")
             && shares.contains('=')
         {
-            return Self::parse_mix(shares).map_err(|fault| fault.in_setting("start").into());
+            return Self::parse_mix(shares).map_err(|error| error.in_setting("start").into());
         }
         let lower = text.trim().to_ascii_lowercase();
         let start = match lower.split_once(':').map(|(kind, value)| (kind.trim(), value.trim())) {
@@ -66,11 +66,11 @@ impl FromStr for Start {
             _ => None,
         };
         start.ok_or_else(|| {
-            let fault = Fault::input(format!(
+            let error = Error::input(format!(
                 "`{text}` is no start: use one, sparks:COUNT, disc:RADIUS, soup:DENSITY (from 0 to 1), \
                  soup:STATE=PROBABILITY,... or empty"
             ));
-            fault.in_setting("start").into()
+            error.in_setting("start").into()
         })
     }
 }
@@ -127,14 +127,14 @@ impl Generated {
         let cells = match start {
             Start::One => vec![centre],
             Start::Sparks(count) if count > size.cells().min(MAX_SPARKS) => {
-                return Err(Fault::input(format!(
+                return Err(Error::input(format!(
                     "{count} sparks are too many: the limit on a field of {size} is {}",
                     size.cells().min(MAX_SPARKS)
                 )));
             }
             Start::Sparks(count) => distinct_cells(count, size.cells(), seed),
             Start::Soup(density) if !(0.0..=1.0).contains(&density) => {
-                return Err(Fault::input(format!("a soup's density is from 0 to 1, not {density}")));
+                return Err(Error::input(format!("a soup's density is from 0 to 1, not {density}")));
             }
             _ => Vec::new(),
         };

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::ArrayCells;
 use super::numbers::{self, Order};
 use crate::colour::Rgb;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Size, StateSet};
 use crate::rule::Rule;
 
@@ -131,7 +131,7 @@ impl<'a> OwnPicture<'a> {
         let states =
             if self.legend.rule == rule.name() { states_by_index(rule) } else { rule.numbered_states() };
         let damaged =
-            |cause: &dyn std::fmt::Display| Fault::input(format!("the picture cannot be read: {cause}"));
+            |cause: &dyn std::fmt::Display| Error::input(format!("the picture cannot be read: {cause}"));
         numbers::read_as(&states, rule, self.size(), Order::Rows, |count| {
             let mut cells = Vec::with_capacity(count);
             while cells.len() < count {

@@ -12,7 +12,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Area, CompactCells, Field, Size, Topology, world_size};
 
 /// One value for each cell of a rectangle.
@@ -51,7 +51,7 @@ impl Part {
     /// Fails unless its area has cells, and lies within a world of this size.
     pub fn check(self, size: Size, topology: Topology) -> Result<()> {
         match self.area {
-            Some(area) if area.cells() == 0 => Err(Fault::input("an area needs sides of 1 or more")),
+            Some(area) if area.cells() == 0 => Err(Error::input("an area needs sides of 1 or more")),
             area => area.map_or(Ok(()), |area| topology.check_area(self.world, size, area)),
         }
     }

@@ -6,9 +6,9 @@ use npyz::{DType, Endianness, NpyHeader, TypeChar};
 
 use super::numbers::{self, Order};
 use super::{ArrayCells, Part};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Area, Point, Size};
-use crate::format::output::write_fault;
+use crate::format::output::write_error;
 use crate::rule::Rule;
 use crate::setup::RunState;
 
@@ -42,7 +42,7 @@ impl Number {
                 is_big_endian: plain.endianness() == Endianness::Big,
             });
         }
-        Err(Fault::input(format!(
+        Err(Error::input(format!(
             "its values have the type {}, and states are whole numbers: convert it with `.astype('uint8')`",
             dtype.descr()
         )))
@@ -79,7 +79,7 @@ impl Number {
 
 /// `file` is what errors call it.
 pub(in crate::format) fn read(file: &str, reader: impl Read, rule: &Rule) -> Result<ArrayCells> {
-    read_cells(reader, rule).map_err(|fault| fault.located(file, None))
+    read_cells(reader, rule).map_err(|error| error.located(file, None))
 }
 
 fn read_cells(mut reader: impl Read, rule: &Rule) -> Result<ArrayCells> {
@@ -87,7 +87,7 @@ fn read_cells(mut reader: impl Read, rule: &Rule) -> Result<ArrayCells> {
     let number = Number::of(&header.dtype())?;
     let &[height, width] = header.shape() else {
         let shape = header.shape();
-        return Err(Fault::input(format!("its shape is {shape:?}, and a field has two axes: [y, x]")));
+        return Err(Error::input(format!("its shape is {shape:?}, and a field has two axes: [y, x]")));
     };
     let size = Size::checked(width, height)?;
     let order = if header.order() == npyz::Order::C { Order::Rows } else { Order::Columns };
@@ -106,7 +106,7 @@ fn read_cells(mut reader: impl Read, rule: &Rule) -> Result<ArrayCells> {
 
 fn read_header(reader: &mut impl Read) -> Result<NpyHeader> {
     let damaged =
-        |cause: &str| Fault::input(format!("its header is not that of a plain NumPy array: {cause}"));
+        |cause: &str| Error::input(format!("its header is not that of a plain NumPy array: {cause}"));
     // The version's two bytes follow the magic. From version 2 on, the header's length takes four bytes.
     let start = read_bytes(reader, MAGIC.len() + 2)?;
     let length = read_bytes(reader, if start[MAGIC.len()] == 1 { 2 } else { 4 })?;
@@ -131,8 +131,8 @@ fn read_bytes(reader: &mut impl Read, count: usize) -> Result<Vec<u8>> {
     let mut bytes = vec![0; count];
     match reader.read_exact(&mut bytes) {
         Ok(()) => Ok(bytes),
-        Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => Err(Fault::input("it is cut short")),
-        Err(cause) => Err(Fault::input(format!("it cannot be read: {cause}"))),
+        Err(cause) if cause.kind() == io::ErrorKind::UnexpectedEof => Err(Error::input("it is cut short")),
+        Err(cause) => Err(Error::input(format!("it cannot be read: {cause}"))),
     }
 }
 
@@ -143,8 +143,8 @@ pub(in crate::format) fn write(
     part: Part,
 ) -> Result<Area> {
     let (area, size) = numbers::extent(run_state, part)?;
-    file.write_all(&header("|u1", Order::Rows, size)).map_err(write_fault)?;
-    numbers::write(run_state, part.world, area, |numbers| file.write_all(numbers).map_err(write_fault))?;
+    file.write_all(&header("|u1", Order::Rows, size)).map_err(write_error)?;
+    numbers::write(run_state, part.world, area, |numbers| file.write_all(numbers).map_err(write_error))?;
     Ok(area)
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Array, ArrayCells, Part};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::bands::{Band, read_bands};
 use crate::field::{Area, CompactCells, Patch, Point, Rect, Size};
 use crate::format::pattern::numbering::{check_numbered, numbers_of};
@@ -26,12 +26,12 @@ pub(super) enum Order {
 pub(crate) fn to_cells(name: &str, rule: &Rule, size: Size, numbers: &[u8]) -> Result<ArrayCells> {
     if numbers.len() as u64 != size.cells() {
         let (given, needed) = (numbers.len(), size.cells());
-        return Err(Fault::in_file(name, format!("{size} cells need {needed} numbers, not {given}")));
+        return Err(Error::in_file(name, format!("{size} cells need {needed} numbers, not {given}")));
     }
     let size = Size::checked(size.width.into(), size.height.into())?;
     let mut rest = numbers;
     let take = |count: usize| Ok(rest.split_off(..count).unwrap_or_default().to_vec());
-    read(rule, size, Order::Rows, take).map_err(|fault| fault.located(name, None))
+    read(rule, size, Order::Rows, take).map_err(|error| error.located(name, None))
 }
 
 /// Packs an array a few million cells at a time. `take` gives so many of its next numbers.
@@ -74,9 +74,9 @@ pub(super) fn read_as(
     Ok(ArrayCells { size, cells: Arc::new(cells) })
 }
 
-pub(super) fn no_such_state(rule: &Rule, number: impl std::fmt::Display, Point { x, y }: Point) -> Fault {
+pub(super) fn no_such_state(rule: &Rule, number: impl std::fmt::Display, Point { x, y }: Point) -> Error {
     let (name, last) = (rule.name(), rule.in_wolfram_form(WolframForm::Picture).numbered_states().len() - 1);
-    Fault::input(format!("the value at [{y}, {x}] is {number}, and rule {name} has the states 0 to {last}"))
+    Error::input(format!("the value at [{y}, {x}] is {number}, and rule {name} has the states 0 to {last}"))
 }
 
 /// Cuts an array into parts whose values lie together, and which are small enough to be read in one piece.
@@ -119,7 +119,7 @@ pub(super) fn extent(RunState { field, .. }: RunState, part: Part) -> Result<(Ar
     let fits = !field.topology().is_open() || area.cells() <= MAX_OPEN_CELLS;
     let size = Size::checked(area.width, area.height).ok().filter(|_| fits).ok_or_else(|| {
         let Area { width, height, .. } = area;
-        Fault::input(match part.area {
+        Error::input(match part.area {
             Some(_) => format!("an area of {width}x{height} is too large for an array"),
             None => format!(
                 "the cells are spread over {width}x{height}, which is too large for an array: ask for an area, or save \

@@ -9,7 +9,7 @@ use super::ArrayCells;
 use super::numbers::{self, Order};
 use crate::colour::shades::Shades;
 use crate::colour::{Look, Rgb};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::Size;
 use crate::memory::ensure_room;
 use crate::rule::Rule;
@@ -35,7 +35,7 @@ impl Picture {
     pub fn read(file: &str, bytes: &[u8], rule: &Rule) -> Result<Self> {
         let shades = Shades::new(rule, 0, &Look::default());
         let colours = rule.numbered_states().into_iter().map(|state| shades.colour(state, false)).collect();
-        let decoded = decode(bytes).map_err(|fault| fault.located(file, None))?;
+        let decoded = decode(bytes).map_err(|error| error.located(file, None))?;
         Ok(Self { pixels: over(decoded, shades.ground()), colours })
     }
 
@@ -73,14 +73,14 @@ impl Picture {
 
 /// Decodes a picture, and turns it as its EXIF data says.
 fn decode(bytes: &[u8]) -> Result<DynamicImage> {
-    let damaged = |cause: ImageError| Fault::input(format!("the picture cannot be read: {cause}"));
+    let damaged = |cause: ImageError| Error::input(format!("the picture cannot be read: {cause}"));
     let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format();
     let mut decoder =
         reader.map_err(ImageError::from).and_then(ImageReader::into_decoder).map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     let size = Size::checked(width.into(), height.into())?;
     if size.cells() > MAX_PIXELS {
-        return Err(Fault::input(format!("a picture of {size} is past the limit of {MAX_PIXELS} pixels")));
+        return Err(Error::input(format!("a picture of {size} is past the limit of {MAX_PIXELS} pixels")));
     }
     let bytes_needed = decoder.total_bytes() + WORKING_BYTES_PER_PIXEL * size.cells();
     ensure_room(bytes_needed, format_args!("a picture of {size}"))?;

@@ -2,7 +2,7 @@
 
 use super::loaded::Loaded;
 use super::request::Request;
-use crate::error::{Fault, Message, Result, Setting, message, quoted};
+use crate::error::{Error, Message, Result, Setting, message, quoted};
 use crate::field::{Area, Point, Size};
 use crate::format::array::ArrayCells;
 use crate::format::array::indexed::OwnPicture;
@@ -32,7 +32,7 @@ pub(super) fn from_array(
     }
     let field = grid.size_or(size);
     if size.width > field.width || size.height > field.height {
-        return Err(Fault::input(format!("{file} is {size}, so it does not fit a field of {field}")));
+        return Err(Error::input(format!("{file} is {size}, so it does not fit a field of {field}")));
     }
     let (of_field, of_array) = (Point::centring(field), Point::centring(size));
     let world = cells.world(Point::new(of_field.x - of_array.x, of_field.y - of_array.y), field);
@@ -63,7 +63,7 @@ pub(super) fn from_picture(request: &Request, file: &str, bytes: &[u8]) -> Resul
         let fits = |size: Size| Area::from(grid.size_or(size)).contains(size.into());
         if let Some(own) = own.filter(|own| fits(own.size()) && own.has_states_of(rule)) {
             is_whole = !own.shows_wells();
-            return own.into_cells(rule).map_err(|fault| fault.located(file, None));
+            return own.into_cells(rule).map_err(|error| error.located(file, None));
         }
         let mut picture = Picture::read(file, bytes, rule)?;
         let size = picture.size();
@@ -76,8 +76,8 @@ pub(super) fn from_picture(request: &Request, file: &str, bytes: &[u8]) -> Resul
     Ok(Loaded { only_in_input: (!is_whole).then_some("its own pixels"), ..loaded })
 }
 
-fn needs_rule(cause: String) -> Fault {
-    Fault::input(message![cause, ": say which rule it is for, with ", Setting::named("rule")])
+fn needs_rule(cause: String) -> Error {
+    Error::input(message![cause, ": say which rule it is for, with ", Setting::named("rule")])
 }
 
 fn no_rule_note(file: &str) -> Message {

@@ -3,7 +3,7 @@
 use super::loaded::Loaded;
 use super::renumber;
 use super::request::Request;
-use crate::error::{Fault, Message, Result, Setting, message, quoted};
+use crate::error::{Error, Message, Result, Setting, message, quoted};
 use crate::field::Topology;
 use crate::field::start::DEFAULT_SEED;
 use crate::format::grid::{Grid, Suffix, edges_name};
@@ -28,7 +28,7 @@ fn loses_rule(saved: &Rule, given: &Rule) -> bool {
 pub(super) fn from_pattern(request: &Request, file: &str, pattern: Pattern) -> Result<Loaded> {
     let (given, mut notes) = (request.own_rule()?, Vec::new());
     let carried =
-        pattern.carried(file).or_else(|fault| given.as_ref().map(|_| Carried::default()).ok_or(fault))?;
+        pattern.carried(file).or_else(|error| given.as_ref().map(|_| Carried::default()).ok_or(error))?;
     let saved = carried.rule.as_ref().map(|rule| rule.parse(file)).transpose()?;
     let loses_text = pattern.has_unused_rule()
         || given.as_ref().is_some_and(|(rule, _)| match &saved {
@@ -47,7 +47,7 @@ pub(super) fn from_pattern(request: &Request, file: &str, pattern: Pattern) -> R
     };
     let rule = request.adjust_for_file(file, rule)?;
     let grid = request.grid(|| match Suffix::split(pattern.rule_text()).1 {
-        Some(suffix) => suffix.grid().map_err(|fault| Fault::at_line(file, pattern.rule_line(), fault)),
+        Some(suffix) => suffix.grid().map_err(|error| Error::at_line(file, pattern.rule_line(), error)),
         None => Ok(Grid::of_any_size(default_topology(&rule))),
     })?;
     let left_out = pattern.left_out(file);
@@ -81,12 +81,12 @@ fn named_rule(request: &Request, file: &str, pattern: &Pattern, notes: &mut Vec<
     // Release 0.2.0 named a rules file in a comment, and in the header a rule that took the same steps at the time.
     if let Some((name, line)) = pattern.own_rule() {
         let cause = match request.search().by_name(name) {
-            Ok((rule, _)) if rule.has_text() && WrittenRule::of(&rule).name != in_header => Fault::input(
+            Ok((rule, _)) if rule.has_text() && WrittenRule::of(&rule).name != in_header => Error::input(
                 format!("rule {} no longer takes the steps that it was saved with", quoted(name)),
             ),
             Ok(found) => return Ok(found),
-            Err(fault) if fault.is_report() => Fault::input(format!("rule {} now has errors", quoted(name))),
-            Err(fault) => fault,
+            Err(error) if error.is_report() => Error::input(format!("rule {} now has errors", quoted(name))),
+            Err(error) => error,
         };
         notes.push(message![
             cause.located(file, Some(line)),
@@ -97,8 +97,8 @@ fn named_rule(request: &Request, file: &str, pattern: &Pattern, notes: &mut Vec<
         return Ok((rule, None));
     }
     // A report on a rules file already points into that file.
-    let on_rule_line = |fault: Fault| {
-        if fault.is_report() { fault } else { Fault::at_line(file, pattern.rule_line(), fault) }
+    let on_rule_line = |error: Error| {
+        if error.is_report() { error } else { Error::at_line(file, pattern.rule_line(), error) }
     };
     request.search().by_name(in_header).map_err(on_rule_line)
 }
@@ -134,7 +134,7 @@ pub(super) fn from_snapshot(request: &Request, file: &str, bytes: Vec<u8>) -> Re
                 other_family = Some((rule, rule_file.clone().flatten()));
                 Ok(saved)
             }
-            Some(rule) if !rule.has_states_like(&saved) => Err(Fault::input(format!(
+            Some(rule) if !rule.has_states_like(&saved) => Err(Error::input(format!(
                 "{file} holds states of {}, which mean nothing to {}: save it as .rle to carry its cells over",
                 saved.name(),
                 rule.name()
@@ -152,7 +152,7 @@ pub(super) fn from_snapshot(request: &Request, file: &str, bytes: Vec<u8>) -> Re
 fn finish(request: &Request, file: &str, mut loaded: Loaded, other_family: Option<Found>) -> Result<Loaded> {
     if let Some((rule, rule_file)) = other_family {
         let rule = request.adjust_for_file(file, rule)?;
-        let setup = renumber::under(loaded.setup, rule).map_err(|fault| fault.located(file, None))?;
+        let setup = renumber::under(loaded.setup, rule).map_err(|error| error.located(file, None))?;
         loaded = Loaded::new(setup, rule_file);
     }
     Ok(Loaded { setup: with_grid(request, file, loaded.setup)?, ..loaded })
@@ -166,7 +166,7 @@ fn with_grid(request: &Request, file: &str, mut setup: Setup) -> Result<Setup> {
     // Along an open axis, a size only tells how large the start once was.
     if topology.sides(asked.size_or(size)) != topology.sides(size) {
         let cannot = format!(" cannot make it {}", asked.size_or(size));
-        return Err(Fault::input(message![
+        return Err(Error::input(message![
             format!("{file} is {}, and ", topology.sides(size)),
             Setting::named("size"),
             cannot
@@ -178,10 +178,10 @@ fn with_grid(request: &Request, file: &str, mut setup: Setup) -> Result<Setup> {
     }
     let edges = edges_name(asked.topology, asked.size_or(size));
     if setup.worlds.len() > 1 {
-        return Err(Fault::input(format!("{file} has several worlds, so its edges cannot be `{edges}`")));
+        return Err(Error::input(format!("{file} has several worlds, so its edges cannot be `{edges}`")));
     }
     if topology.is_open() && asked.topology != Topology::PLANE {
-        return Err(Fault::input(format!(
+        return Err(Error::input(format!(
             "{file} has cells anywhere on an open field: to give it the edges `{edges}`, save it as .rle and open that"
         )));
     }

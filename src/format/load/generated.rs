@@ -74,9 +74,9 @@ impl Recipe {
     fn setup(&self, rule: Rule, topology: Topology) -> Result<Setup> {
         let seed = self.seed.unwrap_or(DEFAULT_SEED);
         let blamed = if self.colours == 1 { "rule" } else { "colours" };
-        let seeds = rule.seeds(self.colours).map_err(|fault| fault.in_setting(blamed))?;
+        let seeds = rule.seeds(self.colours).map_err(|error| error.in_setting(blamed))?;
         let on = |size| {
-            Generated::new(self.start.clone(), size, seed, seeds).map_err(|fault| fault.in_setting("start"))
+            Generated::new(self.start.clone(), size, seed, seeds).map_err(|error| error.in_setting("start"))
         };
         let world = match rule.as_wolfram().is_some() {
             true => rows::on_top_row(&on(Size::new(self.size.width, 1))?, self.size)?,

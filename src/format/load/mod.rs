@@ -26,7 +26,7 @@ use super::input::{self, Contents};
 use super::kind::{self, Kind};
 use super::lookup::{self, Search};
 use super::{paths, pattern};
-use crate::error::{Fault, Message, Result, Setting, message};
+use crate::error::{Error, Message, Result, Setting, message};
 use crate::rule::Rule;
 use crate::rule::language::{BUILT_IN, BuiltIn};
 use crate::rule::pulse::Pulse;
@@ -34,7 +34,7 @@ use crate::rule::pulse::Pulse;
 pub(crate) fn load(request: &Request) -> Result<Loaded> {
     if let Some(missing) = request.rule_paths.iter().find(|folder| !folder.is_dir()) {
         let setting = Setting::with_value("rule_path", missing.display());
-        return Err(Fault::input(message![setting, " is not a folder"]));
+        return Err(Error::input(message![setting, " is not a folder"]));
     }
     let mut loaded = match &request.input {
         _ if let Some(input) = &request.in_memory => from_memory(request, input),
@@ -130,7 +130,7 @@ fn from_file(request: &Request, path: &Path, contents: Contents) -> Result<Loade
             }
             Kind::Rules | Kind::GollyRule if request.rule.is_some() || request.rule_text.is_some() => {
                 let cause = format!("{file} is itself a rule, so it does not go with ");
-                return Err(Fault::input(message![cause, Setting::named("rule")]));
+                return Err(Error::input(message![cause, Setting::named("rule")]));
             }
             kind => {
                 let rule_file = request.input.clone().filter(|path| !paths::is_standard_stream(path));
@@ -150,7 +150,7 @@ fn from_scene(request: &Request, path: &Path) -> Result<Loaded> {
         let is_other = |rule: &String| !split_rule(rule).0.eq_ignore_ascii_case("pulse");
         if request.rule.as_ref().is_some_and(is_other) || request.rule_text.is_some() {
             let cause = format!("the scene {name} is for the pulse rule, so it takes no other ");
-            return Err(Fault::input(message![cause, Setting::named("rule")]));
+            return Err(Error::input(message![cause, Setting::named("rule")]));
         }
         // The close-up is of the scene's own cells.
         let has_own_cells =
@@ -167,7 +167,7 @@ fn from_scene(request: &Request, path: &Path) -> Result<Loaded> {
         // What follows a `/` in it is a rule, so it has no folder to look for rules in.
         files::from_pattern(&Request { input: None, ..request.clone() }, FILE, pattern)?
     } else if path.is_dir() {
-        return Err(Fault::input(format!("{name} is a folder, not a file")));
+        return Err(Error::input(format!("{name} is a folder, not a file")));
     } else {
         return Err(not_found(request, &name));
     };
@@ -182,12 +182,12 @@ fn from_built_in(request: &Request, built_in: &BuiltIn) -> Result<Loaded> {
     }
 }
 
-fn not_found(request: &Request, name: &str) -> Fault {
+fn not_found(request: &Request, name: &str) -> Error {
     let names: Vec<_> = scenes().into_iter().map(|scene| scene.name).collect();
     let hint = match find_rule(name, &request.rule_paths) {
         Ok(_) => message!["to run that rule, write ", Setting::with_value("rule", name)],
         Err(_) => format!("the scenes are {}", names.join(", ")).into(),
     };
-    Fault::input(message![format!("cannot open {name}: there is no such file or built-in scene; "), hint])
+    Error::input(message![format!("cannot open {name}: there is no such file or built-in scene; "), hint])
         .in_setting("input")
 }

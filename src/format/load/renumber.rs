@@ -1,6 +1,6 @@
 //! Puts a field under a rule with states of another kind. Each cell keeps the number that a pattern would give its state.
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::World;
 use crate::field::quadtree::Quadtree;
 use crate::format::pattern::numbering::numbers_of;
@@ -16,7 +16,7 @@ pub(crate) fn applies(old: &Rule, new: &Rule) -> bool {
 /// The same cells under `rule`.
 pub(crate) fn under(setup: Setup, rule: Rule) -> Result<Setup> {
     let states = new_states(&setup, &rule).map_err(|cause| {
-        Fault::input(format!(
+        Error::input(format!(
             "rule {} cannot take over a field of rule {}: {cause}",
             rule.name(),
             setup.rule.name()

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::error::{Fault, Result, Setting, message};
+use crate::error::{Error, Result, Setting, message};
 use crate::field::start::Start;
 use crate::field::{Size, Topology};
 use crate::format::grid::{Edges, Grid, Suffix};
@@ -92,21 +92,21 @@ impl Request {
     pub(super) fn own_rule(&self) -> Result<Option<Found>> {
         if let Some(text) = &self.rule_text {
             return Ok(Some((
-                lookup::rule_in_text(text).map_err(|fault| fault.in_setting("rule_text"))?,
+                lookup::rule_in_text(text).map_err(|error| error.in_setting("rule_text"))?,
                 None,
             )));
         }
         let found = self.rule.as_ref().map(|rule| self.search().by_value(split_rule(rule).0, Path::new(".")));
-        found.transpose().map_err(|fault| fault.in_setting("rule"))
+        found.transpose().map_err(|error| error.in_setting("rule"))
     }
 
     /// The rule that it names, for a field that has its size and its edges already.
     pub fn rule_alone(&self) -> Result<Found> {
         if self.own_suffix().is_some() {
             let cause = "a suffix cannot change the size or the edges of a field that is running";
-            return Err(Fault::input(cause).in_setting("rule"));
+            return Err(Error::input(cause).in_setting("rule"));
         }
-        self.own_rule()?.ok_or_else(|| Fault::input(message![Setting::named("rule"), " is missing"]))
+        self.own_rule()?.ok_or_else(|| Error::input(message![Setting::named("rule"), " is missing"]))
     }
 
     pub(super) fn own_suffix(&self) -> Option<Suffix<'_>> {
@@ -117,11 +117,11 @@ impl Request {
     pub(super) fn grid(&self, of_input: impl FnOnce() -> Result<Grid>) -> Result<Grid> {
         let named = self
             .own_suffix()
-            .map_or_else(of_input, |suffix| suffix.grid().map_err(|fault| fault.in_setting("rule")));
+            .map_or_else(of_input, |suffix| suffix.grid().map_err(|error| error.in_setting("rule")));
         let grid = match (self.size, named) {
             (None, named) => named?,
             (Some(size), Ok(named)) if self.edges.is_none() => {
-                named.resized(size).map_err(|fault| fault.in_setting("size"))?
+                named.resized(size).map_err(|error| error.in_setting("size"))?
             }
             // A suffix that is wrong names no edges to keep.
             (Some(size), _) => Grid::torus(size),
@@ -152,11 +152,11 @@ impl Request {
         let pulse = match (self.spin, self.weights) {
             (Some(_), Some(_)) => {
                 let [spin, weights] = ["spin", "weights"].map(Setting::named);
-                return Err(Fault::input(message!["give ", spin, " or ", weights, ", not both"]));
+                return Err(Error::input(message!["give ", spin, " or ", weights, ", not both"]));
             }
-            (Some(spin), None) => pulse.with_spin(spin).map_err(|fault| fault.in_setting("spin"))?,
+            (Some(spin), None) => pulse.with_spin(spin).map_err(|error| error.in_setting("spin"))?,
             (None, Some(weights)) => {
-                pulse.with_weights(weights).map_err(|fault| fault.in_setting("weights"))?
+                pulse.with_weights(weights).map_err(|error| error.in_setting("weights"))?
             }
             (None, None) => pulse,
         };
@@ -178,5 +178,5 @@ impl Request {
 /// Refuses the first of these settings that was given.
 fn refuse_given(settings: &[(&'static str, bool)], why: &str) -> Result<()> {
     let given = settings.iter().find(|&&(_, is_given)| is_given);
-    given.map_or(Ok(()), |&(name, _)| Err(Fault::input(message![Setting::named(name), why])))
+    given.map_or(Ok(()), |&(name, _)| Err(Error::input(message![Setting::named(name), why])))
 }

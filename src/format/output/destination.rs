@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::format::paths;
 
 /// Linux's own limit on a chain of symbolic links.
@@ -101,9 +101,9 @@ impl Destination {
     }
 }
 
-/// The fault for an output that is found to be unwritable before any work is done.
-pub(super) fn refusal(path: &Path, cause: io::Error) -> Fault {
-    Fault::input(format!("cannot write {}: {cause}", path.display()))
+/// The error for an output that is found to be unwritable before any work is done.
+pub(super) fn refusal(path: &Path, cause: io::Error) -> Error {
+    Error::input(format!("cannot write {}: {cause}", path.display()))
 }
 
 /// A file's identity. Finding it opens the file, which would wait for ever on a pipe.

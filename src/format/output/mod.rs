@@ -18,7 +18,7 @@ pub(crate) use temporary::discard_temporaries;
 pub(crate) use unfinished::{unfinished_name, unfinished_note};
 
 use super::{input, paths};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// An output that is being written. A plain file takes its name only when [`Self::commit`] is called, and until
 /// then an earlier file of that name is untouched.
@@ -84,15 +84,15 @@ impl PendingFile {
         }
     }
 
-    /// The fault to report for a failed write.
-    pub fn failure(&self, cause: impl std::fmt::Display) -> Fault {
+    /// The error to report for a failed write.
+    pub fn failure(&self, cause: impl std::fmt::Display) -> Error {
         failure(&self.path, cause)
     }
 
     /// Marks the output as unfinished. If it would replace a file, it gets a name of its own, which is returned.
     pub fn set_aside(&mut self) -> Result<Option<PathBuf>> {
         let Sink::Temporary(_, _, Destination::File(target)) = &mut self.sink else { return Ok(None) };
-        let own = unfinished_name(&self.path).map_err(Fault::while_running)?;
+        let own = unfinished_name(&self.path).map_err(Error::while_running)?;
         if let Some(own) = &own {
             (*target, self.path) = (own.clone(), own.clone());
         }
@@ -197,12 +197,12 @@ pub(crate) fn check_successor(path: &Path, predecessor: Option<&Path>) -> Result
     Ok(destination)
 }
 
-/// The fault to report for a failed write to an output.
-pub(crate) fn failure(path: &Path, cause: impl std::fmt::Display) -> Fault {
-    Fault::run(format!("cannot write {}: {cause}", path.display()))
+/// The error to report for a failed write to an output.
+pub(crate) fn failure(path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::run(format!("cannot write {}: {cause}", path.display()))
 }
 
-/// The fault for a failed write, from code that does not know the output's name. Its caller adds that.
-pub(super) fn write_fault(cause: impl std::fmt::Display) -> Fault {
-    Fault::run(cause.to_string())
+/// The error for a failed write, from code that does not know the output's name. Its caller adds that.
+pub(super) fn write_error(cause: impl std::fmt::Display) -> Error {
+    Error::run(cause.to_string())
 }

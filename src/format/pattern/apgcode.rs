@@ -6,7 +6,7 @@
 
 use super::parsed::{Cells, Head, Pattern, centring};
 use super::runs::{Run, Runs};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Area, Point};
 use crate::format::text;
 
@@ -39,7 +39,7 @@ pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
             head.note(number, "only the first apgcode is read, and the rest of the file is left out");
         } else {
             let (code, rule) = line.split_once('/').map_or((line, None), |(code, rule)| (code, Some(rule)));
-            cells = Some(live_cells(code).map_err(|cause| Fault::at_line(file, number, cause))?);
+            cells = Some(live_cells(code).map_err(|cause| Error::at_line(file, number, cause))?);
             head.rule = rule.map(|rule| (rule.to_owned(), number));
             head.saw(1, number);
             if head.description.name.is_empty() {

@@ -4,7 +4,7 @@ use super::life::{is_live, named_rule};
 use super::parsed::{self, Cells, Head, Pattern, centring};
 use super::pen::Pen;
 use super::tags::offset;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::Point;
 use crate::format::text;
 
@@ -31,9 +31,9 @@ pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
     let mut reader =
         Reader { head: Head::default(), pen: Pen::for_text(file, text)?, corner: None, has_rows: false };
     for (number, line) in text::lines(text) {
-        reader.line(number, line).map_err(|cause| Fault::at_line(file, number, cause))?;
+        reader.line(number, line).map_err(|cause| Error::at_line(file, number, cause))?;
     }
-    reader.finish().map_err(|cause| Fault::in_file(file, cause))
+    reader.finish().map_err(|cause| Error::in_file(file, cause))
 }
 
 struct Reader {

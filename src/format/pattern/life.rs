@@ -4,7 +4,7 @@ use super::drawing;
 use super::parsed::{self, Cells, Head, Pattern};
 use super::runs::{Run, Runs};
 use super::tags::{is_numbers, offset, rule_tag, tagged};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::Point;
 use crate::format::text;
 
@@ -59,9 +59,9 @@ pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
     let (mut left, mut y) = (0, 0);
     let mut in_picture = false;
     for (number, line) in drawing::lines(text, |_, line| !line.starts_with(['!', '#'])) {
-        let fault = |cause| Fault::at_line(file, number, cause);
+        let error = |cause| Error::at_line(file, number, cause);
         if let Some(place) = position_tag(line) {
-            (left, y) = if place.is_empty() { (0, 0) } else { position(place).map_err(fault)? };
+            (left, y) = if place.is_empty() { (0, 0) } else { position(place).map_err(error)? };
             in_picture = false;
         } else if let Some(rule) = named_rule(line) {
             head.rule = Some((rule.to_owned(), number));
@@ -75,14 +75,14 @@ pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
         } else if line.starts_with(['#', '!']) {
             head.comment(number, line);
         } else if line.contains(|c: char| c.is_ascii_digit()) {
-            let (dx, dy) = position(line.trim_start()).map_err(fault)?;
+            let (dx, dy) = position(line.trim_start()).map_err(error)?;
             cells.push((y.saturating_add(dy), left.saturating_add(dx)));
         } else {
-            cells.extend(live_columns(line).map_err(fault)?.map(|x| (y, left + x as i64)));
+            cells.extend(live_columns(line).map_err(error)?.map(|x| (y, left + x as i64)));
             (y, in_picture) = (y + 1, true);
         }
         if cells.len() > MAX_CELLS {
-            return Err(fault(format!("past the limit of {MAX_CELLS} live cells in this format: use RLE")));
+            return Err(error(format!("past the limit of {MAX_CELLS} live cells in this format: use RLE")));
         }
     }
     head.saw(1, 1);
@@ -94,7 +94,7 @@ pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
     };
     let ((left, width), (top, height)) = (span(|cell| cell.1), span(|cell| cell.0));
     let extent =
-        parsed::extent(Point::new(left, top), width, height).map_err(|cause| Fault::in_file(file, cause))?;
+        parsed::extent(Point::new(left, top), width, height).map_err(|cause| Error::in_file(file, cause))?;
     let mut runs = Runs::with_room(2 * cells.len(), file)?;
     for (y, x) in cells {
         runs.push(Run { x: x.abs_diff(left), y: y.abs_diff(top), length: 1, state: 1 });

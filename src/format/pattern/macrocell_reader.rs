@@ -2,7 +2,7 @@
 
 use super::parsed::{Cells, Head, Pattern, Writer};
 use super::tags::{self, generation, is_numbers, rule_tag, tagged};
-use crate::error::{Fault, Result, quoted};
+use crate::error::{Error, Result, quoted};
 use crate::field::Area;
 use crate::field::quadtree::{Builder, MAX_LEVEL, Quadtree, Square};
 use crate::format::text;
@@ -27,7 +27,7 @@ pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
     let head = Head { has_position: true, writer, ..Head::default() };
     let mut reader = Reader { head, builder: Builder::new(0), squares: Vec::new(), unused: Vec::new() };
     for (number, line) in text::lines(text).filter(|(_, line)| !line.is_empty()).skip(1) {
-        reader.line(number, line).map_err(|cause| Fault::at_line(file, number, cause))?;
+        reader.line(number, line).map_err(|cause| Error::at_line(file, number, cause))?;
     }
     // The root is no node's quarter.
     reader.unused.pop();
@@ -37,12 +37,12 @@ pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
     let tree = match reader.squares.split_last() {
         None => Quadtree::empty(0),
         Some((root, others)) if others.iter().any(|other| other.level() >= root.level()) => {
-            return Err(Fault::in_file(
+            return Err(Error::in_file(
                 file,
                 "the last node is not the one largest, so the file may be cut short",
             ));
         }
-        Some((&root, _)) => reader.builder.finish(root).map_err(|fault| Fault::in_file(file, fault))?,
+        Some((&root, _)) => reader.builder.finish(root).map_err(|error| Error::in_file(file, error))?,
     };
     let extent = tree.tree().bounds().unwrap_or(Area { x: 0, y: 0, width: 0, height: 0 });
     Ok(Pattern { head: reader.head, extent, cells: Cells::Tree(tree) })

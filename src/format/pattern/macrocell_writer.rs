@@ -9,7 +9,7 @@ use super::numbering::{check_numbered, numbers_of};
 use super::written_rule::WrittenRule;
 use crate::error::Result;
 use crate::field::quadtree::Node;
-use crate::format::output::write_fault;
+use crate::format::output::write_error;
 use crate::setup::RunState;
 
 /// Writes the states of one world. `suffix` follows the rule's name, and `carried` has comments of our own.
@@ -28,7 +28,7 @@ pub(in crate::format) fn write(
         head += &format!("#G {step}\n");
     }
     head.extend([written.comment(), comment_lines(description), carried.into()]);
-    out.write_all(head.as_bytes()).map_err(write_fault)?;
+    out.write_all(head.as_bytes()).map_err(write_error)?;
 
     let draws_leaves = written.has_drawn_leaves();
     let mut writer = Writer { out, numbers: numbers_of(rule), lines: 0, small_nodes: FxHashMap::default() };
@@ -42,7 +42,7 @@ pub(in crate::format) fn write(
                 writer.node(level, quarters.map(|node| line_of[node as usize]))
             }
         };
-        line_of.push(line.map_err(write_fault)?);
+        line_of.push(line.map_err(write_error)?);
         Ok(())
     })
 }

@@ -1,7 +1,7 @@
 //! Between the numbers that a pattern gives its states and the states of a rule.
 
 use super::parsed::Pattern;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::StateSet;
 use crate::format::grid::Suffix;
 use crate::rule::Rule;
@@ -24,12 +24,12 @@ pub(super) fn states_for(pattern: &Pattern, file: &str, rule: &Rule) -> Result<V
         let hint = if rule.as_rules_file().is_some() { " (see its !states)" } else { "" };
         let cause =
             format!("state {highest} is past the last of rule {}, {}{hint}", rule.name(), states.len() - 1);
-        return Err(Fault::at_line(file, line, cause));
+        return Err(Error::at_line(file, line, cause));
     }
     // Under the other families, a pattern of two states may well be running under a rule that it was not made for.
     let has_more_states = names_pulse || highest > 1 || (rule.has_numbered_states() && states.len() > 2);
     match pattern.head.lone_letter {
-        Some((letter, line)) if has_more_states => Err(Fault::at_line(
+        Some((letter, line)) if has_more_states => Err(Error::at_line(
             file,
             line,
             format!("a lone `{letter}` is a cell only in a rule of two states"),
@@ -57,7 +57,7 @@ pub(in crate::format) fn numbers_of(rule: &Rule) -> [u8; 256] {
 pub(in crate::format) fn check_numbered(states: StateSet, rule: &Rule) -> Result<()> {
     let numbered: StateSet = rule.numbered_states().into_iter().collect();
     states.iter().find(|&state| !numbered.contains(state)).map_or(Ok(()), |state| {
-        Err(Fault::input(format!(
+        Err(Error::input(format!(
             "a pattern has no number for state {} of {}: add it to `!states`, or save as .toml or .pfs",
             rule.state_name(state),
             rule.name()

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::carried::{self, Carried};
 use super::runs::{Run, Runs};
 use super::{description, tags};
-use crate::error::{Fault, Message, Result, Setting, message};
+use crate::error::{Error, Message, Result, Setting, message};
 use crate::field::quadtree::{MAX_LEVEL, Quadtree};
 use crate::field::{Area, Point, StateSet};
 use crate::format::grid::Suffix;
@@ -39,7 +39,7 @@ pub(super) struct Head {
     pub carried: Option<(String, usize)>,
     pub writer: Writer,
     /// Why the rule that the file gives cannot be run.
-    pub rule_fault: Option<Fault>,
+    pub rule_error: Option<Error>,
     pub description: Description,
     /// What was left out or guessed at, each with the first line on which that happened.
     pub notes: Vec<(String, usize)>,
@@ -131,7 +131,7 @@ impl Pattern {
             let cause = format!(
                 "the comments that hold its rule and settings are damaged ({cause}): delete them, or give "
             );
-            Fault::at_line(file, *line, message![cause, Setting::named("rule")])
+            Error::at_line(file, *line, message![cause, Setting::named("rule")])
         })?;
         Ok(if carried.header == Suffix::split(self.rule_text()).0 { carried } else { Carried::default() })
     }
@@ -162,8 +162,8 @@ impl Pattern {
 
     /// The rule that follows the pattern's end, unless the header names another.
     pub fn embedded_rule(&self, file: &str) -> Result<Option<Rule>> {
-        if let Some(fault) = &self.head.rule_fault {
-            return Err(fault.clone());
+        if let Some(error) = &self.head.rule_error {
+            return Err(error.clone());
         }
         let Some((text, line)) = self.head.embedded_rule.as_ref().filter(|_| !self.has_unused_rule()) else {
             return Ok(None);

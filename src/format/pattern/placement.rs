@@ -4,7 +4,7 @@ use super::fit::{self, Fit};
 use super::numbering;
 use super::parsed::{Cells, Pattern, TOO_FAR, Writer};
 use super::source::Placed;
-use crate::error::{Fault, Message, Result, Setting, message};
+use crate::error::{Error, Message, Result, Setting, message};
 use crate::field::quadtree::{Canvas, Quadtree};
 use crate::field::{Area, Blank, Patch, Point, Rect, Size, Topology, World};
 use crate::format::MAX_STEP;
@@ -54,13 +54,13 @@ impl Pattern {
             None => Point::new(carried.chance_origin[0], carried.chance_origin[1]),
         };
         if self.head.first_field.is_none() && !chance_origin.is_within_limit() {
-            return Err(Fault::in_file(file, TOO_FAR));
+            return Err(Error::in_file(file, TOO_FAR));
         }
         let blank = World::new(topology.sides(fit.size()), Blank);
         let (world, plane) = if topology.is_open() && !is_swapped {
             self.check_within(file, fit, topology.open_axes().map(|is_open| !is_open))?;
             let corner = origin.plus(Point::new(fit.start[0], fit.start[1]));
-            (blank, Some(self.into_plane_cells(states, corner).map_err(|fault| fault.located(file, None))?))
+            (blank, Some(self.into_plane_cells(states, corner).map_err(|error| error.located(file, None))?))
         } else {
             self.check_bounded(file, grid, fit, &mut notes)?;
             let world = Placed::world(self, states, fit.size(), fit.start);
@@ -82,7 +82,7 @@ impl Pattern {
     pub fn into_patch(self, file: &str, rule: &Rule) -> Result<Patch> {
         let (width, height) = (self.extent.width.max(1), self.extent.height.max(1));
         if width.saturating_mul(height) > MAX_PASTED_CELLS {
-            return Err(Fault::input(format!(
+            return Err(Error::input(format!(
                 "{file} is {width}x{height}, past the limit of {MAX_PASTED_CELLS} cells to paste: open it as a file"
             )));
         }
@@ -149,7 +149,7 @@ impl Pattern {
             start.y.checked_add_unsigned(self.extent.height),
         ];
         if grid.topology.is_open() && (ends.contains(&None) || fit.start.contains(&i64::MIN)) {
-            return Err(Fault::in_file(file, TOO_FAR));
+            return Err(Error::in_file(file, TOO_FAR));
         }
         Ok((fit, Point::new(position[0] - start.x, position[1] - start.y)))
     }
@@ -222,9 +222,9 @@ fn renumbered(tree: &Quadtree, states: &[u8]) -> Quadtree {
     if is_unchanged { tree.clone() } else { tree.mapped(|number| states[usize::from(number)]) }
 }
 
-fn too_small(file: &str, field: Size, needed: [u64; 2]) -> Fault {
+fn too_small(file: &str, field: Size, needed: [u64; 2]) -> Error {
     let [width, height] = needed.map(|side| side.max(1));
-    Fault::input(match Size::checked(width, height) {
+    Error::input(match Size::checked(width, height) {
         Ok(needed) => message![
             format!("{file} does not fit a field of {field}: it needs a size of {needed} or more ("),
             Setting::with_value("size", needed),

@@ -5,7 +5,7 @@ use super::pen::{Pen, letter_state, prefixed_state};
 use super::rle_header::{self, is_header};
 use super::tags::{self, is_numbers, is_rulestring, tagged};
 use super::{description, scripts};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::Point;
 use crate::format::text;
 
@@ -58,12 +58,12 @@ pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
         if matches!(reader.part, Part::BeforeCells | Part::Cells) {
             last_line = number;
         }
-        reader.line(number, line).map_err(|cause| Fault::at_line(file, number, cause))?;
+        reader.line(number, line).map_err(|cause| Error::at_line(file, number, cause))?;
     }
     if let Some(line) = reader.open_script {
-        return Err(Fault::at_line(file, line, "this script has no `]]` at the end of a line"));
+        return Err(Error::at_line(file, line, "this script has no `]]` at the end of a line"));
     }
-    reader.finish().map_err(|cause| Fault::at_line(file, last_line, cause))
+    reader.finish().map_err(|cause| Error::at_line(file, last_line, cause))
 }
 
 impl Reader {

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use super::description::comment_lines;
 use super::numbering::{check_numbered, numbers_of};
 use super::written_rule::WrittenRule;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::bands::{Band, read_bands};
 use crate::field::quadtree::Tree;
 use crate::field::{Area, Patch};
-use crate::format::output::write_fault;
+use crate::format::output::write_error;
 use crate::rule::Rule;
 use crate::setup::RunState;
 
@@ -40,7 +40,7 @@ pub(in crate::format) fn write(
     head += &header(area, written, suffix, carried);
 
     let alphabet = Alphabet::of(rule);
-    let mut lines = Lines::after(&head, out).map_err(write_fault)?;
+    let mut lines = Lines::after(&head, out).map_err(write_error)?;
     match field.tree() {
         Some(tree) => write_tree(&mut lines, tree, area, rule, &alphabet)?,
         None => {
@@ -49,11 +49,11 @@ pub(in crate::format) fn write(
                 band.patch.map(|patch| Encoder::of_patch(&patch, top, rule, &alphabet)).transpose()
             };
             read_bands(field, world, area, encode, |rows| {
-                rows.map_or(Ok(()), |mut rows| lines.append(&mut rows).map_err(write_fault))
+                rows.map_or(Ok(()), |mut rows| lines.append(&mut rows).map_err(write_error))
             })?;
         }
     }
-    lines.finish(written).map_err(write_fault)
+    lines.finish(written).map_err(write_error)
 }
 
 /// A patch as a pattern with no position and no suffix, followed by its rule if Golly needs that.
@@ -62,8 +62,8 @@ pub(in crate::format) fn text_of(patch: &Patch, rule: &Rule) -> Result<String> {
     let mut rows = Encoder::of_patch(patch, 0, rule, &alphabet)?;
     let written = WrittenRule::of(rule);
     let head = header(patch.size().into(), &written, "", "");
-    let mut lines = Lines::after(&head, &mut text).map_err(write_fault)?;
-    lines.append(&mut rows).and_then(|()| lines.finish(&written)).map_err(write_fault)?;
+    let mut lines = Lines::after(&head, &mut text).map_err(write_error)?;
+    lines.append(&mut rows).and_then(|()| lines.finish(&written)).map_err(write_error)?;
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
@@ -75,7 +75,7 @@ fn write_tree(lines: &mut Lines, tree: Tree, area: Area, rule: &Rule, alphabet: 
     const CHUNK_BYTES: usize = 1 << 16;
     let population = tree.population();
     if population > MAX_LISTED_CELLS {
-        return Err(Fault::input(format!(
+        return Err(Error::input(format!(
             "{population} live cells are too many for RLE: save as .mc or .pfs"
         )));
     }
@@ -86,10 +86,10 @@ fn write_tree(lines: &mut Lines, tree: Tree, area: Area, rule: &Rule, alphabet: 
         if encoder.text.len() < CHUNK_BYTES {
             Ok(())
         } else {
-            lines.append(&mut encoder).map_err(write_fault)
+            lines.append(&mut encoder).map_err(write_error)
         }
     })?;
-    lines.append(&mut encoder).map_err(write_fault)
+    lines.append(&mut encoder).map_err(write_error)
 }
 
 /// The letters for each state of a rule.

@@ -39,7 +39,7 @@ pub(super) fn first_field(line: &str) -> Result<Option<Area>, String> {
     let &[x, y, width @ (1..), height @ (1..)] = &numbers[..] else {
         return Err("write the first field as FirstField=x,y,width,height".into());
     };
-    let size = Size::checked(width as u64, height as u64).map_err(|fault| fault.to_string())?;
+    let size = Size::checked(width as u64, height as u64).map_err(|error| error.to_string())?;
     Ok(Some(Area::at(Point::new(x, y), size)))
 }
 

@@ -232,7 +232,7 @@ fn on_the_plane_a_pattern_keeps_gollys_position_and_the_corner_of_the_earlier_re
 fn only_a_torus_wraps_a_pattern_that_is_placed_past_a_side() {
     let on = |text: &str, suffix: &str| {
         let grid = Suffix::split(suffix).1.unwrap().grid().unwrap();
-        placed(text, &golly("Life"), grid).map(drop).map_err(|fault| fault.to_string())
+        placed(text, &golly("Life"), grid).map(drop).map_err(|error| error.to_string())
     };
     for suffix in [":P8,8", ":K8*,8", ":T8+1,8", ":T8,0"] {
         assert_eq!(on("#CXRLE Pos=1,0\n3o!", suffix), Ok(()));

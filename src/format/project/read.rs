@@ -4,7 +4,7 @@ use toml::Spanned;
 
 use super::entries::{ProjectEntry, parsing_bytes, plain_toml};
 use super::reader::{Extent, Reader};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::start::DEFAULT_SEED;
 use crate::field::{Blank, Point, Topology, World, Wormholes};
 use crate::format::MAX_STEP;
@@ -33,7 +33,7 @@ pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Resul
              use a pattern (.rle) or a snapshot (.pfs) for it",
             rule.name()
         );
-        return Err(Fault::in_file(file, cause));
+        return Err(Error::in_file(file, cause));
     };
 
     let mut reader = Reader { text, rules_file, topology: Topology::TORUS, problems: Problems::default() };

@@ -70,8 +70,8 @@ impl Reader<'_> {
         let [width, height] = first.size.as_ref().0.map(|side| side.unsigned_abs().max(1));
         let topology = match topology_named(entry.as_ref(), Size::checked(width, height).ok()?) {
             Ok(topology) => topology,
-            Err(fault) => {
-                return self.fail(entry.span(), fault.to_string(), "with no `edges`, each world is a torus");
+            Err(error) => {
+                return self.fail(entry.span(), error.to_string(), "with no `edges`, each world is a torus");
             }
         };
         let needs_torus =

@@ -2,11 +2,11 @@
 
 use std::io::Write;
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::bands::{Band, read_bands};
 use crate::field::{Area, Field, Link, Patch, Place, Point, Size, Topology, Vector};
 use crate::format::grid::edges_name;
-use crate::format::output::write_fault;
+use crate::format::output::write_error;
 use crate::rule::language::{STATES, state_name};
 use crate::setup::RunState;
 
@@ -49,7 +49,7 @@ pub(crate) fn write(out: Out, rule: &str, run_state: RunState) -> Result<()> {
 }
 
 fn put(out: Out, text: &str) -> Result<()> {
-    out.write_all(text.as_bytes()).map_err(write_fault)
+    out.write_all(text.as_bytes()).map_err(write_error)
 }
 
 /// All of a bounded world, or the live cells of an open one.
@@ -62,7 +62,7 @@ fn drawn_area(field: &dyn Field, world: u32) -> Result<Option<Area>> {
             if area.cells() > MOST_CELLS_SPANNED || Size::checked(area.width, area.height).is_err() =>
         {
             let Area { width, height, .. } = area;
-            Err(Fault::input(format!(
+            Err(Error::input(format!(
                 "the cells span {width}x{height}, too much for a project: save as .pfs"
             )))
         }

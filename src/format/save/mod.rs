@@ -15,7 +15,7 @@ use super::output::{Destination, PendingFile};
 use super::paths::extension;
 use super::pattern::numbering::check_numbered;
 use super::{snapshot, text};
-use crate::error::{Fault, Message, Result};
+use crate::error::{Error, Message, Result};
 use crate::field::{StateSet, check_world};
 use crate::rule::Rule;
 use crate::setup::{RunState, Setup};
@@ -42,7 +42,7 @@ impl Format {
             "toml" => format!("a project is for rules files, not for {}: use .pfs or .rle", rule.name()),
             _ => "its extension must be .mc, .npy, .png, .rle, .toml or .pfs".into(),
         };
-        Err(Fault::input(format!("cannot write {}: {cause}", path.display())))
+        Err(Error::input(format!("cannot write {}: {cause}", path.display())))
     }
 
     /// As [`Self::of`], and checks that the world exists if the format holds only one.
@@ -122,7 +122,7 @@ pub(crate) fn to_bytes(extension: &str, run_state: RunState, world: u32) -> Resu
     let path = path_for(extension);
     match Format::of_world(&path, run_state, world)? {
         Format::Project => {
-            Err(Fault::input("a project refers to its rule's file, so it needs a path: use .pfs"))
+            Err(Error::input("a project refers to its rule's file, so it needs a path: use .pfs"))
         }
         format => {
             PendingFile::capture(&path, |file| format.write(file, run_state, world.into(), None).map(drop))

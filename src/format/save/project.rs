@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::error::{Message, Result};
 use crate::format::lookup::{self, Search};
-use crate::format::output::{PendingFile, write_fault};
+use crate::format::output::{PendingFile, write_error};
 use crate::format::pattern::description::comment_lines;
 use crate::format::{paths, project};
 use crate::rule::Rule;
@@ -19,7 +19,7 @@ pub(super) fn write(
 ) -> Result<Vec<Message>> {
     let mut notes = Vec::new();
     let value = rule_value(file.path(), run_state.rule, rule_file, &mut notes)?;
-    file.write_all(comment_lines(run_state.description).as_bytes()).map_err(write_fault)?;
+    file.write_all(comment_lines(run_state.description).as_bytes()).map_err(write_error)?;
     project::write(file, &value, run_state)?;
     Ok(notes)
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::cursor::{Cursor, damaged};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::bands::Band;
 use crate::field::{Cell, CellKinds, Link, Patch, Place, Rect, Size, Source};
 use crate::rule::Rule;
@@ -132,8 +132,8 @@ impl Blocks {
         Ok(())
     }
 
-    fn misfit(&self, what: &str) -> Fault {
-        Fault::input(format!("{} has {what}, which rule {} does not have", self.file, self.rule.name()))
+    fn misfit(&self, what: &str) -> Error {
+        Error::input(format!("{} has {what}, which rule {} does not have", self.file, self.rule.name()))
     }
 
     /// Copies the rows that a block shares with the band.

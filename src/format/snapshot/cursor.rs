@@ -1,9 +1,9 @@
 //! Reads a snapshot's bytes in order.
 
-use crate::error::Fault;
+use crate::error::Error;
 
-pub(super) fn damaged(file: &str, cause: impl std::fmt::Display) -> Fault {
-    Fault::input(format!("{file} is a damaged snapshot: {cause}"))
+pub(super) fn damaged(file: &str, cause: impl std::fmt::Display) -> Error {
+    Error::input(format!("{file} is a damaged snapshot: {cause}"))
 }
 
 pub(super) struct Cursor<'a> {

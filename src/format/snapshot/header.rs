@@ -164,9 +164,9 @@ impl Header {
     /// Also checks the sizes, which may be 0 only along an open axis.
     pub fn topology(&self, sizes: &[Size]) -> Result<Topology, String> {
         let topology = self.edges.as_ref().map_or(Ok(Topology::TORUS), |name| topology_named(name, sizes[0]));
-        let topology = topology.map_err(|fault| fault.to_string())?;
+        let topology = topology.map_err(|error| error.to_string())?;
         for Size { width, height } in sizes.iter().map(|&size| topology.sides_or(size, 1)) {
-            Size::checked(width.into(), height.into()).map_err(|fault| fault.to_string())?;
+            Size::checked(width.into(), height.into()).map_err(|error| error.to_string())?;
         }
         let needs_torus = sizes.len() > 1 || !self.wormholes.is_empty();
         if topology.is_open() != self.plane.is_some() || (needs_torus && topology != Topology::TORUS) {

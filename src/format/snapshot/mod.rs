@@ -13,8 +13,8 @@ use cursor::{Cursor, damaged};
 use header::{Header, Stored};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::output::write_fault;
-use crate::error::{Fault, Result};
+use super::output::write_error;
+use crate::error::{Error, Result};
 use crate::field::bands::read_bands;
 use crate::field::start::DEFAULT_SEED;
 use crate::field::{Area, Blank, Place, Point, Size, World};
@@ -34,15 +34,15 @@ pub(super) fn begins(bytes: &[u8]) -> bool {
 pub(super) fn write(out: &mut (dyn Write + Send), run_state: RunState) -> Result<()> {
     let RunState { rule, field, chance_origin, .. } = run_state;
     let header = Header::of(run_state)?;
-    let json = serde_json::to_vec(&header).map_err(write_fault)?;
+    let json = serde_json::to_vec(&header).map_err(write_error)?;
     let mut out = Checksummed { out, checksum: Xxh3::new() };
     let head = [MAGIC, &VERSION.to_le_bytes()[..], &(json.len() as u32).to_le_bytes(), &json].concat();
-    out.write_all(&head).map_err(write_fault)?;
+    out.write_all(&head).map_err(write_error)?;
 
     let background = rule.background();
     let mut write_blocks = |world: u32, area: Area| {
-        let encode = |band| block::encode(band, background).map_err(write_fault);
-        read_bands(field, world, area, encode, |block| out.write_all(&block).map_err(write_fault))
+        let encode = |band| block::encode(band, background).map_err(write_error);
+        read_bands(field, world, area, encode, |block| out.write_all(&block).map_err(write_error))
     };
     match header.stored() {
         None => (0..).zip(field.sizes()).try_for_each(|(world, &size)| write_blocks(world, size.into()))?,
@@ -51,7 +51,7 @@ pub(super) fn write(out: &mut (dyn Write + Send), run_state: RunState) -> Result
         }
         Some(Stored::Quadtree) => tree::write(&mut out, &field.quadtree(0)?)?,
     }
-    out.out.write_all(&out.checksum.digest().to_le_bytes()).map_err(write_fault)
+    out.out.write_all(&out.checksum.digest().to_le_bytes()).map_err(write_error)
 }
 
 struct Checksummed<'a> {
@@ -89,7 +89,7 @@ pub(super) fn read(
     let rule = choose_rule(saved_rule)?.with_seed(seed);
     let sizes = header.sizes().map_err(damaged)?;
     let topology = header.topology(&sizes).map_err(damaged)?;
-    let wormholes = header.wormholes(&sizes, &rule).map_err(|cause| Fault::in_file(file, cause))?;
+    let wormholes = header.wormholes(&sizes, &rule).map_err(|cause| Error::in_file(file, cause))?;
 
     let name: Arc<str> = file.into();
     let read_blocks = |cursor: &mut Cursor, size: Size, ends: Vec<(Place, u8)>| -> Result<World> {
@@ -109,7 +109,7 @@ pub(super) fn read(
             ((0..).zip(sizes).map(read_world).collect::<Result<_>>()?, None)
         }
         Some(_) if background != rule.background() => {
-            return Err(Fault::in_file(
+            return Err(Error::in_file(
                 file,
                 format!("its endless background is not that of {}", rule.name()),
             ));
@@ -154,7 +154,7 @@ fn open<'a>(file: &str, bytes: &'a [u8]) -> Result<(u32, Cursor<'a>)> {
     let magic = cursor.take(MAGIC.len()).map_err(|cause| damaged(file, cause))?;
     let version = cursor.word().map_err(|cause| damaged(file, cause))?;
     if magic == MAGIC && version > VERSION {
-        return Err(Fault::input(format!(
+        return Err(Error::input(format!(
             "{file} is a snapshot of version {version}, and this release reads up to version {VERSION}: it is \
              damaged, or needs a newer pulsefield"
         )));

@@ -101,7 +101,7 @@ fn every_cut_and_every_changed_byte_is_refused() {
         changed[at] ^= 4;
         for bad in [changed, bytes[..at].to_vec()] {
             assert!(
-                matches!(read("f", bad, Ok).map_err(Error::from), Err(Error::Input(cause)) if cause.message.contains("damaged")),
+                matches!(read("f", bad, Ok), Err(Error::Input(cause)) if cause.to_string().contains("damaged")),
                 "{at}"
             );
         }

@@ -6,7 +6,7 @@ use super::block::ZSTD_LEVEL;
 use super::cursor::damaged;
 use crate::error::Result;
 use crate::field::quadtree::{Builder, MAX_LEVEL, Node, Quadtree, Square};
-use crate::format::output::write_fault;
+use crate::format::output::write_error;
 use crate::format::pattern::BYTES_PER_NODE;
 use crate::memory::ensure_room;
 
@@ -15,7 +15,7 @@ const LEAF_LEVEL: u8 = 3;
 /// One zstd frame that holds each node after its quarters: a byte for its level, and then a leaf's 64 states or
 /// the numbers of four earlier nodes.
 pub(super) fn write(out: &mut dyn Write, tree: &Quadtree) -> Result<()> {
-    let mut frame = BufWriter::new(zstd::Encoder::new(out, ZSTD_LEVEL).map_err(write_fault)?);
+    let mut frame = BufWriter::new(zstd::Encoder::new(out, ZSTD_LEVEL).map_err(write_error)?);
     let mut put = |level: u8, bytes: &[u8]| frame.write_all(&[level]).and_then(|()| frame.write_all(bytes));
     tree.for_each_node(|node| {
         match node {
@@ -24,9 +24,9 @@ pub(super) fn write(out: &mut dyn Write, tree: &Quadtree) -> Result<()> {
                 put(level as u8, quarters.map(u32::to_le_bytes).as_flattened())
             }
         }
-        .map_err(write_fault)
+        .map_err(write_error)
     })?;
-    frame.into_inner().map_err(write_fault)?.finish().map(drop).map_err(write_fault)
+    frame.into_inner().map_err(write_error)?.finish().map(drop).map_err(write_error)
 }
 
 pub(super) fn read(file: &str, frame: &[u8], background: u8) -> Result<Quadtree> {

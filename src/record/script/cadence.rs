@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// So many steps in so many frames. Neither is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,7 @@ impl Default for Every {
 }
 
 impl FromStr for Every {
-    type Err = Fault;
+    type Err = Error;
 
     /// A decimal is read exactly, so that ten frames of 0.1 are one step and not just under.
     fn from_str(text: &str) -> Result<Self> {
@@ -39,7 +39,7 @@ impl FromStr for Every {
         let every = read()
             .filter(|&(steps, frames)| steps > 0 && frames > 0)
             .map(|(steps, frames)| Self { steps, frames });
-        every.ok_or_else(|| Fault::input("give a number of steps above 0, such as 4, 0.25 or 1/3"))
+        every.ok_or_else(|| Error::input("give a number of steps above 0, such as 4, 0.25 or 1/3"))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::error::Fault;
+use crate::error::Error;
 use crate::field::Point;
 use crate::render::{Rectangle, View};
 
@@ -44,9 +44,9 @@ impl Framing {
 }
 
 impl FromStr for Framing {
-    type Err = Fault;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, Fault> {
+    fn from_str(text: &str) -> Result<Self, Error> {
         let number = |part: &str| part.parse().ok().filter(|number: &f64| number.abs() <= 2f64.powi(63));
         // A whole number is read exactly, since a float would round a place that is far out on the plane.
         let start = |part: &str| match part.parse::<i64>() {
@@ -63,7 +63,7 @@ impl FromStr for Framing {
             "whole" => Ok(Self::Whole),
             "follow" => Ok(Self::Follow),
             _ => cells().ok_or_else(|| {
-                Fault::input(
+                Error::input(
                     "give left, top, width and height in cells, such as 0,0,640,360, with sides of 1 or more; \
                      or `whole`, or `follow`",
                 )

@@ -2,7 +2,7 @@
 
 use super::framing::Framing;
 use crate::colour::Look;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Size, Topology, check_world};
 use crate::format::MAX_STEP;
 use crate::render::{Anchor, Arrangement, Orbit, check_ages, check_caption};
@@ -114,9 +114,9 @@ impl Keyframe {
     }
 
     /// Whatever keeps it from being shown, each with the key of a script that is to blame.
-    pub(super) fn mistakes(&self, initial: &InitialState, is_first: bool) -> Vec<(&'static str, Fault)> {
+    pub(super) fn mistakes(&self, initial: &InitialState, is_first: bool) -> Vec<(&'static str, Error)> {
         let InitialState { rule, step, ref sizes, topology } = *initial;
-        let unless = |is_sound: bool, cause: String| if is_sound { Ok(()) } else { Err(Fault::input(cause)) };
+        let unless = |is_sound: bool, cause: String| if is_sound { Ok(()) } else { Err(Error::input(cause)) };
         // Under a rule with wormholes, a world may be made on the way.
         let may_be_made = rule.wormhole_states().is_some() && !(is_first && self.step == step);
         // Any further, and a cell's position in a world that has sides would be lost to rounding.
@@ -154,7 +154,7 @@ impl Keyframe {
                     Ok(())
                 },
             ),
-            ("caption", check_caption(&self.caption).map_err(Fault::input)),
+            ("caption", check_caption(&self.caption).map_err(Error::input)),
         ];
         checks.into_iter().filter_map(|(key, check)| Some((key, check.err()?))).collect()
     }

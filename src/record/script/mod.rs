@@ -18,7 +18,7 @@ pub(super) use timing::FramePosition;
 
 use super::rate::Rate;
 use super::sink::is_odd;
-use crate::error::{Fault, Result, Setting, message};
+use crate::error::{Error, Result, Setting, message};
 use crate::field::Size;
 use crate::format::load::CloseUp;
 use crate::render::{Arrangement, Camera, View};
@@ -73,8 +73,8 @@ impl Script {
             match keyframe.mistakes(initial, number == 1).into_iter().next() {
                 None => {}
                 // Whoever gave flags knows of no keyframes.
-                Some((_, fault)) if self.cadence.is_some() => return Err(fault),
-                Some((_, fault)) => return Err(Fault::input(format!("keyframe {number}: {fault}"))),
+                Some((_, error)) if self.cadence.is_some() => return Err(error),
+                Some((_, error)) => return Err(Error::input(format!("keyframe {number}: {error}"))),
             }
         }
         Ok(())
@@ -92,7 +92,7 @@ impl Script {
     /// Fails if the run needs a history, and its budget in bytes turns that off.
     pub fn check_history(&self, budget: Option<u64>) -> Result<()> {
         let Some(need) = self.need_of_history().filter(|_| budget == Some(0)) else { return Ok(()) };
-        Err(Fault::input(message![need, ", which does not go with ", Setting::with_value("history", 0)]))
+        Err(Error::input(message![need, ", which does not go with ", Setting::with_value("history", 0)]))
     }
 
     /// Has a torus repeated throughout, if any view reaches past its sides.

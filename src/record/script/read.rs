@@ -13,7 +13,7 @@ use super::entries::{KeyframeEntry, ScriptEntry, as_typed};
 use super::framing::Framing;
 use super::keyframe::{Ease, InitialState, Keyframe};
 use crate::colour::{Look, TimeLook};
-use crate::error::{Fault, FaultKind, Result, Setting, quoted};
+use crate::error::{Error, Result, Setting, quoted};
 use crate::field::{Point, Size};
 use crate::format::load::{Edges, Loaded, Request, load};
 use crate::format::toml_file::TomlFile;
@@ -52,16 +52,16 @@ impl ScriptFile {
     ) -> Result<(Loaded, Request)> {
         let (request, own) = (self.request(given.clone())?, self.request(Request::default())?);
         let is_all_its_own = request == own;
-        let mut loaded = open(&request).or_else(|fault| {
-            // If flags were given too, the fault is the script's only if the script alone gives the same one.
+        let mut loaded = open(&request).or_else(|error| {
+            // If flags were given too, the error is the script's only if the script alone gives the same one.
             let is_its_own = || {
                 let alone = Request { rule_paths: given.rule_paths, golly_b0: given.golly_b0, ..own };
-                given.input.is_none() && load(&alone).is_err_and(|other| other == fault)
+                given.input.is_none() && load(&alone).is_err_and(|other| other == error)
             };
-            if fault.kind() == FaultKind::Input && !fault.is_report() && (is_all_its_own || is_its_own()) {
-                self.blame(&fault)?;
+            if matches!(error, Error::Input(_)) && !error.is_report() && (is_all_its_own || is_its_own()) {
+                self.blame(&error)?;
             }
-            Err(fault)
+            Err(error)
         })?;
         // In release 0.2.0, both views and the draws of chance counted an open field from another corner.
         if self.entry.keyframe.iter().any(|entry| entry.as_ref().has_old_view()) {
@@ -71,15 +71,15 @@ impl ScriptFile {
         Ok((loaded, request))
     }
 
-    /// Fails at the line of the setting that a fault blames, or else of the input, if the script has such a key.
-    fn blame(&mut self, fault: &Fault) -> Result<()> {
-        let cause = fault.message().spelled(|Setting { name, value }| match value {
+    /// Fails at the line of the setting that an error blames, or else of the input, if the script has such a key.
+    fn blame(&mut self, error: &Error) -> Result<()> {
+        let cause = error.message().spelled(|Setting { name, value }| match value {
             Some(value) => format!("`{name} = {value}`"),
             None => format!("`{name}`"),
         });
         let keys: BTreeMap<Spanned<String>, Value> = self.file.parse(HINT)?;
         let named = |name: &str| keys.keys().find(|key| key.as_ref() == name);
-        if let Some(key) = fault.setting().and_then(named).or_else(|| named("input")) {
+        if let Some(key) = error.setting().and_then(named).or_else(|| named("input")) {
             self.file.fail::<()>(key.span(), &cause, &format!("change `{key}`"));
         }
         self.file.check()
@@ -152,10 +152,10 @@ impl ScriptFile {
             if before.is_none() {
                 keyframe.look.span = keyframe.look.span.or(defaults.look.span);
             }
-            for (key, fault) in keyframe.mistakes(initial, before.is_none()) {
+            for (key, error) in keyframe.mistakes(initial, before.is_none()) {
                 // What a keyframe takes over from the one before has been reported there.
                 if let Some(span) = entry.as_ref().span_of(key).or(before.is_none().then(|| entry.span())) {
-                    reader.0.fail::<()>(span, fault.to_string(), &format!("change this keyframe's `{key}`"));
+                    reader.0.fail::<()>(span, error.to_string(), &format!("change this keyframe's `{key}`"));
                 }
             }
             script.keyframes.push(keyframe);
@@ -231,11 +231,11 @@ impl Reader<'_> {
         let palette =
             entry.palette.as_ref().and_then(|name| match palette::find(name.as_ref().as_ref(), folder) {
                 Ok(palette) => Some(palette),
-                Err(fault) if fault.is_report() => {
-                    self.0.fail(name.span(), "this palette's file has mistakes", &fault.to_string())
+                Err(error) if error.is_report() => {
+                    self.0.fail(name.span(), "this palette's file has mistakes", &error.to_string())
                 }
-                Err(fault) => {
-                    self.0.fail(name.span(), fault.to_string(), "a file is looked for beside the script")
+                Err(error) => {
+                    self.0.fail(name.span(), error.to_string(), "a file is looked for beside the script")
                 }
             });
         Look {
@@ -277,10 +277,10 @@ impl Reader<'_> {
         check: impl FnOnce(T) -> Result<()>,
     ) {
         if let Some(entry) = entry
-            && let Ok(Err(fault)) = as_typed(entry.as_ref()).parse().map(check)
+            && let Ok(Err(error)) = as_typed(entry.as_ref()).parse().map(check)
         {
             let hint = format!("change `{key}`, or give --{key} in its place");
-            self.0.fail::<()>(entry.span(), fault.to_string(), &hint);
+            self.0.fail::<()>(entry.span(), error.to_string(), &hint);
         }
     }
 

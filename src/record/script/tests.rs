@@ -178,7 +178,7 @@ fn every_mistake_is_reported_at_its_line() {
         "glow = 7; look = 'sepia'; palette = 'neon'",
         "time = nan; caption = 'Snow: ☃'; view = [9e9, 0, 5, 5]",
     ];
-    let fault = read(&text_of(&keyframes)).err().unwrap();
+    let error = read(&text_of(&keyframes)).err().unwrap();
     let wanted = [
         (7, "not at time 0"),
         (8, "no view"),
@@ -193,8 +193,8 @@ fn every_mistake_is_reported_at_its_line() {
         (19, "has no '☃'"),
         (20, "no number past"),
     ];
-    assert_eq!(fault.problems().len(), wanted.len(), "{fault}");
-    for (problem, (line, cause)) in fault.problems().iter().map(ToString::to_string).zip(wanted) {
+    assert_eq!(error.problems().len(), wanted.len(), "{error}");
+    for (problem, (line, cause)) in error.problems().iter().map(ToString::to_string).zip(wanted) {
         assert!(problem.contains(&format!("film.toml:{line}:")) && problem.contains(cause), "{problem}");
     }
     for (text, cause) in [

@@ -1,6 +1,6 @@
 //! Which cells a ledger holds, and where each lies in it.
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Area, Field, Point, Size, Topology};
 use crate::render::sheet::MAX_TEXELS;
 use crate::render::shot::Shot;
@@ -109,7 +109,7 @@ pub(crate) fn check_ages(sizes: &[Size], topology: Topology) -> Result<()> {
     if topology.is_open() || Coverage::whole(sizes, topology).is_some() {
         return Ok(());
     }
-    Err(Fault::input(
+    Err(Error::input(
         "the looks `age` and `trails` show up to 8192x8192 cells at once, so of this field they can show only a part",
     ))
 }

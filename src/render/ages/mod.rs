@@ -22,7 +22,7 @@ use super::shot::Shot;
 use super::toolkit::Toolkit;
 use crate::colour::Look;
 use crate::engine::Progress;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::run::Run;
 
 /// It holds nothing, and does nothing, while the look is plain.
@@ -131,7 +131,7 @@ impl Ages {
             run.advance(1)?;
             self.note(kit, run)?;
             if run.step() < goal && progress(run.step()).is_break() {
-                return Err(Fault::interrupted());
+                return Err(Error::Interrupted);
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 use wgpu::{TextureFormat, TextureUsages, TextureView};
 
 use super::texel::OCCUPIED;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::Size;
 use crate::gpu::Gpu;
 use crate::gpu::shader::{Shader, wgsl};
@@ -16,7 +16,7 @@ pub(in crate::render) const MAX_TEXELS: u64 = WIDTH as u64 * WIDTH as u64;
 /// The rows that so many texels take.
 pub(in crate::render) fn rows_for(texels: u64) -> Result<u32> {
     if texels > MAX_TEXELS {
-        return Err(Fault::run("the field is too large to draw whole: the limit is 68 billion cells"));
+        return Err(Error::run("the field is too large to draw whole: the limit is 68 billion cells"));
     }
     Ok((texels.div_ceil(WIDTH.into()) as u32).max(1))
 }

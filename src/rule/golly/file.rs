@@ -9,7 +9,7 @@ use super::icons::Icons;
 use super::section::Section;
 use super::wolfram::{Wolfram, WolframForm};
 use super::{history, table_section, tree};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 
 /// The longest file that is read. It is over a thousand times the longest that Golly ships.
 const MAX_BYTES: usize = 64 << 20;
@@ -50,14 +50,14 @@ pub(super) fn parse<'a>(
 ) -> Result<(&'a str, Definition, Legend)> {
     if text.len() > MAX_BYTES {
         let cause = format!("it is past the limit of {} MiB for a rule", MAX_BYTES >> 20);
-        return Err(Fault::in_file(file, cause));
+        return Err(Error::in_file(file, cause));
     }
     let first =
         |titles: &[&str]| Section::all(file, first_line, text).find(|section| section.is_titled(titles));
     let definition = match first(&DEFINITIONS) {
         Some(section) if section.is_titled(&["TREE"]) => Definition::Tree(tree::parse(section)?),
         Some(section) => Definition::Transitions(table_section::parse(section)?),
-        None => return Err(Fault::in_file(file, "it has no @TABLE and no @TREE, so it gives no rule")),
+        None => return Err(Error::in_file(file, "it has no @TABLE and no @TREE, so it gives no rule")),
     };
     let legend = Legend {
         names: first(&["NAMES"]).map(names).unwrap_or_default(),

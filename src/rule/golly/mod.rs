@@ -44,7 +44,7 @@ pub(crate) use wolfram::{NOT_DRAWN, Wolfram, WolframForm};
 use super::Family;
 use super::edges::Complement;
 use super::table::{Neighbourhood, Table};
-use crate::error::{Fault, Result, quoted};
+use crate::error::{Error, Result, quoted};
 use crate::field::start::Seeds;
 
 /// A rule in which a cell's next state depends only on its own state and on those of its eight neighbours.
@@ -63,7 +63,7 @@ impl GollyRule {
     /// Reads a rule such as `B3/S23`, `345/2/4`, `B2-a/S12History`, `MAPAAD//w` or `W110`, with no topology after it.
     pub fn from_rulestring(text: &str) -> Result<Self> {
         let (definition, name) = Definition::of_rulestring(text)
-            .map_err(|cause| Fault::input(format!("{} is no rulestring: {cause}", quoted(text))))?;
+            .map_err(|cause| Error::input(format!("{} is no rulestring: {cause}", quoted(text))))?;
         Ok(Self::with_no_file(name, definition))
     }
 
@@ -73,7 +73,7 @@ impl GollyRule {
     }
 
     /// Reads a `.rule` file, or the part of a pattern from `@RULE` on. If `name` is given, it replaces the
-    /// name after `@RULE`. Faults call the text `file`, and number its lines from `first_line`.
+    /// name after `@RULE`. Errors call the text `file`, and number its lines from `first_line`.
     pub fn parse(name: Option<&str>, file: &str, first_line: usize, text: &str) -> Result<Self> {
         let (written_name, definition, legend) = file::parse(file, first_line, text)?;
         Ok(Self {

@@ -1,6 +1,6 @@
 //! Finding the sections of a `.rule` file, such as `@TABLE`, and reading their lines.
 
-use crate::error::{Fault, Message, quoted};
+use crate::error::{Error, Message, quoted};
 
 /// The text from a heading such as `@TABLE` up to the next heading.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub(super) struct Section<'a> {
 }
 
 impl<'a> Section<'a> {
-    /// All the sections of a text. Faults call the text `file`, and number its lines from `first_line`.
+    /// All the sections of a text. Errors call the text `file`, and number its lines from `first_line`.
     pub fn all(file: &'a str, first_line: usize, text: &'a str) -> impl Iterator<Item = Self> {
         let mut rest = text;
         (first_line..).zip(text.split_inclusive('\n')).filter_map(move |(line, content)| {
@@ -49,8 +49,8 @@ impl<'a> Section<'a> {
         format!("warning: {}:{line}: {cause}", self.file)
     }
 
-    pub fn fault(self, line: usize, cause: impl Into<Message>) -> Fault {
-        Fault::at_line(self.file, line, cause)
+    pub fn error(self, line: usize, cause: impl Into<Message>) -> Error {
+        Error::at_line(self.file, line, cause)
     }
 }
 

@@ -92,7 +92,7 @@ pub(super) fn parse(section: Section) -> Result<Transitions> {
     let mut symmetry = None;
     for (count, (number, text)) in section.lines().enumerate() {
         if count == MAX_LINES {
-            return Err(section.fault(number, format!("the table is past the limit of {MAX_LINES} lines")));
+            return Err(section.error(number, format!("the table is past the limit of {MAX_LINES} lines")));
         }
         let first_word = text.split_once(char::is_whitespace);
         match (first_word.filter(|(word, _)| word.eq_ignore_ascii_case("var")), text.split_once([':', '='])) {
@@ -100,18 +100,18 @@ pub(super) fn parse(section: Section) -> Result<Transitions> {
             (None, Some((key, value))) => parser.setting(number, key.trim(), value.trim()),
             (None, None) => parser.transition(number, text, symmetry),
         }
-        .map_err(|cause| section.fault(number, cause))?;
+        .map_err(|cause| section.error(number, cause))?;
         if let Some(kind) = parser.kind
             && let Some((name, line)) = parser.symmetry.take()
         {
-            symmetry = Some(kind.symmetry(name).map_err(|cause| section.fault(line, cause))?);
+            symmetry = Some(kind.symmetry(name).map_err(|cause| section.error(line, cause))?);
         }
     }
     match (parser.states, parser.kind) {
         (Some(states), Some(kind)) => {
             Ok(Transitions { states, slots: kind.slots, transitions: parser.transitions })
         }
-        _ => Err(section.fault(section.line, "a table needs n_states and neighborhood")),
+        _ => Err(section.error(section.line, "a table needs n_states and neighborhood")),
     }
 }
 

@@ -97,19 +97,19 @@ pub(super) fn parse(section: Section) -> Result<Tree> {
             Some((key, value)) => parser.setting(key.trim(), value.trim()),
             None => parser.node(line, text),
         }
-        .map_err(|cause| section.fault(line, cause))?;
+        .map_err(|cause| section.error(line, cause))?;
     }
     let Parser { states, neighbours, promised_nodes, nodes } = parser;
     let (Some(states), Some(neighbours), Some(root)) = (states, neighbours, nodes.last()) else {
-        return Err(section.fault(section.line, "the tree has no nodes"));
+        return Err(section.error(section.line, "the tree has no nodes"));
     };
     if let Some(promised) = promised_nodes.filter(|&promised| promised != nodes.len()) {
         return Err(
-            section.fault(root.line, format!("num_nodes is {promised}, but the tree has {}", nodes.len()))
+            section.error(root.line, format!("num_nodes is {promised}, but the tree has {}", nodes.len()))
         );
     }
     if root.depth != neighbours + 1 {
-        return Err(section.fault(root.line, format!("the last node must have depth {}", neighbours + 1)));
+        return Err(section.error(root.line, format!("the last node must have depth {}", neighbours + 1)));
     }
     Ok(Tree { states, nodes })
 }

@@ -29,7 +29,7 @@ pub(crate) use settings::hexadecimal_colour;
 use syntax::{Clause, Effect, NewLink, NewState, Pattern, Reach, Span, Test};
 
 use super::table::Table;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::start::DEFAULT_SEED;
 use crate::field::{StateSet, Vector};
 
@@ -70,11 +70,11 @@ struct Tables {
 }
 
 impl RulesFile {
-    /// `name` is the file's stem; `file` is what faults call it. A fault reports all of the file's errors.
+    /// `name` is the file's stem; `file` is what errors call it. An error reports all of the file's errors.
     pub fn parse(name: &str, file: &str, text: &str) -> Result<Self> {
         if text.len() > MAX_FILE_BYTES {
             let cause = format!("it is too long: the limit on a rules file is {} MiB", MAX_FILE_BYTES >> 20);
-            return Err(Fault::in_file(file, cause));
+            return Err(Error::in_file(file, cause));
         }
         let (mut errors, mut warnings) = (Problems::default(), Problems::default());
         let (settings, mut clauses) = read_lines(text, &mut errors);

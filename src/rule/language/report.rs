@@ -4,7 +4,7 @@ use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 
 use super::cursor::lines;
 use super::syntax::Span;
-use crate::error::Fault;
+use crate::error::Error;
 
 /// Problems past this many are only counted.
 const MOST_SHOWN: usize = 200;
@@ -78,19 +78,19 @@ impl Problems {
     }
 
     /// Fails with all of them, if there are any.
-    pub fn into_result(self, file: &str, text: &str) -> Result<(), Fault> {
-        if self.count == 0 { Ok(()) } else { Err(self.as_fault(file, text)) }
+    pub fn into_result(self, file: &str, text: &str) -> Result<(), Error> {
+        if self.count == 0 { Ok(()) } else { Err(self.as_error(file, text)) }
     }
 
-    /// The fault for a file that has this one problem.
-    pub fn only(problem: Problem, file: &str, text: &str) -> Fault {
-        Self { first: vec![problem], count: 1 }.as_fault(file, text)
+    /// The error for a file that has this one problem.
+    pub fn only(problem: Problem, file: &str, text: &str) -> Error {
+        Self { first: vec![problem], count: 1 }.as_error(file, text)
     }
 
-    fn as_fault(&self, file: &str, text: &str) -> Fault {
+    fn as_error(&self, file: &str, text: &str) -> Error {
         let start = self.first.first().map_or(0, |problem| problem.span.start);
         let line = 1 + lines(text).take_while(|line| line.end < start).count();
-        Fault::report(file, line, self.render(Level::ERROR, file, text))
+        Error::report(file, line, self.render(Level::ERROR, file, text))
     }
 
     pub fn as_warnings(&self, file: &str, text: &str) -> Vec<String> {

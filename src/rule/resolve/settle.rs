@@ -1,7 +1,7 @@
 //! Bringing the ends of wormholes to agree, and creating worlds.
 
 use super::Outcome;
-use crate::error::{Fault, Result, Setting, message};
+use crate::error::{Error, Result, Setting, message};
 use crate::field::{Cell, Place, Size, Wormholes};
 use crate::rule::Rule;
 
@@ -74,7 +74,7 @@ pub(crate) fn check_world_limit(worlds: usize, created: usize, max_worlds: u32) 
     if created == 0 || worlds + created <= max_worlds as usize {
         return Ok(());
     }
-    Err(Fault::run(message![
+    Err(Error::run(message![
         format!("the next step would pass the limit of {max_worlds} worlds ("),
         Setting::named("max_worlds"),
         " raises it)"

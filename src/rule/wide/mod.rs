@@ -17,7 +17,7 @@ pub(crate) use notation::is_wide_notation;
 pub(crate) use stencil::{Stencil, Tap};
 
 use super::Family;
-use crate::error::{Fault, Result, quoted};
+use crate::error::{Error, Result, quoted};
 
 /// Counts, as intervals that rise and do not touch.
 pub(crate) type Intervals = Vec<RangeInclusive<u32>>;
@@ -53,7 +53,7 @@ impl WideRule {
     /// Reads a rule in any of the three notations, with no topology after it.
     pub fn from_rulestring(text: &str) -> Result<Self> {
         notation::parse(text).map_err(|cause| {
-            Fault::input(format!("cannot run {} as Larger than Life: {cause}", quoted(text)))
+            Error::input(format!("cannot run {} as Larger than Life: {cause}", quoted(text)))
         })
     }
 

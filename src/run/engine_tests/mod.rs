@@ -286,7 +286,7 @@ fn a_field_too_large_is_refused_with_what_it_needs() {
                 .err()
                 .map(Error::from);
         assert!(
-            matches!(&refusal, Some(Error::Input(cause)) if cause.message.contains("needs 1.00 TiB")),
+            matches!(&refusal, Some(Error::Input(cause)) if cause.to_string().contains("needs 1.00 TiB")),
             "{refusal:?}"
         );
     }

@@ -2,7 +2,7 @@
 
 use super::{backends, open, rulestring, soup, start};
 use crate::engine::{Backend, Options};
-use crate::error::FaultKind;
+use crate::error::Error;
 use crate::field::digest::digest;
 use crate::field::quadtree::Builder;
 use crate::field::{Area, Blank, Cell, CellRun, Patch, Point, Rect, Size, Topology, World};
@@ -98,10 +98,10 @@ fn an_edit_too_far_for_a_dense_field_is_refused_unless_hashlife_may_take_over() 
 fn a_field_that_cannot_grow_stops_whole() {
     let mut run = start(&life(GLIDER), Backend::Cpu, Some(32));
     paint(&mut run, 150 - i64::from(Size::MAX_SIDE), 0, 3).unwrap();
-    let fault = run.advance(2000).unwrap_err();
-    let message = fault.to_string();
+    let error = run.advance(2000).unwrap_err();
+    let message = error.to_string();
     assert!(
-        fault.kind() == FaultKind::Run
+        matches!(error, Error::Run(_))
             && message.contains(&format!("cannot grow beyond step {}", run.step())),
         "{message}"
     );

@@ -21,7 +21,7 @@ use seen::Seen;
 use super::Run;
 use super::timeline::now_and_then;
 use crate::engine::{Checkpoint, Progress};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::Point;
 
 /// The most steps whose fingerprints are kept. They take about 30 MiB.
@@ -67,10 +67,10 @@ impl RepeatSearch {
     pub fn new(run: &Run, steps: u64) -> Result<Self> {
         if run.rule().has_chance() {
             let name = run.rule().name();
-            return Err(Fault::input(format!("rule {name} has chance, so its fields have no period")));
+            return Err(Error::input(format!("rule {name} has chance, so its fields have no period")));
         }
         if run.has_edits_ahead() {
-            return Err(Fault::input("the run has gone back past edits, which would break any repeat"));
+            return Err(Error::input("the run has gone back past edits, which would break any repeat"));
         }
         let first_step = run.step();
         Ok(Self {
@@ -152,7 +152,7 @@ impl RepeatSearch {
 /// Does a replay. If that fails or is stopped, the run returns to where it stood.
 fn or_stay<T>(run: &mut Run, replay: impl FnOnce(&mut Run) -> Result<T>) -> Result<T> {
     let present = run.engine.checkpoint()?;
-    replay(run).or_else(|fault| run.engine.restore(&present).and(Err(fault)))
+    replay(run).or_else(|error| run.engine.restore(&present).and(Err(error)))
 }
 
 /// A hash of all that the next step depends on. On an open world it does not depend on where the cells are.
@@ -174,7 +174,7 @@ impl Run {
             match search.advance(self, &mut progress)? {
                 ControlFlow::Break(found) => return Ok(found),
                 ControlFlow::Continue(()) if progress(self.step()).is_break() => {
-                    return Err(Fault::interrupted());
+                    return Err(Error::Interrupted);
                 }
                 ControlFlow::Continue(()) => {}
             }

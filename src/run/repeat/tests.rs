@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 use super::seen::Seen;
 use super::{Repeat, RepeatSearch};
 use crate::engine::{Backend, Options};
-use crate::error::Fault;
+use crate::error::Error;
 use crate::field::start::Start;
 use crate::field::{Cell, Link, Place, Point, Rect, Size, Vector};
 use crate::format::load::{Edges, InMemory, Request, load};
@@ -155,7 +155,7 @@ fn a_search_that_is_stopped_in_a_replay_stands_where_it_had_come() {
     let mut run = start(&pattern(GLIDER, "Life:T8,8"), Backend::Reference);
     let mut search = RepeatSearch::new(&run, 99).unwrap();
     (0..32).for_each(|_| drop(search.advance(&mut run, &mut |_| ControlFlow::Continue(()))));
-    assert_eq!(search.advance(&mut run, &mut |_| ControlFlow::Break(())), Err(Fault::interrupted()));
+    assert_eq!(search.advance(&mut run, &mut |_| ControlFlow::Break(())), Err(Error::Interrupted));
     assert_eq!(run.step(), 32);
 }
 

@@ -85,7 +85,7 @@ fn draws_on_the_open_plane_follow_signed_positions_as_the_field_grows() {
 fn chance_is_refused_with_the_reason_where_it_cannot_run() {
     let refusal = |rules, backend| {
         let setup = Setup { topology: Topology::PLANE, ..with_row(rules, Size::new(5, 5), "a") };
-        Run::new(&setup, &options(backend)).err().map(|fault| fault.to_string()).unwrap_or_default()
+        Run::new(&setup, &options(backend)).err().map(|error| error.to_string()).unwrap_or_default()
     };
     assert!(refusal("a [0.5] :b", Backend::Hash).contains("HashLife cannot run rule sample: it has chances"));
     assert!(

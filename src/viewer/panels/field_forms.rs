@@ -97,5 +97,5 @@ pub fn reshape(ui: &mut Ui, form: &mut ShapeForm, state: &State) -> Option<Comma
 
 /// Shows what is wrong, if anything is.
 fn valid<T>(ui: &mut Ui, result: Result<T>) -> Option<T> {
-    result.map_err(|fault| ui.colored_label(theme::RED, spell(fault))).ok()
+    result.map_err(|error| ui.colored_label(theme::RED, spell(error))).ok()
 }

@@ -8,7 +8,7 @@ use wgpu::{TextureFormat, TextureUsages};
 use super::messages::Picture;
 use crate::colour::Look;
 use crate::engine::Progress;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::Size;
 use crate::gpu::Gpu;
 use crate::render::{Capturer, Scene, Shot};
@@ -76,7 +76,7 @@ impl Canvas {
             return Ok(None);
         }
         match replay.map(|progress| self.capturer.renderer.catch_up(run, &shots[1], progress)).transpose() {
-            Err(fault) if fault.is_interruption() => return Ok(None),
+            Err(error) if error.is_interruption() => return Ok(None),
             caught_up => {
                 (self.wanted, self.drawn) = (None, Some(shots.clone()));
                 self.is_too_large = caught_up?.map_or(self.is_too_large, |shows_time| !shows_time);
@@ -95,7 +95,7 @@ impl Canvas {
 
     pub fn save(&mut self, run: &mut Run, shot: &Shot, path: &Path) -> Result<()> {
         if !is_of(shot, run) {
-            return Err(Fault::run("the worlds changed before the screenshot was taken"));
+            return Err(Error::run("the worlds changed before the screenshot was taken"));
         }
         self.capturer.renderer.catch_up(run, shot, &mut |_| ControlFlow::Continue(()))?;
         self.capturer.save_png(&Scene::of(run), shot, path)

@@ -6,7 +6,7 @@ use indicatif::HumanCount;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::messages::Change;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{
     Cell, CellRun, Field, Link, Patch, Place, Size, Topology, Wormholes, check_world, world_size,
 };
@@ -53,7 +53,7 @@ pub(super) fn edit(
         Change::Turn(region, turn) => {
             let turned = shapes::turned(region, turn);
             if !Worlds::of(field).fit(turned) {
-                return Err(Fault::input("the selection would not fit in its world once it is turned"));
+                return Err(Error::input("the selection would not fit in its world once it is turned"));
             }
             let clip = Arc::new(clip(field, region)?.turned(turn));
             return place(field, Placed { clip, corner: turned.corner, cleared: vec![region, turned] });
@@ -70,12 +70,12 @@ pub(super) fn edit(
         }
         Change::Link { from, to, state } => {
             if from.check(field.sizes()).and(to.check(field.sizes())).is_err() {
-                return Err(Fault::input("an end of the link lies outside the worlds"));
+                return Err(Error::input("an end of the link lies outside the worlds"));
             }
             let link_states = rule.link_states();
             let mut states = [field.cell(from)?.state, state].into_iter().chain(link_states.iter());
             let state = states.find(|&state| link_states.contains(state));
-            let state = state.ok_or_else(|| Fault::input("this rule has no link states"))?;
+            let state = state.ok_or_else(|| Error::input("this rule has no link states"))?;
             Edit::Cells(vec![(from, Cell::linked(state, aim(rule, field, from, to)?))])
         }
         Change::Wormhole(ends) => Edit::Wormhole(ends),
@@ -98,7 +98,7 @@ fn in_phase(rule: &Rule, state: u8, elapsed: u64) -> u8 {
 fn place(field: &dyn Field, placed: Placed) -> Result<(Edit, Option<Placed>)> {
     let (corner, patch) = (placed.corner, &placed.clip.patch);
     if let Some(world) = too_small_for(field, corner.world, patch.size())? {
-        return Err(Fault::input(format!(
+        return Err(Error::input(format!(
             "a pattern of {} does not fit in a world of {world}: use Open clipboard, in the File menu",
             patch.size()
         )));
@@ -175,7 +175,7 @@ fn live_runs(
 
 fn check_painted(cells: u64) -> Result<()> {
     if cells > MAX_PAINTED_CELLS {
-        return Err(Fault::input(format!(
+        return Err(Error::input(format!(
             "one edit may change {} cells at most",
             HumanCount(MAX_PAINTED_CELLS)
         )));
@@ -194,11 +194,11 @@ fn too_small_for(field: &dyn Field, world: u32, size: Size) -> Result<Option<Siz
 
 fn check_region(field: &dyn Field, Region { corner, size }: Region) -> Result<()> {
     if let Some(world) = too_small_for(field, corner.world, size)? {
-        return Err(Fault::input(format!("a selection of {size} does not fit in a world of {world}")));
+        return Err(Error::input(format!("a selection of {size} does not fit in a world of {world}")));
     }
     if size.cells() > MAX_REGION_CELLS {
         let limit = HumanCount(MAX_REGION_CELLS);
-        return Err(Fault::input(format!(
+        return Err(Error::input(format!(
             "a selection of more than {limit} cells is too large: save the field"
         )));
     }
@@ -251,5 +251,5 @@ fn aim(rule: &Rule, field: &dyn Field, from: Place, to: Place) -> Result<Link> {
             return Ok(Link { first, second: Some(second) });
         }
     }
-    Err(Fault::input(format!("no open wormhole leads from world {} to world {}", from.world, to.world)))
+    Err(Error::input(format!("no open wormhole leads from world {} to world {}", from.world, to.world)))
 }

@@ -9,7 +9,7 @@ use super::messages::Report;
 use super::motion::Course;
 use super::preview::Preview;
 use super::session::Session;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::format::load::Request;
 use crate::format::output::{PendingFile, unfinished_note};
 use crate::format::{paths, save};
@@ -28,7 +28,7 @@ impl Session {
         self.prepare(script)?;
         let (output, size) = (Output::named(path)?, script.resolution);
         if let Output::Poster(_) | Output::Piped = output {
-            return Err(Fault::input(
+            return Err(Error::input(
                 "a film is .mp4, .webm, .gif, .y4m, or numbered frames such as frames/%05d.png",
             ));
         }
@@ -64,7 +64,7 @@ impl Session {
             }
             None => {}
         }
-        outcome.or_else(|fault| if fault.is_interruption() { Ok(()) } else { Err(fault) })
+        outcome.or_else(|error| if error.is_interruption() { Ok(()) } else { Err(error) })
     }
 
     pub fn save_script(&mut self, script: Script, path: &Path) -> Result<()> {

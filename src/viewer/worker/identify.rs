@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::editing;
 use crate::engine::{Backend, Options};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Topology, World};
 use crate::rule::edges::B0Cells;
 use crate::run::Run;
@@ -25,7 +25,7 @@ pub(super) fn identify(run: &Run, region: Region) -> Result<String> {
     let mut progress =
         |_| if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
     let found = match alone.advance_until_repeat(u64::MAX, &mut progress) {
-        Err(fault) if fault.is_interruption() => None,
+        Err(error) if error.is_interruption() => None,
         found => found?,
     };
     let taken = alone.step() - run.step();
@@ -48,7 +48,7 @@ pub(super) fn identify(run: &Run, region: Region) -> Result<String> {
 fn by_itself(run: &Run, region: Region) -> Result<Run> {
     let (rule, step) = (run.rule(), run.step());
     if rule.needs_torus() || rule.needs_bounds() {
-        return Err(Fault::input(format!(
+        return Err(Error::input(format!(
             "a selection is identified on the open plane, where rule {} cannot run",
             rule.name()
         )));

@@ -30,8 +30,8 @@ impl Session {
             _ => None,
         };
         let only_looks = job.only_looks();
-        if let Err(fault) = self.perform(job) {
-            self.reporter.fail(fault);
+        if let Err(error) = self.perform(job) {
+            self.reporter.fail(error);
             if_failed.into_iter().for_each(|report| self.reporter.send(report));
         }
         if !only_looks {

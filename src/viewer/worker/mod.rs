@@ -42,7 +42,7 @@ use reporter::Reporter;
 use session::Session;
 
 use crate::engine::Options;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::format::load::{Loaded, Request};
 use crate::gpu::Gpu;
 use crate::record::Script;
@@ -89,7 +89,7 @@ impl Worker {
                     reporter.send(Report::Panicked);
                 }
             })
-            .map_err(|cause| Fault::run(format!("cannot start a thread: {cause}")))?;
+            .map_err(|cause| Error::run(format!("cannot start a thread: {cause}")))?;
         Ok((Self { jobs, reports, device_lock, thread: Some(thread) }, status))
     }
 }

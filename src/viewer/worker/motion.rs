@@ -182,7 +182,7 @@ fn seek_for(
         if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     match seek(run, &mut progress) {
-        Err(fault) if !fault.is_interruption() => Err(fault),
+        Err(error) if !error.is_interruption() => Err(error),
         _ => run.wait(),
     }
 }

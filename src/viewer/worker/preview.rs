@@ -39,7 +39,7 @@ impl Preview {
         }
         self.shot = None;
         match self.director.take(&self.script, self.frame, run, renderer, &mut |_| inbox.unless_urgent()) {
-            Err(fault) if fault.is_interruption() => return Ok(true),
+            Err(error) if error.is_interruption() => return Ok(true),
             shot => self.shot = Some(shot?),
         }
         let earliest = Instant::now().checked_sub(Self::MAX_DELAY).filter(|_| self.frame > 0);

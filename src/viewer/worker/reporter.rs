@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::messages::Report;
-use crate::error::{Fault, Message};
+use crate::error::{Error, Message};
 use crate::flags::spell;
 
 #[derive(Clone)]
@@ -18,7 +18,7 @@ impl Reporter {
         self.send(Report::Note(spell(note)));
     }
 
-    pub fn fail(&self, fault: Fault) {
-        self.send(Report::Failed(spell(fault)));
+    pub fn fail(&self, error: Error) {
+        self.send(Report::Failed(spell(error)));
     }
 }

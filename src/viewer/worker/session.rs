@@ -98,7 +98,7 @@ impl Session {
             if self.motion.due(now).is_some_and(|due| due <= now) {
                 self.advance();
                 // The device's queue is empty now, so measuring waits for no drawing.
-                self.measure().unwrap_or_else(|fault| self.reporter.fail(fault));
+                self.measure().unwrap_or_else(|error| self.reporter.fail(error));
                 self.publish();
             }
         }
@@ -114,10 +114,10 @@ impl Session {
             self.drawing_time,
         ) {
             Ok(news) => news.into_iter().for_each(|news| self.reporter.note(news)),
-            Err(fault) => {
+            Err(error) => {
                 self.motion.set(Course::Still);
                 self.reporter.send(Report::Stopped);
-                self.reporter.fail(fault);
+                self.reporter.fail(error);
             }
         }
     }
@@ -141,12 +141,12 @@ impl Session {
         let jobs = self.jobs.clone();
         let saved = move || drop(jobs.send(Job::ReloadRule));
         let watch = self.document.rule_file.as_deref().map(|file| FileWatch::new(file, saved));
-        self.rule_watch = watch.and_then(|watch| watch.map_err(|fault| self.reporter.fail(fault)).ok());
+        self.rule_watch = watch.and_then(|watch| watch.map_err(|error| self.reporter.fail(error)).ok());
     }
 
     fn publish(&mut self) {
         if !self.motion.is_searching() {
-            self.show().unwrap_or_else(|fault| self.reporter.fail(fault));
+            self.show().unwrap_or_else(|error| self.reporter.fail(error));
         }
         if let Some(mark) = self.mark.take() {
             self.reporter.send(Report::CaughtUp(mark));

@@ -8,7 +8,7 @@ use style::{Spacing, Symbols};
 use super::life::named_rule;
 use super::parsed::{Cells, Head, Pattern, centring};
 use super::runs::{Run, Runs};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Area, Point};
 
 /// Numbered lines with their outer blanks trimmed. A row of cells loses only the indentation that all rows share,
@@ -34,7 +34,7 @@ pub(super) fn read(file: &str, text: &str, style: Style) -> Result<Pattern> {
     let is_row = |number, line: &str| style.heading != Some(number) && style.is_row(number, line);
     let lines = lines(text, is_row).zip(text.lines());
     for ((number, line), untrimmed) in lines.filter(|&((number, _), _)| style.heading != Some(number)) {
-        let fault = |cause| Fault::at_line(file, number, cause);
+        let error = |cause| Error::at_line(file, number, cause);
         if line.is_empty() {
             // A table spells out its empty rows, so an empty line there is only a matter of layout.
             let is_spelled_out = style.spacing == Spacing::Separator('\t') && untrimmed.contains('\t');
@@ -44,13 +44,13 @@ pub(super) fn read(file: &str, text: &str, style: Style) -> Result<Pattern> {
         } else if !is_row(number, line.trim_start()) {
             if style.resembles_row(line, y > 0) {
                 let advice = "write a comment after a `!` on a line of its own, or draw the row without `#`";
-                return Err(fault(format!("this line may be a row or a comment: {advice}")));
+                return Err(error(format!("this line may be a row or a comment: {advice}")));
             }
             head.comment(number, line);
         } else {
             let mut length = 0;
             for cell in style.cells(line) {
-                let state = style.state(cell).map_err(fault)?;
+                let state = style.state(cell).map_err(error)?;
                 if state != 0 {
                     runs.push(Run { x: length, y, length: 1, state });
                     head.saw(state, number);
@@ -61,7 +61,7 @@ pub(super) fn read(file: &str, text: &str, style: Style) -> Result<Pattern> {
                 && y > 0
                 && length != width
             {
-                return Err(fault(format!("this row has {length} numbers, and those above it have {width}")));
+                return Err(error(format!("this row has {length} numbers, and those above it have {width}")));
             }
             y += 1;
             (width, height) = (width.max(length), y);

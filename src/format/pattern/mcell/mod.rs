@@ -9,7 +9,7 @@ use games::Translation;
 use super::parsed::{self, Cells, Head, Pattern, Writer, centring};
 use super::pen::{Pen, letter_state, prefixed_state};
 use super::runs::Runs;
-use crate::error::{Fault, Result, quoted};
+use crate::error::{Error, Result, quoted};
 use crate::field::{Point, Size};
 use crate::format::text;
 
@@ -30,14 +30,14 @@ pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
     let (mut head, mut settings) = (Head { writer: Writer::MCell, ..Head::default() }, Settings::default());
     let lines = text::lines(text).filter(|(_, line)| !line.is_empty()).skip(1);
     for (number, line) in lines.clone().filter(|(_, line)| cells_in(line).is_none()) {
-        settings.read(&mut head, number, line).map_err(|cause| Fault::at_line(file, number, cause))?;
+        settings.read(&mut head, number, line).map_err(|cause| Error::at_line(file, number, cause))?;
     }
     let translation = settings.name_rule(&mut head, file);
     let mut reader = CellReader { pen: Pen::for_text(file, text)?, states: translation.states, prefix: None };
     for (number, cells) in lines.filter_map(|(number, line)| Some((number, cells_in(line)?))) {
-        reader.read(&mut head, number, cells).map_err(|cause| Fault::at_line(file, number, cause))?;
+        reader.read(&mut head, number, cells).map_err(|cause| Error::at_line(file, number, cause))?;
     }
-    let in_file = |cause| Fault::in_file(file, cause);
+    let in_file = |cause| Error::in_file(file, cause);
     let runs = reader.finish().map_err(in_file)?;
     let (width, height) = runs.extent();
     let corner =
@@ -99,7 +99,7 @@ impl<'a> Settings<'a> {
             None => (games::translate(game, rule, self.colours), rule_line),
         };
         let mut translation = translation.unwrap_or_else(|cause| {
-            head.rule_fault = Some(Fault::at_line(file, line, cause));
+            head.rule_error = Some(Error::at_line(file, line, cause));
             Translation::named("")
         });
         let letter = if self.wraps { 'T' } else { 'P' };
@@ -116,7 +116,7 @@ fn board(text: &str) -> Result<Size, String> {
         .and_then(|(width, height)| width.trim().parse().ok().zip(height.trim().parse().ok()));
     let (width, height) =
         sides.ok_or_else(|| format!("{} is no board: write it as 300x200", quoted(text)))?;
-    Size::checked(width, height).map_err(|fault| fault.to_string())
+    Size::checked(width, height).map_err(|error| error.to_string())
 }
 
 /// Reads the `#L` lines, which are RLE with `.` for a dead cell and the prefixes `a` to `j`.

@@ -1,7 +1,7 @@
 //! The account of one cell under a rules file, made by watching the matcher.
 
 use super::{Explanation, position};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Cell, Place, Point, Vector};
 use crate::rule::Family;
 use crate::rule::language::state_name;
@@ -11,7 +11,7 @@ use crate::rule::resolve::space::{Seen, Space, Spot};
 use crate::rule::resolve::{Cells, Outcome, effect};
 use crate::rule::table::Places;
 
-pub(super) fn of<C: Cells<Missing = Fault>>(
+pub(super) fn of<C: Cells<Missing = Error>>(
     space: &Space<C>,
     place: Place,
     corner: Point,
@@ -66,7 +66,7 @@ struct Account<'a, C> {
     read: Vec<Place>,
 }
 
-impl<C: Cells<Missing = Fault>> Account<'_, C> {
+impl<C: Cells<Missing = Error>> Account<'_, C> {
     fn draw_ring(&mut self, base: Seen) {
         let ring = self.matcher.ring(None);
         self.lines.push(String::new());

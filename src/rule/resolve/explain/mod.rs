@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::pulse::{self, Event};
 use super::space::Space;
 use super::{Cells, Moment, golly_neighbourhood, neighbourhood, ring};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{CENTRE, Cell, Field, Patch, Place, Point, Rect, Size, Topology, Wormholes};
 use crate::rule::Rule;
 use crate::rule::golly::{GollyRule, NOT_DRAWN};
@@ -139,7 +139,7 @@ struct Blocks<'a> {
 }
 
 impl Cells for Blocks<'_> {
-    type Missing = Fault;
+    type Missing = Error;
 
     fn sizes(&self) -> &[Size] {
         self.field.sizes()

@@ -1,7 +1,7 @@
 //! Why a cell does what it does next under a wide rule.
 
 use super::{Explanation, position, with_swap};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::field::{Place, Point};
 use crate::rule::resolve::Cells;
 use crate::rule::resolve::wide::{count, place_of};
@@ -12,7 +12,7 @@ const MOST_LISTED: usize = 2048;
 
 pub(super) fn of(
     rule: &WideRule,
-    cells: &impl Cells<Missing = Fault>,
+    cells: &impl Cells<Missing = Error>,
     place: Place,
     corner: Point,
     complemented: [bool; 2],

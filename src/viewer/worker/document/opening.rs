@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Document, live_cells};
 use crate::colour::Look;
 use crate::engine::Options;
-use crate::error::{Fault, Message, Result};
+use crate::error::{Error, Message, Result};
 use crate::field::Point;
 use crate::field::start::DEFAULT_SEED;
 use crate::format::load::{self, Loaded, Request};
@@ -71,7 +71,7 @@ impl Document {
         let with_paths = |request| Request { rule_paths: self.request.rule_paths.clone(), ..request };
         let start = |mut loaded: Loaded, request| {
             let notes = std::mem::take(&mut loaded.notes);
-            Ok::<_, Fault>((Self::new(loaded, with_paths(request), self.options.clone())?, notes))
+            Ok::<_, Error>((Self::new(loaded, with_paths(request), self.options.clone())?, notes))
         };
         let load = |request: &Request| load::load(&with_paths(request.clone()));
         let open = |request| start(load(&request)?, request);
@@ -82,7 +82,7 @@ impl Document {
                 (Self { film: self.film.clone(), script_file: self.script_file.clone(), ..document }, notes)
             }
             Opening::Text(text) => {
-                let failed = |cause| Fault::run(format!("cannot open the clipboard's pattern: {cause}"));
+                let failed = |cause| Error::run(format!("cannot open the clipboard's pattern: {cause}"));
                 let folder = tempfile::tempdir().map_err(failed)?;
                 let file = folder.path().join("clipboard");
                 std::fs::write(&file, text).map_err(failed)?;

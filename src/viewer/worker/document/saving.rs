@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Document;
 use crate::colour::Look;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::flags::spell;
 use crate::format::output::Destination;
 use crate::format::paths::extension;
@@ -83,7 +83,7 @@ impl Document {
             .find(|(file, _)| file.is_some_and(|file| destination.overwrites(file)))
         {
             None => Ok(()),
-            Some((_, what)) => Err(Fault::input(format!(
+            Some((_, what)) => Err(Error::input(format!(
                 "{what} was read from {}, and this would replace it with less: choose another name",
                 output.display()
             ))),

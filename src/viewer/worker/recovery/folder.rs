@@ -19,7 +19,7 @@ use serde::de::DeserializeOwned;
 
 use super::{Offer, Summary};
 use crate::colour::Look;
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::format::load::Request;
 use crate::format::output::{self, PendingFile};
 use crate::record::{InitialState, Keyframe, Script, ScriptFile};
@@ -56,7 +56,7 @@ impl Folder {
             Err(TryLockError::Error(cause)) if cause.kind() != io::ErrorKind::NotFound => {
                 Err(unreadable(path, cause))
             }
-            Err(_) => Err(Fault::input("another window has taken that recovery copy")),
+            Err(_) => Err(Error::input("another window has taken that recovery copy")),
         }
     }
 
@@ -166,6 +166,6 @@ impl Folder {
     }
 }
 
-fn unreadable(path: &Path, cause: impl Display) -> Fault {
-    Fault::run(format!("cannot read {}: {cause}", path.display()))
+fn unreadable(path: &Path, cause: impl Display) -> Error {
+    Error::run(format!("cannot read {}: {cause}", path.display()))
 }

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
 use super::{Folder, Start, Summary};
-use crate::error::{Fault, Result, message};
+use crate::error::{Error, Result, message};
 use crate::record::Script;
 use crate::run::Operation;
 use crate::viewer::worker::reporter::Reporter;
@@ -35,7 +35,7 @@ impl Keeper {
         let writer = Writer { root, recovered_from, ..Writer::default() };
         let for_thread = reporter.clone();
         let thread = spawn(move || writer.serve(&inbox, &for_thread));
-        Self(thread.map(|thread| (orders, thread)).map_err(|fault| report(&reporter, fault)).ok())
+        Self(thread.map(|thread| (orders, thread)).map_err(|error| report(&reporter, error)).ok())
     }
 
     pub fn keep(&self, timeline: u32, journal: Vec<Operation>, unsaved: Option<Work>) {
@@ -100,7 +100,7 @@ impl Writer {
             // Each change tries again, but the user hears only of the first failure in a row.
             let failure = self.write(reporter).err();
             let is_news = !std::mem::replace(&mut is_failing, failure.is_some());
-            failure.filter(|_| is_news).into_iter().for_each(|fault| report(reporter, fault));
+            failure.filter(|_| is_news).into_iter().for_each(|error| report(reporter, error));
         }
         if self.unsaved.is_none() { self.remove() } else { self.wait_for_snapshots() }
     }
@@ -110,7 +110,7 @@ impl Writer {
             (Some(folder), ..) => folder,
             (None, None, _) => return Ok(()),
             (none, Some(_), Some(root)) => none.insert(Folder::create_in(root)?),
-            (None, Some(_), None) => return Err(Fault::run("the system names no state folder")),
+            (None, Some(_), None) => return Err(Error::run("the system names no state folder")),
         };
         for (&number, timeline) in
             self.timelines.iter_mut().filter(|(_, timeline)| !timeline.unwritten.is_empty())
@@ -156,15 +156,15 @@ fn write_start(start: &Arc<Start>, folder: &Folder, reporter: &Reporter) -> Resu
     let Some(recipe) = &start.recipe else { return start.write_snapshot(&snapshot).map(|()| None) };
     recipe.write(folder, start.timeline)?;
     let (own_start, reporter) = (start.clone(), reporter.clone());
-    let write = move || own_start.write_snapshot(&snapshot).unwrap_or_else(|fault| report(&reporter, fault));
+    let write = move || own_start.write_snapshot(&snapshot).unwrap_or_else(|error| report(&reporter, error));
     (!recipe.lasts).then(|| spawn(write)).transpose()
 }
 
 fn spawn(work: impl FnOnce() + Send + 'static) -> Result<JoinHandle<()>> {
     let thread = thread::Builder::new().name("recovery".into()).spawn(work);
-    thread.map_err(|cause| Fault::run(format!("cannot start a thread: {cause}")))
+    thread.map_err(|cause| Error::run(format!("cannot start a thread: {cause}")))
 }
 
-fn report(reporter: &Reporter, cause: Fault) {
-    reporter.fail(Fault::run(message!["The recovery copy cannot be kept, so save your work: ", cause]));
+fn report(reporter: &Reporter, cause: Error) {
+    reporter.fail(Error::run(message!["The recovery copy cannot be kept, so save your work: ", cause]));
 }

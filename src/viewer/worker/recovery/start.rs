@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Folder;
 use crate::engine::{Backend, Options};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Result};
 use crate::format::load::{self, Loaded, Request};
 use crate::format::{save, saved_rule};
 use crate::record::{Script, ScriptFile};
@@ -70,7 +70,7 @@ impl Recipe {
         let mut script = ScriptFile::read(&folder.file(&format!("{timeline}.toml")))?;
         let request = script.request(Request { rule_text, ..Request::default() })?;
         if let Some(input) = request.input.as_deref().filter(|input| stamp_of(input) != recipe.input) {
-            return Err(Fault::in_file(
+            return Err(Error::in_file(
                 &input.display().to_string(),
                 "the edits need it as it was, and it has changed",
             ));
@@ -95,7 +95,7 @@ impl Start {
     pub(super) fn write_snapshot(&self, path: &Path) -> Result<()> {
         // A pool of its own leaves the shared one to the steps and the pictures.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
-        pool.map_err(|cause| Fault::run(format!("cannot start a thread: {cause}")))?.install(|| {
+        pool.map_err(|cause| Error::run(format!("cannot start a thread: {cause}")))?.install(|| {
             let options = Options {
                 backend: self.backend,
                 history: Some(0),
