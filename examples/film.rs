@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use pulsefield::{FilmOptions, Point, Simulation, Size, Start};
+use pulsefield::{FilmOptions, Look, Point, Simulation, Size, Start, TimeLook};
 
 fn main() -> pulsefield::Result<()> {
     film("gliders.gif")
@@ -19,6 +19,7 @@ pub fn film(path: impl AsRef<std::path::Path>) -> pulsefield::Result<()> {
 
     // Edits are part of the history, so the film shows each one when its step comes.
     life.back(120)?;
-    let options = FilmOptions::default().set("resolution", "640x360")?.set("look", "trails")?;
+    let look = Look { time: TimeLook::Trails, ..Look::default() };
+    let options = FilmOptions { resolution: Some(Size::new(640, 360)), look, ..FilmOptions::default() };
     life.record(path, 120, &options, |_| ControlFlow::Continue(()))
 }

@@ -20,7 +20,11 @@
 //! # Ok::<(), pulsefield::Error>(())
 //! ```
 //!
-//! To run thousands of small worlds, each with its own rule, seed or spin, use a [`Survey`].
+//! To run thousands of small worlds, each with its own rule, seed or spin, use a [`Survey`]. [`Settings`] and [`Look`] are
+//! plain data with serde, and a [`Rule`] can be parsed and checked on its own.
+//!
+//! The `pulsefield` program and the Python package use only what is public here. The modules hold what such a front end needs
+//! besides: cameras, scripts, drawing tools and safe output files.
 //!
 //! # Features
 //!
@@ -33,15 +37,24 @@
 //! | `cli` | the `pulsefield` program, with every command but `view`; it turns on `draw` |
 //! | `window` | the program's window; it turns on `cli` |
 
-// The lower layers serve all front ends, so only a build that has them all can tell what is unused.
-#![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
+#![cfg_attr(
+    test,
+    allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "the tests run on a desktop")
+)]
+// The lower layers serve all features, so only a build that has them all can tell what is unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 // Each group uses only those above it.
 mod error;
+pub mod platform;
 
 mod memory;
+#[cfg(test)]
+mod testing;
 
 mod field;
+
+mod settings;
 
 mod rule;
 
@@ -54,45 +67,79 @@ mod gpu;
 
 mod engine;
 
-mod run;
+mod simulation;
 
-mod survey;
-
-#[cfg(feature = "cli")]
-mod flags;
 #[cfg(feature = "draw")]
 mod render;
-mod system;
 
 #[cfg(feature = "draw")]
 mod record;
-
-mod api;
-#[cfg(feature = "window")]
-mod viewer;
+mod survey;
 
 #[cfg(feature = "cli")]
-mod bench;
+pub mod bench;
 
-#[cfg(feature = "cli")]
-mod cli;
-
-#[cfg(feature = "draw")]
-pub use api::Frame;
-pub use api::{Builder, Simulation, Survey};
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use cli::main;
-pub use engine::Backend;
+pub use colour::shades::Shades;
+pub use colour::{Look, Palette, Rgb, Scheme, TimeLook};
+pub use engine::{Progress, Traffic};
 pub use error::{Cause, Error, Message, Result, Setting};
 pub use field::start::Start;
-pub use field::{Area, Cell, Link, Patch, Place, Point, Rect, Size, Turn, Vector};
+pub use field::{
+    Area, Cell, Link, Patch, Place, Point, Rect, Seam, Size, StateSet, Topology, Turn, Vector, Worlds,
+};
+pub use format::MAX_STEP;
 pub use format::array::Array;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub use format::fuzz;
-pub use format::load::Edges;
+pub use format::load::{Loaded, SceneInfo, scenes};
+#[cfg(feature = "gpu")]
+pub use gpu::{Gpu, adapter};
 #[cfg(feature = "draw")]
-pub use record::FilmOptions;
-pub use run::{Counts, Repeat};
-pub use survey::SurveyRow;
+pub use record::{FilmOptions, Frame};
+#[cfg(feature = "draw")]
+pub use render::Renderer;
+pub use rule::resolve::Explanation;
+pub use rule::{CpuRule, Parameter, Rule, RuleInfo, RuleReport, StateKind, TableReport};
+pub use settings::{Backend, Edges, Settings};
+pub use setup::Description;
+pub use simulation::{Builder, Counts, JournalEntry, Repeat, RepeatSearch, Simulation};
+#[cfg(feature = "cli")]
+pub use survey::{ContactSheet, SurveyTable};
+pub use survey::{Finding, Survey, SurveyRow, SurveyRun};
+#[cfg(feature = "gpu")]
+pub use wgpu;
+
+/// What a [`Renderer`] is to show, and the way between its pixels and the cells.
+#[cfg(feature = "draw")]
+pub mod camera {
+    pub use crate::format::load::CloseUp;
+    pub use crate::render::{
+        Anchor, Arrangement, Axes, Camera, Caption, Orbit, Plot, Position, Rectangle, Shot,
+        TOO_LARGE_FOR_AGES, View, check_caption,
+    };
+}
+
+/// Output files that are written whole or not at all, and that never replace an input with less.
+pub mod files {
+    pub use crate::format::array::Part;
+    pub use crate::format::save::Saved;
+    pub use crate::platform::output::{
+        Destination, Inputs, PendingFile, discard_temporaries, unfinished_name, unfinished_note,
+    };
+    pub use crate::platform::paths::{extension, folder};
+}
+
+/// Films: their scripts, and the stages of recording one.
+#[cfg(feature = "draw")]
+pub mod film {
+    pub use crate::record::{
+        Chroma, Director, Ease, Every, Framing, InitialState, Keyframe, Rate, Recorded, Recorder, Recording,
+        RecordingProgress, Script, ScriptFile,
+    };
+}
+
+/// Drawing tools: strokes, selections and the clipboard.
+pub mod tools {
+    pub use crate::simulation::tools::{Clip, Region, Spot, ToolEdit, disc};
+}

@@ -1,27 +1,12 @@
 //! Refusing what will not fit in memory, before any of it is taken.
-//!
-//! Nothing here asks the operating system. Memory belongs to the whole process, so a front end installs one probe
-//! for all of it (see `system.rs`). With no probe, only what the allocator refuses is refused.
 
 use std::fmt;
-use std::sync::OnceLock;
 
 use crate::error::{Error, Result};
+use crate::platform::free_bytes;
 
-/// Requests below this are not worth a call to the probe.
+/// Requests below this are not worth asking the system about.
 const SMALL_BYTES: u64 = 16 << 20;
-
-static PROBE: OnceLock<fn() -> Option<u64>> = OnceLock::new();
-
-/// Sets the function behind [`free_bytes`]. The first call wins.
-pub(crate) fn install_probe(probe: fn() -> Option<u64>) {
-    PROBE.get_or_init(|| probe);
-}
-
-/// How much more memory the process can take without swapping or being killed, if that is known.
-pub(crate) fn free_bytes() -> Option<u64> {
-    PROBE.get().and_then(|probe| probe())
-}
 
 /// Checks that the host could give `bytes` more for `purpose`, such as "a field of 9x9".
 pub(crate) fn ensure_room(bytes: u64, purpose: impl fmt::Display) -> Result<()> {

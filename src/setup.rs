@@ -43,14 +43,17 @@ pub(crate) struct Setup {
 /// What a file says about its pattern. Any part may be empty. Snapshots store it under these names.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Description {
+pub struct Description {
+    /// The pattern's name.
     pub name: String,
+    /// Who made or found it.
     pub author: String,
     /// Lines of text, with `\n` between them.
     pub comments: String,
 }
 
 impl Description {
+    /// Whether the file said nothing.
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }

@@ -41,7 +41,7 @@ fi
 ours=profile.release.package.pulsefield
 options=(--locked --release --config "$ours.debug-assertions=true" --config "$ours.overflow-checks=true")
 if [[ ${1-} == --quick ]]; then
-  exec cargo test "${options[@]}" --config $ours.opt-level=0 --config $ours.incremental=true --lib -- "${@:2}"
+  exec cargo test "${options[@]}" --config $ours.opt-level=0 --config $ours.incremental=true --lib --bins -- "${@:2}"
 fi
 cargo test "${options[@]}" "$@"
 (($# == 0)) || exit 0

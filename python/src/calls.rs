@@ -4,7 +4,7 @@ use std::ffi::CString;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
-use pulsefield::{Cause, Error};
+use pulsefield::Error;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
@@ -55,9 +55,10 @@ impl Signals {
 
 /// The exception has the attributes `file`, `line` and `setting`, each of which may be `None`.
 pub fn exception(error: Error) -> PyErr {
-    let Some(Cause { message, file, line, setting, .. }) = error.cause().cloned() else {
+    if error.is_interruption() {
         return PyKeyboardInterrupt::new_err(());
-    };
+    }
+    let (message, file, line, setting) = (error.to_string(), error.file(), error.line(), error.setting());
     let is_input = matches!(error, Error::Input(_));
     let exception = if is_input { PyValueError::new_err(message) } else { PyRuntimeError::new_err(message) };
     let described = Python::attach(|py| {

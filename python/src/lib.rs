@@ -8,6 +8,7 @@ mod notebook;
 mod settings;
 mod simulation;
 mod survey;
+mod values;
 
 #[pyo3::pymodule]
 mod _native {

@@ -1,6 +1,6 @@
 //! The picture that a notebook shows for a simulation.
 
-use pulsefield::{Error, Result, Simulation, Size};
+use pulsefield::{Result, Simulation};
 
 /// A smaller field is enlarged to about this many pixels on its longer side.
 const SIDE: u32 = 512;
@@ -17,27 +17,7 @@ pub fn picture(simulation: &Simulation) -> Result<Option<Vec<u8>>> {
         return Ok(None);
     }
     let image = simulation.image(0)?;
-    let Size { width, height } = image.size;
     // A notebook would blur the cells if it enlarged them itself.
-    let zoom = (SIDE / width.max(height)).max(1);
-    let mut pixels = Vec::new();
-    for row in image.values.chunks(width as usize) {
-        let wide: Vec<u8> =
-            row.iter().flat_map(|&pixel| std::iter::repeat_n(pixel, zoom as usize)).flatten().collect();
-        pixels.extend(wide.repeat(zoom as usize));
-    }
-    let png = encode(Size::new(width * zoom, height * zoom), &pixels);
-    png.map(Some).map_err(|cause| Error::Run(format!("cannot make a PNG: {cause}").into()))
-}
-
-fn encode(size: Size, pixels: &[u8]) -> Result<Vec<u8>, png::EncodingError> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, size.width, size.height);
-    encoder.set_color(png::ColorType::Rgb);
-    // Cells repeat exactly, which deflate finds best in rows that are not filtered.
-    encoder.set_filter(png::Filter::NoFilter);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(pixels)?;
-    writer.finish()?;
-    Ok(bytes)
+    let is_small = image.size.width.max(image.size.height) <= SIDE;
+    if is_small { image.fitted(SIDE) } else { image }.to_png().map(Some)
 }

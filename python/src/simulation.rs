@@ -10,6 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
 use crate::calls::{detached, exception, interruptible, warn};
+use crate::values::{from_keywords, from_value};
 use crate::{arrays, notebook, settings};
 
 /// A link's `dx` and `dy`.
@@ -83,7 +84,7 @@ impl Simulation {
     #[new]
     #[pyo3(signature = (input = None, **settings))]
     fn new(py: Python, input: Option<&Bound<PyAny>>, settings: Option<&Bound<PyDict>>) -> PyResult<Self> {
-        let builder = settings::builder(input, settings)?;
+        let builder = settings::builder(py, input, settings)?;
         let simulation = detached(py, || builder.build())?;
         warn(py, simulation.left_out_of_input())?;
         Ok(Self(Mutex::new(simulation)))
@@ -123,9 +124,10 @@ impl Simulation {
     #[getter]
     fn states(&self) -> PyResult<Vec<String>> {
         let simulation = self.peek()?;
-        let name =
-            |state| simulation.state_word(state).map(String::from).or_else(|| simulation.state_name(state));
-        Ok(simulation.numbered_states().into_iter().filter_map(name).collect())
+        let name = |state| {
+            simulation.rule().state_word(state).map(String::from).or_else(|| simulation.state_name(state))
+        };
+        Ok(simulation.rule().numbered_states().into_iter().filter_map(name).collect())
     }
 
     /// Takes steps. After Ctrl-C, the field stands at the last whole step.
@@ -181,7 +183,7 @@ impl Simulation {
         if turn % 90 != 0 {
             return Err(PyValueError::new_err(format!("turn is a multiple of 90 degrees, not {turn}")));
         }
-        let input = settings::builder(Some(input), None)?;
+        let input = settings::builder(py, Some(input), None)?;
         let (patch, left_out) = self.ask(py, |simulation| simulation.patch_of(&input))?;
         warn(py, &left_out)?;
         let quarters = std::iter::repeat_n(Turn::Clockwise, (turn / 90).rem_euclid(4) as usize);
@@ -246,15 +248,16 @@ impl Simulation {
 
     /// Gives the world another size and other edges, around the same centre. The history begins anew.
     fn reshape(&self, py: Python, size: &Bound<PyAny>, edges: &Bound<PyAny>) -> PyResult<()> {
-        let (size, edges) = (settings::size(size)?, settings::edges(edges)?);
+        let (size, edges) = (from_value("size", size)?, from_value("edges", edges)?);
         self.change(py, |simulation| simulation.reshape(size, edges))
     }
 
     /// The `(x, y)` of each cell that is not background, as int64 indexed [cell, axis], in row order.
     #[pyo3(signature = (world = 0))]
     fn live_cells<'py>(&self, py: Python<'py>, world: u32) -> PyResult<Bound<'py, PyArray2<i64>>> {
-        let (cells, background) =
-            self.ask(py, |simulation| Ok((simulation.live_cells(world)?, simulation.numbered_states()[0])))?;
+        let (cells, background) = self.ask(py, |simulation| {
+            Ok((simulation.live_cells(world)?, simulation.rule().numbered_states()[0]))
+        })?;
         arrays::from_points(py, cells.into_iter().filter(|(_, cell)| cell.state != background))
     }
 
@@ -284,7 +287,7 @@ impl Simulation {
     /// Why a cell does what it does in the next step.
     #[pyo3(signature = (x, y, world = 0))]
     fn explain(&self, py: Python, x: i64, y: i64, world: u32) -> PyResult<String> {
-        self.ask(py, |simulation| simulation.explain(world, Point::new(x, y)))
+        self.ask(py, |simulation| Ok(simulation.explain(world, Point::new(x, y))?.text))
     }
 
     /// Steps until the field is one that it has been before, but at most `limit` steps.
@@ -334,7 +337,7 @@ impl Simulation {
         py: Python<'py>,
         options: Option<&Bound<PyDict>>,
     ) -> PyResult<Bound<'py, PyArray3<u8>>> {
-        let options = settings::film_options(options)?;
+        let options = from_keywords(py, options)?;
         let frame = self.change(py, |simulation| simulation.render(&options))?;
         arrays::from_pixels(py, frame.size, frame.pixels)
     }
@@ -350,7 +353,7 @@ impl Simulation {
         #[pyo3(from_py_with = step_count)] steps: u64,
         options: Option<&Bound<PyDict>>,
     ) -> PyResult<()> {
-        let options = settings::film_options(options)?;
+        let options = from_keywords(py, options)?;
         interruptible(py, |signals| self.lock()?.record(path, steps, &options, |_| signals.check()))
     }
 

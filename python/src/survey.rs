@@ -1,5 +1,7 @@
 //! The function `survey`.
 
+#![expect(clippy::disallowed_methods, reason = "Python runs on a desktop")]
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -37,7 +39,7 @@ pub fn survey<'py>(
     spins: Option<&Bound<PyAny>>,
     settings: Option<&Bound<PyDict>>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let mut survey = settings::builder(input, settings)?.survey();
+    let mut survey = settings::builder(py, input, settings)?.survey();
     for (single, list) in [("rule", rules), ("seed", seeds), ("spin", spins)] {
         let given = settings.map(|settings| settings.get_item(single)).transpose()?.flatten();
         if list.is_some() && given.is_some_and(|value| !value.is_none()) {

@@ -23,6 +23,6 @@ def test_a_film_takes_its_steps(tmp_path: Path) -> None:
 
 
 def test_a_bad_option_is_named() -> None:
-    with pytest.raises(ValueError, match="give one of plain, age, trails") as raised:
+    with pytest.raises(ValueError, match="not one of plain, age, trails") as raised:
         Simulation("life").render(look="old")
     assert vars(raised.value)["setting"] == "look"

@@ -97,6 +97,15 @@ def test_a_png_holds_the_state_numbers() -> None:
     assert np.array_equal(np.asarray(picture.convert("RGB")), pulse.image())
 
 
+def test_a_save_never_replaces_the_photo_that_it_came_from(tmp_path: Path) -> None:
+    photo = tmp_path / "photo.png"
+    Image.fromarray(np.array([[0, 40], [200, 255]], dtype=np.uint8)).save(photo)
+    before = photo.read_bytes()
+    with pytest.raises(ValueError, match="would overwrite the input"):
+        Simulation(photo, rule="Life").save(photo)
+    assert photo.read_bytes() == before
+
+
 def test_what_is_left_out_raises_a_warning(tmp_path: Path) -> None:
     portal = Simulation("portal", backend="cpu")
     portal.advance(200)

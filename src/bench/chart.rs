@@ -25,7 +25,7 @@ fn span(exponents: impl Iterator<Item = f64> + Clone) -> [i32; 2] {
     [least, (exponents.reduce(f64::max).unwrap_or(0.0).ceil() as i32).max(least + 1)]
 }
 
-pub(crate) fn svg(Report { machine, sizes, .. }: &Report) -> String {
+pub(super) fn svg(Report { machine, sizes, .. }: &Report) -> String {
     let [left, top, right, bottom] = PLOT;
     let exponents = |rate: &SizeRate| [f64::from(rate.side).log2(), (rate.cells_per_second / 1e9).log10()];
     let [across, up] = [0, 1].map(|axis| span(sizes.iter().map(|rate| exponents(rate)[axis])));

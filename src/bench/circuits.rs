@@ -41,8 +41,8 @@ pub(super) fn twelve_states() -> String {
 
 /// A soup in which all of a rules file's states are equally likely, against a soup of Life of the same size.
 pub(super) fn against_life(session: &mut Session, workload: &'static str, text: &str) -> Result<()> {
-    let (rule, size) = (Rule::RulesFile(parse(text)?), session.size_or(4096));
-    let seeds = rule.seeds(1)?;
+    let (rule, size) = (Rule::new(parse(text)?), session.size_or(4096));
+    let seeds = rule.family().seeds(1)?;
     let density = 1.0 - 1.0 / (1 + seeds.soup.len()) as f64;
     let soup = Generated::new(Start::Soup(density), size, DEFAULT_SEED, seeds)?;
     let (setup, life) = (Setup::new(rule, World::new(size, soup)), stepping::life(size)?);

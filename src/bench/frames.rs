@@ -7,11 +7,11 @@ use crate::error::Result;
 use crate::field::start::{Generated, Start};
 use crate::field::{Size, World};
 use crate::gpu::Gpu;
-use crate::render::{Arrangement, Renderer, Scene, Shot};
+use crate::render::{Arrangement, Renderer, Shot};
 use crate::rule::Rule;
 use crate::rule::pulse::Pulse;
-use crate::run::Run;
 use crate::setup::Setup;
+use crate::simulation::Simulation;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
@@ -24,15 +24,14 @@ pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
     let target = gpu.texture("a frame", viewport, 1, FORMAT, wgpu::TextureUsages::RENDER_ATTACHMENT)?;
     let mut windows = Vec::new();
     for size in sides.map(|side| Size::new(side, side)) {
-        let shot = Shot::fitted(viewport, Arrangement::one(0, size).tiled(true), Look::default());
+        let shot = Shot::fitted(viewport, Arrangement::one(0, size).tiled(true), Look::labelled());
         windows.push((colonies(gpu, size)?, Renderer::new(gpu), shot, Vec::new()));
     }
     // The fields take turns, so that a busy moment slows both. The first frame fills the pyramid, and is left out.
     for frame in 0..=frames {
         for (run, renderer, shot, times) in &mut windows {
             shot.drag([7.0, 3.0]);
-            let time =
-                seconds(|| renderer.draw(&Scene::of(run), shot, &target, FORMAT).and_then(|()| gpu.wait()))?;
+            let time = seconds(|| renderer.draw(run, shot, &target, FORMAT).and_then(|()| gpu.wait()))?;
             times.extend((frame > 0).then_some(time));
         }
     }
@@ -49,12 +48,13 @@ pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
 }
 
 /// Young pulse colonies in four colours, all over a field.
-pub(super) fn colonies(gpu: &Gpu, size: Size) -> Result<Run> {
-    let rule = Rule::Pulse(Pulse::default());
-    let sparks = Generated::new(Start::Sparks(size.cells().div_ceil(2000)), size, 1, rule.seeds(4)?)?;
+pub(super) fn colonies(gpu: &Gpu, size: Size) -> Result<Simulation> {
+    let rule = Rule::new(Pulse::default());
+    let sparks =
+        Generated::new(Start::Sparks(size.cells().div_ceil(2000)), size, 1, rule.family().seeds(4)?)?;
     let options =
         Options { backend: Backend::Gpu, gpu: gpu.clone().into(), history: Some(0), ..Options::default() };
-    let mut run = Run::new(&Setup::new(rule, World::new(size, sparks)), &options)?;
+    let mut run = Simulation::new(&Setup::new(rule, World::new(size, sparks)), &options)?;
     run.advance(40)?;
     run.wait().map(|()| run)
 }

@@ -10,8 +10,8 @@ use crate::field::start::{DEFAULT_SEED, Generated, Start};
 use crate::field::{Size, World};
 use crate::gpu::Gpu;
 use crate::rule::Rule;
-use crate::run::Run;
 use crate::setup::Setup;
+use crate::simulation::Simulation;
 
 const LIFE_WITH_MIRRORS: &str = "!mirror o\n!states A\nxA-A-A&~A-A-A-A:A\nAA-A-A-A:x\nA~A-A:x";
 
@@ -19,7 +19,7 @@ pub(super) fn measure(session: &Session, gpu: &Gpu) -> Result<Vec<Figure>> {
     let count = |name: &str, count| Figure::count(format!("hardware plan: {name}"), count, "count");
     let traffic = |setup: &Setup, steps| -> Result<Traffic> {
         let tuning = Tuning { as_hardware: true, ..Tuning::default() };
-        let mut run = Run::new(setup, &Options { tuning, ..session.options(Backend::Gpu, true) })?;
+        let mut run = Simulation::new(setup, &Options { tuning, ..session.options(Backend::Gpu, true) })?;
         run.advance(steps).and_then(|()| run.wait())?;
         Ok(run.traffic())
     };
@@ -35,9 +35,10 @@ pub(super) fn measure(session: &Session, gpu: &Gpu) -> Result<Vec<Figure>> {
 
     let batch = traffic(&life(Size::new(512, 64))?, 64 * 15)?;
     let small = traffic(&life(Size::new(64, 64))?, 1001)?;
-    let rule = Rule::RulesFile(parse(LIFE_WITH_MIRRORS)?);
+    let rule = Rule::new(parse(LIFE_WITH_MIRRORS)?);
     let size = Size::new(64, 32);
-    let no_mirrors = World::new(size, Generated::new(Start::Disc(9), size, DEFAULT_SEED, rule.seeds(1)?)?);
+    let no_mirrors =
+        World::new(size, Generated::new(Start::Disc(9), size, DEFAULT_SEED, rule.family().seeds(1)?)?);
     let mirrors = traffic(&Setup::new(rule, no_mirrors), 1000)?;
     figures.extend([
         count("passes in 960 steps", batch.passes),

@@ -1,15 +1,13 @@
 //! The workloads that measure rules files: the fallback to the CPU, and the compiler.
 
-use std::sync::Arc;
-
 use super::session::{Session, Trial};
 use super::timing::{Figure, Timing};
 use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::field::start::{DEFAULT_SEED, Generated, Start};
 use crate::field::{Cell, CellKinds, Link, Patch, Rect, Size, Source, World};
-use crate::rule::Rule;
 use crate::rule::language::{RulesFile, random};
+use crate::rule::{Rule, RuleInfo};
 use crate::setup::Setup;
 
 /// Life, in which mirrors show far cells, and `L` and `M` follow whether their target lives.
@@ -33,8 +31,8 @@ L%_L:M
 M%_M:L
 ";
 
-pub(super) fn parse(text: &str) -> Result<Arc<RulesFile>> {
-    RulesFile::parse("bench", "bench.rules", text).map(Arc::new)
+pub(super) fn parse(text: &str) -> Result<RulesFile> {
+    RulesFile::parse("bench", "bench.rules", text)
 }
 
 /// A soup of the rule's first state, in which every `spacing`th cell is one of `linked` and points far away.
@@ -46,9 +44,9 @@ struct Sprinkled {
 }
 
 impl Sprinkled {
-    fn setup(rules_file: &Arc<RulesFile>, size: Size, linked: &[u8], count: u64) -> Result<Setup> {
-        let rule = Rule::RulesFile(rules_file.clone());
-        let mut seeds = rule.seeds(1)?;
+    fn setup(rules_file: &RulesFile, size: Size, linked: &[u8], count: u64) -> Result<Setup> {
+        let rule = Rule::new(rules_file.clone());
+        let mut seeds = rule.family().seeds(1)?;
         seeds.soup.truncate(1);
         let soup = Generated::new(Start::Soup(0.35), size, DEFAULT_SEED, seeds)?;
         let spacing = size.cells().checked_div(count).map_or(u64::MAX, |spacing| spacing | 1);
@@ -111,7 +109,7 @@ pub(super) fn mirrors(session: &mut Session) -> Result<()> {
 /// A field in which every cell needs the matcher.
 pub(super) fn chains(session: &mut Session) -> Result<()> {
     let (rules_file, size) = (parse(ALL_CHAINS)?, session.size_or(512));
-    let setup = Sprinkled::setup(&rules_file, size, rules_file.numbered_states(), size.cells())?;
+    let setup = Sprinkled::setup(&rules_file, size, &rules_file.numbered_states(), size.cells())?;
     let trial =
         Trial { workload: "chains", setup: &setup, steps: session.steps(4), skip: false, is_steady: false };
     let outcomes =

@@ -11,12 +11,12 @@ use crate::field::start::{Generated, Start};
 use crate::field::{Size, World};
 use crate::gpu::Gpu;
 use crate::record::{Cadence, Director, Every, Framing, Keyframe, Script};
-use crate::render::{Capturer, Scene};
+use crate::render::Renderer;
 use crate::rule::Rule;
-use crate::run::Run;
 use crate::setup::Setup;
+use crate::simulation::Simulation;
 
-type MakeRun = fn(&Gpu, Size) -> Result<Run>;
+type MakeRun = fn(&Gpu, Size) -> Result<Simulation>;
 
 pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
     let (resolution, sides, frames): (_, &[u32], _) =
@@ -44,26 +44,25 @@ pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
 /// For each look, the time to take a step and draw a frame. It is not read back or encoded, which all looks would share.
 fn time_frames(
     gpu: &Gpu,
-    make_run: impl Fn() -> Result<Run>,
+    make_run: impl Fn() -> Result<Simulation>,
     resolution: Size,
     frames: u64,
 ) -> Result<Vec<Timing>> {
     let mut films = Vec::new();
-    for time in TimeLook::ALL {
+    for &time in TimeLook::ALL {
         let (run, cadence) =
             (make_run()?, Cadence { steps: frames + 1, every: Every::whole(1), double_every: None });
-        let first = Keyframe::new(run.step(), Look { time, ..Look::for_films() });
+        let first = Keyframe::new(run.step(), Look { time, ..Look::default() });
         let script = Script::with_cadence(resolution, first, Framing::Whole, cadence);
-        films.push((run, script, Capturer::new(gpu), Director::default(), Vec::new()));
+        films.push((run, script, Renderer::new(gpu), Director::default(), Vec::new()));
     }
     // The looks take turns, so that a busy moment slows all. The first two frames compile and fill, and are left out.
     for frame in 0..frames + 2 {
-        for (run, script, capturer, director, times) in &mut films {
+        for (run, script, renderer, director, times) in &mut films {
             let mut capture = None;
             let time = seconds(|| {
-                let shot = director
-                    .take(script, frame, run, &mut capturer.renderer, &mut |_| ControlFlow::Continue(()))?;
-                capture = Some(capturer.capture(&Scene::of(run), &shot, 0..resolution.height)?);
+                let shot = director.take(script, frame, run, renderer, &mut |_| ControlFlow::Continue(()))?;
+                capture = Some(renderer.capture(run, &shot, 0..resolution.height)?);
                 gpu.wait()
             })?;
             // Reading it hands its buffer back for the next frame.
@@ -75,12 +74,12 @@ fn time_frames(
 }
 
 /// A soup of Life at step 40, while it is still busy everywhere.
-fn young_soup(gpu: &Gpu, size: Size) -> Result<Run> {
+fn young_soup(gpu: &Gpu, size: Size) -> Result<Simulation> {
     let rule = Rule::from_rulestring("B3/S23")?;
-    let soup = Generated::new(Start::Soup(0.35), size, 1, rule.seeds(1)?)?;
+    let soup = Generated::new(Start::Soup(0.35), size, 1, rule.family().seeds(1)?)?;
     let options =
         Options { backend: Backend::Gpu, gpu: gpu.clone().into(), history: Some(0), ..Options::default() };
-    let mut run = Run::new(&Setup::new(rule, World::new(size, soup)), &options)?;
+    let mut run = Simulation::new(&Setup::new(rule, World::new(size, soup)), &options)?;
     run.advance(40)?;
     run.wait().map(|()| run)
 }

@@ -1,7 +1,13 @@
 //! Measuring speed. Machines differ and runs vary, so what counts is a ratio within one run.
 
+#![expect(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "it times other programs too, and so needs a desktop"
+)]
+
 mod baselines;
-pub(crate) mod chart;
+mod chart;
 mod circuits;
 mod frames;
 mod golly;
@@ -19,7 +25,8 @@ mod timing;
 mod tune;
 mod wormholes;
 
-use report::{Machine, Report};
+use report::Machine;
+pub use report::Report;
 use session::Session;
 use stepping::Peer;
 use sysinfo::{CpuRefreshKind, System};
@@ -27,11 +34,12 @@ use sysinfo::{CpuRefreshKind, System};
 use crate::engine::{self, Backend};
 use crate::error::{Error, Result};
 use crate::field::Size;
-use crate::format::load::Request;
 use crate::gpu::Gpu;
+use crate::settings::Settings;
 
+/// Something whose speed is measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Workload {
+pub enum Workload {
     /// A dense soup of the plain pulse rule
     Pulse,
     /// The same at 16384x16384, far beyond the caches
@@ -139,20 +147,25 @@ const CIRCLE: Peer =
     Peer { workload: "circle", rule: "R10,C0,M1,S100..175,B100..135,NC", golly_steps: 3, ..BOSCO };
 
 /// What to measure, and on what.
-pub(crate) struct BenchPlan {
+pub struct BenchPlan {
+    /// They are measured in this order.
     pub workloads: Vec<Workload>,
     /// `auto` is both `gpu`, if there is an adapter, and `cpu`.
     pub backend: Backend,
+    /// Part of an adapter's name.
     pub adapter: Option<String>,
+    /// The field of each stepping workload, in place of its own.
     pub size: Option<Size>,
+    /// Timed runs of each, after one to warm up.
     pub runs: usize,
+    /// Whether to use tiny fields and few steps, which shows only that all works.
     pub quick: bool,
     /// Whether to find the best shapes of kernel for the workloads, in place of measuring them.
     pub tune: bool,
 }
 
 /// `finished` is called after each workload.
-pub(crate) fn measure(plan: &BenchPlan, finished: impl Fn()) -> Result<Report> {
+pub fn measure(plan: &BenchPlan, finished: impl Fn()) -> Result<Report> {
     let mut report = Report::default();
     let gpu = match Gpu::open(plan.adapter.as_deref()) {
         Ok(gpu) => Some(gpu),
@@ -187,11 +200,11 @@ pub(crate) fn measure(plan: &BenchPlan, finished: impl Fn()) -> Result<Report> {
         match workload {
             Workload::Pulse => stepping::pulse(session),
             Workload::PulseLarge => {
-                stepping::pulse_variant(session, "pulse-large", Request::default(), 16384)
+                stepping::pulse_variant(session, "pulse-large", Settings::default(), 16384)
             }
             Workload::PulseSpin => {
-                let request = Request { spin: Some(0.3), colours: Some(16), ..Request::default() };
-                stepping::pulse_variant(session, "pulse-spin", request, 4096)
+                let settings = Settings { spin: Some(0.3), colours: Some(16), ..Settings::default() };
+                stepping::pulse_variant(session, "pulse-spin", settings, 4096)
             }
             Workload::Fronts => stepping::fronts(session),
             Workload::Busy => stepping::busy(session),

@@ -13,7 +13,7 @@ use crate::record::{
     Cadence, Chroma, Compression, Director, Every, Framing, Keyframe, Output, Script, Sink, Video,
     record_film,
 };
-use crate::render::{Capturer, Scene};
+use crate::render::Renderer;
 
 const STEPS_PER_FRAME: u64 = 4;
 
@@ -22,16 +22,16 @@ pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
     let mut run = colonies(gpu, size)?;
     let cadence = Cadence { steps, every: Every::whole(STEPS_PER_FRAME), double_every: None };
     let script =
-        Script::with_cadence(size, Keyframe::new(run.step(), Look::for_films()), Framing::Whole, cadence);
+        Script::with_cadence(size, Keyframe::new(run.step(), Look::default()), Framing::Whole, cadence);
     let folder = tempfile::tempdir()
         .map_err(|cause| Error::run(format!("cannot make a temporary folder: {cause}")))?;
     let video = Video { size, rate: script.rate, chroma: Chroma::usual(size) };
-    let mut capturer = Capturer::new(gpu);
+    let mut renderer = Renderer::new(gpu);
 
     // One stage at a time. The frames are kept, for the encoder to have the machine to itself.
-    let shot = Director::default()
-        .take(&script, 0, &mut run, &mut capturer.renderer, &mut |_| ControlFlow::Continue(()))?;
-    capturer.capture(&Scene::of(&run), &shot, 0..size.height)?.read(&mut Vec::new())?;
+    let shot =
+        Director::default().take(&script, 0, &mut run, &mut renderer, &mut |_| ControlFlow::Continue(()))?;
+    renderer.capture(&run, &shot, 0..size.height)?.read(&mut Vec::new())?;
     let [mut stepping, mut drawing, mut reading] = [0.0; 3];
     let (mut frames, mut pixels) = (Vec::new(), Vec::new());
     for frame in 0..script.frames() {
@@ -39,7 +39,7 @@ pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
         stepping +=
             seconds(|| run.advance(STEPS_PER_FRAME * u64::from(frame > 0)).and_then(|()| run.wait()))?;
         drawing += seconds(|| {
-            capture = Some(capturer.capture(&Scene::of(&run), &shot, 0..size.height)?);
+            capture = Some(renderer.capture(&run, &shot, 0..size.height)?);
             gpu.wait()
         })?;
         reading += seconds(|| capture.map_or(Ok(()), |capture| capture.read(&mut pixels)))?;
@@ -51,10 +51,7 @@ pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
     drop(frames);
 
     let (mut run, (_, sink)) = (colonies(gpu, size)?, open(folder.path(), video)?);
-    let whole = seconds(|| {
-        record_film(&mut run, &mut capturer, (&script, &mut Director::default()), sink, &|_| {}, &|| false)
-            .outcome
-    })?;
+    let whole = seconds(|| record_film(&mut run, &mut renderer, &script, sink, &|_| {}, &|| false).outcome)?;
 
     let figure = |stage: &str, total: f64| Figure {
         spread: None,
@@ -81,8 +78,11 @@ fn open(folder: &Path, video: Video) -> Result<(&'static str, Box<dyn Sink>)> {
     let open = |format| {
         Ok((
             format,
-            Output::named(&folder.join("film").with_extension(format))?
-                .open(video, &Compression::default())?,
+            Output::named(&folder.join("film").with_extension(format))?.open(
+                video,
+                &Compression::default(),
+                &Default::default(),
+            )?,
         ))
     };
     open("mp4").or_else(|_: Error| open("gif"))

@@ -7,15 +7,23 @@ use serde::Serialize;
 
 use super::timing::Figure;
 
+/// What was measured. It is shown with `Display`, or stored with serde.
 #[derive(Debug, Default, Serialize)]
-pub(crate) struct Report {
-    pub machine: Machine,
-    pub rates: Vec<Rate>,
-    pub sizes: Vec<SizeRate>,
-    pub tuned: Vec<TunedShape>,
-    pub figures: Vec<Figure>,
+pub struct Report {
+    pub(super) machine: Machine,
+    pub(super) rates: Vec<Rate>,
+    pub(super) sizes: Vec<SizeRate>,
+    pub(super) tuned: Vec<TunedShape>,
+    pub(super) figures: Vec<Figure>,
     /// What was left out, and why.
-    pub notes: Vec<String>,
+    pub(super) notes: Vec<String>,
+}
+
+impl Report {
+    /// The rates of the workload `sizes`, drawn as SVG.
+    pub fn chart(&self) -> String {
+        super::chart::svg(self)
+    }
 }
 
 #[derive(Debug, Default, Serialize)]

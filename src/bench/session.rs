@@ -8,8 +8,8 @@ use crate::error::{Error, Result};
 use crate::field::Size;
 use crate::field::digest::digest;
 use crate::gpu::Gpu;
-use crate::run::Run;
 use crate::setup::Setup;
+use crate::simulation::Simulation;
 
 /// What is being measured, and what has been found so far.
 pub(super) struct Session {
@@ -81,8 +81,8 @@ impl Session {
         }
     }
 
-    pub fn start(&self, setup: &Setup, backend: Backend, skip: bool) -> Result<Run> {
-        Run::new(setup, &self.options(backend, skip))
+    pub fn start(&self, setup: &Setup, backend: Backend, skip: bool) -> Result<Simulation> {
+        Simulation::new(setup, &self.options(backend, skip))
     }
 
     /// Times a trial on each back end, in turns with its rivals and with a plain copy of its field.
@@ -155,7 +155,7 @@ impl Session {
     }
 
     /// The seconds that a trial takes from its start.
-    pub fn run_once(&self, trial: Trial, backend: Backend) -> Result<(f64, Run)> {
+    pub fn run_once(&self, trial: Trial, backend: Backend) -> Result<(f64, Simulation)> {
         let mut run = self.start(trial.setup, backend, trial.skip)?;
         run.wait()?;
         Ok((time_steps(&mut run, trial.steps)?, run))
@@ -167,7 +167,7 @@ impl Session {
 }
 
 /// The seconds until a run has taken so many more steps, and its device has finished.
-pub(super) fn time_steps(run: &mut Run, steps: u64) -> Result<f64> {
+pub(super) fn time_steps(run: &mut Simulation, steps: u64) -> Result<f64> {
     seconds(|| run.advance(steps).and_then(|()| run.wait()))
 }
 
@@ -180,7 +180,7 @@ pub(super) fn disagreement(
 }
 
 impl TrialResult {
-    fn untimed(Trial { workload, setup, steps, skip, .. }: Trial, run: &Run) -> Self {
+    fn untimed(Trial { workload, setup, steps, skip, .. }: Trial, run: &Simulation) -> Self {
         let rate = Rate {
             workload,
             size: setup.worlds[0].size.to_string(),

@@ -7,7 +7,8 @@ use crate::engine::Backend;
 use crate::error::Result;
 use crate::field::start::Start;
 use crate::field::{Rect, Size, Topology};
-use crate::format::load::{Loaded, Request, find_rule, load};
+use crate::format::load::{Loaded, find_rule, load};
+use crate::settings::Settings;
 use crate::setup::Setup;
 
 /// A multiple of every length of pass.
@@ -26,12 +27,12 @@ pub(super) struct Peer {
     pub golly_steps: u64,
 }
 
-pub(super) fn soup(rule: &str, size: Size, density: f64) -> Request {
-    Request {
+pub(super) fn soup(rule: &str, size: Size, density: f64) -> Settings {
+    Settings {
         rule: Some(rule.into()),
         size: Some(size),
         start: Some(Start::Soup(density)),
-        ..Request::default()
+        ..Settings::default()
     }
 }
 
@@ -91,12 +92,15 @@ pub(super) fn pulse(session: &mut Session) -> Result<()> {
 pub(super) fn pulse_variant(
     session: &mut Session,
     workload: &'static str,
-    request: Request,
+    settings: Settings,
     side: u32,
 ) -> Result<()> {
-    let request =
-        Request { spin: request.spin, colours: request.colours, ..soup("pulse", session.size_or(side), 0.5) };
-    let (setup, plain) = (load(&request)?.setup, plain_pulse(session.size_or(4096))?);
+    let settings = Settings {
+        spin: settings.spin,
+        colours: settings.colours,
+        ..soup("pulse", session.size_or(side), 0.5)
+    };
+    let (setup, plain) = (load(&settings)?.setup, plain_pulse(session.size_or(4096))?);
     let other = ("plain_pulse", dense(session, "pulse", &plain, STEPS));
     record(session, dense(session, workload, &setup, 105), Some(other))
 }
@@ -104,7 +108,7 @@ pub(super) fn pulse_variant(
 /// One spark, with skipping. A dense rate does not depend on the cells, so it is taken over fewer steps.
 pub(super) fn fronts(session: &mut Session) -> Result<()> {
     let setup =
-        load(&Request { start: Some(Start::One), ..soup("pulse", session.size_or(16384), 0.0) })?.setup;
+        load(&Settings { start: Some(Start::One), ..soup("pulse", session.size_or(16384), 0.0) })?.setup;
     let trial = Trial { skip: true, is_steady: false, ..dense(session, "fronts", &setup, 2000) };
     record(session, trial, Some(("no_skip", dense(session, "fronts", &setup, 45))))
 }

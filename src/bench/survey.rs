@@ -8,8 +8,8 @@ use super::timing::{Contender, Figure, Timing, in_turns, seconds};
 use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::field::Size;
-use crate::survey::table::Table;
-use crate::survey::{Rules, Survey, SurveyPlan, SurveyRow};
+use crate::survey::SurveyTable;
+use crate::survey::{Rules, SurveyPlan, SurveyRow, SurveyRun};
 
 const SIZE: Size = Size::new(64, 64);
 const STEPS: u64 = 256;
@@ -63,7 +63,7 @@ fn time(session: &Session, backend: Backend) -> Result<[Figure; 2]> {
 
 fn plan(session: &Session, rules: Rules) -> SurveyPlan {
     SurveyPlan {
-        request: soup("Life", SIZE, 0.35),
+        settings: soup("Life", SIZE, 0.35),
         rules: Some(rules),
         steps: session.steps(STEPS),
         ..SurveyPlan::default()
@@ -71,8 +71,8 @@ fn plan(session: &Session, rules: Rules) -> SurveyPlan {
 }
 
 /// Every step of every world is computed, even if the world has settled.
-fn begin(session: &Session, backend: Backend, plan: SurveyPlan) -> Result<Survey> {
-    Survey::new(plan, &session.options(backend, false), Arc::new(|| false))
+fn begin(session: &Session, backend: Backend, plan: SurveyPlan) -> Result<SurveyRun> {
+    SurveyRun::new(plan, &session.options(backend, false), Arc::new(|| false))
 }
 
 fn checked_rows(session: &Session, backend: Backend) -> Result<Vec<SurveyRow>> {
@@ -83,7 +83,7 @@ fn checked_rows(session: &Session, backend: Backend) -> Result<Vec<SurveyRow>> {
 fn write_table(session: &Session, backend: Backend, plan: SurveyPlan) -> Result<()> {
     let folder = tempfile::tempdir()
         .map_err(|cause| Error::run(format!("cannot make a temporary folder: {cause}")))?;
-    let mut table = Table::create(&folder.path().join("survey.csv"))?;
+    let mut table = SurveyTable::create(&folder.path().join("survey.csv"))?;
     begin(session, backend, plan)?.try_for_each(|outcome| table.add(&outcome?.row))?;
     table.into_file()?.commit()
 }

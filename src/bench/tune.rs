@@ -12,11 +12,12 @@ use crate::engine::{Backend, Geometry, Needs, Options, Tuning};
 use crate::error::{Error, Result};
 use crate::field::Size;
 use crate::field::digest::digest;
-use crate::format::load::{Request, load};
-use crate::format::output::{self, PendingFile};
+use crate::format::load::load;
 use crate::gpu::Gpu;
-use crate::run::{Counts, Run};
+use crate::platform::output::{self, PendingFile};
+use crate::settings::Settings;
 use crate::setup::Setup;
+use crate::simulation::{Counts, Simulation};
 
 /// Every shape's result is compared after this many steps, which take passes of several lengths.
 const CHECKED_STEPS: u64 = 22;
@@ -56,7 +57,7 @@ pub(super) fn tune(
     }
     let path = tuned::path().ok_or_else(|| Error::input("there is no cache folder to keep the shapes in"))?;
     path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(|cause| output::failure(&path, cause))?;
-    output::check(&path)?;
+    output::Inputs::default().check(&path)?;
     let sides: &[u32] = match (session.quick, gpu.is_software()) {
         (true, _) => &[64],
         (false, true) => &[256, 1024, 4096],
@@ -69,7 +70,7 @@ pub(super) fn tune(
     for wanted in workloads {
         for &Kind { name, rule, spin, colours, .. } in KINDS.iter().filter(|kind| kind.workload == *wanted) {
             for &size in &sizes {
-                let setup = load(&Request { spin, colours, ..soup(rule, size, 0.5) })?.setup;
+                let setup = load(&Settings { spin, colours, ..soup(rule, size, 0.5) })?.setup;
                 let Some(needs) = Needs::of(&setup, gpu.device.limits()) else { continue };
                 let (geometry, shape) = match best(session, gpu, name, &setup, &needs) {
                     Err(error @ Error::Input(_)) => {
@@ -130,7 +131,7 @@ fn time(
     best_rate: f64,
 ) -> Result<(f64, (u64, Counts))> {
     let tuning = Tuning { geometry: Some(geometry), ..Tuning::default() };
-    let mut run = Run::new(setup, &Options { tuning, ..session.options(Backend::Gpu, false) })?;
+    let mut run = Simulation::new(setup, &Options { tuning, ..session.options(Backend::Gpu, false) })?;
     run.advance(CHECKED_STEPS)?;
     let end = (digest(run.field())?, run.counts()?);
     let least_seconds = session.least_seconds().min(LEAST_SECONDS);

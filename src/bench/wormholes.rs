@@ -55,7 +55,7 @@ fn compare(session: &mut Session, name: &str, runs: [(&Setup, u64); 2]) -> Resul
 }
 
 fn still_field(size: Size, has_wormhole: bool) -> Result<Setup> {
-    let rule = Rule::RulesFile(parse(STILL)?);
+    let rule = Rule::new(parse(STILL)?);
     let ends = [Place::new(0, 0, 0), Place::new(0, size.width / 2, size.height / 2)];
     let mut cells = Patch::filled(size, rule.background());
     let open = rule.wormhole_states().map_or(0, |[open, _]| open);
@@ -68,7 +68,7 @@ fn still_field(size: Size, has_wormhole: bool) -> Result<Setup> {
 }
 
 fn spark(worlds: u32) -> Result<Setup> {
-    let rule = Rule::RulesFile(parse(SPARK)?);
+    let rule = Rule::new(parse(SPARK)?);
     let [_, spark, _, fuse, trigger] = rule.numbered_states()[..] else {
         unreachable!("the rule lists four states")
     };

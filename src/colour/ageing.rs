@@ -4,7 +4,6 @@ use super::shades::{STATES, Shades};
 use super::space::{Lab, Oklch};
 use super::{Look, Rgb, Scheme, TimeLook};
 use crate::rule::Rule;
-use crate::rule::pulse::State;
 
 /// A pulse colony has this many growth rings within the span.
 const RINGS: f32 = 10.0;
@@ -46,8 +45,8 @@ struct Layer {
     background: u16,
     /// Whether the colour is free to tell only time, since the rule has one live state.
     has_one_state: bool,
-    /// Under the pulse rule: the shade of a lit pulser less that of a dark one.
-    lit_offset: Option<i32>,
+    /// If the rule has phases: for each state that has them, the one that is drawn lit.
+    drawn_lit: Option<Vec<Option<u8>>>,
     ring_sweep: f32,
     ramp: Vec<Lab>,
     /// Whether the user has chosen the ramp.
@@ -73,7 +72,7 @@ impl Layer {
             given => given.iter().copied().map(Lab::of).collect(),
         };
         ramp.extend((!is_age).then_some(ground));
-        let phases = [true, false].map(|lit| i32::from(State::Pulser { lit, colour: 0 }.number()));
+        let drawn_lit = |state| rule.phases(state).map(|phases| phases[usize::from(shades.swaps_phases())]);
         Self {
             time: look.time,
             span: look.own_span(),
@@ -81,10 +80,8 @@ impl Layer {
                 .map(|shade| Lab::of(shades.colour(shade as u8, shade >= STATES)))
                 .collect(),
             background: shades.background(),
-            has_one_state: super::palette::states_in_use(rule).len() == 2,
-            lit_offset: rule
-                .as_pulse()
-                .map(|_| (phases[0] - phases[1]) * if shades.swaps_phases() { -1 } else { 1 }),
+            has_one_state: rule.states_in_use().len() == 2,
+            drawn_lit: rule.has_phases().then(|| (0..=u8::MAX).map(drawn_lit).collect()),
             ring_sweep: scheme.ring_sweep(),
             ramp,
             has_own_ramp: !given.is_empty(),
@@ -98,8 +95,8 @@ impl Layer {
             _ if shade == self.background => ground,
             (TimeLook::Plain | TimeLook::Age, true) => ground,
             (TimeLook::Plain, false) => plain,
-            (TimeLook::Age, false) if let Some(lit_offset) = self.lit_offset => {
-                self.ring(shade, lit_offset, age / span)
+            (TimeLook::Age, false) if let Some(drawn_lit) = &self.drawn_lit => {
+                drawn_lit[usize::from(shade as u8)].map_or(plain, |lit| self.ring(shade, lit, age / span))
             }
             (TimeLook::Age, false) => {
                 // Most changes are soon undone, so the first steps get most of the ramp.
@@ -131,13 +128,11 @@ impl Layer {
         }
     }
 
-    /// A cell of the pulse rule whose age is this `share` of the span. Its phase hardly shows, so that the rings do.
-    fn ring(&self, shade: u16, lit_offset: i32, share: f32) -> Lab {
-        let State::Pulser { lit: is_numbered_lit, .. } = State::from_number(shade as u8) else {
-            return self.plain[usize::from(shade)];
-        };
-        let is_lit = is_numbered_lit == (lit_offset > 0);
-        let lineage = self.plain[(i32::from(shade) + if is_lit { 0 } else { lit_offset }) as usize].tone();
+    /// A cell whose age is this `share` of the span, and which is drawn lit in the state `lit`. Its phase hardly shows, so
+    /// that the rings do.
+    fn ring(&self, shade: u16, lit: u8, share: f32) -> Lab {
+        let (is_lit, is_well) = (shade as u8 == lit, u32::from(shade) >= STATES);
+        let lineage = self.plain[usize::from(super::shades::shade(lit, is_well))].tone();
         let turned = Oklch::new(
             lineage.lightness,
             lineage.chroma * (1.0 + 0.5 * share),

@@ -10,7 +10,8 @@ pub(crate) mod space;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use look::{Look, TimeLook};
-pub(crate) use palette::{Palette, PaletteFile};
-pub(crate) use scheme::Scheme;
-pub(crate) use space::Rgb;
+pub use look::{Look, TimeLook};
+pub use palette::Palette;
+pub(crate) use palette::PaletteFile;
+pub use scheme::Scheme;
+pub use space::Rgb;

@@ -1,20 +1,19 @@
 //! The colour of each state, under every rule.
 
-use std::path::PathBuf;
+use std::fmt;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Scheme;
 use super::apart::Spacing;
-use super::scheme::LETTERS;
 use super::space::{Lab, Oklch, Rgb, mix};
-use crate::rule::Rule;
-use crate::rule::pulse::{COLOURS, State};
+use crate::rule::{Rule, Tint};
 
-/// A built-in scheme, and any colours that a user's file sets over it.
+/// A built-in scheme, and any colours that a user's file sets over it. It is parsed from the name of either.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Palette {
-    pub scheme: Scheme,
-    pub file: Option<Arc<PaletteFile>>,
+pub struct Palette {
+    pub(crate) scheme: Scheme,
+    pub(crate) file: Option<Arc<PaletteFile>>,
 }
 
 /// The colours that a user's file sets. The scheme supplies whatever it leaves out.
@@ -44,11 +43,26 @@ impl From<Scheme> for Palette {
     }
 }
 
+/// The scheme's name, or the path of the file.
+impl fmt::Display for Palette {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.path() {
+            Some(path) => path.display().fmt(f),
+            None => self.scheme.fmt(f),
+        }
+    }
+}
+
 impl Palette {
+    /// The file that it was read from, if it was.
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_ref().map(|file| &*file.path)
+    }
+
     /// The swatch of each of the rule's states. Those that no file has coloured are kept apart from all others.
-    pub fn swatches(&self, rule: &Rule) -> Vec<Swatch> {
-        let (states, numbered) = ((0..=u8::MAX).take(rule.state_count()), rule.numbered_states());
-        let given: Vec<_> = states.clone().map(|state| self.given(rule, &numbered, state)).collect();
+    pub(crate) fn swatches(&self, rule: &Rule) -> Vec<Swatch> {
+        let states = (0..=u8::MAX).take(rule.state_count());
+        let given: Vec<_> = states.clone().map(|state| self.given(rule, state)).collect();
         let swatch = |(state, given): (u8, &Option<Rgb>)| match given {
             &Some(colour) => Swatch { colour, stripes: None },
             None => self.proposed(rule, state),
@@ -57,8 +71,10 @@ impl Palette {
 
         let background = usize::from(rule.background());
         let live: Vec<_> =
-            states_in_use(rule).into_iter().map(usize::from).filter(|&state| state != background).collect();
-        let is_gradual = rule.as_pulse().is_some() || rule.has_dying_states();
+            rule.states_in_use().into_iter().map(usize::from).filter(|&state| state != background).collect();
+        let is_gradual = live
+            .iter()
+            .any(|&state| matches!(rule.family().tint(state as u8), Tint::Dying | Tint::Brightness(_)));
         let mut spacing = Spacing::new(self.scheme, swatches[background].colour, live.len(), is_gradual);
         live.iter().filter_map(|&state| given[state]).for_each(|colour| spacing.take(colour));
         for state in live.into_iter().filter(|&state| given[state].is_none()) {
@@ -75,22 +91,22 @@ impl Palette {
 
     /// One state's colour.
     #[cfg(test)]
-    pub fn colour(&self, rule: &Rule, state: u8) -> Rgb {
+    pub(crate) fn colour(&self, rule: &Rule, state: u8) -> Rgb {
         self.swatches(rule)[usize::from(state)].colour
     }
 
     /// Whether the colours that a rule's own file sets are used.
-    pub fn keeps_rules_colours(&self) -> bool {
+    pub(crate) fn keeps_rules_colours(&self) -> bool {
         self.scheme == Scheme::Aurora
     }
 
     /// The colour of the mark on a well.
-    pub fn well(&self) -> Rgb {
+    pub(crate) fn well(&self) -> Rgb {
         self.scheme.well().rgb()
     }
 
     /// What lies between worlds.
-    pub fn backdrop(&self) -> Rgb {
+    pub(crate) fn backdrop(&self) -> Rgb {
         let ground = self.ground();
         let lightness =
             if ground.is_light() { ground.lightness - 0.115 } else { (ground.lightness + 0.07).max(0.22) };
@@ -98,41 +114,39 @@ impl Palette {
     }
 
     /// The colour that both ends of a wormhole are marked with.
-    pub fn pair(&self, index: u32) -> Rgb {
+    pub(crate) fn pair(&self, index: u32) -> Rgb {
         let lightness = if self.ground().is_light() { 0.5 } else { 0.86 };
         Oklch { lightness, ..self.scheme.accent(index.wrapping_add(2)) }.rgb()
     }
 
-    /// The colour that the user's file or the rule's sets for a state. `numbered` are the rule's numbered states.
-    fn given(&self, rule: &Rule, numbered: &[u8], state: u8) -> Option<Rgb> {
-        let by_user = self.file.as_ref().and_then(|file| match State::from_number(state) {
-            _ if state == rule.background() => file.background,
-            State::Pulser { lit, colour } if rule.as_pulse().is_some() => {
-                let own = *file.live.get(usize::from(colour))?;
-                Some(if lit { own } else { self.dark_phase(Lab::of(own).tone()).rgb() })
+    /// The colour that the user's file or the rule's sets for a state.
+    fn given(&self, rule: &Rule, state: u8) -> Option<Rgb> {
+        let by_user = self.file.as_ref().and_then(|file| {
+            if state == rule.background() {
+                return file.background;
             }
-            _ if rule.as_pulse().is_some() => None,
-            _ => file.live.get(numbered[1..].iter().position(|&live| live == state)?).copied(),
+            let own = *file.live.get(rule.family().place_in_palette(state)?)?;
+            let is_dark = matches!(rule.family().tint(state), Tint::DarkAccent(_));
+            Some(if is_dark { self.dark_phase(Lab::of(own).tone()).rgb() } else { own })
         });
-        by_user.or_else(|| rule.colour(state).filter(|_| self.keeps_rules_colours()))
+        by_user.or_else(|| rule.family().colour(state).filter(|_| self.keeps_rules_colours()))
     }
 
     /// The scheme's swatch for a state, whatever colours the others have.
     fn proposed(&self, rule: &Rule, state: u8) -> Swatch {
         let scheme = self.scheme;
-        let tone = match (rule, State::from_number(state)) {
-            _ if state == rule.background() => scheme.ground(),
-            (Rule::Pulse(_), State::Pulser { lit: true, colour }) => scheme.accent(colour.into()),
-            (Rule::Pulse(_), State::Pulser { colour, .. }) => self.dark_phase(scheme.accent(colour.into())),
-            (Rule::Pulse(_), State::Null { exposure }) => scheme.exposed(exposure),
-            (Rule::RulesFile(_), _) if state >= 2 * LETTERS => {
+        let tone = match (state != rule.background()).then(|| rule.family().tint(state)) {
+            None => scheme.ground(),
+            Some(Tint::Accent(index)) => scheme.accent(index),
+            Some(Tint::DarkAccent(index)) => self.dark_phase(scheme.accent(index)),
+            Some(Tint::Brightness(share)) => scheme.brightness(share),
+            Some(Tint::Dying) => scheme.dying(state, rule.state_count()),
+            Some(Tint::Letter(letter)) => scheme.letter(letter),
+            Some(Tint::StripedLetter(letter)) => {
                 let [one, other] =
-                    [scheme.letter(state), self.faded(scheme.letter(state), 0.4)].map(Oklch::rgb);
+                    [scheme.letter(letter), self.faded(scheme.letter(letter), 0.4)].map(Oklch::rgb);
                 return Swatch { colour: mix(one, other, 0.5), stripes: Some([one, other]) };
             }
-            (Rule::RulesFile(_), _) => scheme.letter(state),
-            _ if rule.has_dying_states() => scheme.dying(state, rule.state_count()),
-            (Rule::Golly(_) | Rule::Wide(_), _) => scheme.accent(u32::from(state) - 1),
         };
         Swatch { colour: tone.rgb(), stripes: None }
     }
@@ -154,18 +168,4 @@ impl Palette {
             share,
         )
     }
-}
-
-/// The states that a field under this rule is expected to hold. The earlier ones get first pick of the colours.
-pub(super) fn states_in_use(rule: &Rule) -> Vec<u8> {
-    let mut states = rule.numbered_states();
-    if rule.as_pulse().is_some() {
-        // The lit pulsers come first, and then the dark ones.
-        states.sort_by_key(|&state| std::cmp::Reverse(state / COLOURS));
-    } else if let Some(rules_file) = rule.as_rules_file() {
-        let named = rules_file.written_states().union(rules_file.link_states());
-        let others: Vec<_> = named.iter().filter(|state| !states.contains(state)).collect();
-        states.extend(others);
-    }
-    states
 }

@@ -1,43 +1,38 @@
 //! The built-in families of colours.
 
 use super::space::Oklch;
-use crate::rule::pulse::THRESHOLD;
+use crate::settings::typed::choice_of_names;
 
 /// A family of colours. Only the default uses the colours that a rule's own file sets.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Scheme {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Scheme {
+    /// Bright hues of every kind on near black.
     #[default]
     Aurora,
+    /// Reds and yellows.
     Ember,
+    /// Blues and greens.
     Ocean,
+    /// Dark colours on a light ground.
     Paper,
+    /// Greys.
     Mono,
+    /// Colours that people with any colour blindness can tell apart.
     ColourBlind,
 }
 
-pub(super) const LETTERS: u8 = 26;
+const LETTERS: u8 = 26;
 /// The golden angle, as a share of a turn. Hues that are this far apart never repeat, and stay well spread.
 const GOLDEN_SHARE: f32 = 0.381_966;
 
+choice_of_names!(Scheme);
+
 impl Scheme {
-    pub const ALL: [Self; 6] =
-        [Self::Aurora, Self::Ember, Self::Ocean, Self::Paper, Self::Mono, Self::ColourBlind];
-
-    /// Its name as users type it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Aurora => "aurora",
-            Self::Ember => "ember",
-            Self::Ocean => "ocean",
-            Self::Paper => "paper",
-            Self::Mono => "mono",
-            Self::ColourBlind => "colour-blind",
-        }
-    }
-
-    pub fn named(name: &str) -> Option<Self> {
-        let name = name.to_ascii_lowercase().replace("color-", "colour-");
-        Self::ALL.into_iter().find(|scheme| scheme.name() == name)
+    /// It also knows the American spelling.
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        name.to_ascii_lowercase().replace("color-", "colour-").parse().ok()
     }
 
     /// What a menu calls it.
@@ -128,8 +123,8 @@ impl Scheme {
         }
     }
 
-    /// A null cell of the pulse rule that has some exposure.
-    pub(super) fn exposed(self, exposure: u8) -> Oklch {
+    /// A `share` of the way from just above the ground to full brightness.
+    pub(super) fn brightness(self, share: f32) -> Oklch {
         let [faint, fierce] = match self {
             Self::Aurora => [Oklch::new(0.26, 0.09, 285.0), Oklch::new(0.99, 0.05, 230.0)],
             Self::Ember => [Oklch::new(0.26, 0.1, 20.0), Oklch::new(0.99, 0.08, 100.0)],
@@ -137,7 +132,7 @@ impl Scheme {
             Self::Paper => [Oklch::new(0.93, 0.04, 90.0), Oklch::new(0.25, 0.08, 20.0)],
             Self::Mono | Self::ColourBlind => [Oklch::new(0.24, 0.0, 0.0), Oklch::new(0.99, 0.0, 0.0)],
         };
-        faint.towards(fierce, f32::from(exposure) / THRESHOLD as f32)
+        faint.towards(fierce, share)
     }
 
     /// The colours that a cell goes through while it holds its state, from its first step on.

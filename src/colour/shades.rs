@@ -1,15 +1,14 @@
 //! How each kind of cell looks in one picture. A *shade* is a state's number, plus [`STATES`] for a well.
 
-use super::space::{Lab, Light, Rgb, ink_on, mix, pack_light, to_light};
+use super::space::{Lab, LinearRgb, Rgb, ink_on, mix, pack_light, to_light};
 use super::{Look, Palette};
 use crate::field::Encoding;
 use crate::rule::Rule;
-use crate::rule::pulse::State;
 
 pub(crate) const STATES: u32 = 256;
 
 /// The colours of every shade of a rule, at steps of one parity.
-pub(crate) struct Shades {
+pub struct Shades {
     rule: Rule,
     look: Look,
     swaps_phases: bool,
@@ -20,6 +19,7 @@ pub(crate) struct Shades {
 }
 
 impl Shades {
+    /// The colours at this step, under this look.
     pub fn new(rule: &Rule, step: u64, look: &Look) -> Self {
         let swaps_phases = swaps_phases(rule, step, look);
         let mut colours = colours_of(rule, &look.palette, swaps_phases);
@@ -47,48 +47,45 @@ impl Shades {
     }
 
     /// Whether each pulser has the colour of its other phase.
-    pub fn swaps_phases(&self) -> bool {
+    pub(crate) fn swaps_phases(&self) -> bool {
         self.swaps_phases
     }
 
+    /// The colour of a cell that is too small to show a pattern.
     pub fn colour(&self, state: u8, well: bool) -> Rgb {
         self.colours[usize::from(shade(state, well))][0]
     }
 
-    pub fn ground(&self) -> Rgb {
+    pub(crate) fn ground(&self) -> Rgb {
         self.colour(self.rule.background(), false)
     }
 
     /// What `shaders/render/close.wgsl` needs of each shade.
-    pub fn styles(&self) -> Vec<[u32; 4]> {
+    pub(crate) fn styles(&self) -> Vec<[u32; 4]> {
         let style =
             |&[plain, one, other]: &[Rgb; 3]| [plain, one, other, ink_on(one)].map(to_light).map(pack_light);
         self.colours.iter().map(style).collect()
     }
 
     /// The text on a close cell of each state. It is empty where the colour already tells the state.
-    pub fn labels(&self) -> Vec<String> {
-        let label = |state: u8| match (&self.rule, State::from_number(state)) {
-            (rule, _) if state == rule.background() || rule.state_count() == 2 => String::new(),
-            (Rule::Pulse(_), State::Pulser { .. }) => String::new(),
-            (Rule::RulesFile(_), _) => self.rule.state_name(state),
-            (Rule::Pulse(_) | Rule::Golly(_) | Rule::Wide(_), _) => state.to_string(),
-        };
+    pub(crate) fn labels(&self) -> Vec<String> {
+        let is_plain = |state| state == self.rule.background() || self.rule.state_count() == 2;
+        let label = |state| if is_plain(state) { String::new() } else { self.rule.state_mark(state) };
         (0..self.rule.state_count()).map(|state| label(state as u8)).collect()
     }
 
     /// The shade of an empty cell.
-    pub fn background(&self) -> u16 {
+    pub(crate) fn background(&self) -> u16 {
         shade(self.rule.background(), false)
     }
 
     /// A shade's light, in 65535ths.
-    pub fn light(&self, shade: u16) -> [u16; 3] {
+    pub(crate) fn light(&self, shade: u16) -> [u16; 3] {
         self.lights[usize::from(shade)]
     }
 
     /// The mean light of the states that are not background. It stands for cells that are too few to see.
-    pub fn live_light(&self) -> Light {
+    pub(crate) fn live_light(&self) -> LinearRgb {
         let live = self.rule.numbered_states().split_off(1);
         let sum =
             |part: usize| live.iter().map(|&state| f32::from(self.light(state.into())[part])).sum::<f32>();
@@ -100,8 +97,8 @@ impl Shades {
 fn colours_of(rule: &Rule, palette: &Palette, swaps_phases: bool) -> Vec<[Rgb; 3]> {
     let swatches = palette.swatches(rule);
     let of_state = |state: u8| {
-        let shown = match State::from_number(state) {
-            State::Pulser { lit, colour } if swaps_phases => State::Pulser { lit: !lit, colour }.number(),
+        let shown = match state {
+            _ if swaps_phases => rule.in_other_phase(state),
             _ if usize::from(state) >= rule.state_count() => rule.background(),
             _ => state,
         };
@@ -141,5 +138,5 @@ impl CodeShades {
 
 /// Pulsers change phase at every step. To keep the picture from strobing, odd steps show each in its other phase.
 fn swaps_phases(rule: &Rule, step: u64, look: &Look) -> bool {
-    rule.as_pulse().is_some() && !look.blink && step % 2 == 1
+    !look.blink && step % 2 == 1 && rule.has_phases()
 }

@@ -3,27 +3,27 @@
 use color::{ColorSpace, Oklab, Srgb};
 
 /// Red, green and blue in sRGB.
-pub(crate) type Rgb = [u8; 3];
+pub type Rgb = [u8; 3];
 
 /// Red, green and blue as amounts of light, from 0 to 1. Only these can be averaged.
-pub(crate) type Light = [f32; 3];
+pub(crate) type LinearRgb = [f32; 3];
 
-pub(crate) fn to_light(colour: Rgb) -> Light {
+pub(crate) fn to_light(colour: Rgb) -> LinearRgb {
     Srgb::to_linear_srgb(colour.map(|part| f32::from(part) / 255.0))
 }
 
-pub(crate) fn from_light(light: Light) -> Rgb {
+pub(crate) fn from_light(light: LinearRgb) -> Rgb {
     Srgb::from_linear_srgb(light).map(|part| (part * 255.0).round() as u8)
 }
 
 /// Light in 30 bits, as `shaders/common/colour.wgsl` packs it.
-pub(crate) fn pack_light(light: Light) -> u32 {
+pub(crate) fn pack_light(light: LinearRgb) -> u32 {
     let [red, green, blue] = light.map(|part| (part.clamp(0.0, 1.0).sqrt() * 1023.0 + 0.5) as u32);
     red | green << 10 | blue << 20
 }
 
 /// The two highest bits are ignored.
-pub(crate) fn unpack_light(word: u32) -> Light {
+pub(crate) fn unpack_light(word: u32) -> LinearRgb {
     [0, 10, 20].map(|shift| ((word >> shift & 1023) as f32 / 1023.0).powi(2))
 }
 
@@ -94,7 +94,7 @@ impl Lab {
     }
 
     /// It lies outside 0 to 1 for a colour that screens cannot show.
-    pub fn light(self) -> Light {
+    pub fn light(self) -> LinearRgb {
         Oklab::to_linear_srgb(self.0)
     }
 

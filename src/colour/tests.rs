@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::ageing::Ageing;
-use super::palette::states_in_use;
 use super::space::{Lab, from_light, to_light};
 use super::{Look, Palette, PaletteFile, Rgb, Scheme, TimeLook};
 use crate::rule::Rule;
@@ -33,8 +32,10 @@ fn no_state_looks_like_another_or_like_the_background() {
     // These files take for themselves the very colour that a state would get.
     let [red, green, blue] = Palette::default().colour(&table(3, ""), 2);
     rules.extend([0, 1].map(|state| (table(3, &format!("@COLORS\n{state} {red} {green} {blue}")), 0.1)));
-    for ((rule, least), scheme) in rules.iter().flat_map(|rule| Scheme::ALL.map(|scheme| (rule, scheme))) {
-        let (palette, states) = (Palette::from(scheme), states_in_use(rule));
+    for ((rule, least), scheme) in
+        rules.iter().flat_map(|rule| Scheme::ALL.iter().map(move |&scheme| (rule, scheme)))
+    {
+        let (palette, states) = (Palette::from(scheme), rule.states_in_use());
         let swatches = palette.swatches(rule);
         let least = match scheme {
             // There are fewer greys than that.
@@ -43,7 +44,7 @@ fn no_state_looks_like_another_or_like_the_background() {
             Scheme::ColourBlind => 0.7 * least,
             _ => *least,
         };
-        let is_given = |state: u8| palette.keeps_rules_colours() && rule.colour(state).is_some();
+        let is_given = |state: u8| palette.keeps_rules_colours() && rule.family().colour(state).is_some();
         for &state in states.iter().filter(|&&state| state != rule.background() && !is_given(state)) {
             for &other in states.iter().filter(|&&other| other != state) {
                 let apart =
@@ -75,10 +76,12 @@ fn a_file_gets_the_colours_that_it_asks_for() {
 
 #[test]
 fn a_trail_fades_to_the_ground_over_its_span() {
-    for (rule, scheme) in
-        [table(2, ""), table(5, "")].iter().flat_map(|rule| Scheme::ALL.map(|scheme| (rule, scheme)))
+    for (rule, scheme) in [table(2, ""), table(5, "")]
+        .iter()
+        .flat_map(|rule| Scheme::ALL.iter().map(move |&scheme| (rule, scheme)))
     {
-        let look = Look { palette: scheme.into(), time: TimeLook::Trails, span: Some(20), ..Look::default() };
+        let look =
+            Look { palette: scheme.into(), time: TimeLook::Trails, span: Some(20), ..Look::labelled() };
         let (ageing, ground) = (Ageing::new(rule, 0, &look), look.palette.colour(rule, 0));
         let contrast = |dead, age| distance(ageing.colour(1, dead, age).rgb(), ground);
         let contrasts = [contrast(false, 0), contrast(true, 0), contrast(true, 10), contrast(true, 19)];
@@ -94,7 +97,7 @@ fn a_trail_fades_to_the_ground_over_its_span() {
 fn capitals_are_lighter_in_every_palette() {
     let rule = rules_file("!background z'\na:b");
     let brightness = |colour: Rgb| to_light(colour).iter().sum::<f32>();
-    for scheme in Scheme::ALL {
+    for &scheme in Scheme::ALL {
         let swatches = Palette::from(scheme).swatches(&rule);
         for letter in 0..26 {
             assert!(brightness(swatches[letter + 26].colour) > 1.5 * brightness(swatches[letter].colour));

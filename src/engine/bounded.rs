@@ -12,6 +12,7 @@ use super::{Backend, Engine, Options};
 use crate::error::{Error, Result};
 #[cfg(feature = "gpu")]
 use crate::gpu::{Gpu, adapter};
+use crate::rule::Algorithm;
 use crate::rule::edges::B0Cells;
 use crate::setup::Setup;
 
@@ -131,7 +132,7 @@ impl Bounded {
 
 /// Whether the field is small, and its rule has chains, mirrors or wormholes.
 fn is_small_and_defers(setup: &Setup) -> bool {
-    let Some(rules_file) = setup.rule.as_rules_file() else { return false };
+    let Algorithm::Matcher(rules_file) = setup.rule.algorithm() else { return false };
     setup.worlds.iter().map(|world| world.size.cells()).sum::<u64>() <= SMALL_DEFERRING_CELLS
         && (!setup.wormholes.is_empty() || rules_file.needs().any(|(_, needs)| !needs.is_empty()))
 }

@@ -7,8 +7,8 @@ use super::stand_in::{marks_at, stand_in, turns};
 use super::{Checkpoint, Engine, Planes, Progress, one_at_a_time};
 use crate::error::Result;
 use crate::field::{Area, Cell, CellRun, Encoding, Field, Patch, Place, Rect, Wormholes};
-use crate::rule::Rule;
 use crate::rule::golly::Marks;
+use crate::rule::{Rule, StateKind};
 use crate::setup::Setup;
 
 pub(super) struct Complemented {
@@ -41,7 +41,7 @@ impl Complemented {
         setup: &Setup,
         build: impl FnOnce(&Setup) -> Result<Box<dyn Engine>>,
     ) -> Result<Box<dyn Engine>> {
-        if !setup.rule.has_numbered_states() {
+        if setup.rule.state_kind() != StateKind::Numbers {
             return build(setup);
         }
         let mut inner = Setup { rule: stand_in(&setup.rule, setup.step), ..setup.clone() };
@@ -80,8 +80,10 @@ impl Field for Complemented {
     }
 }
 
+#[deny(clippy::missing_trait_methods)]
 impl Engine for Complemented {
     forward!(inner: step, tally, checkpoint_bytes, checkpoint_room, wait, traffic, kernel, gpu, next_row);
+    forward!(inner: population, spacing, current_backend, planes_corner);
 
     fn rule(&self) -> &Rule {
         &self.rules.users
@@ -100,6 +102,10 @@ impl Engine for Complemented {
         let cells: Vec<_> =
             cells.iter().map(|&(place, cell)| (place, Cell::new(marks.add(cell.state)))).collect();
         self.inner.write(&cells, wormholes)
+    }
+
+    fn paint(&mut self, world: u32, runs: &[CellRun]) -> Result<()> {
+        super::paint_by_writing(self, world, runs)
     }
 
     fn set_rule(&mut self, rule: Rule) -> Result<()> {

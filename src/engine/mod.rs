@@ -1,7 +1,7 @@
 //! What steps a field: one trait, its back ends, and the one place that picks among them.
 //!
-//! The engines in `open`, `complemented` and `positional` wrap others. A new method of [`Engine`] or [`Field`] that has a default
-//! must be forwarded there too.
+//! The engines in `open`, `complemented` and `positional` wrap others. A default method would hide the inner engine's answer,
+//! so a lint makes them define or forward every method of [`Engine`].
 
 mod bounded;
 mod complemented;
@@ -24,14 +24,13 @@ pub(crate) use bounded::Selected;
 pub(crate) use cpu::simd_name;
 #[cfg(feature = "gpu")]
 pub(crate) use gpu::{Needs, tuned};
-pub use options::Backend;
 pub(crate) use options::{Options, Tuning};
 #[cfg(test)]
 pub(crate) use packed::geometry::Cooperative;
 pub(crate) use packed::geometry::Geometry;
-pub(crate) use planes::{PlaneMemory, Planes};
+pub(crate) use planes::{PlaneMemory, Planes, Version};
 pub(crate) use select::select;
-pub(crate) use traffic::Traffic;
+pub use traffic::Traffic;
 
 use std::any::Any;
 use std::ops::ControlFlow;
@@ -39,6 +38,7 @@ use std::ops::ControlFlow;
 use crate::error::{Error, Result};
 use crate::field::{Cell, CellRun, Field, Place, Point, Wormholes};
 use crate::rule::{Rule, Tally};
+pub(crate) use crate::settings::Backend;
 
 /// Worlds, and the means to step them. Callers check what they pass in.
 pub(crate) trait Engine: Field + Send {
@@ -55,27 +55,12 @@ pub(crate) trait Engine: Field + Send {
     /// It may return before a device has finished. A step that fails changes nothing, and those before it stand.
     fn advance_watched(&mut self, steps: u64, progress: Progress) -> Result<()>;
 
-    #[cfg(test)]
-    fn advance(&mut self, steps: u64) -> Result<()> {
-        self.advance_watched(steps, &mut |_| ControlFlow::Continue(()))
-    }
-
     /// Replaces these cells, the later of two in one place winning, and all the wormholes.
-    ///
-    /// This and [`Self::paint`] are defined by each other, so an engine must implement one. An open world, which has
-    /// no wormholes, implements `paint`.
-    fn write(&mut self, cells: &[(Place, Cell)], _wormholes: Wormholes) -> Result<()> {
-        self.paint(0, &CellRun::of_places(cells))
-    }
+    fn write(&mut self, cells: &[(Place, Cell)], wormholes: Wormholes) -> Result<()>;
 
     /// Replaces runs of cells, the later of two winning, and leaves the wormholes as they are. The runs lie within
     /// the world, which they always do along an open axis.
-    fn paint(&mut self, world: u32, runs: &[CellRun]) -> Result<()> {
-        CellRun::in_batches(runs, |cells| {
-            let placed = |&(at, cell): &(Point, Cell)| (Place::new(world, at.x as u32, at.y as u32), cell);
-            self.write(&cells.iter().map(placed).collect::<Vec<_>>(), self.wormholes().clone())
-        })
-    }
+    fn paint(&mut self, world: u32, runs: &[CellRun]) -> Result<()>;
 
     /// Goes on under another rule with states of the same kind. Cells in no link state of that rule lose their links.
     fn set_rule(&mut self, rule: Rule) -> Result<()>;
@@ -96,7 +81,7 @@ pub(crate) trait Engine: Field + Send {
 
     /// How much more memory is free where the checkpoints are kept, if that is known.
     fn checkpoint_room(&self) -> Option<u64> {
-        crate::memory::free_bytes()
+        crate::platform::free_bytes()
     }
 
     /// Where a run should stop for checkpoints.
@@ -148,6 +133,24 @@ pub(crate) trait Engine: Field + Send {
     }
 }
 
+#[cfg(test)]
+pub(crate) trait Advance: Engine {
+    fn advance(&mut self, steps: u64) -> Result<()> {
+        self.advance_watched(steps, &mut |_| ControlFlow::Continue(()))
+    }
+}
+
+#[cfg(test)]
+impl<E: Engine + ?Sized> Advance for E {}
+
+/// [`Engine::paint`] for a bounded engine, by way of its [`Engine::write`].
+fn paint_by_writing(engine: &mut dyn Engine, world: u32, runs: &[CellRun]) -> Result<()> {
+    CellRun::in_batches(runs, |cells| {
+        let placed = |&(at, cell): &(Point, Cell)| (Place::new(world, at.x as u32, at.y as u32), cell);
+        engine.write(&cells.iter().map(placed).collect::<Vec<_>>(), engine.wormholes().clone())
+    })
+}
+
 /// [`Engine::advance_watched`], for an engine that has work of its own around each step of an inner one.
 fn one_at_a_time(
     engine: &mut dyn Engine,
@@ -179,7 +182,7 @@ pub(crate) enum Spacing {
 }
 
 /// Is told the step that a run has reached, and may stop it there.
-pub(crate) type Progress<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
+pub type Progress<'a> = &'a mut dyn FnMut(u64) -> ControlFlow<()>;
 
 /// A past state, in a form that only the engine that captured it knows.
 pub(crate) type Checkpoint = Box<dyn Any + Send>;

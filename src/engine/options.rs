@@ -2,36 +2,7 @@
 
 #[cfg(feature = "gpu")]
 use crate::gpu::SharedGpu;
-
-/// What computes the steps. All give the same cells, bit for bit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Backend {
-    /// A hardware GPU if there is one, and otherwise the CPU; on the open plane, HashLife while that is faster
-    #[default]
-    Auto,
-    /// Compute shaders on any adapter, a software one too
-    Gpu,
-    /// SIMD on all cores
-    Cpu,
-    /// The plain model that the others are tested against
-    Reference,
-    /// HashLife, on the open plane: fast for patterns that are sparse or repeat themselves
-    Hash,
-}
-
-impl Backend {
-    /// Its name in lower case, as users type it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Gpu => "gpu",
-            Self::Cpu => "cpu",
-            Self::Reference => "reference",
-            Self::Hash => "hash",
-        }
-    }
-}
+use crate::settings::{Backend, Settings};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Options {
@@ -51,19 +22,25 @@ pub(crate) struct Options {
     pub tuning: Tuning,
 }
 
-impl Default for Options {
-    fn default() -> Self {
+impl From<&Settings> for Options {
+    fn from(settings: &Settings) -> Self {
         Self {
-            backend: Backend::Auto,
-            adapter: None,
+            backend: settings.backend,
+            adapter: settings.adapter.clone(),
             #[cfg(feature = "gpu")]
             gpu: SharedGpu::default(),
-            skip: true,
-            history: None,
-            max_worlds: 1024,
+            skip: settings.skip,
+            history: settings.history,
+            max_worlds: settings.max_worlds,
             plane_margin: None,
             tuning: Tuning::default(),
         }
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::from(&Settings::default())
     }
 }
 

@@ -10,13 +10,9 @@ use crate::field::layout::Layout;
 pub(crate) struct Planes<'a> {
     pub layout: Arc<Layout>,
     pub encoding: Arc<Encoding>,
-    /// Rises with every change. Each tile has a *stamp*: what the clock was when the tile was last written, on
-    /// either side. So a reader that remembers the clock need read again only the tiles with a later stamp.
-    pub clock: u32,
+    pub version: Version,
     /// Which of the two ping-pong sides this is. Within an epoch it changes with the step's parity.
     pub side: usize,
-    /// Stamps can be compared only within one epoch. No two engines share one.
-    pub epoch: u64,
     pub memory: PlaneMemory<'a>,
 }
 
@@ -38,10 +34,12 @@ pub(crate) enum PlaneMemory<'a> {
     },
 }
 
-/// A machine's clock and epoch, as [`Planes`] describes them.
+/// Changes whenever a cell does. Each tile has a *stamp*: what the clock was when the tile was last written, on either side.
+/// So a reader that remembers a version need read again only the tiles with a later stamp.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Version {
+pub(crate) struct Version {
     pub clock: u32,
+    /// Stamps can be compared only within one epoch. No two engines share one.
     pub epoch: u64,
 }
 
@@ -59,6 +57,11 @@ impl Version {
         }
         self.clock += 1;
         ran_out
+    }
+
+    /// Tiles with this stamp or a later one may have changed since an earlier version. It is 0 if all may have.
+    pub fn first_stamp_after(self, earlier: Self) -> u32 {
+        if earlier.epoch == self.epoch { earlier.clock.wrapping_add(1) } else { 0 }
     }
 
     /// Tells readers that any tile may have changed.

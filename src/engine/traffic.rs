@@ -2,7 +2,7 @@
 
 /// Totals over all of an engine's steps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Traffic {
+pub struct Traffic {
     /// Cells that the matcher decided.
     pub fallback_cells: u64,
     /// Bytes moved between the device and the host.
@@ -11,13 +11,15 @@ pub(crate) struct Traffic {
     pub readbacks: u64,
     /// The passes that the device ran, the dispatches recorded for them, and the compute passes that held those.
     pub passes: u64,
+    /// The dispatches that have been recorded.
     pub dispatches: u64,
+    /// The compute passes that held them.
     pub compute_passes: u64,
 }
 
 impl Traffic {
     /// Adds what has happened between two readings of another total.
-    pub fn add_difference(&mut self, before: Self, after: Self) {
+    pub(crate) fn add_difference(&mut self, before: Self, after: Self) {
         self.fallback_cells += after.fallback_cells - before.fallback_cells;
         self.transfer_bytes += after.transfer_bytes - before.transfer_bytes;
         self.readbacks += after.readbacks - before.readbacks;

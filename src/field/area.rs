@@ -15,7 +15,7 @@ pub struct Point {
 
 impl Point {
     /// No cell lies further than this from 0 on either axis, so that sums of two positions do not overflow.
-    pub(crate) const LIMIT: i64 = (1 << 62) - 1;
+    pub const LIMIT: i64 = (1 << 62) - 1;
 
     /// The cell at column `x` and row `y`.
     pub const fn new(x: i64, y: i64) -> Self {

@@ -59,32 +59,34 @@ impl Link {
 
 /// A set of state numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct StateSet([u64; 4]);
+pub struct StateSet([u64; 4]);
 
 impl StateSet {
-    pub fn insert(&mut self, state: u8) {
+    pub(crate) fn insert(&mut self, state: u8) {
         self.0[usize::from(state >> 6)] |= 1 << (state & 63);
     }
 
+    /// Whether this state is among them.
     pub fn contains(&self, state: u8) -> bool {
         self.0[usize::from(state >> 6)] >> (state & 63) & 1 == 1
     }
 
-    pub fn union(self, other: Self) -> Self {
+    pub(crate) fn union(self, other: Self) -> Self {
         Self(std::array::from_fn(|i| self.0[i] | other.0[i]))
     }
 
     /// The set as bits, state 0 lowest.
-    pub fn words(self) -> [u32; 8] {
+    pub(crate) fn words(self) -> [u32; 8] {
         std::array::from_fn(|word| (self.0[word / 2] >> (word % 2 * 32)) as u32)
     }
 
+    /// Whether there is none.
     pub fn is_empty(&self) -> bool {
         self.0 == [0; 4]
     }
 
     /// The members, in rising order.
-    pub fn iter(self) -> impl Iterator<Item = u8> {
+    pub(crate) fn iter(self) -> impl Iterator<Item = u8> {
         (0..=u8::MAX).filter(move |&state| self.contains(state))
     }
 }

@@ -73,13 +73,12 @@ impl FromStr for Size {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        let (width, height) = text.split_once(['x', 'X', '×', ',']).unwrap_or((text, text));
         match (width.trim().parse(), height.trim().parse()) {
             (Ok(width), Ok(height)) => Ok(Self::checked(width, height)?),
             _ => {
                 Err(Error::input(format!("`{text}` is no size: write it as 1920x1080, or 512 for a square"))
-                    .in_setting("size")
-                    .into())
+                    .in_setting("size"))
             }
         }
     }

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 
 impl Topology {
     /// What lies beyond the left and right sides, and beyond the top and bottom. A sphere has no such pairs.
-    pub fn axis_seams(self) -> [Option<Seam>; 2] {
+    pub(crate) fn axis_seams(self) -> [Option<Seam>; 2] {
         match self {
             Self::Opposite { top_bottom, left_right } => [Some(left_right), Some(top_bottom)],
             Self::Sphere => [None; 2],
@@ -19,36 +19,36 @@ impl Topology {
     }
 
     /// The same with each open axis wrapped, which makes no difference to cells that stay clear of its sides.
-    pub fn closed(self) -> Self {
+    pub(crate) fn closed(self) -> Self {
         let Self::Opposite { top_bottom, left_right } = self else { return self };
         let close = |seam| if seam == Seam::Open { Seam::WRAP } else { seam };
         Self::Opposite { top_bottom: close(top_bottom), left_right: close(left_right) }
     }
 
     /// The size with 0 along each open axis, as in Golly's suffixes.
-    pub fn sides(self, size: Size) -> Size {
+    pub(crate) fn sides(self, size: Size) -> Size {
         self.sides_or(size, 0)
     }
 
     /// The size with `length` along each open axis.
-    pub fn sides_or(self, size: Size, length: u32) -> Size {
+    pub(crate) fn sides_or(self, size: Size, length: u32) -> Size {
         let [open_x, open_y] = self.open_axes();
         Size::new(if open_x { length } else { size.width }, if open_y { length } else { size.height })
     }
 
     /// The point with 0 along each axis that is not open.
-    pub fn along_open_axes(self, point: Point) -> Point {
+    pub(crate) fn along_open_axes(self, point: Point) -> Point {
         let [open_x, open_y] = self.open_axes();
         Point::new(if open_x { point.x } else { 0 }, if open_y { point.y } else { 0 })
     }
 
     /// Golly's position for the cell at 0,0 of a world of this size. Golly centres each axis that is not open.
-    pub fn origin(self, size: Size) -> Point {
+    pub(crate) fn origin(self, size: Size) -> Point {
         Point::centring(self.sides(size))
     }
 
     /// Every position in a world of this size.
-    pub fn extent(self, size: Size) -> Area {
+    pub(crate) fn extent(self, size: Size) -> Area {
         let ends =
             |is_open, side: u32| if is_open { (-Point::LIMIT, Point::LIMIT + 1) } else { (0, side.into()) };
         let [open_x, open_y] = self.open_axes();
@@ -57,7 +57,7 @@ impl Topology {
     }
 
     /// Fails unless all these cells exist in a world of this size.
-    pub fn check_area(self, world: u32, size: Size, area: Area) -> Result<()> {
+    pub(crate) fn check_area(self, world: u32, size: Size, area: Area) -> Result<()> {
         if self.extent(size).contains(area) {
             return Ok(());
         }

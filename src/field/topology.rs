@@ -4,10 +4,15 @@ use super::Size;
 
 /// What lies beyond two opposite sides of a world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Seam {
+pub enum Seam {
     /// The two sides are joined. A twist reverses the order of the cells along them, and a shift slides one side
     /// along the other by so many cells, with the sign that Golly gives it.
-    Joined { twisted: bool, shift: i32 },
+    Joined {
+        /// Whether one side is reversed.
+        twisted: bool,
+        /// The cells by which one side is moved along the other.
+        shift: i32,
+    },
     /// There is only background beyond the sides, for ever.
     Dead,
     /// There are no sides: the world goes on in both directions.
@@ -33,14 +38,20 @@ impl Seam {
 
 /// How the sides of a world are joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Topology {
+pub enum Topology {
     /// Each side goes with the opposite one. This gives tori, Klein bottles, the cross-surface, tubes and planes.
-    Opposite { top_bottom: Seam, left_right: Seam },
+    Opposite {
+        /// What lies beyond the top and the bottom.
+        top_bottom: Seam,
+        /// What lies beyond the left and the right.
+        left_right: Seam,
+    },
     /// The top is joined to the left side, and the bottom to the right. The world is a square.
     Sphere,
 }
 
 impl Topology {
+    /// Each side is joined to the opposite one.
     pub const TORUS: Self = Self::both(Seam::WRAP);
     /// A rectangle with dead edges.
     pub const DEAD: Self = Self::both(Seam::Dead);
@@ -53,7 +64,7 @@ impl Topology {
 
     /// The cell that is seen at a position which is inside a bounded world or touches it, or with plain sides at any
     /// position. `None` is the background beyond a dead edge. The corners are as in Golly.
-    pub fn cell_at(self, size: Size, x: i64, y: i64) -> Option<(u32, u32)> {
+    pub(crate) fn cell_at(self, size: Size, x: i64, y: i64) -> Option<(u32, u32)> {
         let (width, height) = (i64::from(size.width), i64::from(size.height));
         let (is_beside, is_above_or_below) = (!(0..width).contains(&x), !(0..height).contains(&y));
         let Self::Opposite { top_bottom, left_right } = self else {
@@ -67,13 +78,13 @@ impl Topology {
 
     /// Whether each pair of sides is dead, or joined as on a torus. Only then can ghost cells be stepped like any
     /// others, which a pass of several steps needs.
-    pub fn is_plain(self) -> bool {
+    pub(crate) fn is_plain(self) -> bool {
         let is_plain = |seam| seam == Seam::WRAP || seam == Seam::Dead;
         matches!(self, Self::Opposite { top_bottom, left_right } if is_plain(top_bottom) && is_plain(left_right))
     }
 
     /// Whether the left and right sides are dead, and whether the top and bottom are.
-    pub fn dead_edges(self) -> [bool; 2] {
+    pub(crate) fn dead_edges(self) -> [bool; 2] {
         match self {
             Self::Opposite { top_bottom, left_right } => {
                 [left_right, top_bottom].map(|seam| seam == Seam::Dead)
@@ -83,7 +94,7 @@ impl Topology {
     }
 
     /// Whether the row above the top is simply the bottom row, with that row's own ghost cells.
-    pub fn wraps_rows(self) -> bool {
+    pub(crate) fn wraps_rows(self) -> bool {
         self.is_plain() && !self.dead_edges()[1]
     }
 

@@ -12,11 +12,11 @@ use super::text;
 use crate::Result;
 use crate::error::Error;
 use crate::field::{Point, Rect, Size, Topology, World};
-use crate::rule::Rule;
 use crate::rule::golly::{GollyRule, common_name, missing_heading, unsupported_family};
 use crate::rule::language::RulesFile;
 use crate::rule::pulse::Pulse;
 use crate::rule::table::{Answer, Neighbourhood};
+use crate::rule::{Algorithm, LocalRule, Rule, RuleInfo};
 use crate::setup::{PlaneCells, Setup};
 
 const FILE: &str = "input";
@@ -27,7 +27,7 @@ pub fn rules(data: &[u8]) -> Result<()> {
     rules_file.warnings();
     // Compiling a table can take a thousand times as long as parsing, so only one input in 16 gets that far.
     if xxh3_64(data).is_multiple_of(16) {
-        for cells in neighbourhoods(rules_file.numbered_states()) {
+        for cells in neighbourhoods(&rules_file.numbered_states()) {
             rules_file.table().answer(&cells);
         }
     }
@@ -47,8 +47,8 @@ pub fn rulestring(data: &[u8]) -> Result<()> {
     let rule = Rule::from_rulestring(name)?;
     let respelled = Rule::from_rulestring(rule.name()).expect("the canonical name is a rulestring");
     assert_eq!(respelled.name(), rule.name());
-    if let (Rule::Golly(rule), Rule::Golly(respelled)) = (&rule, &respelled) {
-        compare(rule, respelled);
+    if let [Algorithm::Local(one), Algorithm::Local(other)] = [&rule, &respelled].map(Rule::algorithm) {
+        compare(rule.state_count(), one, other);
     }
     Ok(())
 }
@@ -60,7 +60,7 @@ pub fn rule_file(data: &[u8]) -> Result<()> {
         Some(heading) => GollyRule::parse_bare(FILE, FILE, heading, &text, Some(&text))?,
         None => GollyRule::parse(None, FILE, 1, &text)?,
     };
-    compare(&rule, &rule);
+    compare(rule.state_count(), &rule, &rule);
     Ok(())
 }
 
@@ -96,7 +96,7 @@ pub fn snapshot(data: &[u8]) -> Result<()> {
     // With a wrong checksum, no change would get past the first check.
     let body = &data[..data.len().saturating_sub(8)];
     let setup = super::snapshot::read(FILE, [body, &xxh3_64(body).to_le_bytes()].concat(), Ok)?;
-    setup.rule.encoding(setup.cell_kinds());
+    setup.rule.family().encoding(setup.cell_kinds());
     check_cells(&setup)
 }
 
@@ -126,8 +126,8 @@ fn check_array(ArrayCells { size, cells }: ArrayCells) -> Result<()> {
 }
 
 /// Checks one rule's table against the other as it is written.
-fn compare(compiled: &GollyRule, written: &GollyRule) {
-    let states: Vec<u8> = (0..=u8::MAX).take(written.state_count()).collect();
+fn compare(states: usize, compiled: &dyn LocalRule, written: &dyn LocalRule) {
+    let states: Vec<u8> = (0..=u8::MAX).take(states).collect();
     for cells in neighbourhoods(&states) {
         let next = written.next(&cells);
         assert!(states.contains(&next), "{}", written.explain(&cells));

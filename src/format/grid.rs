@@ -4,39 +4,7 @@
 
 use crate::error::{Error, Result, quoted};
 use crate::field::{Seam, Size, Topology};
-
-/// What lies beyond the sides of a field. A rule's suffix can ask for Golly's other topologies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Edges {
-    /// Each side is joined to the opposite one.
-    Torus,
-    /// There is only background beyond the sides.
-    Dead,
-    /// There are no sides: the field grows as the pattern does.
-    Open,
-}
-
-impl Edges {
-    pub(crate) const ALL: [Self; 3] = [Self::Torus, Self::Dead, Self::Open];
-
-    /// Its name in lower case, as users type it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Torus => "torus",
-            Self::Dead => "dead",
-            Self::Open => "open",
-        }
-    }
-
-    pub(crate) fn topology(self) -> Topology {
-        match self {
-            Self::Torus => Topology::TORUS,
-            Self::Dead => Topology::DEAD,
-            Self::Open => Topology::PLANE,
-        }
-    }
-}
+use crate::settings::Edges;
 
 /// A topology, and as much of the field's size as has been given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,15 +46,15 @@ impl Grid {
 
 /// What JSON, projects and snapshots call a field's edges: `torus`, `dead`, `open`, or else the suffix.
 pub(crate) fn edges_name(topology: Topology, size: Size) -> String {
-    let edges = Edges::ALL.into_iter().find(|edges| edges.topology() == topology);
+    let edges = Edges::ALL.iter().find(|&&edges| Topology::from(edges) == topology);
     edges.map_or_else(|| suffix_for(topology, size), |edges| edges.name().into())
 }
 
 /// The topology that [`edges_name`] gives this name, on a world of this size.
 pub(super) fn topology_named(name: &str, size: Size) -> Result<Topology> {
     let name = name.trim();
-    if let Some(edges) = Edges::ALL.into_iter().find(|edges| edges.name().eq_ignore_ascii_case(name)) {
-        return Ok(edges.topology());
+    if let Ok(edges) = name.parse::<Edges>() {
+        return Ok(edges.into());
     }
     let Some(suffix) = name.strip_prefix(':') else {
         let name = quoted(name);
@@ -137,7 +105,7 @@ pub(super) struct Suffix<'a>(&'a str);
 
 /// One side in a suffix, such as `30*+1`. A length of 0 means that there is no end to it.
 #[derive(Clone, Copy)]
-struct Side {
+struct SuffixPart {
     length: u64,
     twisted: bool,
     shift: i64,
@@ -159,10 +127,10 @@ impl<'a> Suffix<'a> {
         const FORM: &str = "write T, P, K, C or S and then the sides, as in :T30,20";
         let (letter, sides) = self.0.split_at_checked(1).ok_or(FORM)?;
         let (width, height) = sides.split_once(',').unwrap_or((sides, ""));
-        let width = Side::parse(width).ok_or(FORM)?;
+        let width = SuffixPart::parse(width).ok_or(FORM)?;
         let height = match height.trim() {
-            "" => Side { length: width.length, twisted: false, shift: 0 },
-            height => Side::parse(height).ok_or(FORM)?,
+            "" => SuffixPart { length: width.length, twisted: false, shift: 0 },
+            height => SuffixPart::parse(height).ok_or(FORM)?,
         };
         let letter = letter.to_ascii_uppercase();
         if let Some(cause) = refusal(&letter, width, height) {
@@ -172,8 +140,8 @@ impl<'a> Suffix<'a> {
             return Err(format!("a side is past the limit of {} cells", Size::MAX_SIDE));
         }
         // With no star at all, it is a Klein bottle's left and right sides that are twisted.
-        let height = Side { twisted: height.twisted || (letter == "K" && !width.twisted), ..height };
-        let seam = |along: Side, across: Side| match letter.as_str() {
+        let height = SuffixPart { twisted: height.twisted || (letter == "K" && !width.twisted), ..height };
+        let seam = |along: SuffixPart, across: SuffixPart| match letter.as_str() {
             _ if across.length == 0 => Seam::Open,
             "P" => Seam::Dead,
             _ => Seam::Joined { twisted: along.twisted || letter == "C", shift: along.reduced_shift() },
@@ -193,8 +161,8 @@ impl<'a> Suffix<'a> {
 }
 
 /// Why Golly has no such topology, if it has none.
-fn refusal(letter: &str, width: Side, height: Side) -> Option<&'static str> {
-    let either = |test: fn(Side) -> bool| test(width) || test(height);
+fn refusal(letter: &str, width: SuffixPart, height: SuffixPart) -> Option<&'static str> {
+    let either = |test: fn(SuffixPart) -> bool| test(width) || test(height);
     let (is_endless, is_shifted) = (either(|side| side.length == 0), either(|side| side.shift != 0));
     Some(match letter {
         "T" | "P" | "C" | "S" if either(|side| side.twisted) => "only a Klein bottle takes a `*`",
@@ -209,7 +177,7 @@ fn refusal(letter: &str, width: Side, height: Side) -> Option<&'static str> {
     })
 }
 
-impl Side {
+impl SuffixPart {
     fn parse(text: &str) -> Option<Self> {
         let text: String = text.split_whitespace().collect();
         let (length, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));

@@ -1,14 +1,13 @@
 //! Reads a file or standard input, and refuses one that is too large before taking the memory for it.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use super::array::{npy, picture};
-use super::paths::is_standard_stream;
-use super::{output, snapshot, text};
+use super::{snapshot, text};
 use crate::error::{Error, Result};
-use crate::memory::{ensure_room, free_bytes};
+use crate::memory::ensure_room;
+use crate::platform::{free_bytes, fs, output, paths};
 
 pub(super) enum Contents {
     Snapshot(Vec<u8>),
@@ -18,20 +17,11 @@ pub(super) enum Contents {
     Text(String),
 }
 
-/// What messages call an input.
-pub(super) fn label(path: &Path) -> String {
-    if is_standard_stream(path) { "standard input".into() } else { path.display().to_string() }
-}
-
 pub(super) fn read(path: &Path) -> Result<Contents> {
     output::note_input(path);
-    let file = label(path);
-    if is_standard_stream(path) {
-        return read_from(&file, Box::new(io::stdin()), 0);
-    }
-    let opened = File::open(path).and_then(|reader| Ok((reader.metadata()?.len(), reader)));
-    let (length, reader) = opened.map_err(|cause| unreadable(&file, cause))?;
-    read_from(&file, Box::new(reader), length)
+    let file = paths::label(path);
+    let (reader, length) = fs::open(path).map_err(|cause| unreadable(&file, cause))?;
+    read_from(&file, reader, length)
 }
 
 /// `length` is 0 if it is not known.

@@ -4,15 +4,13 @@ use std::path::{Path, PathBuf};
 
 use super::input::{self, Contents};
 use super::kind::{self, Kind};
-use super::{paths, text};
+use super::text;
 use crate::error::{Error, Result, Setting, message, quoted};
+use crate::platform::{fs, paths};
 use crate::rule::Rule;
-use crate::rule::golly::{
-    GollyRule, common_name, defines_rule, missing_heading, resembles_rulestring, unsupported_family,
-};
+use crate::rule::golly::{GollyRule, common_name, defines_rule, missing_heading, unsupported_family};
 use crate::rule::language::{BUILT_IN, BuiltIn, RulesFile};
 use crate::rule::pulse::Pulse;
-use crate::rule::wide::is_wide_notation;
 
 /// The extensions of Golly's rule files, in the order in which they are tried. The last two are older formats.
 const GOLLY_EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
@@ -32,14 +30,14 @@ impl Search<'_> {
     /// A rule as the user or a project gives it. A path is relative to `base`.
     pub fn by_value(self, value: &str, base: &Path) -> Result<Found> {
         let path = if base == Path::new(".") { value.into() } else { base.join(value) };
-        let from_file = || Ok((read_rule(&path)?, Some(path.clone())));
+        let from_file = || Ok((Rule::read(&path)?, Some(path.clone())));
         if !names_a_file(value) {
             return self
                 .by_name(value)
-                .or_else(|error| if path.is_file() { from_file() } else { Err(error) });
+                .or_else(|error| if fs::is_file(&path) { from_file() } else { Err(error) });
         }
-        match self.rule_paths.iter().map(|folder| folder.join(value)).find(|other| other.is_file()) {
-            Some(other) if !path.exists() => Ok((read_rule(&other)?, Some(other))),
+        match self.rule_paths.iter().map(|folder| folder.join(value)).find(|other| fs::is_file(other)) {
+            Some(other) if !fs::exists(&path) => Ok((Rule::read(&other)?, Some(other))),
             _ => from_file(),
         }
     }
@@ -50,7 +48,7 @@ impl Search<'_> {
         if name.eq_ignore_ascii_case("pulse") {
             return Ok((Pulse::default().into(), None));
         }
-        let from_file = |path: PathBuf| Ok((read_rule(&path)?, Some(path)));
+        let from_file = |path: PathBuf| Ok((Rule::read(&path)?, Some(path)));
         let near: Vec<PathBuf> =
             [self.beside.to_owned()].into_iter().chain(self.rule_paths.to_vec()).collect();
         let rulestring = Rule::from_rulestring(name);
@@ -88,7 +86,7 @@ fn not_found(name: &str, no_rulestring: Error) -> Error {
         Some(family) => {
             Error::input(format!("cannot run {}: that family, {family}, is not supported", quoted(name)))
         }
-        None if resembles_rulestring(name) || is_wide_notation(name) => no_rulestring,
+        None if Rule::resembles_rulestring(name) => no_rulestring,
         None => Error::input(message![
             format!("there is no rule named {} beside the input, in ", quoted(name)),
             Setting::named("rule_path"),
@@ -111,34 +109,43 @@ pub(super) fn built_in_rule(built_in: &BuiltIn) -> Result<Rule> {
     Ok(RulesFile::parse(built_in.name, &file, built_in.rules)?.into())
 }
 
-pub(crate) fn read_rule(path: &Path) -> Result<Rule> {
-    let file = input::label(path);
-    match input::read(path)? {
-        Contents::Text(text) if text.trim().is_empty() => parse_rule(path, Kind::Rules, &text),
-        Contents::Text(text) => parse_rule(path, kind::of(&file, &text, &paths::extension(path))?, &text),
-        Contents::Snapshot(_) => Err(Error::input(format!("{file} is a snapshot, not a rule"))),
-        Contents::Picture(_) | Contents::Array(_) => {
-            Err(Error::input(format!("{file} holds cells, not a rule")))
+impl Rule {
+    /// Reads the text of a `.rules` or a `.rule` file.
+    ///
+    /// # Errors
+    /// If it has a mistake. [`Error::problems`] then lists them all.
+    pub fn from_text(text: &str) -> Result<Self> {
+        const FILE: &str = "the rule's text";
+        let text = text::decode(FILE, text.into())?;
+        Ok(match kind::of(FILE, &text, "rules") {
+            Ok(Kind::GollyRule) if let Some(heading) = missing_heading(&text) => {
+                GollyRule::parse_bare("unnamed", FILE, heading, &text, None)?.into()
+            }
+            Ok(Kind::GollyRule) => GollyRule::parse(None, FILE, 1, &text)?.into(),
+            _ => RulesFile::parse("unnamed", FILE, &text)?.into(),
+        })
+    }
+
+    /// Reads a `.rules`, `.rule`, `.table` or `.tree` file. The rule is named after the file.
+    ///
+    /// # Errors
+    /// As for [`Self::from_text`], and if the file cannot be read.
+    pub fn read(path: &Path) -> Result<Self> {
+        let file = paths::label(path);
+        match input::read(path)? {
+            Contents::Text(text) if text.trim().is_empty() => parse_rule(path, Kind::Rules, &text),
+            Contents::Text(text) => parse_rule(path, kind::of(&file, &text, &paths::extension(path))?, &text),
+            Contents::Snapshot(_) => Err(Error::input(format!("{file} is a snapshot, not a rule"))),
+            Contents::Picture(_) | Contents::Array(_) => {
+                Err(Error::input(format!("{file} holds cells, not a rule")))
+            }
         }
     }
 }
 
-/// The rule in the text of a `.rules` or a `.rule` file that has no path.
-pub(super) fn rule_in_text(text: &str) -> Result<Rule> {
-    const FILE: &str = "the rule's text";
-    let text = text::decode(FILE, text.into())?;
-    Ok(match kind::of(FILE, &text, "rules") {
-        Ok(Kind::GollyRule) if let Some(heading) = missing_heading(&text) => {
-            GollyRule::parse_bare("unnamed", FILE, heading, &text, None)?.into()
-        }
-        Ok(Kind::GollyRule) => GollyRule::parse(None, FILE, 1, &text)?.into(),
-        _ => RulesFile::parse("unnamed", FILE, &text)?.into(),
-    })
-}
-
 /// The rule in a file's text. It is named after the file, since that is how a pattern finds it again.
 pub(super) fn parse_rule(path: &Path, kind: Kind, text: &str) -> Result<Rule> {
-    let file = input::label(path);
+    let file = paths::label(path);
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let extension = paths::extension(path);
     let name = if paths::is_standard_stream(path) { "unnamed" } else { &stem };
@@ -161,7 +168,7 @@ pub(super) fn parse_rule(path: &Path, kind: Kind, text: &str) -> Result<Rule> {
 fn colours_beside(path: &Path, name: &str) -> Result<Option<String>> {
     let names = [Some(name), name.rsplit_once('-').map(|(shared, _)| shared)];
     let mut files = names.into_iter().flatten().map(|name| path.with_file_name(format!("{name}.colors")));
-    Ok(match files.find(|file| file.is_file()).map(|file| input::read(&file)).transpose()? {
+    Ok(match files.find(|file| fs::is_file(file)).map(|file| input::read(&file)).transpose()? {
         Some(Contents::Text(text)) => Some(text),
         _ => None,
     })
@@ -179,7 +186,7 @@ fn files_named(folders: &[PathBuf], name: &str, extensions: &[&str]) -> Vec<Path
     let candidates = |folder: &PathBuf| -> Vec<PathBuf> {
         extensions.iter().map(|extension| folder.join(format!("{name}.{extension}"))).collect()
     };
-    folders.iter().flat_map(candidates).filter(|path| path.is_file()).collect()
+    folders.iter().flat_map(candidates).filter(|path| fs::is_file(path)).collect()
 }
 
 /// Patterns made on Windows and macOS often spell a rule's name in another case than its file, so any case will do
@@ -189,14 +196,14 @@ fn find_file(folders: &[PathBuf], name: &str, extension: &str) -> Option<PathBuf
         return Some(path);
     }
     let file_name = format!("{name}.{extension}");
-    let mut entries = folders.iter().filter_map(|folder| folder.read_dir().ok()).flatten().flatten();
-    entries.find(|entry| entry.file_name().eq_ignore_ascii_case(&file_name)).map(|entry| entry.path())
+    let mut entries = folders.iter().filter_map(|folder| fs::list(folder).ok()).flatten();
+    entries.find(|entry| entry.file_name().is_some_and(|name| name.eq_ignore_ascii_case(&file_name)))
 }
 
 /// Where Golly keeps the user's own rules on each system, then where it is installed.
 fn golly_folders() -> Vec<PathBuf> {
     let own = [".golly", "Library/Application Support/Golly", "AppData/Roaming/Golly"];
-    let own = std::env::home_dir().into_iter().flat_map(|home| own.map(|folder| home.join(folder)));
+    let own = fs::home().into_iter().flat_map(|home| own.map(|folder| home.join(folder)));
     let installed = ["/usr/local/share/golly", "/usr/share/golly", "/Applications/Golly"].map(PathBuf::from);
     own.chain(installed).map(|folder| folder.join("Rules")).collect()
 }

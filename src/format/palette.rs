@@ -1,6 +1,7 @@
 //! Finding a palette by its name, and reading one from a user's file.
 
 use std::path::Path;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -10,6 +11,8 @@ use super::toml_file::TomlFile;
 use crate::colour::space::Lab;
 use crate::colour::{Palette, PaletteFile, Rgb, Scheme};
 use crate::error::{Error, Result, quoted};
+use crate::platform::fs;
+use crate::settings::typed::stored_as_typed;
 
 const FILE_HINT: &str =
     "a palette is a list with one colour on each line, or TOML such as `colours = [\"#ff8800\"]`";
@@ -26,13 +29,44 @@ struct Entries {
     trails: Vec<Spanned<String>>,
 }
 
+impl Palette {
+    /// Reads a user's file of colours. The name of a built-in scheme gives that.
+    ///
+    /// # Errors
+    /// If there is no such file, or it has a mistake.
+    pub fn read(path: &Path) -> Result<Self> {
+        find(path, Path::new(""))
+    }
+}
+
+impl FromStr for Palette {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        Self::read(Path::new(name))
+    }
+}
+
+stored_as_typed!(Palette);
+
+/// A path need not be Unicode, so it is not read as text.
+#[cfg(feature = "cli")]
+impl clap::builder::ValueParserFactory for Palette {
+    type Parser = clap::builder::ValueParser;
+
+    fn value_parser() -> Self::Parser {
+        use clap::builder::{PathBufValueParser, TypedValueParser};
+        PathBufValueParser::new().try_map(|path| Self::read(&path)).into()
+    }
+}
+
 /// A built-in palette, or else the one in the file of that name. A relative path counts from `folder`.
 pub(crate) fn find(name: &Path, folder: &Path) -> Result<Palette> {
     if let Some(scheme) = name.to_str().and_then(Scheme::named) {
         return Ok(scheme.into());
     }
     let path = folder.join(name);
-    if !path.exists() {
+    if !fs::exists(&path) {
         let name = quoted(&name.to_string_lossy());
         return Err(Error::input(format!("{name} is no palette: give a file, or one of {}", scheme_names())));
     }
@@ -56,7 +90,7 @@ fn parse(mut file: TomlFile, path: &Path) -> Result<Palette> {
         entries.iter().filter_map(read).collect()
     };
     let own = PaletteFile {
-        path: std::path::absolute(path).unwrap_or_else(|_| path.into()),
+        path: fs::absolute(path),
         background: colours(entries.background.as_slice()).pop(),
         live: colours(&entries.colours),
         age: colours(&entries.age),
@@ -89,7 +123,7 @@ fn colour(text: &str) -> Option<Rgb> {
 }
 
 fn scheme_names() -> String {
-    Scheme::ALL.map(Scheme::name).join(", ")
+    Scheme::ALL.iter().map(|scheme| scheme.name()).collect::<Vec<_>>().join(", ")
 }
 
 #[cfg(test)]

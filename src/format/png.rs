@@ -7,10 +7,10 @@ use flate2::Compression;
 use flate2::write::DeflateEncoder;
 
 use super::array::indexed::{KEYWORD, Palette};
-use super::output::{self, PendingFile, write_error};
 use crate::colour::Rgb;
 use crate::error::Result;
 use crate::field::Size;
+use crate::platform::output::{self, PendingFile, write_error};
 
 /// Cells repeat exactly, which even a low level of deflate finds, provided that the rows are not filtered.
 const DEFLATE_LEVEL: u8 = 2;
@@ -42,14 +42,23 @@ pub(crate) fn write_png(
     size: Size,
     fill: impl FnOnce(&mut PngRows) -> Result<()>,
 ) -> Result<()> {
+    encode_png(&mut file, size, fill)?;
+    file.commit()
+}
+
+/// The same, with no commit.
+pub(crate) fn encode_png(
+    file: &mut PendingFile,
+    size: Size,
+    fill: impl FnOnce(&mut PngRows) -> Result<()>,
+) -> Result<()> {
     let path = file.path().to_owned();
     let failed = |cause: &dyn std::fmt::Display| output::failure(&path, cause);
-    let mut writer = encoder(&mut file, size).write_header().map_err(|cause| failed(&cause))?;
+    let mut writer = encoder(file, size).write_header().map_err(|cause| failed(&cause))?;
     let mut stream = writer.stream_writer_with_size(1 << 16).map_err(|cause| failed(&cause))?;
     fill(&mut PngRows { write: &mut |bytes| stream.write_all(bytes).map_err(|cause| failed(&cause)) })?;
     stream.finish().map_err(|cause| failed(&cause))?;
-    writer.finish().map_err(|cause| failed(&cause))?;
-    file.commit()
+    writer.finish().map_err(|cause| failed(&cause))
 }
 
 fn encoder(file: &mut PendingFile, size: Size) -> png::Encoder<'static, &mut PendingFile> {

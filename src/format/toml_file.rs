@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use super::input::{self, Contents};
 use super::project::plain_toml;
 use crate::error::{Error, Result};
+use crate::platform::paths;
 use crate::rule::language::report::{Problem, Problems};
 
 /// The TOML parser can take a thousand times a text's length in memory.
@@ -24,7 +25,7 @@ pub(crate) struct TomlFile {
 
 impl TomlFile {
     pub fn read(path: &Path) -> Result<Self> {
-        let name = input::label(path);
+        let name = paths::label(path);
         match input::read(path)? {
             Contents::Text(text) if text.len() <= MAX_BYTES => Ok(Self::new(name, &text)),
             Contents::Text(_) => {

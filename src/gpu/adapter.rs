@@ -5,16 +5,17 @@ use std::sync::LazyLock;
 use wgpu::{Adapter, DeviceType, Instance, InstanceDescriptor, InstanceFlags};
 
 use crate::error::{Error, Result};
+use crate::platform;
 
 /// What to install when there is no adapter.
-pub(crate) const INSTALL_HINT: &str = "install your GPU's Vulkan driver, or the software one \
+pub const INSTALL_HINT: &str = "install your GPU's Vulkan driver, or the software one \
     (on Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)";
 
 /// The share of the driver's memory budget that buffers and textures may fill. Vulkan and DirectX 12 have one.
 const BUDGET_PERCENT: u8 = 95;
 
 /// The process's one instance. wgpu's environment variables, such as `WGPU_BACKEND`, apply to it.
-pub(crate) fn instance() -> &'static Instance {
+pub fn instance() -> &'static Instance {
     static INSTANCE: LazyLock<Instance> = LazyLock::new(|| {
         let mut descriptor = InstanceDescriptor::new_without_display_handle();
         // By default every indirect dispatch is checked by one more; the layout keeps ours within the limit.
@@ -27,8 +28,8 @@ pub(crate) fn instance() -> &'static Instance {
 }
 
 /// Every adapter, the most capable kind first.
-pub(crate) fn all() -> Vec<Adapter> {
-    let mut adapters = pollster::block_on(instance().enumerate_adapters(wgpu::Backends::all()));
+pub fn all() -> Vec<Adapter> {
+    let mut adapters = platform::block_on(instance().enumerate_adapters(wgpu::Backends::all()));
     adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
         DeviceType::DiscreteGpu => 0,
         DeviceType::IntegratedGpu => 1,
@@ -44,7 +45,10 @@ pub(crate) fn is_software(adapter: &Adapter) -> bool {
 }
 
 /// The best adapter whose name holds `name`, in any case, and that can draw on `surface`.
-pub(crate) fn choose(name: Option<&str>, surface: Option<&wgpu::Surface>) -> Result<Adapter> {
+///
+/// # Errors
+/// If there is none.
+pub fn choose(name: Option<&str>, surface: Option<&wgpu::Surface>) -> Result<Adapter> {
     let mut adapters = all();
     if adapters.is_empty() {
         return Err(Error::run(format!("no graphics adapter was found: {INSTALL_HINT}")));

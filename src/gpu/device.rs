@@ -1,29 +1,34 @@
 //! An open device, whose failures are errors and not panics.
 
-use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use wgpu::Buffer;
 
-use super::{Kernel, adapter};
+use super::adapter;
+use super::kernel::Pipelines;
 use crate::error::{Error, Result};
+use crate::platform;
 
 /// Longer buffers would save nothing, and are harder for a driver to place.
 const MAX_BINDING_BYTES: u64 = 1 << 30;
 
 /// An open device and its queue. It is cheap to clone.
 #[derive(Clone, Debug)]
-pub(crate) struct Gpu {
+pub struct Gpu {
+    /// What it was opened on.
     pub adapter: wgpu::Adapter,
+    /// The device itself.
     pub device: wgpu::Device,
+    /// Steps and pictures are all submitted here.
     pub queue: wgpu::Queue,
     /// The first thing that went wrong. wgpu reports these by callback.
     failure: Arc<OnceLock<String>>,
+    /// Each submission shares this lock, so whoever holds it alone keeps the queue still.
+    submitting: Arc<RwLock<()>>,
     /// Buffers that earlier readbacks went through, the smallest first.
     pub(super) staging: Arc<Mutex<Vec<Buffer>>>,
-    /// Compiled kernels, by their source.
-    pub(super) kernels: Arc<Mutex<HashMap<String, Kernel>>>,
+    pub(super) pipelines: Arc<Mutex<Pipelines>>,
     /// Makes the adapter act as a card with this much memory of its own.
     #[cfg(test)]
     pub(super) video_memory: Option<u64>,
@@ -50,10 +55,10 @@ impl Gpu {
     }
 
     /// Everything also runs within WebGPU's default limits.
-    pub fn with_limits(adapter: wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
+    pub(crate) fn with_limits(adapter: wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
         let required_limits = limits.or_worse_values_from(&adapter.limits());
         let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+        let (device, queue) = platform::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| Error::run(format!("cannot open {}: {cause}", adapter.get_info().name)))?;
         let wgpu::AdapterInfo { name, device_type, backend, driver, driver_info, .. } = adapter.get_info();
         log::info!(
@@ -69,35 +74,44 @@ impl Gpu {
             on_loss
                 .get_or_init(|| format!("the graphics device was lost ({reason:?}) {message}").trim().into());
         });
-        Ok(Self {
+        Ok(Self { failure, ..Self::from_device(adapter, device, queue) })
+    }
+
+    /// Uses a device that the caller has opened, with at least WebGPU's default limits. Its handlers for errors and for its
+    /// loss stay the caller's own.
+    pub fn from_device(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        Self {
             adapter,
             device,
             queue,
-            failure,
+            failure: Arc::default(),
+            submitting: Arc::default(),
             staging: Arc::default(),
-            kernels: Arc::default(),
+            pipelines: Arc::default(),
             #[cfg(test)]
             video_memory: None,
-        })
+        }
     }
 
     /// One device for all of a process's tests.
     #[cfg(test)]
-    pub fn for_tests() -> Self {
+    pub(crate) fn for_tests() -> Self {
         static GPU: OnceLock<Gpu> = OnceLock::new();
         GPU.get_or_init(|| Self::open(None).expect("the tests need an adapter")).clone()
     }
 
+    /// The adapter's name.
     pub fn name(&self) -> String {
         self.adapter.get_info().name
     }
 
+    /// Whether the adapter is a program on the CPU, and no GPU.
     pub fn is_software(&self) -> bool {
         adapter::is_software(&self.adapter)
     }
 
     /// The longest buffer that a shader can bind.
-    pub fn binding_words(&self) -> u32 {
+    pub(crate) fn binding_words(&self) -> u32 {
         let limits = self.device.limits();
         (limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / 4) as u32
     }
@@ -112,11 +126,10 @@ impl Gpu {
         self.wait_for(None)
     }
 
-    pub fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+    pub(crate) fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
         self.check()?;
         // wgpu panics if it is in this wait that the device turns out to be lost.
-        let wait =
-            AssertUnwindSafe(|| self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None }));
+        let wait = AssertUnwindSafe(|| platform::wait_for_device(&self.device, submission_index));
         let Ok(status) = catch_unwind(wait) else {
             return Err(Error::run(self.failure.get_or_init(|| "the graphics device was lost".into())));
         };
@@ -134,15 +147,25 @@ impl Gpu {
         }));
     }
 
+    /// A new encoder for commands.
     pub fn encoder(&self) -> wgpu::CommandEncoder {
         self.device.create_command_encoder(&Default::default())
     }
 
-    pub fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
-        self.queue.submit([encoder.finish()])
+    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
+        let commands = encoder.finish();
+        let _shared = self.submitting.read().unwrap_or_else(PoisonError::into_inner);
+        self.queue.submit([commands])
     }
 
-    pub fn clear(&self, buffers: &[&Buffer]) {
+    /// Does some work while the library submits nothing from any other thread. wgpu needs that to configure a surface. The work
+    /// must not step or draw.
+    pub fn without_submissions<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _alone = self.submitting.write().unwrap_or_else(PoisonError::into_inner);
+        work()
+    }
+
+    pub(crate) fn clear(&self, buffers: &[&Buffer]) {
         let mut encoder = self.encoder();
         buffers.iter().for_each(|buffer| encoder.clear_buffer(buffer, 0, None));
         self.submit(encoder);

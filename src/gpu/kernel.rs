@@ -1,5 +1,7 @@
 //! Compute shaders, ready to dispatch.
 
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
 use std::sync::{Arc, PoisonError};
 
 use wgpu::{BindGroup, Buffer, BufferBindingType, BufferSize, ComputePass, TextureView};
@@ -9,7 +11,10 @@ use super::reflect::{Binding, BindingKind};
 use super::shader::Shader;
 use crate::error::Result;
 
-/// The cache of compiled kernels is emptied when it holds this many.
+/// All that a device has compiled.
+pub(super) type Pipelines = HashMap<(TypeId, Option<wgpu::TextureFormat>, String), Box<dyn Any + Send>>;
+
+/// That cache is emptied when it holds this many.
 const MAX_CACHED: usize = 512;
 
 /// A compiled compute shader. Its resources are buffers, of which at most one is a uniform, and perhaps one texture of
@@ -26,20 +31,32 @@ pub(crate) type NamedBuffers<'a> = [(&'static str, &'a Buffer)];
 
 impl Gpu {
     /// Compiles a shader, unless this device has compiled the same text before.
-    pub fn kernel(&self, shader: &Shader) -> Result<Kernel> {
-        let cache = || self.kernels.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(kernel) = cache().get(shader.source()) {
-            return Ok(kernel.clone());
+    pub(crate) fn kernel(&self, shader: &Shader) -> Result<Kernel> {
+        self.pipeline(shader, None, || Kernel::new(self, shader))
+    }
+
+    /// What `build` makes of a shader, unless this device has made that type of thing from the same text before. Shaders are
+    /// specialised by constants, so their text tells them apart. A render pipeline also depends on its target's `format`.
+    pub(crate) fn pipeline<P: Any + Clone + Send>(
+        &self,
+        shader: &Shader,
+        format: Option<wgpu::TextureFormat>,
+        build: impl FnOnce() -> Result<P>,
+    ) -> Result<P> {
+        let cache = || self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (TypeId::of::<P>(), format, shader.source().to_owned());
+        if let Some(pipeline) = cache().get(&key).and_then(|pipeline| pipeline.downcast_ref::<P>()) {
+            return Ok(pipeline.clone());
         }
-        log::debug!("compiling the kernel `{}`", shader.label());
-        let kernel = Kernel::new(self, shader)?;
+        log::debug!("compiling the shader `{}`", shader.label());
+        let pipeline = build()?;
         self.check()?;
         let mut cache = cache();
         if cache.len() >= MAX_CACHED {
             cache.clear();
         }
-        cache.insert(shader.source().into(), kernel.clone());
-        Ok(kernel)
+        cache.insert(key, Box::new(pipeline.clone()));
+        Ok(pipeline)
     }
 }
 

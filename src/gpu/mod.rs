@@ -1,6 +1,6 @@
 //! The adapter and its device, buffers, shader assembly and readback. Nothing here knows a rule.
 
-pub(crate) mod adapter;
+pub mod adapter;
 mod device;
 mod kernel;
 mod memory;
@@ -10,7 +10,7 @@ pub(crate) mod shader;
 mod shared;
 pub(crate) mod texture;
 
-pub(crate) use device::Gpu;
+pub use device::Gpu;
 pub(crate) use kernel::{Kernel, NamedBuffers};
 pub(crate) use readback::Readback;
 pub(crate) use shared::SharedGpu;

@@ -1,7 +1,7 @@
 //! Copying words back from the device.
 //!
 //! A readback is begun and finished in two calls, so the host can submit more work in between. Every wait for data
-//! goes through [`Mapping::finish`], which is all that a platform that cannot block would have to replace.
+//! goes through [`Readback::finish_with`], which is all that a platform that cannot block would have to replace.
 
 use std::ops::Range;
 use std::sync::{PoisonError, mpsc};
@@ -11,14 +11,11 @@ use wgpu::{Buffer, BufferUsages};
 use super::Gpu;
 use crate::error::{Error, Result};
 
-/// Staging buffers kept for reuse. Two serve a readback that overlaps the next one.
-const SPARE_BUFFERS: usize = 2;
+/// Staging buffers kept for reuse. A film has several pieces of several frames on their way at once.
+const SPARE_BUFFERS: usize = 12;
 
-/// Words that are on their way from the device.
-pub(crate) struct Readback(Mapping);
-
-/// A request to map the start of a staging buffer, once a submission has filled it.
-struct Mapping {
+/// Bytes that are on their way from the device, through a staging buffer.
+pub(crate) struct Readback {
     staging: Buffer,
     bytes: u64,
     submission: wgpu::SubmissionIndex,
@@ -27,7 +24,11 @@ struct Mapping {
 
 impl Gpu {
     /// Submits `encoder`, then gives these ranges of words, one after another, in one round trip.
-    pub fn read(&self, encoder: wgpu::CommandEncoder, parts: &[(&Buffer, Range<u32>)]) -> Result<Vec<u32>> {
+    pub(crate) fn read(
+        &self,
+        encoder: wgpu::CommandEncoder,
+        parts: &[(&Buffer, Range<u32>)],
+    ) -> Result<Vec<u32>> {
         if parts.iter().all(|(_, words)| words.is_empty()) {
             self.submit(encoder);
             return Ok(Vec::new());
@@ -36,31 +37,33 @@ impl Gpu {
     }
 
     /// As [`Self::read`], without waiting. At least one word must be asked for.
-    pub fn begin_read(
+    pub(crate) fn begin_read(
         &self,
         mut encoder: wgpu::CommandEncoder,
         parts: &[(&Buffer, Range<u32>)],
     ) -> Result<Readback> {
         let bytes: u64 = parts.iter().map(|(_, words)| words.len() as u64 * 4).sum();
-        let staging = self.staging_buffer(bytes)?;
-        let mut filled = 0;
-        for (buffer, words) in parts.iter().filter(|(_, words)| !words.is_empty()) {
-            let length = words.len() as u64 * 4;
-            encoder.copy_buffer_to_buffer(buffer, u64::from(words.start) * 4, &staging, filled, length);
-            filled += length;
-        }
-        Ok(Readback(Mapping::begin(staging, bytes, self.submit(encoder))))
+        self.begin_copy(bytes, |staging| {
+            let mut filled = 0;
+            for (buffer, words) in parts.iter().filter(|(_, words)| !words.is_empty()) {
+                let length = words.len() as u64 * 4;
+                encoder.copy_buffer_to_buffer(buffer, u64::from(words.start) * 4, staging, filled, length);
+                filled += length;
+            }
+            self.submit(encoder)
+        })
     }
 
-    /// Waits for a submission, then lends `read` the first `bytes` of the buffer that it copied into.
-    pub fn with_mapped<T>(
+    /// Begins to read the first `bytes` of a staging buffer, which `copy` submits the commands to fill.
+    pub(crate) fn begin_copy(
         &self,
-        staging: &Buffer,
         bytes: u64,
-        submission: wgpu::SubmissionIndex,
-        read: impl FnOnce(&[u8]) -> T,
-    ) -> Result<T> {
-        Mapping::begin(staging.clone(), bytes, submission).finish(self, read)
+        copy: impl FnOnce(&Buffer) -> wgpu::SubmissionIndex,
+    ) -> Result<Readback> {
+        let staging = self.staging_buffer(bytes)?;
+        let (submission, (sender, mapped)) = (copy(&staging), mpsc::channel());
+        staging.map_async(wgpu::MapMode::Read, ..bytes, move |result| drop(sender.send(result)));
+        Ok(Readback { staging, bytes, submission, mapped })
     }
 
     fn staging_buffer(&self, bytes: u64) -> Result<Buffer> {
@@ -79,26 +82,12 @@ impl Gpu {
 impl Readback {
     /// Waits for the words.
     pub fn finish(self, gpu: &Gpu) -> Result<Vec<u32>> {
-        let words = self.0.finish(gpu, bytemuck::pod_collect_to_vec)?;
-        let mut spares = gpu.staging.lock().unwrap_or_else(PoisonError::into_inner);
-        spares.push(self.0.staging);
-        spares.sort_by_key(Buffer::size);
-        if spares.len() > SPARE_BUFFERS {
-            spares.remove(0);
-        }
-        Ok(words)
-    }
-}
-
-impl Mapping {
-    fn begin(staging: Buffer, bytes: u64, submission: wgpu::SubmissionIndex) -> Self {
-        let (sender, mapped) = mpsc::channel();
-        staging.map_async(wgpu::MapMode::Read, ..bytes, move |result| drop(sender.send(result)));
-        Self { staging, bytes, submission, mapped }
+        self.finish_with(gpu, bytemuck::pod_collect_to_vec)
     }
 
-    fn finish<T>(&self, gpu: &Gpu, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
-        gpu.wait_for(Some(self.submission.clone()))?;
+    /// Waits for the bytes, and lends them to `read`.
+    pub fn finish_with<T>(self, gpu: &Gpu, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        gpu.wait_for(Some(self.submission))?;
         let failed =
             |cause: &dyn std::fmt::Display| Error::run(format!("cannot read from the device: {cause}"));
         // Another thread's submission may have delayed the mapping, or its poll may be running the callback.
@@ -111,6 +100,12 @@ impl Mapping {
         result.map_err(|cause| failed(&cause))?;
         let value = read(&self.staging.get_mapped_range(..self.bytes).map_err(|cause| failed(&cause))?);
         self.staging.unmap();
+        let mut spares = gpu.staging.lock().unwrap_or_else(PoisonError::into_inner);
+        spares.push(self.staging);
+        spares.sort_by_key(Buffer::size);
+        if spares.len() > SPARE_BUFFERS {
+            spares.remove(0);
+        }
         Ok(value)
     }
 }

@@ -6,6 +6,7 @@ use wgpu::{TextureFormat, TextureUsages};
 use super::Gpu;
 use crate::error::{Error, Result};
 use crate::field::Size;
+use crate::platform;
 
 impl Gpu {
     /// A texture that shaders can read, and that has this further use.
@@ -28,7 +29,7 @@ impl Gpu {
             usage: usage | TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
         });
-        if pollster::block_on(scope.pop()).is_some() {
+        if platform::block_on(scope.pop()).is_some() {
             return Err(Error::run(format!(
                 "{} is out of memory: no room for {label} of {size}",
                 self.name()
@@ -38,7 +39,7 @@ impl Gpu {
     }
 
     /// A texture with these texels, in rows of `width`.
-    pub fn texture_with<T: Pod>(
+    pub(crate) fn texture_with<T: Pod>(
         &self,
         label: &str,
         width: u32,
@@ -60,24 +61,23 @@ impl Gpu {
         Ok(view)
     }
 
-    /// The bytes of a texture that has four for each texel.
-    #[cfg(test)]
-    pub fn pixels_of(&self, view: &wgpu::TextureView) -> Vec<u8> {
+    /// The bytes of a texture that has four for each texel, and that can be copied from.
+    ///
+    /// # Errors
+    /// If the device fails.
+    pub fn pixels_of(&self, view: &wgpu::TextureView) -> Result<Vec<u8>> {
         let (texture, mut encoder) = (view.texture(), self.encoder());
         let (width, pitch) = (texture.width(), texture.width().next_multiple_of(64));
-        let buffer = self.storage("pixels", (pitch * texture.height()).into()).unwrap();
+        let buffer = self.storage("pixels", (pitch * texture.height()).into())?;
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * pitch), ..Default::default() };
         encoder.copy_texture_to_buffer(
             texture.as_image_copy(),
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
             texture.size(),
         );
-        let words = self.read(encoder, &[(&buffer, 0..pitch * texture.height())]).unwrap();
-        words
-            .chunks(pitch as usize)
-            .flat_map(|row| &row[..width as usize])
-            .flat_map(|word| word.to_le_bytes())
-            .collect()
+        let words = self.read(encoder, &[(&buffer, 0..pitch * texture.height())])?;
+        let rows = words.chunks(pitch as usize).flat_map(|row| &row[..width as usize]);
+        Ok(rows.flat_map(|word| word.to_le_bytes()).collect())
     }
 }
 

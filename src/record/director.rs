@@ -5,7 +5,7 @@ use crate::engine::Progress;
 use crate::error::{Error, Result};
 use crate::field::{Area, Field, Point};
 use crate::render::{Arrangement, Camera, Orbit, Renderer, Shot, Steadier, TOO_LARGE_FOR_AGES, View};
-use crate::run::Run;
+use crate::simulation::Simulation;
 
 /// A camera that follows the live cells is smoothed in two stages, each with this time constant in seconds.
 const FOLLOWING_LAG: f64 = 0.3;
@@ -16,7 +16,7 @@ const SMALLEST_FOLLOWED: f64 = 9.0;
 
 /// What the cameras that depend on the cells have done so far. Frames must therefore be taken in order, with none left out.
 #[derive(Default)]
-pub(crate) struct Director {
+pub struct Director {
     /// The camera that keeps an open world's live cells in the picture.
     keeping: Option<Camera>,
     /// The first is drawn towards the live cells, and the second towards the first. So the second has no jerks.
@@ -34,7 +34,7 @@ impl Director {
         &mut self,
         script: &Script,
         frame: u64,
-        run: &mut Run,
+        run: &mut Simulation,
         renderer: &mut Renderer,
         progress: Progress,
     ) -> Result<Shot> {
@@ -44,11 +44,11 @@ impl Director {
     }
 
     /// As [`Self::take`], but for the step at which the run stands.
-    pub fn aim(
+    pub(crate) fn aim(
         &mut self,
         script: &Script,
         frame: u64,
-        run: &mut Run,
+        run: &mut Simulation,
         renderer: &mut Renderer,
         progress: Progress,
     ) -> Result<Shot> {
@@ -68,7 +68,7 @@ impl Director {
             .map_or(Ok(()), |step| Err(Error::run(format!("at step {step}, {TOO_LARGE_FOR_AGES}"))))
     }
 
-    pub(super) fn shot(&mut self, script: &Script, frame: u64, run: &Run) -> Result<Shot> {
+    pub(super) fn shot(&mut self, script: &Script, frame: u64, run: &Simulation) -> Result<Shot> {
         let (moment, field) = (script.moment(frame), run.field());
         let FramePosition { from, to, .. } = moment;
         let arrangement = from.arrangement(run.rule(), field.sizes(), field.topology()).map_err(|error| {
@@ -127,7 +127,7 @@ impl Director {
     }
 
     /// The area of the map that holds the live cells of the worlds shown.
-    fn live_cells(&mut self, run: &Run, arrangement: &Arrangement) -> Result<Option<View>> {
+    fn live_cells(&mut self, run: &Simulation, arrangement: &Arrangement) -> Result<Option<View>> {
         let steady = self.steadier.field(run)?;
         let field = steady.as_ref().map_or(run.field(), |steady| steady as &dyn Field);
         let mut all = None;

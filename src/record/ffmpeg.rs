@@ -1,5 +1,7 @@
 //! MP4 and WebM, encoded by ffmpeg as a child process.
 
+#![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "only a desktop has ffmpeg")]
+
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader};
 use std::process::{Child, ChildStdin, Command, Stdio};
@@ -10,7 +12,7 @@ use super::sink::{Compression, Sink, Video};
 use super::y4m::Y4m;
 use super::yuv::Matrix;
 use crate::error::{Error, Result, quoted};
-use crate::format::output::PendingFile;
+use crate::platform::output::PendingFile;
 
 const WITHOUT_FFMPEG: &str = "These need no ffmpeg: .gif, .y4m, numbered frames such as frames/%05d.png, \
     and - for Y4M on standard output";

@@ -6,15 +6,16 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
-use std::thread::{self, ScopedJoinHandle};
+use std::thread::ScopedJoinHandle;
 
 use super::director::Director;
 use super::script::Script;
 use super::sink::Sink;
 use crate::error::{Error, Result};
-use crate::format::output::PendingFile;
-use crate::render::{Capture, Capturer, Scene};
-use crate::run::Run;
+use crate::platform;
+use crate::platform::output::PendingFile;
+use crate::render::{Capture, Renderer};
+use crate::simulation::Simulation;
 
 type Pixels = Vec<[u8; 4]>;
 
@@ -22,12 +23,14 @@ type Pixels = Vec<[u8; 4]>;
 const HOST_FRAMES: usize = 2;
 
 /// What came of a recording.
-pub(crate) struct Recorded {
-    /// The frames in the film that was written, or 0 if none was.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Recorded {
+    /// The frames in the file that was written, or 0 if none was.
     pub frames: u64,
-    /// The name that an unfinished film was given, to keep an earlier file.
+    /// The name that an unfinished file was given, to keep an earlier one.
     pub own_name: Option<PathBuf>,
-    /// Why the film is unfinished or missing, if it is.
+    /// Why it is unfinished or missing, if it is.
     pub outcome: Result<()>,
 }
 
@@ -36,20 +39,21 @@ pub(crate) struct Recorded {
 /// If `stop` comes true, or the run fails, the frames so far still make a film that plays. A reader that closes a stream
 /// ends the film too, and that is no failure.
 pub(crate) fn record_film(
-    run: &mut Run,
-    capturer: &mut Capturer,
-    (script, director): (&Script, &mut Director),
+    run: &mut Simulation,
+    renderer: &mut Renderer,
+    script: &Script,
     mut sink: Box<dyn Sink>,
     progress: &(dyn Fn(u64) + Sync),
     stop: &dyn Fn() -> bool,
 ) -> Recorded {
+    let mut director = Director::default();
     let (to_reader, captures) = mpsc::sync_channel(1);
     let (to_encoder, frames) = mpsc::channel::<Pixels>();
     let (back_to_reader, spare) = mpsc::channel();
     (0..HOST_FRAMES).for_each(|_| drop(back_to_reader.send(Pixels::new())));
 
     // A stage that fails closes its queues, which makes its neighbours stop with no error of their own.
-    let staged = thread::scope(|scope| {
+    let staged = platform::with_threads(|scope| {
         let reader = scope.spawn(move || read_back(captures, spare, to_encoder));
         let encoder = scope.spawn(move || {
             let mut written = 0;
@@ -64,8 +68,9 @@ pub(crate) fn record_film(
             }
             Ok((sink, written))
         });
-        let drawn =
-            step_and_draw(run, capturer, (script, director), to_reader, &|| stop() || encoder.is_finished());
+        let drawn = step_and_draw(run, renderer, script, &mut director, to_reader, &|| {
+            stop() || encoder.is_finished()
+        });
         let (encoded, read) = (joined(encoder), joined(reader));
         encoded.map(|(sink, frames)| (sink, frames, read.and(drawn)))
     });
@@ -96,9 +101,10 @@ fn joined<T>(stage: ScopedJoinHandle<Result<T>>) -> Result<T> {
 }
 
 fn step_and_draw(
-    run: &mut Run,
-    capturer: &mut Capturer,
-    (script, director): (&Script, &mut Director),
+    run: &mut Simulation,
+    renderer: &mut Renderer,
+    script: &Script,
+    director: &mut Director,
     to_reader: SyncSender<Capture>,
     stop: &dyn Fn() -> bool,
 ) -> Result<()> {
@@ -108,8 +114,8 @@ fn step_and_draw(
         }
         // A film that is stopped at once still gets its first frame, unless there are steps to take before that.
         let mut go_on = |_| if stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        let shot = director.take(script, frame, run, &mut capturer.renderer, &mut go_on)?;
-        let capture = capturer.capture(&Scene::of(run), &shot, 0..script.resolution.height)?;
+        let shot = director.take(script, frame, run, renderer, &mut go_on)?;
+        let capture = renderer.capture(run, &shot, 0..script.resolution.height)?;
         if to_reader.send(capture).is_err() {
             break;
         }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::rate::Rate;
 use super::sink::{Sink, Video};
 use crate::error::{Error, Result};
-use crate::format::output::{self, PendingFile};
+use crate::platform::output::{self, PendingFile};
 
 /// Browsers slow down frames that are shorter than this, in seconds.
 const SHORTEST_FRAME: f64 = 0.02;

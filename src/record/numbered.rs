@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use super::sink::Sink;
 use crate::error::{Error, Result};
 use crate::field::Size;
-use crate::format::output::{self, PendingFile};
-use crate::format::paths;
 use crate::format::png::write_png;
+use crate::platform::output::{Inputs, PendingFile};
+use crate::platform::{fs, paths};
 
 /// A file name with a place for a number.
 #[derive(Debug, PartialEq, Eq)]
@@ -43,18 +43,18 @@ impl Numbered {
 
     /// Makes the folder if it is missing. Frames that are there already would be spliced with the new ones.
     pub(super) fn start(self, size: Size) -> Result<Frames> {
-        std::fs::create_dir_all(&self.folder).map_err(|cause| {
+        fs::make_folder(&self.folder).map_err(|cause| {
             Error::input(format!("cannot make the folder {}: {cause}", self.folder.display()))
         })?;
         let first = self.path(0);
-        let entries = paths::folder(&first).read_dir().map_err(|cause| {
+        let entries = fs::list(paths::folder(&first)).map_err(|cause| {
             Error::input(format!("cannot read the folder {}: {cause}", paths::folder(&first).display()))
         })?;
-        let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+        let names = entries.filter_map(|entry| Some(entry.file_name()?.to_str()?.to_owned()));
         if let Some(name) = names.filter(|name| self.matches(name)).min() {
             return Err(Error::input(spliced(&self.folder.join(name))));
         }
-        output::check(&first)?;
+        Inputs::default().check(&first)?;
         Ok(Frames { names: self, size, written: 0 })
     }
 }
@@ -76,7 +76,7 @@ impl Sink for Frames {
     fn write(&mut self, pixels: &[[u8; 4]]) -> Result<()> {
         let path = self.names.path(self.written);
         // Another recording may have begun in the same folder.
-        if path.symlink_metadata().is_ok() {
+        if fs::is_taken(&path) {
             return Err(Error::run(spliced(&path)));
         }
         let file = PendingFile::create(&path).map_err(Error::while_running)?;

@@ -1,6 +1,5 @@
 //! The kinds of output, told apart by name.
 
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use super::encoder::Container;
@@ -12,9 +11,10 @@ use super::sink::{Chroma, Compression, Sink, Video, is_odd};
 use super::y4m::Y4mFile;
 use crate::error::{Error, Result, Setting, message};
 use crate::field::Size;
-use crate::format::output::{self, PendingFile};
-use crate::format::paths::extension;
 use crate::memory::ensure_room;
+use crate::platform::fs;
+use crate::platform::output::{Inputs, PendingFile};
+use crate::platform::paths::extension;
 
 /// The longest side of a film's frame, which is the most that H.264's encoder takes.
 const MAX_FILM_SIDE: u32 = 16_384;
@@ -116,7 +116,7 @@ impl Output {
     ///
     /// # Panics
     /// If the output is a poster.
-    pub fn open(self, video: Video, compression: &Compression) -> Result<Box<dyn Sink>> {
+    pub fn open(self, video: Video, compression: &Compression, inputs: &Inputs) -> Result<Box<dyn Sink>> {
         let size = video.size;
         ensure_room(size.cells() * FILM_BYTES_PER_PIXEL, format_args!("a film of {size}"))?;
         if video.chroma == Chroma::Half && is_odd(size) {
@@ -126,8 +126,8 @@ impl Output {
             ]));
         }
         match &self {
-            Self::Encoded(path, _) | Self::Gif(path) | Self::Y4m(path) => drop(output::check(path)?),
-            Self::Piped => drop(output::check(Path::new("-"))?),
+            Self::Encoded(path, _) | Self::Gif(path) | Self::Y4m(path) => drop(inputs.check(path)?),
+            Self::Piped => drop(inputs.check(Path::new("-"))?),
             Self::Poster(_) | Self::Numbered(_) => {}
         }
         Ok(match self {
@@ -141,7 +141,7 @@ impl Output {
             Self::Gif(path) => Box::new(Gif::start(&path, video)?),
             Self::Numbered(names) => Box::new(names.start(size)?),
             Self::Y4m(path) => Box::new(Y4mFile::new(PendingFile::create(&path)?, video)),
-            Self::Piped if io::stdout().is_terminal() => {
+            Self::Piped if fs::prints_to_terminal() => {
                 return Err(Error::input("the output - is raw video: pipe it to a player or an encoder"));
             }
             Self::Piped => Box::new(Y4mFile::new(PendingFile::create(Path::new("-"))?, video)),

@@ -1,17 +1,22 @@
 //! How fast a film plays.
 
+use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
+use crate::settings::typed::stored_as_typed;
 
 /// Frames per second, as a fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Rate {
+pub struct Rate {
+    /// So many frames are shown in `seconds`.
     pub frames: u32,
+    /// It is 1 for a whole number of frames per second.
     pub seconds: u32,
 }
 
 impl Rate {
+    /// So many frames in each second.
     pub const fn whole(frames: u32) -> Self {
         Self { frames, seconds: 1 }
     }
@@ -20,16 +25,15 @@ impl Rate {
     pub fn time_of(self, frame: u64) -> f64 {
         frame as f64 * f64::from(self.seconds) / f64::from(self.frames)
     }
+}
 
-    /// As a script writes it.
-    pub(super) fn to_toml(self) -> String {
-        if self.seconds == 1 {
-            self.frames.to_string()
-        } else {
-            format!("\"{}/{}\"", self.frames, self.seconds)
-        }
+impl fmt::Display for Rate {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.seconds == 1 { self.frames.fmt(f) } else { write!(f, "{}/{}", self.frames, self.seconds) }
     }
 }
+
+stored_as_typed!(Rate);
 
 impl FromStr for Rate {
     type Err = Error;

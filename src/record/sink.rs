@@ -3,7 +3,8 @@
 use super::rate::Rate;
 use crate::error::Result;
 use crate::field::Size;
-use crate::format::output::PendingFile;
+use crate::platform::output::PendingFile;
+use crate::settings::typed::choice_of_names;
 
 /// Where a film's frames go.
 pub(crate) trait Sink: Send {
@@ -18,20 +19,24 @@ pub(crate) trait Sink: Send {
 }
 
 /// How finely a video keeps colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-pub(crate) enum Chroma {
+pub enum Chroma {
     /// For each two by two pixels, which every player takes
+    #[strum(serialize = "420")]
     #[cfg_attr(feature = "cli", value(name = "420"))]
     Half,
     /// For each pixel
+    #[strum(serialize = "444")]
     #[cfg_attr(feature = "cli", value(name = "444"))]
     Full,
 }
 
+choice_of_names!(Chroma);
+
 impl Chroma {
     /// Half, which every player takes, unless the size rules it out.
-    pub fn usual(size: Size) -> Self {
+    pub(crate) fn usual(size: Size) -> Self {
         if is_odd(size) { Self::Full } else { Self::Half }
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::sink::{Chroma, Sink, Video};
 use super::yuv::{self, Matrix};
 use crate::error::Result;
-use crate::format::output::PendingFile;
+use crate::platform::output::PendingFile;
 
 /// Turns frames into a Y4M stream. Each frame is written while the next is being converted.
 pub(super) struct Y4m {

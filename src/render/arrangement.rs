@@ -9,14 +9,17 @@ use crate::field::{Place, Size, Topology};
 
 /// A world and its place on the map.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Plot {
+pub struct Plot {
+    /// The world's number.
     pub world: u32,
     /// Along an open axis the world has no size, and this is 1.
     pub size: Size,
+    /// Where its top left lies on the map.
     pub corner: Position,
 }
 
 impl Plot {
+    /// The part of the map that it covers.
     pub fn area(&self) -> Rectangle {
         Rectangle::new(self.corner, self.size)
     }
@@ -26,7 +29,7 @@ impl Plot {
 ///
 /// It stays the same while an open world grows, so a picture that was asked for earlier can still be drawn.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Arrangement {
+pub struct Arrangement {
     /// At least one, in order of world.
     plots: Arc<[Plot]>,
     bounds: Rectangle,
@@ -49,7 +52,7 @@ impl Arrangement {
     }
 
     /// One torus.
-    pub fn one(world: u32, size: Size) -> Self {
+    pub(crate) fn one(world: u32, size: Size) -> Self {
         let plot = Plot { world, size, corner: [0.0; 2] };
         Self {
             plots: [plot].into(),
@@ -61,7 +64,7 @@ impl Arrangement {
     }
 
     /// Tori in rows, with the first one's corner at the origin.
-    pub fn all(sizes: &[Size]) -> Self {
+    pub(crate) fn all(sizes: &[Size]) -> Self {
         if let [size] = sizes {
             return Self::one(0, *size);
         }
@@ -111,6 +114,7 @@ impl Arrangement {
         Self { hexagonal: rule_is_hexagonal && !look.squares && !look.torus, ..self.tiled(look.tile) }
     }
 
+    /// Whether its cells are drawn as hexagons.
     pub fn is_hexagonal(&self) -> bool {
         self.hexagonal
     }
@@ -121,7 +125,7 @@ impl Arrangement {
         self.topology == topology && self.plots.iter().all(|plot| size_of(plot) == Some(plot.size))
     }
 
-    pub fn check_look(&self, look: &Look) -> Result<()> {
+    pub(crate) fn check_look(&self, look: &Look) -> Result<()> {
         if look.torus && !self.wraps() {
             return Err(Error::input(
                 "only a field whose edges wrap as a plain torus can be shown as a 3D torus",
@@ -130,6 +134,7 @@ impl Arrangement {
         Ok(())
     }
 
+    /// How the worlds' sides are joined.
     pub fn topology(&self) -> Topology {
         self.topology
     }
@@ -140,7 +145,7 @@ impl Arrangement {
     }
 
     /// Whether the world goes on without end across, and down.
-    pub fn open_axes(&self) -> [bool; 2] {
+    pub(crate) fn open_axes(&self) -> [bool; 2] {
         self.topology.open_axes()
     }
 
@@ -155,10 +160,11 @@ impl Arrangement {
     }
 
     /// The worlds shown, in order.
-    pub fn plots(&self) -> &[Plot] {
+    pub(crate) fn plots(&self) -> &[Plot] {
         &self.plots
     }
 
+    /// Where a world lies, if it is shown.
     pub fn plot(&self, world: u32) -> Option<&Plot> {
         self.plots.get(world.checked_sub(self.plots[0].world)? as usize)
     }
@@ -169,13 +175,13 @@ impl Arrangement {
     }
 
     /// An area of the map, with its extent along each endless axis replaced by that of `endless`.
-    pub fn extended(&self, area: Rectangle, endless: Rectangle) -> Rectangle {
+    pub(crate) fn extended(&self, area: Rectangle, endless: Rectangle) -> Rectangle {
         let pick = [0, 1].map(|axis| if self.endless_axes()[axis] { endless } else { area });
         Rectangle { corner: [pick[0].corner[0], pick[1].corner[1]], size: [pick[0].size[0], pick[1].size[1]] }
     }
 
     /// Each world that lies in an area, with the part of the area that it fills.
-    pub fn within(&self, area: Rectangle) -> impl Iterator<Item = (&Plot, Rectangle)> {
+    pub(crate) fn within(&self, area: Rectangle) -> impl Iterator<Item = (&Plot, Rectangle)> {
         let filled = move |plot: &Plot| match self.endless_axes() {
             [true, true] => Some(area),
             _ => self.extended(plot.area(), area).intersection(area),
@@ -189,7 +195,7 @@ impl Arrangement {
     }
 
     /// The world at a point, unless that lies between worlds or beyond a side.
-    pub fn plot_at(&self, point: Position) -> Option<&Plot> {
+    pub(crate) fn plot_at(&self, point: Position) -> Option<&Plot> {
         let endless = self.endless_axes();
         self.plots.iter().find(|plot| {
             let (corner, end) = (plot.corner, plot.area().end());

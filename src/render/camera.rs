@@ -10,7 +10,7 @@ const ROW_PITCH: f64 = 0.866_025_403_784_438_6;
 
 /// A view of the map from above.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Camera {
+pub struct Camera {
     /// The picture's size, in physical pixels.
     pub viewport: Size,
     /// What this camera's points of the map are counted from.
@@ -58,13 +58,13 @@ impl Camera {
 
     /// Shows all of an arrangement, and along an open axis all of the `live` cells. Unless a world fills the
     /// picture exactly, the camera gives up a little size for a whole number of pixels per cell, which is crisp.
-    pub fn fitted(viewport: Size, arrangement: &Arrangement, live: Option<View>) -> Self {
+    pub(crate) fn fitted(viewport: Size, arrangement: &Arrangement, live: Option<View>) -> Self {
         Self::fitted_to_blocks(viewport, arrangement, live, 1)
     }
 
     /// As [`Self::fitted`], but where it costs little, each cell is made of whole squares of `block` pixels on a side.
     /// Most video keeps one colour for each square of 2.
-    pub fn fitted_to_blocks(
+    pub(crate) fn fitted_to_blocks(
         viewport: Size,
         arrangement: &Arrangement,
         live: Option<View>,
@@ -101,7 +101,7 @@ impl Camera {
     }
 
     /// Moves and zooms out as little as it takes to have all of a view in the picture, with a margin.
-    pub fn keeping(self, view: View) -> Self {
+    pub(crate) fn keeping(self, view: View) -> Self {
         let needed = view.area_from(self.anchor);
         let [across, down] = self.scales(needed);
         let mut camera = Self { scale: self.scale.min(Self::FILL * across.min(down)), ..self };
@@ -126,7 +126,7 @@ impl Camera {
 
     /// A `share` of the way to another camera. The zoom keeps an even pace, and the pan keeps in step with it, so that
     /// every point moves across the picture in a straight line.
-    pub fn towards(self, to: Self, share: f64) -> Self {
+    pub(crate) fn towards(self, to: Self, share: f64) -> Self {
         if share <= 0.0 || share >= 1.0 {
             return if share >= 1.0 { to } else { self };
         }
@@ -168,13 +168,13 @@ impl Camera {
     }
 
     /// Moves the map with the pointer, by this many pixels.
-    pub fn pan(&mut self, pixels: [f64; 2]) {
+    pub(crate) fn pan(&mut self, pixels: [f64; 2]) {
         let cells = self.axes().undo(pixels);
         self.centre = [0, 1].map(|axis| self.centre[axis] - cells[axis]);
     }
 
     /// Magnifies by `factor`, as far as is useful for the arrangement. What lies under `pixel` stays there.
-    pub fn zoom(&mut self, factor: f64, pixel: Position, arrangement: &Arrangement) {
+    pub(crate) fn zoom(&mut self, factor: f64, pixel: Position, arrangement: &Arrangement) {
         let (least, most) = if arrangement.topology().is_open() {
             (Self::MIN_SCALE, Self::MAX_SCALE)
         } else {
@@ -214,7 +214,7 @@ impl Camera {
     }
 
     /// Whether cells line up with pixels: each is a whole number of pixels, or each pixel is a power of two of them.
-    pub fn is_aligned(&self) -> bool {
+    pub(crate) fn is_aligned(&self) -> bool {
         (self.scale.fract() == 0.0 || self.scale.log2().fract() == 0.0) && self.axes().is_upright()
     }
 
@@ -228,10 +228,11 @@ impl Camera {
     }
 
     /// The pixels from one column of cells to the next, and from one row to the next.
-    pub fn pitch(&self) -> [f64; 2] {
+    pub(crate) fn pitch(&self) -> [f64; 2] {
         [self.scale, if self.hexagonal { ROW_PITCH * self.scale } else { self.scale }]
     }
 
+    /// The point of the map that lies under a pixel.
     pub fn to_map(self, pixel: Position) -> Position {
         let origin = self.origin();
         self.axes().undo([0, 1].map(|axis| pixel[axis] - origin[axis]))
@@ -255,13 +256,14 @@ impl Camera {
             .unwrap_or(point)
     }
 
+    /// The pixel that a point of the map falls on.
     pub fn to_pixel(self, point: Position) -> Position {
         let (origin, offset) = (self.origin(), self.axes().apply(point));
         [0, 1].map(|axis| origin[axis] + offset[axis])
     }
 
     /// The smallest rectangle of the picture that holds an area of the map.
-    pub fn to_picture(self, area: Rectangle) -> Rectangle {
+    pub(crate) fn to_picture(self, area: Rectangle) -> Rectangle {
         self.axes().around(self.to_pixel(area.corner), area.size)
     }
 

@@ -40,7 +40,7 @@ fn letters(text: &str, font: &FontRef) -> Vec<Letter> {
 }
 
 /// Says what keeps a text from being a caption, if anything does.
-pub(crate) fn check_caption(text: &str) -> Result<(), String> {
+pub fn check_caption(text: &str) -> Result<(), String> {
     const MOST_CHARACTERS: usize = 300;
     const MOST_LINES: usize = 6;
     if text.nfc().count() > MOST_CHARACTERS || text.lines().count() > MOST_LINES {

@@ -1,13 +1,13 @@
 //! What every pass of one picture works with.
 
 use super::ages::AgesShown;
+use super::commands::Commands;
 use super::scene::Scene;
-use super::toolkit::Toolkit;
 use crate::colour::shades::Shades;
 use crate::colour::{Look, Rgb};
 
 pub(super) struct Context<'a> {
-    pub kit: &'a mut Toolkit,
+    pub commands: &'a mut Commands,
     pub scene: &'a Scene<'a>,
     pub shades: &'a Shades,
     pub look: &'a Look,

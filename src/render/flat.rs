@@ -5,15 +5,18 @@ use wgpu::{BindingResource, TextureFormat};
 
 use super::ages::with_ages;
 use super::arrangement::Plot;
+use super::commands::{LoadOp, Target, buffers};
 use super::context::{Context, Lift, fade};
 use super::geometry::Rectangle;
 use super::icons::IconAtlas;
 use super::projection::Projection;
-use super::sheet::{Content, Sheets, Shown, block_side, texels_of, with_sheet};
+use super::sheet::{Sheets, Shown};
+use super::texels::cutout::{block_side, texels_of};
+use super::texels::texel::Content;
+use super::texels::texture::with_sheet;
 use super::text::{LABELS_ACROSS, Labels};
-use super::toolkit::{LoadOp, Target, buffers};
 use crate::colour::shades::STATES;
-use crate::colour::space::Light;
+use crate::colour::space::LinearRgb;
 use crate::error::Result;
 use crate::gpu::shader::wgsl;
 
@@ -30,7 +33,7 @@ const SMALLEST_HEXAGON: f64 = 2.0;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Sampling {
-    live_light: Light,
+    live_light: LinearRgb,
     background: u32,
     target_size: [f32; 2],
     across: [f32; 2],
@@ -85,7 +88,7 @@ impl Flat {
         let footprint = if projection.crisp { [1e-6; 2] } else { footprint };
 
         let strength = |is_on: bool, scales| if is_on { fade(scale, scales) as f32 } else { 0.0 };
-        let icons = scene.rule.icons().filter(|_| look.icons);
+        let icons = scene.rule.family().icons().filter(|_| look.icons);
         let to_texels = |cells: [f64; 2]| cells.map(|part| (part / block) as f32);
         let sampling = Sampling {
             live_light: shades.live_light(),
@@ -109,7 +112,7 @@ impl Flat {
         let panes: Vec<Pane> = in_sight
             .filter_map(|(plot, seen)| pane(projection, target, &sheet, footprint, plot, seen))
             .collect();
-        let gpu = context.kit.gpu.clone();
+        let gpu = context.commands.gpu.clone();
         let (uniform, pane_buffer) =
             (gpu.uniform_with("sampling", &sampling)?, gpu.storage_with("panes", &panes)?);
         let mut resources = buffers([("sampling", &uniform), ("panes", &pane_buffer)]);
@@ -121,8 +124,8 @@ impl Flat {
         let (styles, labels, atlas, sampler);
         if sheet.content == Content::Shades {
             styles = gpu.texture_with("styles", 2 * STATES, TextureFormat::Rgba32Uint, &shades.styles())?;
-            labels = self.labels.texture(context.kit, shades.labels(), scale)?;
-            sampler = context.kit.smooth_sampler();
+            labels = self.labels.texture(context.commands, shades.labels(), scale)?;
+            sampler = context.commands.smooth_sampler();
             resources.extend([
                 ("styles", BindingResource::TextureView(&styles)),
                 ("labels", BindingResource::TextureView(&labels)),
@@ -150,7 +153,7 @@ impl Flat {
             shader = shader.constant("LIFTS", lift != Lift::NONE).include(wgsl!("render/far.wgsl"));
         }
         let backdrop = LoadOp::Clear(context.backdrop);
-        context.kit.render(&shader, &resources, target, backdrop)?.draw(0..4, 0..panes.len() as u32);
+        context.commands.render(&shader, &resources, target, backdrop)?.draw(0..4, 0..panes.len() as u32);
         Ok(())
     }
 }

@@ -4,17 +4,19 @@ use crate::field::{Area, Size};
 
 /// A position on the map, in cells, or in a picture, in pixels. In both, `y` grows downward and the corners of
 /// cells or pixels lie at whole numbers.
-pub(crate) type Position = [f64; 2];
+pub type Position = [f64; 2];
 
 /// A rectangle of the map or of a picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Rectangle {
+pub struct Rectangle {
     /// The top left.
     pub corner: Position,
+    /// Its width and height.
     pub size: [f64; 2],
 }
 
 impl Rectangle {
+    /// A rectangle with whole sides.
     pub fn new(corner: Position, size: Size) -> Self {
         Self { corner, size: [size.width.into(), size.height.into()] }
     }
@@ -24,11 +26,12 @@ impl Rectangle {
         [0, 1].map(|axis| self.corner[axis] + self.size[axis])
     }
 
+    /// Its middle.
     pub fn centre(self) -> Position {
         [0, 1].map(|axis| self.corner[axis] + self.size[axis] / 2.0)
     }
 
-    pub fn contains(self, point: Position) -> bool {
+    pub(crate) fn contains(self, point: Position) -> bool {
         (0..2).all(|axis| (self.corner[axis]..self.end()[axis]).contains(&point[axis]))
     }
 
@@ -43,12 +46,12 @@ impl Rectangle {
         [[left, top], [right, top], [right, bottom], [left, bottom]]
     }
 
-    pub fn holds(self, other: Self) -> bool {
+    pub(crate) fn holds(self, other: Self) -> bool {
         (0..2).all(|axis| self.corner[axis] <= other.corner[axis] && other.end()[axis] <= self.end()[axis])
     }
 
     /// The shares of the way from `start` to `end` at which a line enters it and leaves it, if the line meets it.
-    pub fn crossing(self, [start, end]: [Position; 2]) -> Option<[f64; 2]> {
+    pub(crate) fn crossing(self, [start, end]: [Position; 2]) -> Option<[f64; 2]> {
         let (mut from, mut to) = (0.0f64, 1.0f64);
         for axis in 0..2 {
             let share = |edge: Position| (edge[axis] - start[axis]) / (end[axis] - start[axis]);
@@ -58,10 +61,11 @@ impl Rectangle {
         (from < to).then_some([from, to])
     }
 
-    pub fn grown(self, margin: f64) -> Self {
+    pub(crate) fn grown(self, margin: f64) -> Self {
         Self { corner: self.corner.map(|at| at - margin), size: self.size.map(|side| side + 2.0 * margin) }
     }
 
+    /// What lies within both, if anything does.
     pub fn intersection(self, other: Self) -> Option<Self> {
         let corner = [0, 1].map(|axis| self.corner[axis].max(other.corner[axis]));
         let size = [0, 1].map(|axis| self.end()[axis].min(other.end()[axis]) - corner[axis]);
@@ -71,34 +75,36 @@ impl Rectangle {
 
 /// A linear transform, given by where it takes one step across and one step down.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Axes {
+pub struct Axes {
+    /// The pixels from a cell to the next one on its right.
     pub across: [f64; 2],
+    /// The pixels from a cell to the one below it.
     pub down: [f64; 2],
 }
 
 impl Axes {
-    pub fn apply(self, [x, y]: [f64; 2]) -> [f64; 2] {
+    pub(crate) fn apply(self, [x, y]: [f64; 2]) -> [f64; 2] {
         [0, 1].map(|axis| x * self.across[axis] + y * self.down[axis])
     }
 
     /// The vector that [`Self::apply`] takes to this one.
-    pub fn undo(self, [x, y]: [f64; 2]) -> [f64; 2] {
+    pub(crate) fn undo(self, [x, y]: [f64; 2]) -> [f64; 2] {
         let Self { across, down } = self;
         let determinant = across[0] * down[1] - across[1] * down[0];
         [x * down[1] - y * down[0], y * across[0] - x * across[1]].map(|part| part / determinant)
     }
 
-    pub fn inverse(self) -> Self {
+    pub(crate) fn inverse(self) -> Self {
         Self { across: self.undo([1.0, 0.0]), down: self.undo([0.0, 1.0]) }
     }
 
     /// Whether it keeps rows level and columns plumb.
-    pub fn is_upright(self) -> bool {
+    pub(crate) fn is_upright(self) -> bool {
         self.across[1] == 0.0 && self.down[0] == 0.0 && self.across[0] > 0.0
     }
 
     /// The smallest upright rectangle around one of this size, once its corner has been taken to `corner`.
-    pub fn around(self, corner: Position, [width, height]: [f64; 2]) -> Rectangle {
+    pub(crate) fn around(self, corner: Position, [width, height]: [f64; 2]) -> Rectangle {
         let sides = [self.apply([width, 0.0]), self.apply([0.0, height])];
         Rectangle {
             corner: [0, 1].map(|axis| corner[axis] + sides[0][axis].min(0.0) + sides[1][axis].min(0.0)),
@@ -112,7 +118,7 @@ impl Axes {
 /// An open plane is 2^64 cells wide, and a float can tell only 2^53 of them apart. So a position is an exact
 /// anchor near what is shown, plus a small float. Along an axis on which a world has sides, the anchor is 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Anchor(pub [i64; 2]);
+pub struct Anchor(pub [i64; 2]);
 
 impl Anchor {
     /// Where a cell's top left corner lies.
@@ -131,17 +137,19 @@ impl Anchor {
 
 /// An area of the map, with the anchor that it is counted from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct View {
+pub struct View {
+    /// The cell that the area is counted from.
     pub anchor: Anchor,
+    /// What is shown.
     pub area: Rectangle,
 }
 
 impl View {
     /// Positions smaller than this need no anchor. Every world with sides is smaller.
-    pub const NEAR: u64 = 1 << 24;
+    pub(crate) const NEAR: u64 = 1 << 24;
 
     /// The area of this size whose top left is the corner of a cell.
-    pub fn at(cell: [i64; 2], size: [f64; 2]) -> Self {
+    pub(crate) fn at(cell: [i64; 2], size: [f64; 2]) -> Self {
         let anchor = Anchor(cell.map(|at| if at.unsigned_abs() < Self::NEAR { 0 } else { at }));
         Self { anchor, area: Rectangle { corner: anchor.position_of(cell), size } }
     }

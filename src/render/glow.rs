@@ -6,10 +6,10 @@
 use bytemuck::{Pod, Zeroable};
 use wgpu::{BindingResource, TextureFormat, TextureUsages, TextureView};
 
+use super::commands::{LoadOp, Target};
 use super::context::Context;
 use super::shot::Shot;
-use super::toolkit::{LoadOp, Target};
-use crate::colour::space::{Lab, Light, to_light};
+use crate::colour::space::{Lab, LinearRgb, to_light};
 use crate::error::Result;
 use crate::gpu::shader::{Shader, wgsl};
 use crate::gpu::texture::extent;
@@ -22,7 +22,7 @@ const FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Halo {
-    ground: Light,
+    ground: LinearRgb,
     strength: f32,
     corner: [f32; 2],
     step: [f32; 2],
@@ -62,7 +62,8 @@ impl Glow {
         let size = small.camera.viewport;
         let subject = Some((shot.clone(), context.scene.step));
         let is_made = self.subject.take() == subject && target.part.corner != [0.0; 2];
-        let blank = || context.kit.gpu.texture("the glow", size, 1, FORMAT, TextureUsages::RENDER_ATTACHMENT);
+        let blank =
+            || context.commands.gpu.texture("the glow", size, 1, FORMAT, TextureUsages::RENDER_ATTACHMENT);
         let kept = self.textures.take().filter(|[picture, _]| picture.texture().size() == extent(size));
         let [picture, spare] = &*self.textures.insert(match kept {
             Some(kept) => kept,
@@ -99,14 +100,18 @@ fn pass(
         direction: if Lab::of(ground).tone().is_light() { -1.0 } else { 1.0 },
         padding: [0; 3],
     };
-    let (halo, sampler) = (context.kit.gpu.uniform_with("the glow", &halo)?, context.kit.smooth_sampler());
+    let (halo, sampler) =
+        (context.commands.gpu.uniform_with("the glow", &halo)?, context.commands.smooth_sampler());
     let resources = [
         ("halo", halo.as_entire_binding()),
         ("source", BindingResource::TextureView(source)),
         ("smooth_sampler", BindingResource::Sampler(&sampler)),
     ];
     let under = if let Stage::Over = stage { LoadOp::Keep } else { LoadOp::Clear([0; 3]) };
-    context.kit.render(&with_glow(target.shader("glow"), stage), &resources, target, under)?.draw(0..4, 0..1);
+    context
+        .commands
+        .render(&with_glow(target.shader("glow"), stage), &resources, target, under)?
+        .draw(0..4, 0..1);
     Ok(())
 }
 

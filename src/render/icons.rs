@@ -48,8 +48,12 @@ impl IconAtlas {
                 texels[corner + index / side * width + index % side] = texel(pixel);
             }
         }
-        let texture =
-            context.kit.gpu.texture_with("icons", width as u32, TextureFormat::Rgba8UnormSrgb, &texels)?;
+        let texture = context.commands.gpu.texture_with(
+            "icons",
+            width as u32,
+            TextureFormat::Rgba8UnormSrgb,
+            &texels,
+        )?;
         Ok(self.0.insert((basis, texture)).1.clone())
     }
 }

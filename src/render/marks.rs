@@ -2,10 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::commands::{LoadOp, Target, buffers};
 use super::context::Context;
 use super::geometry::{Axes, Position};
-use super::toolkit::{LoadOp, Target, buffers};
-use crate::colour::space::{Light, to_light};
+use crate::colour::space::{LinearRgb, to_light};
 use crate::error::Result;
 use crate::gpu::shader::{Shader, wgsl};
 
@@ -22,7 +22,7 @@ pub(super) const MAX_MARKS: u64 = 1 << 19;
 pub(super) struct Mark {
     start: [f32; 2],
     end: [f32; 2],
-    light: Light,
+    light: LinearRgb,
     opacity: f32,
     kind: u32,
     width: f32,
@@ -31,7 +31,7 @@ pub(super) struct Mark {
 }
 
 impl Mark {
-    pub fn line([start, end]: [[f32; 2]; 2], light: Light, opacity: f32, width: f64) -> Self {
+    pub fn line([start, end]: [[f32; 2]; 2], light: LinearRgb, opacity: f32, width: f64) -> Self {
         Self { start, end, light, opacity, kind: LINE, width: width as f32, size: 0.0, padding: 0 }
     }
 
@@ -40,7 +40,7 @@ impl Mark {
         Self { kind: ARROW, size: length as f32, ..self }
     }
 
-    pub fn ring(centre: [f32; 2], radius: f64, light: Light, width: f64) -> Self {
+    pub fn ring(centre: [f32; 2], radius: f64, light: LinearRgb, width: f64) -> Self {
         Self { kind: RING, size: radius as f32, ..Self::line([centre; 2], light, 1.0, width) }
     }
 }
@@ -49,7 +49,7 @@ impl Mark {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct MarkStyle {
-    outline: Light,
+    outline: LinearRgb,
     padding: u32,
     target_size: [f32; 2],
     clip_start: [f32; 2],
@@ -70,8 +70,8 @@ pub(super) fn draw_all(context: &mut Context, marks: &[Mark], clip: Clip, target
     if marks.is_empty() {
         return Ok(());
     }
-    let count = context.kit.indirect([4, marks.len() as u32, 0, 0])?;
-    draw(context, &context.kit.gpu.storage_with("marks", marks)?, &count, clip, target)
+    let count = context.commands.indirect([4, marks.len() as u32, 0, 0])?;
+    draw(context, &context.commands.gpu.storage_with("marks", marks)?, &count, clip, target)
 }
 
 /// Draws as many of `marks` as the indirect arguments `count` say.
@@ -92,13 +92,13 @@ pub(super) fn draw(
         [style.clip_start, style.clip_across, style.clip_down] =
             [start, sides.inverse().across, sides.inverse().down].map(|pair| pair.map(|part| part as f32));
     }
-    let style = context.kit.gpu.uniform_with("the marks' style", &style)?;
+    let style = context.commands.gpu.uniform_with("the marks' style", &style)?;
     for outline in [true, false] {
         let shader = with_marks(target.shader("marks"))
             .constant("OUTLINE", outline)
             .include(wgsl!("render/marks.wgsl"));
         let resources = buffers([("style", &style), ("marks", marks)]);
-        context.kit.render(&shader, &resources, target, LoadOp::Keep)?.draw_indirect(count, 0);
+        context.commands.render(&shader, &resources, target, LoadOp::Keep)?.draw_indirect(count, 0);
     }
     Ok(())
 }

@@ -14,7 +14,7 @@ const EYE_DISTANCE: f64 = 3.6;
 
 /// How the torus is turned.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Orbit {
+pub struct Orbit {
     /// About the ring's own axis, in radians.
     pub turn: f64,
     /// In radians: 0 is edge on, and a quarter turn looks through the hole.
@@ -31,12 +31,13 @@ impl Default for Orbit {
 
 impl Orbit {
     /// Turns the torus with the pointer, by this many pixels.
-    pub fn drag(&mut self, pixels: [f64; 2], viewport: Size) {
+    pub(crate) fn drag(&mut self, pixels: [f64; 2], viewport: Size) {
         let radians = 3.0 / (shorter_side(viewport) * self.zoom);
         self.turn = (self.turn + pixels[0] * radians).rem_euclid(TAU);
         self.tilt = (self.tilt + pixels[1] * radians).rem_euclid(TAU);
     }
 
+    /// Brings the eye closer by this factor, within its limits.
     pub fn magnify(&mut self, factor: f64) {
         self.zoom = (self.zoom * factor).clamp(0.25, 16.0);
     }

@@ -3,12 +3,12 @@
 use bytemuck::{Pod, Zeroable};
 use wgpu::BindingResource;
 
+use super::commands::{LoadOp, Target};
 use super::context::Context;
 use super::geometry::{Position, Rectangle};
 use super::shot::Shot;
 use super::text::{ADVANCE, Ink};
-use super::toolkit::{LoadOp, Target};
-use crate::colour::space::{Light, ink_on, to_light};
+use crate::colour::space::{LinearRgb, ink_on, to_light};
 use crate::error::Result;
 use crate::field::Size;
 use crate::gpu::shader::wgsl;
@@ -17,9 +17,9 @@ use crate::gpu::shader::wgsl;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Plate {
-    light: Light,
+    light: LinearRgb,
     opacity: f32,
-    ink: Light,
+    ink: LinearRgb,
     radius: f32,
     corner: [f32; 2],
     target_size: [f32; 2],
@@ -72,10 +72,10 @@ fn draw_plate(
         corner: target.local(corner),
         target_size: target.size(),
     };
-    let (plate, ink) = (context.kit.gpu.uniform_with("a plate", &plate)?, ink.upload(context.kit)?);
+    let (plate, ink) = (context.commands.gpu.uniform_with("a plate", &plate)?, ink.upload(context.commands)?);
     let shader = target.shader("plate").include(wgsl!("render/plate.wgsl"));
     let resources = [("plate", plate.as_entire_binding()), ("text", BindingResource::TextureView(&ink))];
-    context.kit.render(&shader, &resources, target, LoadOp::Keep)?.draw(0..4, 0..1);
+    context.commands.render(&shader, &resources, target, LoadOp::Keep)?.draw(0..4, 0..1);
     Ok(())
 }
 

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::ages::Ages;
 use super::arrows::Arrows;
+use super::commands::{Commands, Target};
 use super::context::{Context, Lift};
 use super::flat::Flat;
 use super::glow::Glow;
@@ -11,7 +12,6 @@ use super::projection::Projection;
 use super::scene::Scene;
 use super::shot::Shot;
 use super::steady::Steadier;
-use super::toolkit::{Target, Toolkit};
 use super::torus::Skin;
 use super::{plates, sides, wormholes};
 use crate::colour::Look;
@@ -19,13 +19,13 @@ use crate::colour::shades::Shades;
 use crate::engine::Progress;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::run::Run;
+use crate::simulation::Simulation;
 
 /// Draws scenes, and keeps what the next picture can reuse. A run on the `gpu` back end must use the same device.
 ///
 /// A look that shows time is drawn plain unless [`Self::catch_up`] has been called for that picture.
-pub(crate) struct Renderer {
-    pub(super) kit: Toolkit,
+pub struct Renderer {
+    pub(super) commands: Commands,
     /// For even steps and for odd ones.
     shades: [Option<Shades>; 2],
     flat: Flat,
@@ -35,12 +35,15 @@ pub(crate) struct Renderer {
     arrows: Arrows,
     ages: Ages,
     steadier: Steadier,
+    /// What the last picture for the host was drawn on.
+    pub(super) spare_texture: Option<wgpu::TextureView>,
 }
 
 impl Renderer {
+    /// It is cheap to make, since the device keeps the compiled pipelines.
     pub fn new(gpu: &Gpu) -> Self {
         Self {
-            kit: Toolkit::new(gpu),
+            commands: Commands::new(gpu),
             shades: [None, None],
             flat: Flat::default(),
             skins: Default::default(),
@@ -48,32 +51,38 @@ impl Renderer {
             arrows: Arrows::default(),
             ages: Ages::default(),
             steadier: Steadier::default(),
+            spare_texture: None,
         }
     }
 
-    /// As [`Run::seek`]. If the look shows time, it also notes the steps on the way, so that [`Self::catch_up`] need not
+    /// As [`Simulation::seek`]. If the look shows time, it also notes the steps on the way, so that [`Self::catch_up`] need not
     /// replay them.
-    pub fn seek(&mut self, run: &mut Run, step: u64, look: &Look, progress: Progress) -> Result<()> {
-        self.ages.seek(&mut self.kit, run, step, look, progress)
+    pub fn seek(&mut self, run: &mut Simulation, step: u64, look: &Look, progress: Progress) -> Result<()> {
+        self.ages.seek(&mut self.commands, run, step, look, progress)
     }
 
     /// Readies a picture of the run as it stands. If its look shows time, steps may be replayed for that, but the run ends
     /// where it stood. The result is false if the picture shows too many cells for that look, and so will be plain.
-    pub fn catch_up(&mut self, run: &mut Run, shot: &Shot, progress: Progress) -> Result<bool> {
+    pub fn catch_up(&mut self, run: &mut Simulation, shot: &Shot, progress: Progress) -> Result<bool> {
         let step = run.step();
         self.catch_up_or_stop(run, shot, progress)
-            .or_else(|error| run.seek(step, &mut |_| ControlFlow::Continue(())).and(Err(error)))
+            .or_else(|error| run.travel_to(step, &mut |_| ControlFlow::Continue(())).and(Err(error)))
     }
 
     /// As [`Self::catch_up`], but if `progress` breaks, the run stays at the step that the replay has reached. The way
     /// back from there may be long.
-    pub fn catch_up_or_stop(&mut self, run: &mut Run, shot: &Shot, progress: Progress) -> Result<bool> {
-        self.ages.catch_up(&mut self.kit, run, shot, progress)
+    pub(crate) fn catch_up_or_stop(
+        &mut self,
+        run: &mut Simulation,
+        shot: &Shot,
+        progress: Progress,
+    ) -> Result<bool> {
+        self.ages.catch_up(&mut self.commands, run, shot, progress)
     }
 
     /// Must follow an edit of cells at the present step.
-    pub fn note_edit(&mut self, run: &Run) -> Result<()> {
-        self.ages.note_edit(&mut self.kit, run)
+    pub fn note_edit(&mut self, run: &Simulation) -> Result<()> {
+        self.ages.note_edit(&mut self.commands, run)
     }
 
     /// Must follow any other change to the timeline, and a change of run.
@@ -85,14 +94,14 @@ impl Renderer {
     /// Whether or not the format is an sRGB one, the texture ends up holding sRGB values.
     pub fn draw(
         &mut self,
-        scene: &Scene,
+        run: &Simulation,
         shot: &Shot,
         view: &wgpu::TextureView,
         format: wgpu::TextureFormat,
     ) -> Result<()> {
-        self.encode(scene, shot, Target { view, format, part: shot.camera.picture() })?;
-        self.kit.submit();
-        self.kit.gpu.check()
+        self.encode(&Scene::of(run), shot, Target { view, format, part: shot.camera.picture() })?;
+        self.commands.submit();
+        self.commands.gpu.check()
     }
 
     /// Records the commands that draw a part of a picture. The caller must submit them before the run goes on.
@@ -104,7 +113,7 @@ impl Renderer {
         let encoded = self.passes(scene, shot, target);
         if encoded.is_err() {
             // Some sheets count as filled by commands that will now never run.
-            self.kit.discard();
+            self.commands.discard();
             self.forget();
         }
         self.flat.sheets.tidy();
@@ -118,7 +127,7 @@ impl Renderer {
 
     fn passes(&mut self, scene: &Scene, shot: &Shot, target: Target) -> Result<()> {
         let Shot { arrangement, camera, look, .. } = shot;
-        let ages = self.ages.shown(&self.kit, scene, look)?;
+        let ages = self.ages.shown(&self.commands, scene, look)?;
         // A ledger holds each pulser as it is at even steps.
         let step = if ages.is_some() { 0 } else { scene.step };
         let shades = &mut self.shades[(step % 2) as usize];
@@ -132,9 +141,9 @@ impl Renderer {
         // A ledger's cells are steady already.
         let field = if look.blink || ages.is_some() { None } else { self.steadier.field(scene.run)? };
         let steady = field.as_ref().map(|field| Scene::steady(scene.run, field));
-        let (kit, backdrop) = (&mut self.kit, look.backdrop());
+        let (commands, backdrop) = (&mut self.commands, look.backdrop());
         let context = &mut Context {
-            kit,
+            commands,
             scene: steady.as_ref().unwrap_or(scene),
             shades,
             look,

@@ -1,15 +1,15 @@
 //! A run as it stands, in the form that the renderer reads.
 
 use super::steady::SteadyField;
-use crate::engine::Planes;
+use crate::engine::{Planes, Version};
 use crate::field::Field;
 use crate::field::quadtree::Tree;
 use crate::rule::Rule;
-use crate::run::Run;
+use crate::simulation::Simulation;
 
 /// All that a picture shows. It borrows the run, so the field cannot change while it is being drawn.
 pub(crate) struct Scene<'a> {
-    pub(super) run: &'a Run,
+    pub(super) run: &'a Simulation,
     pub(super) rule: &'a Rule,
     pub(super) step: u64,
     pub(super) field: &'a dyn Field,
@@ -29,7 +29,7 @@ pub(super) enum Cells<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn of(run: &'a Run) -> Self {
+    pub fn of(run: &'a Simulation) -> Self {
         // Wells are in a tree of their own, so a field that has any is read cell by cell.
         let tree = || run.field().tree().filter(|_| run.field().well_tree().is_none_or(Tree::is_empty));
         let cells = run.planes().map(Cells::Planes).or_else(|| tree().map(Cells::Tree));
@@ -45,16 +45,16 @@ impl<'a> Scene<'a> {
     }
 
     /// The run with the states that keep its picture steady.
-    pub(super) fn steady(run: &'a Run, field: &'a SteadyField) -> Self {
+    pub(super) fn steady(run: &'a Simulation, field: &'a SteadyField) -> Self {
         let planes =
             run.planes().map(|planes| Planes { encoding: field.encoding(&planes.encoding).into(), ..planes });
         Self { field, cells: planes.map_or(Cells::Plain, Cells::Planes), ..Self::of(run) }
     }
 
     /// A value that changes whenever any cell does, if the engine keeps track of that.
-    pub(super) fn version(&self) -> Option<(u64, u32)> {
+    pub(super) fn version(&self) -> Option<Version> {
         match &self.cells {
-            Cells::Planes(planes) => Some((planes.epoch, planes.clock)),
+            Cells::Planes(planes) => Some(planes.version),
             Cells::Tree(_) | Cells::Plain => None,
         }
     }

@@ -9,20 +9,25 @@ use crate::field::{Point, Size};
 
 /// What a picture shows, and how. Two equal shots of one field are the same picture.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Shot {
+pub struct Shot {
     /// It must be made anew when the field's worlds change.
     pub arrangement: Arrangement,
+    /// The part of the map that is shown, and the size of the picture.
     pub camera: Camera,
     /// It matters only if the look is the torus.
     pub orbit: Orbit,
+    /// How the cells are drawn.
     pub look: Look,
+    /// Text over the picture.
     pub caption: Option<Caption>,
 }
 
 /// Words at the bottom of a picture.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Caption {
+pub struct Caption {
+    /// The words.
     pub text: String,
+    /// From 0 for unseen to 1.
     pub opacity: f32,
 }
 

@@ -3,10 +3,10 @@
 //! Two sides that are joined have one colour, and arrows which point the same way once they are glued together.
 //! A dead side is a plain line. All lie just outside the world, so they hide no cell.
 
+use super::commands::Target;
 use super::context::Context;
 use super::marks::{self, Mark};
 use super::shot::Shot;
-use super::toolkit::Target;
 use crate::colour::space::{ink_on, mix, to_light};
 use crate::error::Result;
 use crate::field::{Seam, Topology};

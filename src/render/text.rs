@@ -3,7 +3,7 @@
 use ab_glyph::{Font, FontRef, OutlinedGlyph, ScaleFont, point};
 use wgpu::TextureFormat;
 
-use super::toolkit::Toolkit;
+use super::commands::Commands;
 use crate::error::Result;
 use crate::field::Size;
 
@@ -62,8 +62,8 @@ impl Ink {
         &self.texels
     }
 
-    pub(super) fn upload(&self, kit: &Toolkit) -> Result<wgpu::TextureView> {
-        kit.gpu.texture_with("text", self.size.width, TextureFormat::R8Unorm, &self.texels)
+    pub(super) fn upload(&self, commands: &Commands) -> Result<wgpu::TextureView> {
+        commands.gpu.texture_with("text", self.size.width, TextureFormat::R8Unorm, &self.texels)
     }
 }
 
@@ -77,7 +77,12 @@ pub(super) struct Labels(Option<(Vec<String>, u32, wgpu::TextureView)>);
 
 impl Labels {
     /// A square for each text, about as large as a cell at this scale.
-    pub fn texture(&mut self, kit: &Toolkit, texts: Vec<String>, scale: f64) -> Result<wgpu::TextureView> {
+    pub fn texture(
+        &mut self,
+        commands: &Commands,
+        texts: Vec<String>,
+        scale: f64,
+    ) -> Result<wgpu::TextureView> {
         let side = (scale as u32).next_multiple_of(8).clamp(16, 128);
         if let Some((held, held_side, texture)) = &self.0
             && (held, *held_side) == (&texts, side)
@@ -91,6 +96,6 @@ impl Labels {
             let share = if text.trim_end_matches('\'').len() > 1 { 0.46 } else { 0.66 };
             ink.write(text, share * side as f32, middle);
         }
-        Ok(self.0.insert((texts, side, ink.upload(kit)?)).2.clone())
+        Ok(self.0.insert((texts, side, ink.upload(commands)?)).2.clone())
     }
 }

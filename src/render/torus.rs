@@ -4,14 +4,15 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::{BindingResource, TextureFormat, TextureUsages};
 
 use super::arrangement::{Arrangement, Plot};
+use super::commands::{LoadOp, Target};
 use super::context::Context;
 use super::flat::Flat;
 use super::geometry::Rectangle;
 use super::projection::Projection;
 use super::shot::Shot;
-use super::toolkit::{LoadOp, Target};
 use crate::colour::Look;
-use crate::colour::space::{Light, ink_on, mix, to_light};
+use crate::colour::space::{LinearRgb, ink_on, mix, to_light};
+use crate::engine::Version;
 use crate::error::Result;
 use crate::field::Size;
 use crate::gpu::shader::wgsl;
@@ -33,9 +34,9 @@ struct Ring {
     upright: f32,
     forward: [f32; 3],
     after_forward: u32,
-    backdrop: Light,
+    backdrop: LinearRgb,
     after_backdrop: u32,
-    rim: Light,
+    rim: LinearRgb,
     after_rim: u32,
     middle: [f32; 2],
     slide: [f32; 2],
@@ -44,7 +45,7 @@ struct Ring {
 /// All that a skin shows. While it stays the same, turning the torus draws no skin.
 #[derive(PartialEq)]
 struct Subject {
-    version: (u64, u32),
+    version: Version,
     step: u64,
     world: u32,
     look: Look,
@@ -87,7 +88,7 @@ impl Skin {
             slide: torus.slide.map(|turns| turns as f32),
             ..Ring::zeroed()
         };
-        let gpu = &context.kit.gpu;
+        let gpu = &context.commands.gpu;
         let ring = gpu.uniform_with("the torus", &ring)?;
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
             address_mode_u: wgpu::AddressMode::Repeat,
@@ -105,7 +106,7 @@ impl Skin {
             ("skin", BindingResource::TextureView(&skin)),
             ("skin_sampler", BindingResource::Sampler(&sampler)),
         ];
-        context.kit.render(&shader, &resources, target, LoadOp::Clear(backdrop))?.draw(0..4, 0..1);
+        context.commands.render(&shader, &resources, target, LoadOp::Clear(backdrop))?.draw(0..4, 0..1);
         Ok(())
     }
 
@@ -131,7 +132,7 @@ impl Skin {
             Some(skin) => skin,
             None => {
                 self.subject = None;
-                context.kit.gpu.texture(
+                context.commands.gpu.texture(
                     "a skin",
                     Size::new(width, height),
                     levels,

@@ -1,10 +1,10 @@
 //! The marks that show which ends of wormholes belong together.
 
+use super::commands::Target;
 use super::context::Context;
 use super::geometry::{Position, Rectangle};
 use super::marks::{self, MAX_MARKS, Mark};
 use super::shot::Shot;
-use super::toolkit::Target;
 use crate::colour::space::to_light;
 use crate::error::Result;
 

@@ -5,9 +5,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Rule;
 use super::golly::Wolfram;
-use super::table::{Answer, Neighbourhood};
+use super::{Algorithm, Rule};
 use crate::field::Topology;
 
 /// At which steps Golly's cells are the complement of the true cells of a B0 rule.
@@ -70,39 +69,28 @@ impl B0Cells {
 
 impl Rule {
     /// Whether it has links or wormholes, which are defined only on a torus.
-    pub fn needs_torus(&self) -> bool {
+    pub(crate) fn needs_torus(&self) -> bool {
         !self.link_states().is_empty() || self.wormhole_states().is_some()
     }
 
     /// Whether it would fill all of an open plane at once.
-    pub fn needs_bounds(&self) -> bool {
+    pub(crate) fn needs_bounds(&self) -> bool {
         self.complement().is_none() && self.changes_empty_space()
     }
 
     /// `None` unless it is a B0 rule in which cells only live or die: a two-state rulestring, or its History.
-    pub fn complement(&self) -> Option<Complement> {
-        match self {
-            Self::Golly(golly) => golly.complement(),
-            Self::Wide(wide) => wide.complement(),
-            Self::Pulse(_) | Self::RulesFile(_) => None,
-        }
+    pub(crate) fn complement(&self) -> Option<Complement> {
+        self.family().complement()
     }
 
     /// Whether it is one of the B0 rules under which release 0.2.0 stored and saved true cells on any field.
-    pub fn had_true_cells_in_0_2(&self) -> bool {
-        self.complement().is_some() && (matches!(self, Self::Wide(_)) || self.state_count() > 2)
+    pub(crate) fn had_true_cells_in_0_2(&self) -> bool {
+        self.complement().is_some()
+            && (matches!(self.algorithm(), Algorithm::Wide(_)) || self.state_count() > 2)
     }
 
-    pub fn changes_empty_space(&self) -> bool {
-        let empty: Neighbourhood = [self.background(); 9];
-        match self {
-            Self::Wide(wide) => wide.changes_empty_space(),
-            Self::Pulse(_) => false,
-            Self::Golly(golly) => golly.next(&empty) != 0 || golly.wolfram().is_some_and(Wolfram::is_odd),
-            Self::RulesFile(rules_file) => {
-                let table = rules_file.table_over([self.background()].into_iter().collect());
-                !matches!(table.answer(&empty), Answer::Becomes { state, .. } if state == self.background())
-            }
-        }
+    pub(crate) fn changes_empty_space(&self) -> bool {
+        self.uniform_step()(self.background()) != Some(self.background())
+            || self.family().row_rule().is_some_and(Wolfram::is_odd)
     }
 }

@@ -1,13 +1,23 @@
-//! The questions that the rest of the crate asks of a rule, whatever its family.
+//! What engines, formats and colours ask of a rule, whatever its family.
 
-use std::sync::Arc;
+use std::fmt::Debug;
 
-use super::golly::Icons;
-use super::table::Table;
+use super::edges::Complement;
+use super::golly::{Equivalent, Icons, Wolfram};
+use super::saved::SavedRule;
 use super::tally::{Counter, POPULATION, PlaneTest, Tally};
-use crate::error::{Error, Result};
-use crate::field::start::{Seeds, StateNames};
-use crate::field::{Cell, CellKinds, Encoding, StateSet, Vector};
+use super::{Algorithm, Parameter, Rule, RuleInfo};
+use crate::error::{Error, Result, Setting, message};
+use crate::field::start::{Seeds, StateNames, UsualStart};
+use crate::field::{Cell, CellKinds, Encoding};
+use crate::settings::Settings;
+
+/// How the rulestrings of one family are told from others, and read.
+pub(crate) struct Notation {
+    /// Whether a text is meant to be one, even if it has a mistake.
+    pub resembles: fn(&str) -> bool,
+    pub read: fn(&str) -> Result<Rule>,
+}
 
 /// A stretch of a run in which a rule behaves the same. Kernels are told its number, and no pass spans two stages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,60 +26,87 @@ pub(crate) struct Stage {
     pub last_step: u64,
 }
 
-/// What each family of rules implements.
-///
-/// The defaults describe the plainest kind of rule: its states are numbered from 0, which is the background, its
-/// cells hold nothing but a state, and only its population is counted.
-pub(crate) trait Family {
-    /// The family's name, as `check --json` gives it.
-    fn family_name(&self) -> &'static str;
+/// Which of a palette's colours a live state gets, unless a file gives it one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Tint {
+    /// One of a series of colours that are far apart.
+    Accent(u32),
+    /// The same, dimmed for a dark phase.
+    DarkAccent(u32),
+    /// A shade between the ground and full brightness, from 0 to 1.
+    Brightness(f32),
+    /// A stage of dying, which is the dimmer the higher the state's number is.
+    Dying,
+    /// The colour of a letter, from `a` as 0 to `Z` as 51.
+    Letter(u8),
+    StripedLetter(u8),
+}
 
-    /// The name of this rule.
-    fn name(&self) -> &str;
+/// What each family of rules implements. Only [`Self::algorithm`] has no default.
+pub(crate) trait Family: RuleInfo + Debug + Send + Sync {
+    /// How its steps are computed.
+    fn algorithm(&self) -> Algorithm<'_>;
 
-    /// The text that defines the rule: its file, or else its name. Settings that can change during a run are not
-    /// part of it.
-    fn source(&self) -> &str {
-        self.name()
+    /// The form in which snapshots and patterns carry it.
+    fn saved(&self) -> SavedRule {
+        SavedRule::Rulestring(self.name().into())
     }
 
-    /// What the user should be told about the rule's text, ready to print.
-    fn warnings(&self) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// The rule's states are the numbers below this.
-    fn state_count(&self) -> usize;
-
-    /// How many cells away a cell can look without a link, and so how far a change can spread in one step.
-    fn range(&self) -> u32 {
-        1
-    }
-
-    /// The state of an empty cell.
-    fn background(&self) -> u8 {
-        0
-    }
-
-    /// The state that each number stands for in a pattern file. The background comes first.
-    fn numbered_states(&self) -> Vec<u8> {
-        (0..=u8::MAX).take(self.state_count()).collect()
-    }
-
-    /// A state as users write it.
-    fn state_name(&self, state: u8) -> String {
-        state.to_string()
-    }
-
-    /// The word that the rule's own file gives to a state.
-    fn state_word(&self, _state: u8) -> Option<&str> {
+    /// What to give Golly in its place. `None` if Golly knows the rule as it is, or cannot run it at all.
+    fn equivalent(&self) -> Option<Equivalent> {
         None
     }
 
-    /// A state as it is shown to people: its name, and its word if it has one.
-    fn state_label(&self, state: u8) -> String {
-        let name = self.state_name(state);
-        self.state_word(state).map_or_else(|| name.clone(), |word| format!("{name} ({word})"))
+    /// The states that the numbers in another rule's pattern become.
+    fn states_for_other_rules(&self) -> Vec<u8> {
+        self.numbered_states()
+    }
+
+    /// The settings that would have to be given with its name or its text, to get this very rule.
+    fn settings(&self) -> Settings {
+        Settings::default()
+    }
+
+    /// The rule with those of the settings that belong to its family, or `None` if there are none. It refuses those that
+    /// belong to another.
+    fn with_settings(&self, settings: &Settings) -> Result<Option<Rule>> {
+        let Some(name) = settings.first_for_pulse_rule() else { return Ok(None) };
+        let cause = format!(" is for the pulse rule, not for {}", self.name());
+        Err(Error::input(message![Setting::named(name), cause]))
+    }
+
+    /// `None` if it has no such parameter.
+    fn with_parameter(&self, _parameter: &Parameter) -> Option<Result<Rule>> {
+        None
+    }
+
+    /// The rule with another seed for its chances, if it has any.
+    fn with_seed(&self, _seed: u64) -> Option<Rule> {
+        None
+    }
+
+    /// The rule for one row, if this one draws each step in the row below.
+    fn row_rule(&self) -> Option<Wolfram> {
+        None
+    }
+
+    /// `None` unless it is a B0 rule in which cells only live or die.
+    fn complement(&self) -> Option<Complement> {
+        None
+    }
+
+    /// For a rule that has a [`Self::complement`], the rule that steps Golly's cells after this step.
+    fn stand_in(&self, _step: u64) -> Option<Rule> {
+        None
+    }
+
+    fn tint(&self, state: u8) -> Tint {
+        Tint::Accent(u32::from(state) - 1)
+    }
+
+    /// Which colour in the list of a user's palette a live state takes.
+    fn place_in_palette(&self, state: u8) -> Option<usize> {
+        self.numbered_states()[1..].iter().position(|&live| live == state)
     }
 
     /// The colour that the rule's own file gives to a state.
@@ -82,56 +119,9 @@ pub(crate) trait Family {
         None
     }
 
-    /// Whether the states after the first live one are stages that a dying cell goes through.
-    fn has_dying_states(&self) -> bool {
-        false
-    }
-
-    /// Whether its neighbourhood is that of a hexagonal grid, sheared so that NW and SE are neighbours.
-    fn is_hexagonal(&self) -> bool {
-        false
-    }
-
-    /// The states in which a cell carries a link.
-    fn link_states(&self) -> StateSet {
-        StateSet::default()
-    }
-
-    /// The vectors that the answers of its table refer to by index.
-    fn written_vectors(&self) -> &[Vector] {
-        &[]
-    }
-
-    /// The seed of its chances, if it has any.
-    fn chance_seed(&self) -> Option<u64> {
-        None
-    }
-
-    /// Whether a cell's future can depend on chance, and not only on the cells.
-    fn has_chance(&self) -> bool {
-        self.chance_seed().is_some()
-    }
-
-    /// The open wormhole state and the closed one.
-    fn wormhole_states(&self) -> Option<[u8; 2]> {
-        None
-    }
-
-    /// Whether a cell can be marked as a well.
-    fn has_wells(&self) -> bool {
-        false
-    }
-
-    /// The lookup table for all of the rule's states, compiled on first use. A family that has kernels of its own
-    /// has no table.
-    fn table(&self) -> Option<&Table> {
-        None
-    }
-
-    /// A table that is right only where all nine cells are in these states, if that can be smaller than
-    /// [`Self::table`].
-    fn narrowed_table(&self, _states: StateSet) -> Option<Arc<Table>> {
-        None
+    /// The field that it starts from, if no setting says otherwise.
+    fn usual_start(&self) -> UsualStart {
+        UsualStart::SOUP
     }
 
     /// The states that generated starts use. A family whose cells have no colour ignores `colours`.
@@ -160,12 +150,7 @@ pub(crate) trait Family {
         Encoding::new((0..=u8::MAX).take(self.state_count()).collect(), false, 0)
     }
 
-    /// The name that users know each counter by, in the order of the counters' numbers.
-    fn counter_names(&self) -> &'static [&'static str] {
-        &["population"]
-    }
-
-    /// How each counter is kept for a field that is stored in this encoding. The population comes first.
+    /// How each of [`RuleInfo::counter_names`] is kept for a field that is stored in this encoding.
     fn counters(&self, encoding: &Encoding) -> Vec<Counter> {
         // The background is code 0, so every other cell has a bit set.
         vec![Counter::Cells(PlaneTest::Any((1 << encoding.state_planes()) - 1))]
@@ -178,6 +163,11 @@ pub(crate) trait Family {
 
     /// The stage of the run that the step after `step` belongs to.
     fn stage_after(&self, _step: u64) -> Stage {
-        Stage { number: 0, last_step: u64::MAX }
+        Stage::ONLY
     }
+}
+
+impl Stage {
+    /// The stage of a rule that always behaves the same.
+    pub const ONLY: Self = Self { number: 0, last_step: u64::MAX };
 }

@@ -1,159 +1,158 @@
 //! The families of rules, and the tables and circuits that they compile to.
 //!
-//! A new family is a module here that implements [`Family`], and a variant of [`Rule`]. The compiler then points at
-//! the few places that must treat each family in its own way: its meaning in [`resolve`], its form in a snapshot,
-//! and its colours. A family that has no [`table`] also needs kernels, which `engine::packed::program` picks.
+//! A family is a module here that implements [`RuleInfo`] and [`Family`], and has a line in [`NOTATIONS`]. Nothing else
+//! asks which family a rule is of. Engines ask only for its [`Algorithm`].
 
+mod algorithm;
 pub(crate) mod chance;
 pub(crate) mod circuit;
 pub(crate) mod edges;
 mod family;
 pub(crate) mod golly;
+mod info;
 pub(crate) mod language;
 pub(crate) mod pulse;
+mod report;
 pub(crate) mod resolve;
+pub(crate) mod saved;
 pub(crate) mod table;
 pub(crate) mod tally;
 pub(crate) mod wide;
 
-use std::mem::discriminant;
 use std::ops::Deref;
 use std::sync::Arc;
 
-pub(crate) use family::Family;
+pub(crate) use algorithm::{Algorithm, LocalRule};
+use family::Notation;
+pub(crate) use family::{Family, Stage, Tint};
 use golly::{GollyRule, Wolfram, WolframForm};
-use language::RulesFile;
-use pulse::Pulse;
+pub use info::{Parameter, RuleInfo, StateKind};
+pub use report::{CpuRule, RuleReport, TableReport};
 pub(crate) use tally::Tally;
-use wide::{WideRule, is_wide_notation};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::field::{Size, Topology};
+use crate::settings::Settings;
 
-/// A rule of any family. It is cheap to clone, and has all the methods of [`Family`].
+/// Each family that has rulestrings. A text goes to the first that it resembles, and to Golly's if it resembles none.
+const NOTATIONS: &[Notation] = &[pulse::NOTATION, wide::NOTATION, golly::NOTATION];
+
+/// A rule of any family. It is cheap to clone, and has all the methods of [`RuleInfo`].
+///
+/// ```
+/// use pulsefield::Rule;
+///
+/// let rule = Rule::from_rulestring("23/36")?;
+/// assert_eq!((rule.name(), rule.state_count()), ("B36/S23", 2));
+/// assert_eq!(Rule::from_text("a:b\n(((").unwrap_err().line(), Some(2));
+/// # Ok::<(), pulsefield::Error>(())
+/// ```
 #[derive(Clone, Debug)]
-pub(crate) enum Rule {
-    Pulse(Pulse),
-    /// A `.rules` file.
-    RulesFile(Arc<RulesFile>),
-    /// A rulestring or a `.rule` file.
-    Golly(Arc<GollyRule>),
-    /// Larger than Life or HROT.
-    Wide(Arc<WideRule>),
-}
+pub struct Rule(Arc<dyn Family>);
 
 impl Deref for Rule {
-    type Target = dyn Family;
+    type Target = dyn RuleInfo;
 
     fn deref(&self) -> &Self::Target {
-        match self {
-            Self::Pulse(pulse) => pulse,
-            Self::RulesFile(rules_file) => &**rules_file,
-            Self::Golly(golly) => &**golly,
-            Self::Wide(wide) => &**wide,
-        }
+        &*self.0
     }
 }
 
 impl Rule {
-    /// Reads a rulestring of any family, with no topology after it.
+    pub(crate) fn new(family: impl Family + 'static) -> Self {
+        Self(Arc::new(family))
+    }
+
+    /// Reads a rulestring of any family, with no topology after it. It opens no file.
+    ///
+    /// # Errors
+    /// If the text is no rulestring.
     pub fn from_rulestring(text: &str) -> Result<Self> {
-        match is_wide_notation(text) {
-            true => WideRule::from_rulestring(text).map(Self::from),
-            false => GollyRule::from_rulestring(text).map(Self::from),
-        }
+        let notation = NOTATIONS.iter().find(|notation| (notation.resembles)(text));
+        (notation.unwrap_or(&golly::NOTATION).read)(text)
     }
 
-    /// The settings of the pulse rule, for a feature that only that family has.
-    pub fn as_pulse(&self) -> Option<&Pulse> {
-        if let Self::Pulse(pulse) = self { Some(pulse) } else { None }
+    /// Whether a text is meant to be a rulestring, even if it has a mistake.
+    pub(crate) fn resembles_rulestring(text: &str) -> bool {
+        NOTATIONS.iter().any(|notation| (notation.resembles)(text))
     }
 
-    /// The rules file, for a feature that only that family has.
-    pub fn as_rules_file(&self) -> Option<&Arc<RulesFile>> {
-        if let Self::RulesFile(rules_file) = self { Some(rules_file) } else { None }
+    pub(crate) fn family(&self) -> &dyn Family {
+        &*self.0
     }
 
-    /// The rule, if it is one of Wolfram's.
-    pub fn as_wolfram(&self) -> Option<Wolfram> {
-        if let Self::Golly(golly) = self { golly.wolfram() } else { None }
+    /// The same rule with another seed for its chances. A rule that has no chance stays as it is.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        let differs = self.chance_seed().is_some_and(|old| old != seed);
+        differs.then(|| self.0.with_seed(seed)).flatten().unwrap_or(self)
     }
 
-    /// One of Wolfram's rules in another form. Any other rule stays as it is.
-    pub fn in_wolfram_form(&self, form: WolframForm) -> Self {
-        self.as_wolfram()
-            .map_or_else(|| self.clone(), |wolfram| GollyRule::from(Wolfram { form, ..wolfram }).into())
+    /// The same rule with a new value for one of its [`RuleInfo::parameters`].
+    ///
+    /// # Errors
+    /// If it has no such parameter, or the value is out of range.
+    pub fn with_parameter(&self, parameter: &Parameter) -> Result<Self> {
+        let (Parameter::Number { name, .. } | Parameter::Step { name, .. }) = parameter;
+        let unknown = || Err(Error::input(format!("rule {} has no parameter {name}", self.name())));
+        self.0.with_parameter(parameter).unwrap_or_else(unknown)
+    }
+
+    /// The same rule with the settings that belong to its family. It refuses those that belong to another.
+    pub(crate) fn with_settings(self, settings: &Settings) -> Result<Self> {
+        Ok(self.0.with_settings(settings)?.unwrap_or(self))
+    }
+
+    /// Whether its name alone would give another rule, since it has a text or settings of its own.
+    pub(crate) fn is_more_than_its_name(&self) -> bool {
+        self.has_text() || self.0.settings() != Settings::default()
+    }
+
+    /// Whether the rule's own file gives icons to its states.
+    pub fn has_icons(&self) -> bool {
+        self.0.icons().is_some()
+    }
+
+    /// The first live state of a generated start, or the background if there is none.
+    pub fn first_live_state(&self) -> u8 {
+        self.0.seeds(1).map_or(self.background(), |seeds| seeds.solid[0])
+    }
+
+    /// A rule that draws rows, in another form. Any other rule stays as it is.
+    pub(crate) fn in_wolfram_form(&self, form: WolframForm) -> Self {
+        let in_form = |wolfram| Self::new(GollyRule::from(Wolfram { form, ..wolfram }));
+        self.0.row_rule().map_or_else(|| self.clone(), in_form)
     }
 
     /// The rule as it acts on a field of this shape. On a single row, Wolfram's rules have nowhere to draw a picture.
-    pub fn on_field(&self, size: Size, topology: Topology) -> Self {
+    pub(crate) fn on_field(&self, size: Size, topology: Topology) -> Self {
         let is_one_row = size.height == 1 && !topology.open_axes()[1];
         if is_one_row { self.in_wolfram_form(WolframForm::InPlace) } else { self.clone() }
     }
 
-    /// The same rule with another seed for its chances. A rule that has no chance stays as it is.
-    pub fn with_seed(self, seed: u64) -> Self {
-        match self.as_rules_file() {
-            Some(rules_file) if self.chance_seed().is_some_and(|old| old != seed) => {
-                rules_file.with_seed(seed).into()
-            }
-            _ => self,
-        }
-    }
-
-    /// Whether its states are plain numbers, as in Golly.
-    pub fn has_numbered_states(&self) -> bool {
-        matches!(self, Self::Golly(_) | Self::Wide(_))
-    }
-
-    /// Whether a file defines it, and not its name alone.
-    pub fn has_text(&self) -> bool {
-        self.source() != self.name()
-    }
-
     /// Whether a state's number means the same kind of thing to both rules.
     pub fn has_states_like(&self, other: &Self) -> bool {
-        discriminant(self) == discriminant(other)
-            || (self.has_numbered_states() && other.has_numbered_states())
+        let kind = self.state_kind();
+        kind == other.state_kind() && (kind != StateKind::Packed || self.family_name() == other.family_name())
     }
 
-    /// Whether both rules were read from the same text. Their settings may differ.
+    /// Whether both rules were read from the same text. Their parameters and their seeds may differ.
     pub fn same_source(&self, other: &Self) -> bool {
         let (one, another) = (self.source(), other.source());
         // Clones share their text, which can be megabytes long.
-        discriminant(self) == discriminant(other) && (std::ptr::eq(one, another) || one == another)
+        self.family_name() == other.family_name() && (std::ptr::eq(one, another) || one == another)
     }
 }
 
 /// Rules are equal if they have the same source and the same settings.
 impl PartialEq for Rule {
     fn eq(&self, other: &Self) -> bool {
-        self.same_source(other)
-            && self.as_pulse() == other.as_pulse()
-            && self.chance_seed() == other.chance_seed()
+        self.same_source(other) && self.0.settings() == other.0.settings()
     }
 }
 
-impl From<Pulse> for Rule {
-    fn from(pulse: Pulse) -> Self {
-        Self::Pulse(pulse)
-    }
-}
-
-impl From<RulesFile> for Rule {
-    fn from(rules_file: RulesFile) -> Self {
-        Self::RulesFile(Arc::new(rules_file))
-    }
-}
-
-impl From<GollyRule> for Rule {
-    fn from(golly: GollyRule) -> Self {
-        Self::Golly(Arc::new(golly))
-    }
-}
-
-impl From<WideRule> for Rule {
-    fn from(wide: WideRule) -> Self {
-        Self::Wide(Arc::new(wide))
+impl<F: Family + 'static> From<F> for Rule {
+    fn from(family: F) -> Self {
+        Self::new(family)
     }
 }

@@ -12,12 +12,11 @@ use super::{cpu, name, ordinary};
 use crate::engine::{Backend, Options};
 use crate::error::{Error, Result};
 use crate::field::start::DEFAULT_SEED;
-use crate::format::load::load;
 #[cfg(feature = "gpu")]
 use crate::gpu::Gpu;
 use crate::rule::Rule;
-use crate::run::{Run, check};
 use crate::setup::Setup;
+use crate::simulation::{Simulation, check};
 
 /// Up to this many cells, `auto` leaves ordinary runs to the CPU, which ends them before a GPU has compiled their rule.
 const SMALL_RUN_CELLS: u64 = 1 << 20;
@@ -55,7 +54,7 @@ impl Runner {
     ) -> Result<(Self, Option<String>)> {
         let mut options = Options { history: Some(0), ..options.clone() };
         // Starting a run of the first row picks the back end, or refuses it, just as any run would.
-        let trial = Run::new(&checked.first, &options)?;
+        let trial = Simulation::new(&checked.first, &options)?;
         #[cfg(feature = "gpu")]
         {
             options.gpu = trial.gpu().cloned().map(Into::into).unwrap_or_default();
@@ -65,7 +64,7 @@ impl Runner {
         options.backend = if prefers_cpu { Backend::Cpu } else { trial.backend() };
         let latest_rule = Mutex::new(checked.first.rule.clone());
         let runner = Self { plan, backend: trial.backend(), options, should_stop, latest_rule };
-        Ok((runner, trial.note().map(String::from)))
+        Ok((runner, trial.backend_note().map(String::from)))
     }
 
     #[cfg(feature = "gpu")]
@@ -97,17 +96,17 @@ impl Runner {
 
     fn load(&self, row: u64) -> Result<Job> {
         self.steps().check_stop()?;
-        let request = self.plan.request(row);
-        let loaded = load(&request)?;
-        let rule_name = name::spell(request.rule.as_deref(), &loaded);
+        let settings = self.plan.settings_of(row);
+        let loaded = self.plan.load(&settings)?;
+        let rule_name = name::spell(settings.rule.as_deref(), &loaded);
         let mut setup = loaded.setup;
         check::setup(&setup, self.options.max_worlds)?;
         let world = if self.backend == Backend::Reference { None } else { SmallWorld::of(&setup)? };
         if world.is_none() {
             self.share_tables(&mut setup.rule);
         }
-        let seed = request.seed.or(setup.rule.chance_seed()).unwrap_or(DEFAULT_SEED);
-        Ok(Job { rule_name, seed, spin: request.spin, setup, world, motion: None })
+        let seed = settings.seed.or(setup.rule.chance_seed()).unwrap_or(DEFAULT_SEED);
+        Ok(Job { rule_name, seed, spin: settings.spin, setup, world, motion: None })
     }
 
     fn share_tables(&self, rule: &mut Rule) {

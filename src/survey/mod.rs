@@ -5,6 +5,7 @@
 //! order, so memory does not depend on their number.
 
 mod batch;
+mod builder;
 mod cpu;
 #[cfg(feature = "gpu")]
 mod gpu;
@@ -13,21 +14,30 @@ mod ordinary;
 mod plan;
 mod row;
 #[cfg(feature = "cli")]
-pub(crate) mod table;
+mod sheet;
+#[cfg(feature = "cli")]
+mod table;
 #[cfg(test)]
 mod tests;
 mod world;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use batch::Runner;
+pub use builder::Survey;
 pub(crate) use plan::{Rules, SeedList, SurveyPlan};
-pub use row::SurveyRow;
-pub(crate) use row::{Finding, StopCheck};
+pub(crate) use row::StopCheck;
+pub use row::{Finding, SurveyRow};
+#[cfg(feature = "cli")]
+pub use sheet::ContactSheet;
+#[cfg(feature = "cli")]
+pub use table::SurveyTable;
 
 use crate::engine::{Backend, Options};
 use crate::error::{Message, Result};
+use crate::platform;
+use crate::platform::output::Inputs;
 
 /// The most rows in a batch, and the most cells. Both are enough to fill a large GPU.
 const MAX_BATCH_ROWS: u64 = 1 << 14;
@@ -36,10 +46,11 @@ const MAX_BATCH_CELLS: u64 = 1 << 26;
 /// often leave cores idle.
 const BATCH_TIME: Duration = Duration::from_millis(200);
 
-/// A survey under way. It gives each row's outcome in order, and ends after the first error.
-pub(crate) struct Survey {
+/// A survey under way, from [`Survey::start`]. It gives each row in order, and ends after the first error.
+pub struct SurveyRun {
     runner: Runner,
     notes: Vec<Message>,
+    inputs: Inputs,
     /// The first row of the next batch.
     next_row: u64,
     batch_rows: u64,
@@ -47,16 +58,17 @@ pub(crate) struct Survey {
     finished: std::vec::IntoIter<Result<Finding>>,
 }
 
-impl Survey {
+impl SurveyRun {
     /// Checks every rule, and picks the back end. Once `should_stop` says so, the survey gives the rows that are
     /// done, and then an interruption.
-    pub fn new(plan: SurveyPlan, options: &Options, should_stop: Arc<StopCheck>) -> Result<Self> {
+    pub(crate) fn new(plan: SurveyPlan, options: &Options, should_stop: Arc<StopCheck>) -> Result<Self> {
         let checked = plan.check()?;
         let (runner, note) = Runner::new(plan, &checked, options, should_stop)?;
         let max_batch_rows = (MAX_BATCH_CELLS / checked.largest_cells).clamp(1, MAX_BATCH_ROWS);
         Ok(Self {
             runner,
             notes: checked.notes.into_iter().chain(note.map(Message::from)).collect(),
+            inputs: checked.inputs,
             next_row: 0,
             batch_rows: 0,
             max_batch_rows,
@@ -69,7 +81,17 @@ impl Survey {
         &self.notes
     }
 
-    pub fn plan(&self) -> &SurveyPlan {
+    /// The files that it reads.
+    pub fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
+    /// How many rows it has in all.
+    pub fn rows(&self) -> u64 {
+        self.plan().rows()
+    }
+
+    pub(crate) fn plan(&self) -> &SurveyPlan {
         &self.runner.plan
     }
 
@@ -78,6 +100,7 @@ impl Survey {
         self.runner.backend
     }
 
+    /// The device that computes the steps, if one does.
     #[cfg(feature = "gpu")]
     pub fn gpu(&self) -> Option<&crate::gpu::Gpu> {
         self.runner.gpu()
@@ -95,14 +118,14 @@ impl Survey {
         let count = self.batch_rows.max(least).min(self.max_batch_rows);
         let rows = self.next_row..self.next_row.saturating_add(count).min(self.plan().rows());
         self.next_row = rows.end;
-        let began = Instant::now();
+        let began = platform::now();
         let outcomes = self.runner.run(rows);
         self.batch_rows = if began.elapsed() < BATCH_TIME { count * 2 } else { count / 2 };
         outcomes
     }
 }
 
-impl Iterator for Survey {
+impl Iterator for SurveyRun {
     type Item = Result<Finding>;
 
     fn next(&mut self) -> Option<Self::Item> {

@@ -26,7 +26,8 @@ pub(super) fn spell(given: Option<&str>, loaded: &Loaded) -> String {
 
 /// A rule's name. Golly's name for a Generations rule has no labels, so it gets them here.
 fn labelled(rule: &Rule) -> String {
-    let is_rulestring = matches!(rule, Rule::Golly(golly) if golly.text().is_none());
+    // The base64 of a MAP rule may hold slashes too.
+    let is_rulestring = !rule.has_text() && !rule.name().starts_with("MAP");
     match rule.name().split('/').collect::<Vec<_>>()[..] {
         [survival, birth, states] if is_rulestring => format!("B{birth}/S{survival}/C{states}"),
         _ => rule.name().to_owned(),
@@ -41,4 +42,16 @@ pub(super) fn is_text_in_spreadsheet(name: &str) -> bool {
     let may_be_date =
         MONTHS.iter().any(|month| lower.starts_with(month)) && lower.ends_with(char::is_numeric);
     is_path || (name.starts_with(char::is_alphabetic) && !may_be_date && lower != "true" && lower != "false")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_generations_rules_are_given_labels() {
+        let named = |text: &str| labelled(&Rule::from_rulestring(text).unwrap());
+        assert_eq!(named("345/2/4"), "B2/S345/C4");
+        assert_eq!(named("MAPAB/D/g"), "MAPAB/D/g");
+    }
 }

@@ -8,15 +8,15 @@ use crate::error::Result;
 use crate::field::digest::digest;
 use crate::field::{Cell, Patch, Rect, Size};
 use crate::memory::ensure_room;
-use crate::run::Run;
 use crate::setup::Setup;
+use crate::simulation::Simulation;
 
 pub(super) fn run(setup: &Setup, steps: Steps, options: &Options) -> Result<Ending> {
     steps.check_stop()?;
-    let mut run = Run::new(setup, options)?;
+    let mut run = Simulation::new(setup, options)?;
     let mut watch =
         |_| if steps.check_stop().is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-    run.seek(setup.step + steps.unobserved(), &mut watch)?;
+    run.travel_to(setup.step + steps.unobserved(), &mut watch)?;
 
     let (mut earlier, mut previous) = (Vec::new(), None);
     for steps_left in (1..=steps.compared()).rev() {
@@ -34,7 +34,7 @@ pub(super) fn run(setup: &Setup, steps: Steps, options: &Options) -> Result<Endi
     let (mut last, digest) = (read_worlds(&run)?, digest(run.field())?);
     let background = Cell::new(run.rule().background());
     let changed = previous.map_or(0, |previous| differences(&previous, &last, background));
-    let population = run.counts()?.population;
+    let population = run.capped_counts()?.population;
     let mut period =
         earlier.iter().rev().position(|&earlier| earlier == (digest, run.phase())).map(|at| at as u32 + 1);
     if let Some(lag) = period {
@@ -45,7 +45,7 @@ pub(super) fn run(setup: &Setup, steps: Steps, options: &Options) -> Result<Endi
     Ok(Ending { cells: last.swap_remove(0), population, digest, motion: Motion { changed, period } })
 }
 
-fn read_worlds(run: &Run) -> Result<Vec<Patch>> {
+fn read_worlds(run: &Simulation) -> Result<Vec<Patch>> {
     let read = |(world, &size): (u32, &Size)| {
         ensure_room(size.cells(), format_args!("a copy of a field of {size}"))?;
         run.field().read(world, Rect::whole(size))

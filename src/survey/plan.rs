@@ -5,10 +5,13 @@ use std::ops::RangeInclusive;
 use rayon::prelude::*;
 
 use crate::error::{Error, Message, Result, Setting, message};
-use crate::format::load::{Request, load};
+use crate::format::MAX_STEP;
+use crate::format::load::{InMemory, Loaded, load_from};
 use crate::format::rule_list::RuleList;
-use crate::format::{MAX_STEP, paths};
+use crate::platform::output::Inputs;
+use crate::platform::{fs, paths};
 use crate::rule::pulse::Pulse;
+use crate::settings::Settings;
 use crate::setup::Setup;
 
 /// A Life-like rule says yes or no to each of the counts 0 to 8, once for birth and once for survival.
@@ -33,7 +36,8 @@ pub(crate) enum SeedList {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SurveyPlan {
     /// What all rows have in common. It also gives the rule, the seed or the spin where none are listed below.
-    pub request: Request,
+    pub settings: Settings,
+    pub in_memory: Option<InMemory>,
     pub rules: Option<Rules>,
     pub seeds: Option<SeedList>,
     pub spins: Option<Vec<f64>>,
@@ -46,6 +50,7 @@ pub(super) struct Checked {
     /// The most cells in any row's start.
     pub largest_cells: u64,
     pub notes: Vec<Message>,
+    pub inputs: Inputs,
 }
 
 impl Rules {
@@ -78,30 +83,34 @@ impl SurveyPlan {
         self.lengths().into_iter().fold(1, u64::saturating_mul)
     }
 
-    /// The request that a single run of this row would make.
-    pub fn request(&self, row: u64) -> Request {
+    /// The settings of a single run of this row.
+    pub fn settings_of(&self, row: u64) -> Settings {
         let [_, seeds, spins] = self.lengths();
         self.combination(row / spins / seeds, row / spins % seeds, row % spins)
     }
 
-    fn combination(&self, rule: u64, seed: u64, spin: u64) -> Request {
-        let mut request = self.request.clone();
+    pub fn load(&self, settings: &Settings) -> Result<Loaded> {
+        load_from(self.in_memory.as_ref(), settings)
+    }
+
+    fn combination(&self, rule: u64, seed: u64, spin: u64) -> Settings {
+        let mut settings = self.settings.clone();
         if let Some(rules) = &self.rules {
             let rule = match rules {
                 Rules::Listed(list) => list.rules()[rule as usize].clone(),
                 Rules::LifeLike => life_like(rule),
             };
-            (request.rule, request.rule_text) =
+            (settings.rule, settings.rule_text) =
                 if rule.contains('\n') { (None, Some(rule)) } else { (Some(rule), None) };
         }
         if let Some(seeds) = &self.seeds {
-            request.seed = Some(match seeds {
+            settings.seed = Some(match seeds {
                 SeedList::Each(seeds) => seeds[seed as usize],
                 SeedList::Range(range) => range.start() + seed,
             });
         }
-        request.spin = self.spins.as_ref().map(|spins| spins[spin as usize]).or(request.spin);
-        request
+        settings.spin = self.spins.as_ref().map(|spins| spins[spin as usize]).or(settings.spin);
+        settings
     }
 
     /// Finds what is wrong with the settings before any row runs, so that a long survey does not fail near its end.
@@ -112,21 +121,28 @@ impl SurveyPlan {
             _ => None,
         };
         let check_rule = |index: usize| {
-            let setup = self.load_checked(&self.combination(index as u64, 0, 0));
-            let setup =
-                setup.map_err(|error| listed.iter().fold(error, |error, list| list.blame(index, error)))?;
-            Ok((setup.worlds.iter().map(|world| world.size.cells()).sum::<u64>(), setup.rule.warnings()))
+            let loaded = self.load_checked(&self.combination(index as u64, 0, 0));
+            let Loaded { setup, inputs, .. } =
+                loaded.map_err(|error| listed.iter().fold(error, |error, list| list.blame(index, error)))?;
+            Ok((
+                setup.worlds.iter().map(|world| world.size.cells()).sum::<u64>(),
+                setup.rule.warnings(),
+                inputs,
+            ))
         };
         let rules = listed.map_or(1, |list| list.rules().len());
         // Collecting every result first makes the error that is reported the earliest one.
         let results: Vec<Result<_>> = (0..rules).into_par_iter().map(check_rule).collect();
-        let (cells, warnings): (Vec<_>, Vec<_>) = results.into_iter().collect::<Result<_>>()?;
+        let (cells, warnings, read): (Vec<_>, Vec<_>, Vec<_>) = results.into_iter().collect::<Result<_>>()?;
+        let mut inputs = listed.map(|list| list.inputs.clone()).unwrap_or_default();
+        read.iter().for_each(|read| inputs.add_all(read));
 
         // The note about the start should not name the first seed as if it were the only one.
-        let first = load(&Request { seed: self.request.seed, ..self.request(0) })?;
+        let first = self.load(&Settings { seed: self.settings.seed, ..self.settings_of(0) })?;
         let later_warnings = warnings.into_iter().skip(1).flatten().map(Message::from);
         Ok(Checked {
             first: first.setup,
+            inputs,
             largest_cells: cells.into_iter().max().unwrap_or(1),
             notes: first.notes.into_iter().chain(later_warnings).collect(),
         })
@@ -143,10 +159,10 @@ impl SurveyPlan {
         for &spin in self.spins.iter().flatten() {
             Pulse::default().with_spin(spin)?;
         }
-        match &self.request.input {
+        match &self.settings.input {
             Some(path)
                 if paths::is_standard_stream(path)
-                    || (path.exists() && !path.is_file() && !path.is_dir()) =>
+                    || (fs::exists(path) && !fs::is_file(path) && !fs::is_folder(path)) =>
             {
                 Err(Error::input("a survey reads its input once for each row, so that cannot be a stream"))
             }
@@ -154,8 +170,9 @@ impl SurveyPlan {
         }
     }
 
-    fn load_checked(&self, request: &Request) -> Result<Setup> {
-        let setup = load(request)?.setup;
+    fn load_checked(&self, settings: &Settings) -> Result<Loaded> {
+        let loaded = self.load(settings)?;
+        let setup = &loaded.setup;
         if setup.topology.is_open() {
             let advice = message![Setting::named("size"), " and no ", Setting::with_value("edges", "open")];
             return Err(Error::input(message!["a survey needs bounded worlds: give ", advice]));
@@ -163,7 +180,7 @@ impl SurveyPlan {
         if setup.step.saturating_add(self.steps) > MAX_STEP {
             return Err(Error::input(format!("a run cannot go past the limit of step {MAX_STEP}")));
         }
-        Ok(setup)
+        Ok(loaded)
     }
 }
 

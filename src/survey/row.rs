@@ -1,7 +1,10 @@
 //! What a survey finds out about each world.
 
+use crate::colour::shades::Shades;
+use crate::colour::{Look, Rgb};
 use crate::error::{Error, Result};
 use crate::field::Patch;
+use crate::format::array::Array;
 use crate::rule::Rule;
 
 /// The longest period that a survey looks for.
@@ -29,12 +32,22 @@ pub struct SurveyRow {
 }
 
 /// A row, with all that is needed to draw its last field.
-pub(crate) struct Finding {
+pub struct Finding {
+    /// How the world ended.
     pub row: SurveyRow,
-    pub rule: Rule,
-    pub step: u64,
-    /// Those of world 0.
+    pub(crate) rule: Rule,
+    pub(crate) step: u64,
+    /// The cells of world 0.
     pub cells: Patch,
+}
+
+impl Finding {
+    /// Those cells with one pixel each, as [`Simulation::image`](crate::Simulation::image) would draw them.
+    pub fn image(&self) -> Array<Rgb> {
+        let (shades, size) = (Shades::new(&self.rule, self.step, &Look::default()), self.cells.size());
+        let values = self.cells.cells().map(|cell| shades.colour(cell.state, cell.well)).collect();
+        Array { area: size.into(), size, values }
+    }
 }
 
 /// What stepping a world gives, whichever way it was stepped.

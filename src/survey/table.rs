@@ -5,18 +5,21 @@ use std::path::Path;
 use super::SurveyRow;
 use super::name::is_text_in_spreadsheet;
 use crate::error::{Error, Result};
-use crate::format::output::PendingFile;
+use crate::platform::output::PendingFile;
 
 const COLUMNS: [&str; 7] = ["rule", "seed", "spin", "population", "changed", "period", "digest"];
 
-pub(crate) struct Table(csv::Writer<PendingFile>);
+/// A survey's rows as a CSV file.
+pub struct SurveyTable(csv::Writer<PendingFile>);
 
-impl Table {
+impl SurveyTable {
+    /// Starts the file with its heading.
     pub fn create(path: &Path) -> Result<Self> {
         let mut table = Self(csv::Writer::from_writer(PendingFile::create(path)?));
         table.write(COLUMNS).map(|()| table)
     }
 
+    /// Writes one row.
     pub fn add(&mut self, row: &SurveyRow) -> Result<()> {
         // Only a rule that has no file can be left with such a name. To a spreadsheet, an apostrophe means text.
         let mark = if is_text_in_spreadsheet(&row.rule) { "" } else { "'" };
@@ -31,10 +34,12 @@ impl Table {
         ])
     }
 
+    /// Hands the rows so far to whoever is reading a stream.
     pub fn flush(&mut self) -> Result<()> {
         self.0.flush().map_err(|cause| self.0.get_ref().failure(cause))
     }
 
+    /// As [`PendingFile::reader_has_left`].
     pub fn reader_has_left(&self) -> bool {
         self.0.get_ref().reader_has_left()
     }

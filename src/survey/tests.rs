@@ -6,8 +6,8 @@ use super::*;
 use crate::engine::Tuning;
 use crate::field::Size;
 use crate::field::start::Start;
-use crate::format::load::Request;
 use crate::format::rule_list::RuleList;
+use crate::settings::Settings;
 
 /// Life-like rules with and without B0, and Generations rules on two, three and eight planes.
 const TOTALISTIC: [&str; 10] = [
@@ -26,10 +26,13 @@ const TOTALISTIC: [&str; 10] = [
 const SIZES: [(u32, u32); 7] = [(1, 1), (2, 3), (5, 40), (32, 16), (33, 17), (64, 8), (70, 1)];
 
 fn plan(rules: &[&str], (width, height): (u32, u32), steps: u64) -> SurveyPlan {
-    let request =
-        Request { size: Some(Size::new(width, height)), start: Some(Start::Soup(0.4)), ..Request::default() };
+    let settings = Settings {
+        size: Some(Size::new(width, height)),
+        start: Some(Start::Soup(0.4)),
+        ..Settings::default()
+    };
     let rules = Some(Rules::Listed(RuleList::new(rules.iter().map(|&rule| rule.into()).collect())));
-    SurveyPlan { request, rules, steps, ..SurveyPlan::default() }
+    SurveyPlan { settings, rules, steps, ..SurveyPlan::default() }
 }
 
 fn on(backend: Backend, tuning: Tuning) -> Options {
@@ -43,7 +46,7 @@ fn on(backend: Backend, tuning: Tuning) -> Options {
 }
 
 fn rows(plan: &SurveyPlan, options: &Options) -> Vec<SurveyRow> {
-    Survey::new(plan.clone(), options, Arc::new(|| false))
+    SurveyRun::new(plan.clone(), options, Arc::new(|| false))
         .unwrap()
         .map(|outcome| outcome.unwrap().row)
         .collect()
@@ -79,10 +82,10 @@ fn life_like_and_generations_rules_match_the_reference_on_any_size() {
 fn the_pulse_rule_matches_the_reference_with_any_weights_and_colours() {
     for (size, colours) in [((2, 3), 1), ((33, 17), 5), ((64, 8), 64)] {
         let mut plan = plan(&["pulse"], size, 30);
-        (plan.request.colours, plan.request.start) = (Some(colours), Some(Start::Soup(0.1)));
+        (plan.settings.colours, plan.settings.start) = (Some(colours), Some(Start::Soup(0.1)));
         assert_all_agree(&SurveyPlan { spins: Some(vec![-1.0, 0.0, 0.3]), ..plan.clone() });
         // A disc folds, and these weights reach the threshold with two neighbours or with none.
-        (plan.request.weights, plan.request.start) =
+        (plan.settings.weights, plan.settings.start) =
             (Some([64, 0, 63, 1, 64, 37, 2, 21]), Some(Start::Disc(3)));
         assert_all_agree(&plan);
     }
@@ -103,7 +106,7 @@ fn a_period_counts_only_once_the_field_has_come_round() {
         [(5, 0, None), (5, 4, None), (5, 5, Some(5)), (64, 64, Some(64)), (65, 200, None)]
     {
         let mut plan = plan(&[&format!("/0/{states}")], (1, 1), steps);
-        plan.request.start = Some(Start::Empty);
+        plan.settings.start = Some(Start::Empty);
         let row = &assert_all_agree(&plan)[0];
         assert_eq!((row.period, row.changed), (period, steps.min(1)), "{states} states, {steps} steps");
     }
@@ -139,7 +142,7 @@ fn a_stop_ends_the_rows_with_an_interruption() {
         SurveyPlan { seeds: Some(SeedList::Range(0..=u64::MAX)), ..plan(&["Life"], (8, 8), 3) },
     );
     let should_stop = Arc::new(move || seen.load(Ordering::Relaxed));
-    let mut survey = Survey::new(plan, &on(Backend::Cpu, Tuning::default()), should_stop).unwrap();
+    let mut survey = SurveyRun::new(plan, &on(Backend::Cpu, Tuning::default()), should_stop).unwrap();
     assert_eq!(survey.next().unwrap().unwrap().row.seed, 0);
     stop.store(true, Ordering::Relaxed);
     assert!(survey.last().unwrap().is_err_and(|error| error.is_interruption()));
@@ -160,7 +163,7 @@ fn the_shaders_are_portable_and_match_their_structs() {
     use crate::gpu::reflect::assert_same_layout;
 
     for (rule, workgroup_bytes) in [("Life", 16384), ("345/2/4", 0), ("pulse", 16384)] {
-        let setup = crate::format::load::load(&plan(&[rule], (64, 64), 0).request(0)).unwrap().setup;
+        let setup = crate::format::load::load(&plan(&[rule], (64, 64), 0).settings_of(0)).unwrap().setup;
         let world = world::SmallWorld::of(&setup).unwrap().unwrap();
         let shader = shader(&world, Sharing::new(&world, true, workgroup_bytes));
         shader.assert_portable();

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::field::digest::of_plain_world;
 use crate::field::packing::{plane_word, word_codes};
 use crate::field::{Patch, Rect, Size, Topology};
-use crate::rule::Rule;
+use crate::rule::Algorithm;
 use crate::rule::pulse::{Packing, State};
 use crate::setup::Setup;
 
@@ -49,12 +49,12 @@ pub(super) struct SmallWorld {
 
 impl RuleData {
     fn of(setup: &Setup) -> Option<Self> {
-        match &setup.rule {
-            Rule::Golly(golly) => {
-                let [birth, survival] = golly.totalistic_counts()?;
-                Some(Self::Totalistic { birth, survival, states: golly.state_count() as u16 })
+        match setup.rule.algorithm() {
+            Algorithm::Local(local) => {
+                let [birth, survival] = local.totalistic_counts()?;
+                Some(Self::Totalistic { birth, survival, states: setup.rule.state_count() as u16 })
             }
-            Rule::Pulse(pulse) if pulse.nova.is_none() && !setup.cell_kinds().wells => {
+            Algorithm::Pulse(pulse) if pulse.nova.is_none() && !setup.cell_kinds().wells => {
                 let colour_bits = Packing::new(pulse, setup.cell_kinds()).colour_bits;
                 Some(Self::Pulse { weights: pulse.weights, colour_bits })
             }

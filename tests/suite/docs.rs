@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::support::{pulsefield, repository};
 
-/// The others would open a window or take minutes, so only their options are checked.
+/// These run as they are. `bench` would take minutes, so only its options are checked. The rest open the window.
 const COMMANDS: [&str; 8] =
     ["run", "survey", "record", "check", "explain", "list", "adapters", "completions"];
 
@@ -24,6 +24,19 @@ fn arguments(line: &str) -> Option<Vec<String>> {
     is_ours.then(|| words.into_iter().take_while(|word| word != "|" && word != ">").collect())
 }
 
+#[cfg(target_os = "linux")]
+fn open_window(folder: &Path, arguments: &[String]) {
+    use crate::window::driver::{Display, Window};
+
+    let in_repository = |word: &String| match word.starts_with("examples/") {
+        true => repository(word).display().to_string(),
+        false => word.clone(),
+    };
+    let arguments: Vec<_> = arguments.iter().filter(|&word| word != "view").map(in_repository).collect();
+    let (display, arguments) = (Display::start(), arguments.iter().map(String::as_str).collect::<Vec<_>>());
+    Window::open(&display, folder, &arguments).expect_title(" - step ");
+}
+
 /// Gives the number of commands on the page.
 fn run_page(path: &Path) -> usize {
     let page = fs::read_to_string(path).unwrap();
@@ -37,7 +50,12 @@ fn run_page(path: &Path) -> usize {
             continue;
         }
         for mut arguments in text.replace("\\\n", " ").lines().filter_map(arguments) {
-            if !arguments.first().is_some_and(|command| COMMANDS.contains(&command.as_str())) {
+            let command = arguments.first().map_or("view", String::as_str);
+            if !COMMANDS.contains(&command) {
+                #[cfg(target_os = "linux")]
+                if command != "bench" {
+                    open_window(folder.path(), &arguments);
+                }
                 arguments.push("--help".into());
             }
             let output = pulsefield(folder.path()).args(&arguments).output().unwrap();

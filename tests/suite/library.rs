@@ -77,3 +77,22 @@ fn the_open_plane_has_signed_places_and_redo() {
         input_error(torus.set_cells_at(0, [(Point::new(-1, 0), Cell::new(1))])).contains("outside world 0")
     );
 }
+
+#[test]
+fn a_save_replaces_an_input_only_if_that_loses_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let (picture, pattern) = (folder.path().join("photo.png"), folder.path().join("glider.rle"));
+    std::fs::write(&pattern, "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!").unwrap();
+    let mut glider = Simulation::builder().input(&pattern).build().unwrap();
+    glider.advance(4).and_then(|()| glider.save(&pattern)).unwrap();
+    assert_eq!(Simulation::builder().input(&pattern).build().unwrap().step(), 4);
+
+    let mut png = png::Encoder::new(std::fs::File::create(&picture).unwrap(), 2, 2);
+    png.set_color(png::ColorType::Grayscale);
+    png.write_header().unwrap().write_image_data(&[0, 40, 200, 255]).unwrap();
+    let photo = std::fs::read(&picture).unwrap();
+    let field = Simulation::builder().input(&picture).rule("B3/S23").build().unwrap();
+    let refusal = field.save(&picture).unwrap_err().to_string();
+    assert!(refusal.contains("would overwrite the input"), "{refusal}");
+    assert_eq!(std::fs::read(&picture).unwrap(), photo);
+}

@@ -1,5 +1,7 @@
 //! Tests of the built program. They share one binary, since each takes long to link.
 
+#![expect(clippy::disallowed_methods, clippy::disallowed_types, reason = "the tests run on a desktop")]
+
 mod arrays;
 mod b0;
 mod bench;

@@ -1,7 +1,7 @@
 //! The real window, on a display of its own, driven by keys and the pointer.
 #![cfg(target_os = "linux")]
 
-mod driver;
+pub mod driver;
 
 use std::fs;
 

@@ -2,11 +2,11 @@
 
 mod adder;
 pub(crate) mod bits;
-mod census;
 mod chance;
 mod chunk;
 mod circuit;
 mod colour;
+mod count;
 pub(crate) mod counting;
 mod kernel;
 mod links;
@@ -26,7 +26,7 @@ mod wide;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use census::{Counted, SideCounts};
+use count::{Counted, SideCounts};
 use fearless_simd::Level;
 use pass::PassContext;
 use rayon::prelude::*;
@@ -34,10 +34,10 @@ use schedule::Scheduler;
 use sweep::Sweep;
 
 use super::packed::machine::{
-    Batch, BatchEnd, CellMask, Census, Flag, Machine, Pass, Side, Storage, WordWrite,
+    Batch, BatchEnd, CellCount, CellMask, Flag, Machine, Pass, Side, Storage, WordWrite,
 };
 use super::packed::plan::Plan;
-use super::packed::program::Algorithm;
+use super::packed::program::Compiled;
 use super::planes::Version;
 use super::{PlaneMemory, Planes};
 use crate::error::Result;
@@ -163,9 +163,9 @@ impl Storage for CpuMachine {
     type Checkpoint = (Vec<Vec<u32>>, Tally);
 
     fn new(&simd: &Level, plan: Arc<Plan>, layout: Layout, tally: Tally) -> Result<Self> {
-        let sweep = match &plan.program.algorithm {
-            Algorithm::Logic(logic) => Some(Sweep::new(&plan, logic)),
-            Algorithm::Lookup(_) | Algorithm::Wide(_) => None,
+        let sweep = match &plan.program.compiled {
+            Compiled::Logic(logic) => Some(Sweep::new(&plan, logic)),
+            Compiled::Lookup(_) | Compiled::Wide(_) => None,
         };
         let version = Version::new();
         let mut machine = Self {
@@ -254,9 +254,8 @@ impl Storage for CpuMachine {
         Planes {
             layout: self.layout.clone(),
             encoding: self.plan.program.encoding.clone(),
-            clock: self.version.clock,
+            version: self.version,
             side: self.side,
-            epoch: self.version.epoch,
             memory: PlaneMemory::Host { buffers: &self.front, stamps: &self.stamps },
         }
     }
@@ -282,10 +281,10 @@ impl Machine for CpuMachine {
         Ok(())
     }
 
-    fn census(&self) -> Result<Census> {
+    fn cell_count(&self) -> Result<CellCount> {
         let Self { plan, layout, front: buffers, stamps, .. } = self;
         let field = Counted { plan, layout, simd: self.simd, buffers, stamps, version: self.version };
-        Ok(self.counts.borrow_mut()[self.side].census(field, self.events))
+        Ok(self.counts.borrow_mut()[self.side].cell_count(field, self.events))
     }
 
     fn find_links(&self) -> Result<Vec<CellMask>> {

@@ -13,7 +13,7 @@ use super::tile::{Report, Tile};
 use super::wide;
 use crate::engine::packed::machine::Pass;
 use crate::engine::packed::plan::Plan;
-use crate::engine::packed::program::Algorithm;
+use crate::engine::packed::program::Compiled;
 use crate::field::layout::{Layout, Slab};
 use crate::field::{Point, packing};
 
@@ -97,19 +97,19 @@ impl PassContext<'_> {
                 first_row: slab.row_offset(top) as usize,
                 back,
             };
-            match (self.sweep, &self.plan.program.algorithm) {
+            match (self.sweep, &self.plan.program.compiled) {
                 (Some(sweep), _) => SCRATCH.with_borrow_mut(
                     |scratch| dispatch!(self.simd, simd => sweep.run(simd, &mut tile, self.pass, scratch)),
                 ),
-                (None, Algorithm::Lookup(table)) => {
+                (None, Compiled::Lookup(table)) => {
                     dispatch!(self.simd, simd => lookup::run(simd, &self.plan.program, table, &mut tile))
                 }
-                (None, Algorithm::Wide(stencil)) => {
+                (None, Compiled::Wide(stencil)) => {
                     let (planes, words) =
                         (self.layout.planes as usize, self.layout.tiling.tile_words as usize);
                     dispatch!(self.simd, simd => wide::run(simd, stencil, planes, words, &mut tile))
                 }
-                (None, Algorithm::Logic(_)) => unreachable!("logic has a sweep"),
+                (None, Compiled::Logic(_)) => unreachable!("logic has a sweep"),
             }
         };
         let reports = awake.iter().map(step_tile).collect();

@@ -6,7 +6,7 @@ use super::{lookup, strip, wide};
 use crate::engine::Tuning;
 use crate::engine::packed::costs::Costs;
 use crate::engine::packed::plan::{Pace, Processor, Strategy, Workload};
-use crate::engine::packed::program::Algorithm;
+use crate::engine::packed::program::Compiled;
 use crate::field::layout::{GHOST_WIDTH, Tiling};
 
 /// The most words in a buffer. Offsets within one are `u32`, and sums of them must not overflow.
@@ -19,13 +19,13 @@ impl Processor for Level {
 
     fn choose_strategy(&self, workload: Workload) -> Strategy {
         let Workload { program, tuning, .. } = workload;
-        let (tile_words, tile_rows, fused_steps, words_in_batch) = match &program.algorithm {
-            Algorithm::Wide(stencil) => {
+        let (tile_words, tile_rows, fused_steps, words_in_batch) = match &program.compiled {
+            Compiled::Wide(stencil) => {
                 let (tile_words, tile_rows) = wide::tile_size(stencil, workload.largest_world());
                 (tile_words, tile_rows, 1, (1 << 26) / (stencil.taps.len() as u64 + 8))
             }
-            Algorithm::Lookup(_) => (lookup::TILE_WORDS, 32, 1, 1 << 20),
-            Algorithm::Logic(_) => {
+            Compiled::Lookup(_) => (lookup::TILE_WORDS, 32, 1, 1 << 20),
+            Compiled::Logic(_) => {
                 // Tall tiles waste less on their margins, but every core needs a few, and skipping goes by tiles.
                 let most_rows = if program.encoding.planes() <= 2 { 512 } else { 256 };
                 let share = workload.largest_world().height / (2 * rayon::current_num_threads() as u32);
@@ -55,6 +55,6 @@ impl Processor for Level {
     }
 
     fn free_bytes(&self, _enough: u64) -> Option<u64> {
-        crate::memory::free_bytes()
+        crate::platform::free_bytes()
     }
 }

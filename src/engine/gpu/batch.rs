@@ -81,7 +81,7 @@ impl GpuMachine {
             let readback = self.begin_download(encoder, &[])?;
             self.status.pending =
                 Some(PendingStatus { readback, passes: self.status.passes, turn: self.turn ^ 1 });
-            self.gpu.queue.submit([])
+            self.gpu.submit(self.gpu.encoder())
         } else {
             self.gpu.submit(encoder)
         };

@@ -5,7 +5,7 @@ use std::mem::offset_of;
 use bytemuck::{Pod, Zeroable};
 use wgpu::{Buffer, BufferUsages, CommandEncoder, TextureView};
 
-use super::processor::census_slices;
+use super::processor::count_slices;
 use super::status::STATUS_WORDS;
 use super::{lookup, shaders, wide};
 use crate::engine::packed::machine::MAX_PASSES;
@@ -185,7 +185,7 @@ impl Part {
         ));
 
         let mask_entries = if plan.program.can_defer { tiles * lookup::masks_in_tile(plan) } else { 0 };
-        let count_words = 2 * tiles * census_slices(plan) * (plan.program.cell_tests().count() as u32 + 1);
+        let count_words = 2 * tiles * count_slices(plan) * (plan.program.cell_tests().count() as u32 + 1);
         Ok(Self {
             sides,
             work,

@@ -3,7 +3,7 @@
 use wgpu::{TextureFormat, TextureView};
 
 use crate::engine::packed::plan::Plan;
-use crate::engine::packed::program::{Algorithm, Lookup, Program};
+use crate::engine::packed::program::{Compiled, Lookup, Program};
 use crate::error::Result;
 use crate::field::Link;
 use crate::gpu::Gpu;
@@ -22,8 +22,8 @@ const SOFTWARE_ROWS: u32 = 8;
 /// The cells of a word that one invocation steps. A software adapter limits the turns of all an invocation's loops
 /// together, so a walk or a long chain of draws gets an invocation for each cell.
 pub(super) fn cells_in_invocation(program: &Program) -> u32 {
-    match &program.algorithm {
-        Algorithm::Lookup(Lookup::Levels(table)) if table.draws.len() <= MOST_DRAWS_FOR_A_WORD => 32,
+    match &program.compiled {
+        Compiled::Lookup(Lookup::Levels(table)) if table.draws.len() <= MOST_DRAWS_FOR_A_WORD => 32,
         _ => 1,
     }
 }
@@ -116,7 +116,7 @@ fn rule_words(program: &Program, lookup: &Lookup) -> Vec<u32> {
 
 /// The texture `entries`, if the kernel has one.
 pub(super) fn entries_texture(gpu: &Gpu, program: &Program) -> Result<Option<TextureView>> {
-    let Algorithm::Lookup(Lookup::Levels(table)) = &program.algorithm else { return Ok(None) };
+    let Compiled::Lookup(Lookup::Levels(table)) = &program.compiled else { return Ok(None) };
     let mut texels = table.entries.clone();
     texels.resize(texels.len().next_multiple_of(ENTRIES_WIDTH as usize), 0);
     gpu.texture_with("a table", ENTRIES_WIDTH, TextureFormat::R32Uint, &texels).map(Some)

@@ -2,8 +2,8 @@
 
 mod batch;
 mod buffers;
-mod census;
 mod circuit;
+mod count;
 mod generate;
 mod lookup;
 mod processor;
@@ -27,15 +27,14 @@ use status::StatusTracker;
 use wgpu::Buffer;
 
 use super::packed::machine::{
-    Batch, BatchEnd, CellMask, Census, Flag, Machine, MaskedWrite, Side, Storage, WordWrite,
+    Batch, BatchEnd, CellCount, CellMask, Flag, Machine, MaskedWrite, Side, Storage, WordWrite,
 };
 use super::packed::plan::Plan;
 use super::planes::Version;
 use super::{PlaneMemory, Planes, Traffic};
 use crate::error::Result;
-use crate::field::Formula;
-use crate::field::Size;
 use crate::field::layout::{Layout, Region};
+use crate::field::{Formula, Size};
 use crate::gpu::Gpu;
 use crate::rule::Tally;
 
@@ -202,9 +201,8 @@ impl Storage for GpuMachine {
         Planes {
             layout: self.layout.clone(),
             encoding: self.plan.program.encoding.clone(),
-            clock: self.version.clock,
+            version: self.version,
             side: self.front,
-            epoch: self.version.epoch,
             memory: PlaneMemory::Device {
                 buffers: self.buffers.parts.iter().map(|part| part.sides[self.front].clone()).collect(),
                 slabs: self.buffers.slabs.clone(),
@@ -248,7 +246,7 @@ impl Machine for GpuMachine {
         self.gpu.check()
     }
 
-    fn census(&self) -> Result<Census> {
+    fn cell_count(&self) -> Result<CellCount> {
         self.count_tiles()
     }
 

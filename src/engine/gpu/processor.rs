@@ -7,7 +7,7 @@ use crate::engine::Tuning;
 use crate::engine::packed::costs::Costs;
 use crate::engine::packed::geometry::{Cooperative, Geometry};
 use crate::engine::packed::plan::{Pace, Plan, Processor, Strategy, Workload};
-use crate::engine::packed::program::{Algorithm, Logic, Lookup, Program};
+use crate::engine::packed::program::{Compiled, Logic, Lookup, Program};
 use crate::error::Result;
 use crate::field::layout::Tiling;
 use crate::gpu::Gpu;
@@ -30,7 +30,7 @@ const CELLS_WORTH_GENERATING: u64 = 1 << 22;
 
 impl Processor for Gpu {
     fn check_program(&self, program: &Program) -> Result<()> {
-        if let Algorithm::Wide(stencil) = &program.algorithm { wide::check(stencil) } else { Ok(()) }
+        if let Compiled::Wide(stencil) = &program.compiled { wide::check(stencil) } else { Ok(()) }
     }
 
     fn costs(&self, tuning: Tuning) -> Costs {
@@ -48,19 +48,19 @@ impl Processor for Gpu {
             buffer_tiles: buffer_tiles.min(MAX_GROUPS),
         };
         let is_hardware = is_hardware(self, tuning);
-        let (mut tiling, geometry, fused_steps) = match &program.algorithm {
-            Algorithm::Logic(logic) => {
+        let (mut tiling, geometry, fused_steps) = match &program.compiled {
+            Compiled::Logic(logic) => {
                 let (geometry, fused_steps) = geometry_for(self, workload, logic, is_hardware);
                 (tiles(geometry.tile_words(), geometry.tile_rows(), MAX_GROUPS), Some(geometry), fused_steps)
             }
-            Algorithm::Lookup(_) => {
+            Compiled::Lookup(_) => {
                 let (tile_words, tile_rows) = (2, 32);
                 // A list of deferred cells takes two words for each invocation, and must fit one binding too.
                 let tiles_in_list =
                     buffer_words / (4 * tile_words * tile_rows * (32 / cells_in_invocation(program)));
                 (tiles(tile_words, tile_rows, tiles_in_list), None, 1)
             }
-            Algorithm::Wide(stencil) => {
+            Compiled::Wide(stencil) => {
                 let (tile_words, tile_rows) = wide::tile_size(stencil, workload.largest_world(), is_hardware);
                 let tiling = tiles(tile_words, tile_rows, MAX_GROUPS);
                 (tiles(tile_words, tile_rows, wide::tiles_in_scratch(stencil, tiling)), None, 1)
@@ -94,7 +94,7 @@ impl Processor for Gpu {
     }
 
     fn free_bytes(&self, enough: u64) -> Option<u64> {
-        if self.has_own_memory() { Some(self.free_memory(enough)) } else { crate::memory::free_bytes() }
+        if self.has_own_memory() { Some(self.free_memory(enough)) } else { crate::platform::free_bytes() }
     }
 
     fn gpu(&self) -> Option<&Gpu> {
@@ -153,20 +153,20 @@ pub(super) fn tile_work(program: &Program, tiling: Tiling) -> u64 {
 
 /// The work in one step of one cell.
 fn cell_work(program: &Program) -> u64 {
-    match &program.algorithm {
-        Algorithm::Logic(logic) => logic.as_circuit().0.cost().max(1).into(),
-        Algorithm::Lookup(Lookup::Levels(table)) => {
+    match &program.compiled {
+        Compiled::Logic(logic) => logic.as_circuit().0.cost().max(1).into(),
+        Compiled::Lookup(Lookup::Levels(table)) => {
             LOOKUP_WORK * (2 + table.levels.len() + table.draws.len()) as u64
         }
-        Algorithm::Lookup(Lookup::Walk(walk)) => LOOKUP_WORK * u64::from(walk.cost().max(1)),
-        Algorithm::Wide(stencil) => wide::cell_work(stencil),
+        Compiled::Lookup(Lookup::Walk(walk)) => LOOKUP_WORK * u64::from(walk.cost().max(1)),
+        Compiled::Wide(stencil) => wide::cell_work(stencil),
     }
 }
 
 /// The invocations that share the counting of one tile. Tiles are tall only where there are many invocations to fill.
-pub(super) fn census_slices(plan: &Plan) -> u32 {
+pub(super) fn count_slices(plan: &Plan) -> u32 {
     if matches!(plan.geometry, Some(Geometry::Cooperative(_)))
-        || matches!(plan.program.algorithm, Algorithm::Wide(_))
+        || matches!(plan.program.compiled, Compiled::Wide(_))
     {
         plan.tiling.tile_rows.div_ceil(32)
     } else {

@@ -4,7 +4,7 @@ use super::processor::{self, GATHER_CHUNK, GROUP, TILES_IN_INVOCATION};
 use super::{circuit, lookup, wide};
 use crate::engine::packed::geometry::Geometry;
 use crate::engine::packed::plan::Plan;
-use crate::engine::packed::program::{Algorithm, Events, Logic, Lookup};
+use crate::engine::packed::program::{Compiled, Events, Logic, Lookup};
 use crate::field::Size;
 use crate::gpu::shader::{Shader, wgsl};
 use crate::rule::chance;
@@ -28,10 +28,10 @@ fn base(label: &'static str, plan: &Plan) -> Shader {
 }
 
 fn for_pass(label: &'static str, plan: &Plan, events: &Events) -> Shader {
-    let (tiles_in_group, groups_in_tile) = match (plan.geometry, &plan.program.algorithm) {
+    let (tiles_in_group, groups_in_tile) = match (plan.geometry, &plan.program.compiled) {
         (Some(Geometry::Sweep { across, .. }), _) => (across, 1),
         (Some(Geometry::Cooperative(shape)), _) => (shape.across, 1),
-        (None, Algorithm::Wide(stencil)) => (1, wide::groups_in_tile(stencil, plan.tiling)),
+        (None, Compiled::Wide(stencil)) => (1, wide::groups_in_tile(stencil, plan.tiling)),
         (None, _) => (1, lookup::invocations_in_tile(plan).div_ceil(GROUP)),
     };
     let [dead_sides, dead_ends] = plan.topology.dead_edges();
@@ -49,9 +49,9 @@ fn for_pass(label: &'static str, plan: &Plan, events: &Events) -> Shader {
 }
 
 pub(super) fn prepare(plan: &Plan) -> Shader {
-    let events = match &plan.program.algorithm {
-        Algorithm::Logic(logic) => logic.as_circuit().1,
-        Algorithm::Lookup(_) | Algorithm::Wide(_) => Events::default(),
+    let events = match &plan.program.compiled {
+        Compiled::Logic(logic) => logic.as_circuit().1,
+        Compiled::Lookup(_) | Compiled::Wide(_) => Events::default(),
     };
     for_pass("prepare", plan, &events)
         .constants([
@@ -68,13 +68,13 @@ pub(super) fn prepare(plan: &Plan) -> Shader {
 /// The kernels that step the tiles, in order. Only a sweep is compiled for its number of steps, and only a wide rule for
 /// the size of its world.
 pub(super) fn step(plan: &Plan, steps: u32, world: Size) -> Vec<Shader> {
-    match (&plan.program.algorithm, plan.geometry) {
-        (Algorithm::Lookup(lookup), _) => vec![look_up(plan, lookup)],
-        (Algorithm::Wide(stencil), _) => {
+    match (&plan.program.compiled, plan.geometry) {
+        (Compiled::Lookup(lookup), _) => vec![look_up(plan, lookup)],
+        (Compiled::Wide(stencil), _) => {
             wide::shaders(stencil, plan, world, |label| for_pass(label, plan, &Events::default()))
         }
-        (Algorithm::Logic(logic), Some(geometry)) => vec![bit_sliced(plan, logic, geometry, steps)],
-        (Algorithm::Logic(_), None) => unreachable!("a GPU's plan for logic has a geometry"),
+        (Compiled::Logic(logic), Some(geometry)) => vec![bit_sliced(plan, logic, geometry, steps)],
+        (Compiled::Logic(_), None) => unreachable!("a GPU's plan for logic has a geometry"),
     }
 }
 
@@ -130,22 +130,22 @@ fn with_chance(shader: Shader, plan: &Plan) -> Shader {
 
 /// What the step kernels find in `table`.
 pub(super) fn table_words(plan: &Plan) -> Vec<u32> {
-    match &plan.program.algorithm {
-        Algorithm::Logic(_) => Vec::new(),
-        Algorithm::Wide(stencil) => wide::table_words(stencil),
-        Algorithm::Lookup(table) => lookup::table_words(&plan.program, table),
+    match &plan.program.compiled {
+        Compiled::Logic(_) => Vec::new(),
+        Compiled::Wide(stencil) => wide::table_words(stencil),
+        Compiled::Lookup(table) => lookup::table_words(&plan.program, table),
     }
 }
 
-pub(super) fn census(plan: &Plan) -> Shader {
+pub(super) fn count(plan: &Plan) -> Shader {
     let tests = || plan.program.cell_tests();
-    base("census", plan)
-        .constants([("TESTS", tests().count() as u32), ("SLICES", processor::census_slices(plan))])
+    base("count", plan)
+        .constants([("TESTS", tests().count() as u32), ("SLICES", processor::count_slices(plan))])
         .array("TEST_COUNTERS", tests().map(|(counter, _)| counter as u32))
         .array("TEST_PLANES", tests().map(|(_, PlaneTest::Any(planes) | PlaneTest::All(planes))| planes))
         .array("TEST_NEEDS_ALL", tests().map(|(_, test)| matches!(test, PlaneTest::All(_)).into()))
         .include(wgsl!("common/counters.wgsl"))
-        .include(wgsl!("step/census.wgsl"))
+        .include(wgsl!("step/count.wgsl"))
 }
 
 pub(super) fn linked(plan: &Plan) -> Shader {

@@ -4,7 +4,7 @@ use super::circuit::seen_planes;
 use crate::engine::Tuning;
 use crate::engine::packed::costs::Costs;
 use crate::engine::packed::geometry::{Cooperative, Geometry};
-use crate::engine::packed::program::{Algorithm, Logic, Program};
+use crate::engine::packed::program::{Compiled, Logic, Program};
 use crate::field::Size;
 use crate::field::layout::GHOST_WIDTH;
 use crate::setup::Setup;
@@ -56,7 +56,7 @@ impl Needs {
     pub fn of(setup: &Setup, limits: wgpu::Limits) -> Option<Self> {
         let program =
             Program::new(setup.rule.clone(), setup.cell_kinds(), Tuning::default(), Costs::HARDWARE_GPU);
-        let Algorithm::Logic(logic) = &program.algorithm else { return None };
+        let Compiled::Logic(logic) = &program.compiled else { return None };
         Some(Self::new(&program, logic, limits))
     }
 

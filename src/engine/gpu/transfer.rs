@@ -50,7 +50,7 @@ impl GpuMachine {
         if before / FLUSH_BYTES == self.traffic.get().transfer_bytes / FLUSH_BYTES {
             return Ok(());
         }
-        self.gpu.wait_for(Some(self.gpu.queue.submit([])))
+        self.gpu.wait_for(Some(self.gpu.submit(self.gpu.encoder())))
     }
 
     /// Submits `encoder`, then begins to read these words and the status after them.
@@ -99,7 +99,7 @@ impl GpuMachine {
 
     fn gather(&self, field: &Buffer, requests: &[Request], length: u32) -> Result<Vec<u32>> {
         let (list, gathered) = (self.list(requests)?, self.gpu.storage("gathered cells", length.into())?);
-        let longest = requests.iter().map(|request| request.words).max().unwrap_or(0);
+        let longest = requests.iter().map(|settings| settings.words).max().unwrap_or(0);
         let groups = [(requests.len() as u32).div_ceil(GROUP), longest.div_ceil(GATHER_CHUNK)];
         let buffers = [("requests", &list), ("field", field), ("gathered", &gathered)];
         let mut encoder = self.gpu.encoder();

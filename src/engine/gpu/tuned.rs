@@ -12,6 +12,7 @@ use super::shapes::Needs;
 use crate::engine::packed::geometry::Geometry;
 use crate::field::Size;
 use crate::gpu::Gpu;
+use crate::platform::fs;
 
 /// The best shapes on each adapter, under a name that includes all that could make them stale.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -42,7 +43,7 @@ impl Kind {
 
 /// Where the shapes are kept, if the user has a cache folder.
 pub(crate) fn path() -> Option<PathBuf> {
-    Some(dirs::cache_dir()?.join("pulsefield").join("tuning.json"))
+    Some(fs::cache_folder()?.join("tuning.json"))
 }
 
 /// The user's best shape for such a circuit and field. Unit tests do not depend on it.
@@ -60,7 +61,9 @@ fn adapter_key(gpu: &Gpu) -> String {
 
 impl Tuned {
     pub fn read(path: &Path) -> Self {
-        let read = || -> std::io::Result<Self> { Ok(serde_json::from_slice(&std::fs::read(path)?)?) };
+        let read = || -> std::io::Result<Self> {
+            Ok(serde_json::from_reader(std::io::BufReader::new(fs::open(path)?.0))?)
+        };
         read().inspect_err(|cause| log::debug!("no tuned shapes are read: {cause}")).unwrap_or_default()
     }
 

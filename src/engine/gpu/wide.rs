@@ -2,7 +2,7 @@
 
 use super::processor::GROUP;
 use crate::engine::packed::plan::Plan;
-use crate::engine::packed::program::{Algorithm, Program};
+use crate::engine::packed::program::{Compiled, Program};
 use crate::error::{Error, Result};
 use crate::field::layout::{Layout, Tiling};
 use crate::field::{Size, Topology};
@@ -97,7 +97,7 @@ fn slot_words(stencil: &Stencil, tiling: Tiling) -> u32 {
 
 /// The length of the scratch buffer. The field's buffers are stepped one after another, so they share it.
 pub(super) fn scratch_words(program: &Program, layout: &Layout) -> u64 {
-    let Algorithm::Wide(stencil) = &program.algorithm else { return 0 };
+    let Compiled::Wide(stencil) = &program.compiled else { return 0 };
     let most_tiles = layout.buffers.iter().map(|buffer| buffer.tiles.len()).max().unwrap_or(0);
     if is_direct(stencil) { 0 } else { most_tiles as u64 * u64::from(slot_words(stencil, layout.tiling)) }
 }

@@ -10,6 +10,7 @@ use crate::engine::Progress;
 use crate::error::{Error, Result};
 use crate::field::quadtree::{MAX_LEVEL, NodeId, NodeStore, Root, Tree};
 use crate::memory::Bytes;
+use crate::rule::Algorithm;
 use crate::rule::pulse::{BORN, FLIPS, FOLDED, VOID};
 
 /// Why a jump was not made. The run stands where it stood.
@@ -30,7 +31,7 @@ impl HashLife {
         // After a jump has met a limit, shorter ones close in on the last step that is within it.
         let mut ceiling = MAX_STRIDE;
         while self.step < goal {
-            let stage = self.rule.stage_after(self.step);
+            let stage = self.rule.family().stage_after(self.step);
             if stage.number != self.stage {
                 self.restore(&self.universe()).map_err(Error::while_running)?;
             }
@@ -63,7 +64,7 @@ impl HashLife {
     }
 
     fn jump(&mut self, steps: u64, watch: &mut Watch) -> Result<(), Stop> {
-        if self.rule.as_pulse().is_some() {
+        if let Algorithm::Pulse(_) = self.rule.algorithm() {
             (self.root, self.events) = self.jump_counting_events(steps, watch)?;
         } else {
             self.root = self.future(self.root, steps, watch)?;

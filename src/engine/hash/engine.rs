@@ -12,10 +12,10 @@ use crate::engine::Tuning;
 use crate::error::{Error, Result};
 use crate::field::quadtree::{MAX_LEVEL, Quadtree, Root, Tree};
 use crate::field::{Area, Cell, CellKinds, Patch, Size, StateSet};
-use crate::memory::{self, ensure_room};
+use crate::memory::ensure_room;
 use crate::rule::pulse::{LIT, WELLS};
 use crate::rule::tally::{MAX_COUNTERS, POPULATION};
-use crate::rule::{Rule, Tally};
+use crate::rule::{Algorithm, Rule, Tally};
 
 /// The value of each of a rule's counters, numbered as in a [`Tally`].
 pub(crate) type WideTally = [u128; MAX_COUNTERS];
@@ -25,14 +25,14 @@ const DEFAULT_BUDGET: u64 = 1 << 30;
 
 /// Fails, with the reason, unless HashLife can run this rule on cells in these states.
 pub(crate) fn check(rule: &Rule, states: StateSet) -> Result<()> {
-    let states = rule.encoding(CellKinds { states, ..CellKinds::default() }).cell_kinds().states;
+    let states = rule.family().encoding(CellKinds { states, ..CellKinds::default() }).cell_kinds().states;
     let reason = if rule.needs_torus() {
         "its links reach beyond a cell's neighbours"
     } else if rule.has_chance() {
         "it has chances, so equal squares of cells have different futures"
     } else if rule.needs_bounds() || rule.complement().is_some() {
         "it changes empty space"
-    } else if matches!(rule, Rule::Wide(_))
+    } else if matches!(rule.algorithm(), Algorithm::Wide(_))
         || rule.narrowed_table(states).is_some_and(|table| table.can_defer())
     {
         "it looks beyond a cell's neighbours"
@@ -94,7 +94,7 @@ impl HashLife {
             root: Root::EMPTY,
             stride: FIRST_STRIDE,
             budget,
-            stage: rule.stage_after(step).number,
+            stage: rule.family().stage_after(step).number,
             states,
             kernel: description,
             tuning,
@@ -151,7 +151,7 @@ impl HashLife {
         for (state, cells) in (0..=u8::MAX).zip(Tree::new(&self.store, root, self.rule.background()).counts())
         {
             let mut each = Tally::default();
-            self.rule.count_cell(Cell::new(state), &mut each);
+            self.rule.family().count_cell(Cell::new(state), &mut each);
             sums = [sums[0] + u128::from(each[POPULATION]) * cells, sums[1] + u128::from(each[LIT]) * cells];
         }
         sums
@@ -173,7 +173,7 @@ impl HashLife {
     /// nothing changes.
     pub fn restore(&mut self, universe: &Universe) -> Result<()> {
         let is_same_rule =
-            universe.rule == self.rule && self.rule.stage_after(universe.step).number == self.stage;
+            universe.rule == self.rule && self.rule.family().stage_after(universe.step).number == self.stage;
         if is_same_rule && self.holds(universe.cells.tree().states()) {
             return self.load(universe);
         }
@@ -188,7 +188,7 @@ impl HashLife {
             *self = Self::holding(&self.universe(), states, self.budget, self.tuning)?;
         }
         let mut changes: Vec<_> = cells.iter().map(|&(at, cell)| (at, Change::Replace(cell))).collect();
-        if self.rule.as_pulse().is_some() {
+        if let Algorithm::Pulse(_) = self.rule.algorithm() {
             // An edit can let its neighbours fold. Each of them shares a leaf with one of the four at its corners.
             let corners = |&((x, y), _): &((i64, i64), Cell)| {
                 [(-1, -1), (1, -1), (-1, 1), (1, 1)]
@@ -244,7 +244,7 @@ impl HashLife {
 }
 
 fn default_budget() -> u64 {
-    let mut budget = memory::free_bytes().map_or(DEFAULT_BUDGET, |free| free / 2);
+    let mut budget = crate::platform::free_bytes().map_or(DEFAULT_BUDGET, |free| free / 2);
     // A cap on address space does not show in the free memory.
     while ensure_room(budget + budget / 2, "HashLife").is_err() {
         budget /= 2;

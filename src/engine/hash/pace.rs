@@ -4,9 +4,10 @@
 //! is the length of the next jump, grows for as long as a jump takes only a small part of the run's time so far.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::engine::Progress;
+use crate::platform::{self, Instant};
 
 /// The stride when nothing is known of what a step costs.
 pub(super) const FIRST_STRIDE: u64 = 16;
@@ -33,17 +34,17 @@ pub(super) struct Watch<'a> {
 
 impl<'a> Watch<'a> {
     pub fn new(progress: Progress<'a>) -> Self {
-        let now = Instant::now();
+        let now = platform::now();
         Self { progress, began: now, jump_began: now, last_report: now }
     }
 
     pub fn begin_jump(&mut self) {
-        self.jump_began = Instant::now();
+        self.jump_began = platform::now();
     }
 
     pub fn report(&mut self, step: u64) -> ControlFlow<()> {
         let flow = (self.progress)(step);
-        self.last_report = Instant::now();
+        self.last_report = platform::now();
         flow
     }
 

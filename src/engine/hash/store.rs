@@ -7,7 +7,6 @@ use super::leaves::{Layer, Leaves, MAX_LEAF_SLOTS, Slot};
 use super::pages::Pages;
 use super::slot_set::SlotSet;
 use crate::field::quadtree::{EMPTY, NodeId, NodeStore, Nodes, new_epoch};
-use crate::memory;
 
 /// Set in the number of every leaf but the empty one. The other bits are the index of the node's first slot.
 pub(super) const LEAF_BIT: NodeId = 1 << 31;
@@ -79,7 +78,7 @@ impl Store {
     pub fn is_full(&mut self) -> bool {
         if self.len >= self.next_probe {
             self.next_probe = self.len + SLOTS_PER_PROBE;
-            let room = memory::free_bytes().map_or(u64::MAX, |free| free / 2 / BYTES_PER_SLOT);
+            let room = crate::platform::free_bytes().map_or(u64::MAX, |free| free / 2 / BYTES_PER_SLOT);
             self.limit = room.saturating_add(self.len as u64).min(self.limit as u64) as usize;
         }
         self.len > self.limit

@@ -3,9 +3,9 @@
 use std::ops::ControlFlow;
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::{HashLife, Universe, check};
+use crate::engine::Advance;
 use crate::engine::reference::Reference;
 use crate::engine::{Engine, Tuning};
 use crate::error::{Error, Result};
@@ -108,7 +108,7 @@ fn compare(rules: &[Rule], states: &[u8], max_steps: u32, dice: &mut Dice) -> Ta
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 24, rng_seed: RngSeed::Fixed(2026), max_shrink_iters: 0, failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::testing::seeded(24))]
 
     #[test]
     fn rulestrings_equal_the_reference(seed: u64, born in 1..256u32, survive in 0..512u32) {

@@ -3,7 +3,7 @@
 use std::cell::Cell as Shared;
 use std::ops::{ControlFlow, Deref, DerefMut};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::growing::{Growing, check_fit};
 use super::hashed::Hashed;
@@ -14,7 +14,8 @@ use crate::engine::forward::forward;
 use crate::engine::stand_in::stand_in;
 use crate::engine::{Checkpoint, Engine, Progress, hash};
 use crate::error::{Error, Result};
-use crate::field::{Area, CellRun, CompactCells, Field};
+use crate::field::{Area, Cell, CellRun, CompactCells, Field, Place, Wormholes};
+use crate::platform;
 use crate::rule::{Rule, Tally};
 use crate::setup::{PlaneCells, Setup};
 
@@ -139,7 +140,7 @@ impl Auto {
 
     /// Steps until `end`, the end of the lap, or a break from `progress`. It tells whether there was such a break.
     fn run_lap(&mut self, end: u64, progress: Progress) -> Result<bool> {
-        let (began, first, is_trial) = (Instant::now(), self.step(), self.race.is_trial());
+        let (began, first, is_trial) = (platform::now(), self.step(), self.race.is_trial());
         let (lap_left, mut last, mut stopped) = (self.race.lap_left(), first, false);
         let stepped = self.active.advance_watched(end - first, &mut |step| {
             stopped |= progress(step).is_break();
@@ -161,7 +162,7 @@ impl Auto {
     fn end_lap(&mut self, steps_left: u64) {
         let (active, is_hash) = (&*self.active, self.is_hash());
         if self.race.judge(is_hash, steps_left, || moving_seconds(active)) == Verdict::HandOver {
-            let began = Instant::now();
+            let began = platform::now();
             if let Err(cause) = self.hand_over() {
                 log::info!("the other engine cannot be tried: {cause}");
                 self.race.end_trial();
@@ -191,9 +192,10 @@ impl Field for Auto {
     forward!(active: tree, well_tree);
 }
 
+#[deny(clippy::missing_trait_methods)]
 impl Engine for Auto {
     forward!(active: rule, step, population, checkpoint_bytes, checkpoint_room, spacing, is_settled, wait);
-    forward!(active: traffic, kernel, current_backend, gpu, planes, planes_corner);
+    forward!(active: traffic, kernel, current_backend, gpu, planes, planes_corner, next_row);
 
     fn advance_watched(&mut self, steps: u64, progress: Progress) -> Result<()> {
         let (end, mut gave_way_at) = (self.step() + steps, None);
@@ -215,6 +217,10 @@ impl Engine for Auto {
         Ok(())
     }
 
+    fn write(&mut self, cells: &[(Place, Cell)], _: Wormholes) -> Result<()> {
+        self.paint(0, &CellRun::of_places(cells))
+    }
+
     fn paint(&mut self, world: u32, runs: &[CellRun]) -> Result<()> {
         if let Active::Dense(dense) = &self.active
             && let stored = dense.stored()
@@ -232,7 +238,7 @@ impl Engine for Auto {
     }
 
     fn tally(&self) -> Result<Tally> {
-        let began = Instant::now();
+        let began = platform::now();
         let tally = self.active.tally();
         self.counting.set(self.counting.get() + began.elapsed());
         tally

@@ -14,7 +14,8 @@ use crate::engine::forward::forward;
 use crate::engine::{Backend, Checkpoint, Engine, Planes, Progress};
 use crate::error::{Error, Result, message};
 use crate::field::{
-    Area, Blank, Cell, CellRun, CompactCells, Field, Patch, Point, Rect, Size, Topology, World,
+    Area, Blank, Cell, CellRun, CompactCells, Field, Patch, Place, Point, Rect, Size, Topology, World,
+    Wormholes,
 };
 use crate::memory::ensure_room;
 use crate::rule::Rule;
@@ -210,9 +211,10 @@ impl Field for Growing {
     }
 }
 
+#[deny(clippy::missing_trait_methods)]
 impl Engine for Growing {
     forward!(inner: rule, step, tally, checkpoint_bytes, checkpoint_room, is_settled, wait, traffic, kernel);
-    forward!(inner: gpu);
+    forward!(inner: gpu, next_row, population, spacing);
 
     fn advance_watched(&mut self, steps: u64, progress: Progress) -> Result<()> {
         let (end, mut stopped) = (self.step() + steps, false);
@@ -235,6 +237,10 @@ impl Engine for Growing {
             })?;
         }
         Ok(())
+    }
+
+    fn write(&mut self, cells: &[(Place, Cell)], _: Wormholes) -> Result<()> {
+        self.paint(0, &CellRun::of_places(cells))
     }
 
     fn paint(&mut self, world: u32, runs: &[CellRun]) -> Result<()> {

@@ -7,7 +7,7 @@ use crate::engine::stand_in::{marks_at, stand_in};
 use crate::engine::{Backend, Checkpoint, Engine, Progress, Spacing};
 use crate::error::Result;
 use crate::field::quadtree::{Quadtree, Tree};
-use crate::field::{Area, Cell, CellRun, Field, Patch, Point, Rect, Size, Topology, Wormholes};
+use crate::field::{Area, Cell, CellRun, Field, Patch, Place, Point, Rect, Size, Topology, Wormholes};
 use crate::rule::golly::Marks;
 use crate::rule::tally::POPULATION;
 use crate::rule::{Rule, Tally};
@@ -137,6 +137,10 @@ impl Engine for Hashed {
     fn advance_watched(&mut self, steps: u64, progress: Progress) -> Result<()> {
         self.shown.take();
         self.life.advance(steps, progress)
+    }
+
+    fn write(&mut self, cells: &[(Place, Cell)], _: Wormholes) -> Result<()> {
+        self.paint(0, &CellRun::of_places(cells))
     }
 
     fn paint(&mut self, _: u32, runs: &[CellRun]) -> Result<()> {

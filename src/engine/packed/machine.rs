@@ -73,7 +73,7 @@ pub(crate) trait Machine: Storage {
     fn flag(&mut self, flag: Flag) -> Result<()>;
 
     /// Counts again only the tiles that have changed since the last count.
-    fn census(&self) -> Result<Census>;
+    fn cell_count(&self) -> Result<CellCount>;
 
     /// The cells of the back that are in a link state.
     fn find_links(&self) -> Result<Vec<CellMask>>;
@@ -167,7 +167,7 @@ pub(crate) struct CellMask {
 }
 
 /// What a count of the front finds.
-pub(crate) struct Census {
+pub(crate) struct CellCount {
     /// The counters of cells and of events.
     pub tally: Tally,
     /// One bit per tile, lowest first: whether any plane has a bit set in it.

@@ -15,7 +15,7 @@ mod wormhole_watch;
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use machine::{Census, Machine, Side};
+use machine::{CellCount, Machine, Side};
 use plan::{Plan, Processor};
 use program::Program;
 use stepping::Stepper;
@@ -23,7 +23,7 @@ use store::Store;
 
 use super::{Checkpoint, Engine, Options, Planes, Progress, Traffic, Tuning};
 use crate::error::{Error, Result};
-use crate::field::{Cell, CellKinds, Field, Patch, Place, Rect, Size, Topology, Wormholes};
+use crate::field::{Cell, CellKinds, CellRun, Field, Patch, Place, Rect, Size, Topology, Wormholes};
 use crate::memory::ensure_room;
 use crate::rule::tally::Counter;
 use crate::rule::{Rule, Tally};
@@ -36,7 +36,7 @@ pub(super) struct Packed<M: Machine> {
     stepper: Stepper,
     /// The value of a [`Counter::PopulationAfterStep`]. `None` means that no edit has come since the last step.
     population_after_step: Option<u64>,
-    census: OnceCell<Census>,
+    cell_count: OnceCell<CellCount>,
 }
 
 /// What a [`Checkpoint`] of this engine holds.
@@ -65,25 +65,27 @@ impl<M: Machine> Packed<M> {
             store,
             stepper: Stepper::new(setup.step, setup.wormholes.clone(), options.max_worlds),
             population_after_step,
-            census: OnceCell::new(),
+            cell_count: OnceCell::new(),
         })
     }
 
-    fn census(&self) -> Result<&Census> {
-        match self.census.get() {
-            Some(census) => Ok(census),
-            None => self.store.machine.census().map(|census| self.census.get_or_init(|| census)),
+    fn cell_count(&self) -> Result<&CellCount> {
+        match self.cell_count.get() {
+            Some(cell_count) => Ok(cell_count),
+            None => {
+                self.store.machine.cell_count().map(|cell_count| self.cell_count.get_or_init(|| cell_count))
+            }
         }
     }
 
     /// Makes a change that is no step.
     fn edit(&mut self, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
         if self.population_after_step.is_none() && population_counter(&self.store.plan.program).is_some() {
-            self.population_after_step = Some(self.census()?.tally.population());
+            self.population_after_step = Some(self.cell_count()?.tally.population());
         }
         self.stepper.expect_edit(&mut self.store)?;
         let result = change(self);
-        self.census.take();
+        self.cell_count.take();
         result
     }
 
@@ -94,7 +96,8 @@ impl<M: Machine> Packed<M> {
         let plan =
             Plan::new(&self.processor, program, self.sizes(), self.topology(), self.tuning, old.plan.skip);
         let plan = Plan { corner: old.plan.corner, ..plan };
-        let mut store = Store::<M>::new(&self.processor, Arc::new(plan), self.sizes(), self.census()?.tally)?;
+        let mut store =
+            Store::<M>::new(&self.processor, Arc::new(plan), self.sizes(), self.cell_count()?.tally)?;
         if store.layout() == old.layout()
             && store.encoding() == old.encoding()
             && linked == self.rule().link_states()
@@ -151,7 +154,7 @@ impl<M: Machine> Field for Packed<M> {
         if self.rule().link_states().contains(self.background()) {
             return Ok(vec![Rect::whole(self.sizes()[world as usize])]);
         }
-        let occupied = &self.census()?.occupied;
+        let occupied = &self.cell_count()?.occupied;
         Ok(self.store.layout().tile_runs(world, |tile| occupied[tile as usize / 32] >> (tile % 32) & 1 == 1))
     }
 }
@@ -172,7 +175,7 @@ impl<M: Machine> Engine for Packed<M> {
             let result = self.stepper.advance_one_batch(&self.processor, &mut self.store, first..end);
             if self.step() > before {
                 self.population_after_step = None;
-                self.census.take();
+                self.cell_count.take();
             }
             result?;
             if progress(self.step()).is_break() && self.step() < end {
@@ -198,12 +201,16 @@ impl<M: Machine> Engine for Packed<M> {
         })
     }
 
+    fn paint(&mut self, world: u32, runs: &[CellRun]) -> Result<()> {
+        super::paint_by_writing(self, world, runs)
+    }
+
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
         self.edit(|engine| engine.rebuild(rule, engine.store.encoding().cell_kinds()))
     }
 
     fn tally(&self) -> Result<Tally> {
-        let mut tally = self.census()?.tally;
+        let mut tally = self.cell_count()?.tally;
         if let Some(counter) = population_counter(&self.store.plan.program) {
             tally[counter] = self.population_after_step.unwrap_or(tally.population());
         }
@@ -242,7 +249,7 @@ impl<M: Machine> Engine for Packed<M> {
         self.store.machine.restore(&past.field)?;
         self.stepper.restart(past.step, past.wormholes.clone());
         self.population_after_step = past.population_after_step;
-        self.census.take();
+        self.cell_count.take();
         Ok(())
     }
 

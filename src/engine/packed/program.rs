@@ -11,11 +11,11 @@ use crate::rule::table::walk::Walk;
 use crate::rule::table::{Answer, Diagram, Levels, Table};
 use crate::rule::tally::{Counter, PlaneTest};
 use crate::rule::wide::Stencil;
-use crate::rule::{Rule, Tally};
+use crate::rule::{Algorithm, Rule, Tally};
 
-/// How a step is computed.
+/// A rule in the form that kernels run.
 #[derive(Debug)]
-pub(crate) enum Algorithm {
+pub(crate) enum Compiled {
     /// Bit-sliced logic, which can take several steps in a pass.
     Logic(Logic),
     /// A table, consulted for each cell.
@@ -42,7 +42,7 @@ pub(crate) enum Lookup {
 pub(crate) struct Program {
     pub rule: Rule,
     pub encoding: Arc<Encoding>,
-    pub algorithm: Algorithm,
+    pub compiled: Compiled,
     pub counters: Vec<Counter>,
     /// Whether the kernel may hand cells to the matcher.
     pub can_defer: bool,
@@ -54,34 +54,34 @@ pub(crate) struct Program {
 
 impl Program {
     pub fn new(rule: Rule, cell_kinds: CellKinds, tuning: Tuning, costs: Costs) -> Self {
-        let encoding = rule.encoding(cell_kinds);
+        let encoding = rule.family().encoding(cell_kinds);
         let narrowed = rule.narrowed_table(encoding.cell_kinds().states);
         let table = narrowed.as_deref().or_else(|| rule.table());
         let keeps_background =
             table.map_or_else(|| !rule.changes_empty_space(), |table| keeps(table, rule.background()));
-        let (algorithm, table_defers) = match (table, &rule) {
-            (Some(Table::Walk(walk)), _) => (Algorithm::Lookup(Lookup::Walk(walk.clone())), walk.can_defer()),
+        let (compiled, table_defers) = match (table, rule.algorithm()) {
+            (Some(Table::Walk(walk)), _) => (Compiled::Lookup(Lookup::Walk(walk.clone())), walk.can_defer()),
             (Some(Table::Diagram(diagram)), _) => {
-                algorithm_for(&diagram.encoded(&encoding), &encoding, tuning, costs)
+                compile_diagram(&diagram.encoded(&encoding), &encoding, tuning, costs)
             }
-            (None, Rule::Pulse(pulse)) => {
+            (None, Algorithm::Pulse(pulse)) => {
                 let packing = Packing::new(pulse, cell_kinds);
-                (Algorithm::Logic(Logic::Pulse { pulse: *pulse, packing }), false)
+                (Compiled::Logic(Logic::Pulse { pulse: *pulse, packing }), false)
             }
-            (None, Rule::Wide(wide)) => (Algorithm::Wide(wide.stencil().clone()), false),
-            (None, _) => unreachable!("a family with no table needs an arm of its own above"),
+            (None, Algorithm::Wide(wide)) => (Compiled::Wide(wide.stencil().clone()), false),
+            (None, Algorithm::Local(_) | Algorithm::Matcher(_)) => unreachable!("these have tables"),
         };
         let can_defer = table_defers || encoding.link_words == 2;
-        let has_draws = match &algorithm {
-            Algorithm::Logic(Logic::Circuit(circuit)) => circuit.has_draws,
-            Algorithm::Lookup(Lookup::Levels(table)) => !table.draws.is_empty(),
+        let has_draws = match &compiled {
+            Compiled::Logic(Logic::Circuit(circuit)) => circuit.has_draws,
+            Compiled::Lookup(Lookup::Levels(table)) => !table.draws.is_empty(),
             _ => rule.has_chance(),
         };
-        let counters = rule.counters(&encoding);
+        let counters = rule.family().counters(&encoding);
         Self {
             rule,
             encoding: Arc::new(encoding),
-            algorithm,
+            compiled,
             counters,
             can_defer,
             has_draws,
@@ -92,12 +92,12 @@ impl Program {
     /// The program for worlds of this shape. Tables take it that no cell is its own neighbour, which is untrue in a
     /// world that is one cell wide, and can be at a twisted side. There a rule that would notice is left to the matcher.
     pub fn fitted(self, sizes: &[Size], topology: Topology) -> Self {
-        let Some(rules_file) = self.rule.as_rules_file() else { return self };
-        let mut sizes = sizes.iter().chain(&rules_file.settings().world);
+        let Algorithm::Matcher(rules_file) = self.rule.algorithm() else { return self };
+        let mut sizes = sizes.iter().chain(&rules_file.file_settings().world);
         let is_narrow = sizes.any(|size| size.width.min(size.height) == 1);
         if (is_narrow || !topology.is_plain()) && rules_file.looks_for_itself_in_the_ring() {
-            let algorithm = Algorithm::Lookup(Lookup::Levels(Levels::deferring()));
-            return Self { algorithm, can_defer: true, keeps_background: false, ..self };
+            let compiled = Compiled::Lookup(Lookup::Levels(Levels::deferring()));
+            return Self { compiled, can_defer: true, keeps_background: false, ..self };
         }
         self
     }
@@ -130,14 +130,14 @@ impl Program {
 
     /// The kernel, in words.
     pub fn describe(&self) -> String {
-        match &self.algorithm {
-            Algorithm::Logic(Logic::Pulse { .. }) => {
+        match &self.compiled {
+            Compiled::Logic(Logic::Pulse { .. }) => {
                 format!("pulse logic on {} planes", self.encoding.planes())
             }
-            Algorithm::Logic(Logic::Circuit(circuit)) => format!("a circuit of {} gates", circuit.cost()),
-            Algorithm::Lookup(Lookup::Levels(table)) => format!("a {}-level table", table.levels.len()),
-            Algorithm::Lookup(Lookup::Walk(_)) => "a walk through the rules".into(),
-            Algorithm::Wide(stencil) => format!("running sums with {} taps", stencil.taps.len()),
+            Compiled::Logic(Logic::Circuit(circuit)) => format!("a circuit of {} gates", circuit.cost()),
+            Compiled::Lookup(Lookup::Levels(table)) => format!("a {}-level table", table.levels.len()),
+            Compiled::Lookup(Lookup::Walk(_)) => "a walk through the rules".into(),
+            Compiled::Wide(stencil) => format!("running sums with {} taps", stencil.taps.len()),
         }
     }
 }
@@ -148,7 +148,7 @@ fn keeps(table: &Table, background: u8) -> bool {
 }
 
 /// The quickest algorithm for a diagram over codes, and whether it can defer.
-fn algorithm_for(diagram: &Diagram, encoding: &Encoding, tuning: Tuning, costs: Costs) -> (Algorithm, bool) {
+fn compile_diagram(diagram: &Diagram, encoding: &Encoding, tuning: Tuning, costs: Costs) -> (Compiled, bool) {
     let codes = encoding.states.len();
     let may_be_circuit = encoding.link_words == 0 && !tuning.no_circuits;
     let circuit =
@@ -157,10 +157,10 @@ fn algorithm_for(diagram: &Diagram, encoding: &Encoding, tuning: Tuning, costs: 
     let needs_table = !circuit.as_ref().is_some_and(|circuit| costs.favour(circuit, None));
     match (circuit, needs_table.then(|| Levels::new(diagram, codes)).flatten()) {
         (Some(circuit), table) if costs.favour(&circuit, table.as_ref()) => {
-            (Algorithm::Logic(Logic::Circuit(circuit)), false)
+            (Compiled::Logic(Logic::Circuit(circuit)), false)
         }
-        (_, Some(table)) => (Algorithm::Lookup(Lookup::Levels(table)), diagram.can_defer()),
-        (_, None) => (Algorithm::Lookup(Lookup::Levels(Levels::deferring())), true),
+        (_, Some(table)) => (Compiled::Lookup(Lookup::Levels(table)), diagram.can_defer()),
+        (_, None) => (Compiled::Lookup(Lookup::Levels(Levels::deferring())), true),
     }
 }
 

@@ -161,7 +161,7 @@ impl Stepper {
         let (mut passes, mut step, mut back_is_previous) = (Vec::new(), self.step, self.back_is_previous);
         let seed = store.plan.program.rule.chance_seed().filter(|_| store.plan.program.has_draws);
         while step < end && passes.len() < most {
-            let stage = store.plan.program.rule.stage_after(step);
+            let stage = store.plan.program.rule.family().stage_after(step);
             let steps = store.plan.pace.pass_length(stage.last_step.min(end) - step);
             let draws = seed.map_or_else(Draws::default, |seed| Draws::of_step(seed, step));
             passes.push(Pass {

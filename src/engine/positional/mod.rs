@@ -12,9 +12,9 @@ mod rows;
 use super::forward::forward;
 use super::{Checkpoint, Engine, Progress, one_at_a_time};
 use crate::error::{Error, Result};
-use crate::field::{Cell, Field, Place, Wormholes};
-use crate::rule::Rule;
+use crate::field::{Cell, CellRun, Field, Place, Wormholes};
 use crate::rule::golly::Wolfram;
+use crate::rule::{Algorithm, Rule, StateKind};
 use crate::setup::Setup;
 
 pub(super) struct Positional {
@@ -37,7 +37,7 @@ impl Positional {
         setup: &Setup,
         build: impl FnOnce(&Setup) -> Result<Box<dyn Engine>>,
     ) -> Result<Box<dyn Engine>> {
-        if !setup.rule.has_numbered_states() {
+        if setup.rule.state_kind() != StateKind::Numbers {
             return build(setup);
         }
         let rule = setup.rule.on_field(setup.worlds[0].size, setup.topology);
@@ -48,7 +48,7 @@ impl Positional {
     }
 
     fn drawing_rule(&self) -> Option<Wolfram> {
-        self.inner.rule().as_wolfram().filter(|wolfram| wolfram.needs_next_row())
+        self.inner.rule().family().row_rule().filter(|wolfram| wolfram.needs_next_row())
     }
 
     fn find_next_row(&mut self) -> Result<()> {
@@ -61,7 +61,7 @@ impl Positional {
     }
 
     fn has_rim(&self) -> bool {
-        matches!(self.rule(), Rule::Golly(golly) if golly.sees_itself_beyond_edges())
+        matches!(self.rule().algorithm(), Algorithm::Local(local) if local.sees_itself_beyond_edges())
             && self.topology().dead_edges().contains(&true)
     }
 
@@ -84,8 +84,10 @@ impl Field for Positional {
     forward!(inner: sizes, wormholes, topology, background, occupied, read);
 }
 
+#[deny(clippy::missing_trait_methods)]
 impl Engine for Positional {
     forward!(inner: tally, checkpoint_bytes, checkpoint_room, wait, traffic, gpu, planes);
+    forward!(inner: population, spacing, current_backend, planes_corner);
 
     fn rule(&self) -> &Rule {
         &self.own.rule
@@ -113,6 +115,10 @@ impl Engine for Positional {
 
     fn write(&mut self, cells: &[(Place, Cell)], wormholes: Wormholes) -> Result<()> {
         self.inner.write(cells, wormholes)
+    }
+
+    fn paint(&mut self, world: u32, runs: &[CellRun]) -> Result<()> {
+        super::paint_by_writing(self, world, runs)
     }
 
     fn set_rule(&mut self, rule: Rule) -> Result<()> {

@@ -9,7 +9,9 @@ use std::convert::Infallible;
 
 use super::{Checkpoint, Engine, Progress};
 use crate::error::{Error, Result};
-use crate::field::{Cell, CellKinds, Field, Link, Patch, Place, Point, Rect, Size, Topology, Wormholes};
+use crate::field::{
+    Cell, CellKinds, CellRun, Field, Link, Patch, Place, Point, Rect, Size, Topology, Wormholes,
+};
 use crate::memory::ensure_room;
 use crate::rule::resolve::{Cells, places};
 use crate::rule::tally::Counter;
@@ -143,6 +145,10 @@ impl Engine for Reference {
         Ok(())
     }
 
+    fn paint(&mut self, world: u32, runs: &[CellRun]) -> Result<()> {
+        super::paint_by_writing(self, world, runs)
+    }
+
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
         let link_states = rule.link_states();
         for world in self.worlds.iter_mut().filter(|world| !world.links().is_empty()) {
@@ -160,13 +166,16 @@ impl Engine for Reference {
     fn tally(&self) -> Result<Tally> {
         let mut tally = self.tally;
         for (number, counter) in
-            self.rule.counters(&self.rule.encoding(CellKinds::default())).iter().enumerate()
+            self.rule.family().counters(&self.rule.family().encoding(CellKinds::default())).iter().enumerate()
         {
             if let Counter::Cells(_) = counter {
                 tally[number] = 0;
             }
         }
-        self.worlds.iter().flat_map(Patch::cells).for_each(|cell| self.rule.count_cell(cell, &mut tally));
+        self.worlds
+            .iter()
+            .flat_map(Patch::cells)
+            .for_each(|cell| self.rule.family().count_cell(cell, &mut tally));
         Ok(tally)
     }
 

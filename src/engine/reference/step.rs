@@ -7,7 +7,7 @@ use crate::field::{Cell, Patch, Place};
 use crate::rule::pulse::{BORN, FLIPS, FOLDED, Pulse, VOID};
 use crate::rule::resolve::pulse::{self, Event};
 use crate::rule::resolve::{Moment, Resolver, check_world_limit, neighbourhood, places, settle};
-use crate::rule::{Rule, Tally};
+use crate::rule::{Algorithm, Tally};
 
 impl Reference {
     /// Changes nothing if it fails, or if `progress` breaks within it.
@@ -15,9 +15,9 @@ impl Reference {
         self.reserve(&self.sizes, "the next step of")?;
         let blank = |&size| Patch::filled(size, self.rule.background());
         let next = self.sizes.iter().map(blank).collect();
-        match self.rule {
-            Rule::Pulse(pulse) => self.step_pulse(&pulse, next, progress)?,
-            Rule::RulesFile(_) | Rule::Golly(_) | Rule::Wide(_) => self.step_rules(next, progress)?,
+        match self.rule.algorithm() {
+            Algorithm::Pulse(&pulse) => self.step_pulse(&pulse, next, progress)?,
+            _ => self.step_rules(next, progress)?,
         }
         self.step += 1;
         Ok(())

@@ -1,14 +1,15 @@
 use super::*;
+use crate::engine::Advance;
 use crate::error::Error;
 use crate::field::{Blank, World};
 use crate::rule::language::random::samples::{Worlds, parsed, states};
 use crate::rule::pulse::{Pulse, State};
-use crate::run::Counts;
+use crate::simulation::Counts;
 
 fn one_cell(rules: &str, size: Size) -> Setup {
     let mut patch = Patch::filled(size, states("x")[0]);
     patch.set(0, 0, Cell::new(states("a")[0]));
-    Setup::new(Rule::RulesFile(parsed(rules).into()), patch.into())
+    Setup::new(Rule::new(parsed(rules)), patch.into())
 }
 
 #[test]
@@ -27,7 +28,7 @@ fn a_step_past_the_limit_on_worlds_changes_nothing() {
 
 #[test]
 fn what_does_not_fit_in_memory_is_refused() {
-    let huge = Setup::new(Rule::Pulse(Pulse::default()), World::new(Size::new(1 << 20, 1 << 20), Blank));
+    let huge = Setup::new(Rule::new(Pulse::default()), World::new(Size::new(1 << 20, 1 << 20), Blank));
     assert!(
         matches!(Reference::new(&huge, 1), Err(Error::Input(cause)) if cause.to_string().contains("memory"))
     );
@@ -44,7 +45,7 @@ fn a_solid_block_folds_inside_and_seeds_a_well_only_after_the_nova() {
     let mut block = Patch::filled(Size::new(7, 7), 0);
     places(&[Size::new(3, 3)]).for_each(|place| block.set(place.x, place.y, Cell::new(lit)));
     for (nova, wells) in [(None, 0), (Some(1), 0), (Some(0), 1)] {
-        let rule = Rule::Pulse(Pulse { nova, ..Pulse::default() });
+        let rule = Rule::new(Pulse { nova, ..Pulse::default() });
         let mut engine = Reference::new(&Setup::new(rule, block.clone().into()), 1).unwrap();
         engine.advance(1).unwrap();
         let counts = Counts::of(engine.tally().unwrap());
@@ -58,7 +59,7 @@ fn a_new_rule_drops_the_links_that_it_has_no_state_for_and_a_frame_brings_them_b
     engine.advance(1).unwrap();
     let (frame, linked) = (engine.checkpoint().unwrap(), Worlds::of_field(&engine));
     assert_eq!(linked.at(Place::new(0, 1, 1)).link.first.offset(), (-1, -1));
-    engine.set_rule(Rule::RulesFile(parsed("!links M").into())).unwrap();
+    engine.set_rule(Rule::new(parsed("!links M"))).unwrap();
     assert_eq!(engine.worlds[0].get(1, 1), Cell::new(states("L")[0]));
     engine.restore(&frame).unwrap();
     assert_eq!(Worlds::of_field(&engine), linked);

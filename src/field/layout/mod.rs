@@ -120,7 +120,7 @@ pub(crate) struct WordRange {
 
 /// Runs of words in one of the buffers, evenly spaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Region {
+pub struct Region {
     pub buffer: u32,
     pub offset: u32,
     /// Words in each run.
@@ -131,7 +131,7 @@ pub(crate) struct Region {
 }
 
 impl Region {
-    pub fn total_words(&self) -> u32 {
+    pub(crate) fn total_words(&self) -> u32 {
         self.words * self.runs
     }
 }

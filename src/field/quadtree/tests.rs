@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use proptest::prelude::*;
 
-use super::rows::Run;
+use super::rows::Simulation;
 use super::*;
 use crate::field::{Area, Size};
 
@@ -26,7 +26,7 @@ fn painted(cells: &Cells, (dx, dy): (i64, i64)) -> Quadtree {
     canvas.finish()
 }
 
-fn runs(tree: Tree, within: Area) -> Vec<Run> {
+fn runs(tree: Tree, within: Area) -> Vec<Simulation> {
     let mut runs = Vec::new();
     let keep = |run| {
         runs.push(run);
@@ -36,7 +36,7 @@ fn runs(tree: Tree, within: Area) -> Vec<Run> {
     runs
 }
 
-fn cells_of(runs: &[Run]) -> Vec<((i64, i64), u8)> {
+fn cells_of(runs: &[Simulation]) -> Vec<((i64, i64), u8)> {
     runs.iter().flat_map(|run| (0..run.length as i64).map(|dx| ((run.y, run.x + dx), run.state))).collect()
 }
 
@@ -46,7 +46,7 @@ fn solid(builder: &mut Builder, level: u32) -> Square {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(64))]
+    #![proptest_config(crate::testing::seeded(64))]
 
     #[test]
     fn queries_agree_with_a_list_of_cells(cells in any_cells(), far in -(1i64 << 61)..1 << 61, near in -20..20i64) {
@@ -55,7 +55,7 @@ proptest! {
         let tree = quadtree.tree().moved(-far, -near);
         let all = runs(tree, Area::ALL);
         prop_assert_eq!(cells_of(&all), Vec::from_iter(cells.clone()));
-        let could_join = |a: Run, b: Run| (a.y, a.x + a.length as i64, a.state) == (b.y, b.x, b.state);
+        let could_join = |a: Simulation, b: Simulation| (a.y, a.x + a.length as i64, a.state) == (b.y, b.x, b.state);
         prop_assert!(!all.windows(2).any(|pair| could_join(pair[0], pair[1])));
         prop_assert_eq!(tree.counts()[255], cells.values().filter(|&&state| state == 255).count() as u128);
         prop_assert_eq!(tree.population(), cells.len() as u128);

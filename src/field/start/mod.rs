@@ -39,7 +39,10 @@ pub enum Start {
 
 impl Start {
     /// Reads what follows `soup:` in a [`Self::Mix`].
-    pub(crate) fn parse_mix(text: &str) -> Result<Self> {
+    ///
+    /// # Errors
+    /// If it is no list of states with their probabilities.
+    pub fn parse_mix(text: &str) -> Result<Self> {
         mix::parse(text).map(Self::Mix)
     }
 }
@@ -52,7 +55,7 @@ impl FromStr for Start {
             && kind.trim().eq_ignore_ascii_case("soup")
             && shares.contains('=')
         {
-            return Self::parse_mix(shares).map_err(|error| error.in_setting("start").into());
+            return Self::parse_mix(shares).map_err(|error| error.in_setting("start"));
         }
         let lower = text.trim().to_ascii_lowercase();
         let start = match lower.split_once(':').map(|(kind, value)| (kind.trim(), value.trim())) {
@@ -70,7 +73,7 @@ impl FromStr for Start {
                 "`{text}` is no start: use one, sparks:COUNT, disc:RADIUS, soup:DENSITY (from 0 to 1), \
                  soup:STATE=PROBABILITY,... or empty"
             ));
-            error.in_setting("start").into()
+            error.in_setting("start")
         })
     }
 }
@@ -88,6 +91,26 @@ impl fmt::Display for Start {
                     shares.iter().map(|(name, probability)| format!("{name}={probability}")).collect();
                 write!(f, "soup:{}", shares.join(","))
             }
+        }
+    }
+}
+
+/// A start that is used unless a setting says otherwise.
+#[derive(Clone, Debug)]
+pub(crate) struct UsualStart {
+    pub size: Size,
+    pub start: Start,
+    pub colours: u8,
+}
+
+impl UsualStart {
+    pub const SOUP: Self = Self { size: Size::new(512, 512), start: Start::Soup(0.35), colours: 1 };
+
+    /// The start, with no more sparks than a small field has room for.
+    pub fn start_on(&self, size: Size) -> Start {
+        match self.start {
+            Start::Sparks(count) => Start::Sparks(count.min(size.cells().div_ceil(64))),
+            ref start => start.clone(),
         }
     }
 }

@@ -13,7 +13,7 @@ use super::numbers::{self, Order};
 use crate::colour::Rgb;
 use crate::error::{Error, Result};
 use crate::field::{Size, StateSet};
-use crate::rule::Rule;
+use crate::rule::{Rule, StateKind};
 
 pub(in crate::format) const KEYWORD: &str = "pulsefield";
 
@@ -55,7 +55,7 @@ impl Palette {
         let (name, palette) = (rule.name().into(), hash(colours.as_flattened()));
         let legend = Legend {
             rule: name,
-            is_pulse: rule.as_pulse().is_some(),
+            is_pulse: rule.state_kind() == StateKind::Packed,
             numbered: rule.numbered_states().len(),
             palette,
             wells,
@@ -120,7 +120,7 @@ impl<'a> OwnPicture<'a> {
 
     /// Whether its numbers mean something to this rule. If they do not, its colours still may.
     pub fn has_states_of(&self, rule: &Rule) -> bool {
-        self.legend.is_pulse == rule.as_pulse().is_some()
+        self.legend.is_pulse == (rule.state_kind() == StateKind::Packed)
             && self.legend.numbered <= rule.numbered_states().len()
     }
 

@@ -7,9 +7,11 @@ pub(super) mod indexed;
 pub(super) mod npy;
 pub(crate) mod numbers;
 pub(super) mod picture;
+mod scaling;
 #[cfg(test)]
 mod tests;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
@@ -34,8 +36,9 @@ pub(crate) struct ArrayCells {
 }
 
 /// What an array or a picture is to show. A world's number converts into the part that has no area.
-#[derive(Clone, Copy)]
-pub(crate) struct Part {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Part {
+    /// A pattern holds only this world too.
     pub world: u32,
     /// With none it is the whole world, cut to the live cells along each open axis.
     pub area: Option<Area>,
@@ -48,8 +51,13 @@ impl From<u32> for Part {
 }
 
 impl Part {
+    /// Whether it has an area, and a file of this name would hold only that.
+    pub fn crops(self, path: &Path) -> bool {
+        self.area.is_some() && matches!(&*crate::platform::paths::extension(path), "png" | "npy")
+    }
+
     /// Fails unless its area has cells, and lies within a world of this size.
-    pub fn check(self, size: Size, topology: Topology) -> Result<()> {
+    pub(super) fn check(self, size: Size, topology: Topology) -> Result<()> {
         match self.area {
             Some(area) if area.cells() == 0 => Err(Error::input("an area needs sides of 1 or more")),
             area => area.map_or(Ok(()), |area| topology.check_area(self.world, size, area)),

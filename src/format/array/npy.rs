@@ -8,7 +8,7 @@ use super::numbers::{self, Order};
 use super::{ArrayCells, Part};
 use crate::error::{Error, Result};
 use crate::field::{Area, Point, Size};
-use crate::format::output::write_error;
+use crate::platform::output::write_error;
 use crate::rule::Rule;
 use crate::setup::RunState;
 

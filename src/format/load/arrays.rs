@@ -1,7 +1,6 @@
 //! Fields that are read from an array or a picture.
 
 use super::loaded::Loaded;
-use super::request::Request;
 use crate::error::{Error, Message, Result, Setting, message, quoted};
 use crate::field::{Area, Point, Size};
 use crate::format::array::ArrayCells;
@@ -10,21 +9,22 @@ use crate::format::array::picture::Picture;
 use crate::rule::Rule;
 use crate::rule::edges::B0Cells;
 use crate::rule::golly::WolframForm;
-use crate::rule::pulse::{Pulse, State};
+use crate::rule::pulse::Pulse;
+use crate::settings::Settings;
 use crate::setup::Setup;
 
-/// The field is as large as the array. If the request gives a larger size, the array lies at its centre.
+/// The field is as large as the array. If the settings give a larger size, the array lies at its centre.
 pub(super) fn from_array(
-    request: &Request,
+    settings: &Settings,
     file: &str,
     read: impl FnOnce(&Rule) -> Result<ArrayCells>,
 ) -> Result<Loaded> {
-    let own_rule = request.own_rule()?;
+    let own_rule = settings.own_rule()?;
     let has_no_rule = own_rule.is_none();
     let (rule, rule_file) = own_rule.unwrap_or((Pulse::default().into(), None));
-    let (rule, grid) = (request.adjust_for_file(file, rule)?, request.own_grid()?);
+    let (rule, grid) = (settings.adjust_for_file(file, rule)?, settings.own_grid()?);
     let ArrayCells { size, cells } = read(&rule)?;
-    let is_pulser = |state| matches!(State::from_number(state), State::Pulser { .. });
+    let is_pulser = |state| rule.phases(state).is_some();
     if has_no_rule && !cells.cell_kinds().states.iter().any(is_pulser) {
         return Err(needs_rule(format!(
             "{file} names no rule, and under the pulse rule none of its cells is live"
@@ -37,7 +37,7 @@ pub(super) fn from_array(
     let (of_field, of_array) = (Point::centring(field), Point::centring(size));
     let world = cells.world(Point::new(of_field.x - of_array.x, of_field.y - of_array.y), field);
     let mut setup = Setup { topology: grid.topology, ..Setup::new(rule, world) };
-    if request.golly_b0 {
+    if settings.golly_b0 {
         setup.b0_cells = B0Cells::Golly.on(grid.topology, &setup.rule);
         if setup.b0_cells.differs_from(B0Cells::Golly, &setup.rule, 0) {
             setup.worlds[0] = setup.worlds[0].complemented();
@@ -48,9 +48,9 @@ pub(super) fn from_array(
 }
 
 /// As [`from_array`], but a picture that is larger than the field is scaled down to fit.
-pub(super) fn from_picture(request: &Request, file: &str, bytes: &[u8]) -> Result<Loaded> {
+pub(super) fn from_picture(settings: &Settings, file: &str, bytes: &[u8]) -> Result<Loaded> {
     let own = OwnPicture::open(bytes);
-    let has_no_rule = request.rule.is_none() && request.rule_text.is_none();
+    let has_no_rule = settings.rule.is_none() && settings.rule_text.is_none();
     if let Some(rule) = own.as_ref().and_then(OwnPicture::other_rule_than_pulse).filter(|_| has_no_rule) {
         return Err(needs_rule(format!(
             "{file} was saved under rule {}, and holds only its cells",
@@ -58,8 +58,8 @@ pub(super) fn from_picture(request: &Request, file: &str, bytes: &[u8]) -> Resul
         )));
     }
     let (mut note, mut is_whole) = (None, false);
-    let mut loaded = from_array(request, file, |rule| {
-        let (rule, grid) = (&rule.in_wolfram_form(WolframForm::Picture), request.own_grid()?);
+    let mut loaded = from_array(settings, file, |rule| {
+        let (rule, grid) = (&rule.in_wolfram_form(WolframForm::Picture), settings.own_grid()?);
         let fits = |size: Size| Area::from(grid.size_or(size)).contains(size.into());
         if let Some(own) = own.filter(|own| fits(own.size()) && own.has_states_of(rule)) {
             is_whole = !own.shows_wells();

@@ -2,7 +2,6 @@
 
 use super::loaded::Loaded;
 use super::renumber;
-use super::request::Request;
 use crate::error::{Error, Message, Result, Setting, message, quoted};
 use crate::field::Topology;
 use crate::field::start::DEFAULT_SEED;
@@ -10,8 +9,8 @@ use crate::format::grid::{Grid, Suffix, edges_name};
 use crate::format::lookup::Found;
 use crate::format::pattern::{Carried, Pattern, WrittenRule, default_topology, description};
 use crate::format::{project, snapshot};
-use crate::rule::Rule;
-use crate::rule::pulse::Pulse;
+use crate::rule::{Rule, StateKind};
+use crate::settings::Settings;
 use crate::setup::Setup;
 
 /// What [`Loaded::only_in_input`] says of a file with a rule that the run does not use.
@@ -19,14 +18,16 @@ const RULE_TEXT: &str = "the text or the settings of its own rule";
 
 /// Whether running under `given` drops something of `saved` that a name would not bring back.
 fn loses_rule(saved: &Rule, given: &Rule) -> bool {
-    match saved.as_pulse() {
-        Some(pulse) => given.as_pulse().is_none() && *pulse != Pulse::default(),
-        None => saved.has_text() && !saved.same_source(given),
-    }
+    saved.is_more_than_its_name() && !saved.same_source(given)
 }
 
-pub(super) fn from_pattern(request: &Request, file: &str, pattern: Pattern) -> Result<Loaded> {
-    let (given, mut notes) = (request.own_rule()?, Vec::new());
+/// Whether `given` only names the rule that was saved, which then keeps the settings that were saved with it.
+fn names_again(saved: &Rule, given: &Rule) -> bool {
+    !given.has_text() && saved.same_source(given)
+}
+
+pub(super) fn from_pattern(settings: &Settings, file: &str, pattern: Pattern) -> Result<Loaded> {
+    let (given, mut notes) = (settings.own_rule()?, Vec::new());
     let carried =
         pattern.carried(file).or_else(|error| given.as_ref().map(|_| Carried::default()).ok_or(error))?;
     let saved = carried.rule.as_ref().map(|rule| rule.parse(file)).transpose()?;
@@ -36,31 +37,30 @@ pub(super) fn from_pattern(request: &Request, file: &str, pattern: Pattern) -> R
             None => pattern.has_embedded_rule(),
         });
     let (rule, rule_file) = match (given, saved) {
-        // Naming the pulse rule again keeps the settings that were saved with it.
-        (Some((rule, _)), Some(saved)) if rule.as_pulse().and(saved.as_pulse()).is_some() => (saved, None),
+        (Some((rule, _)), Some(saved)) if names_again(&saved, &rule) => (saved, None),
         (Some((rule, rule_file)), saved) => {
             let seed = saved.and_then(|saved| saved.chance_seed());
             (rule.with_seed(seed.unwrap_or(DEFAULT_SEED)), rule_file)
         }
-        (None, Some(saved)) => with_its_file(request, file, saved, &mut notes),
-        (None, None) => named_rule(request, file, &pattern, &mut notes)?,
+        (None, Some(saved)) => with_its_file(settings, file, saved, &mut notes),
+        (None, None) => named_rule(settings, file, &pattern, &mut notes)?,
     };
-    let rule = request.adjust_for_file(file, rule)?;
-    let grid = request.grid(|| match Suffix::split(pattern.rule_text()).1 {
+    let rule = settings.adjust_for_file(file, rule)?;
+    let grid = settings.grid(|| match Suffix::split(pattern.rule_text()).1 {
         Some(suffix) => suffix.grid().map_err(|error| Error::at_line(file, pattern.rule_line(), error)),
         None => Ok(Grid::of_any_size(default_topology(&rule))),
     })?;
     let left_out = pattern.left_out(file);
     let only_in_input =
         if left_out.is_empty() { loses_text.then_some(RULE_TEXT) } else { Some("what was left out of it") };
-    let (setup, placing_notes) = pattern.place(file, rule, grid, request.golly_b0)?;
+    let (setup, placing_notes) = pattern.place(file, rule, grid, settings.golly_b0)?;
     notes.extend(placing_notes);
     Ok(Loaded { notes, left_out, only_in_input, ..Loaded::new(setup, rule_file) })
 }
 
 /// A rule that a pattern carries, with the file of that name if it still has the same text.
-fn with_its_file(request: &Request, file: &str, saved: Rule, notes: &mut Vec<Message>) -> Found {
-    let namesake = saved.has_text().then(|| request.search().by_name(saved.name()).ok()).flatten();
+fn with_its_file(settings: &Settings, file: &str, saved: Rule, notes: &mut Vec<Message>) -> Found {
+    let namesake = saved.has_text().then(|| settings.search().by_name(saved.name()).ok()).flatten();
     match namesake {
         Some((found, rule_file)) if found.same_source(&saved) => (saved, rule_file),
         Some((_, Some(path))) => {
@@ -76,11 +76,11 @@ fn with_its_file(request: &Request, file: &str, saved: Rule, notes: &mut Vec<Mes
 }
 
 /// The rule of a pattern that only names it, or has it after its cells.
-fn named_rule(request: &Request, file: &str, pattern: &Pattern, notes: &mut Vec<Message>) -> Result<Found> {
+fn named_rule(settings: &Settings, file: &str, pattern: &Pattern, notes: &mut Vec<Message>) -> Result<Found> {
     let in_header = Suffix::split(pattern.rule_text()).0;
     // Release 0.2.0 named a rules file in a comment, and in the header a rule that took the same steps at the time.
     if let Some((name, line)) = pattern.own_rule() {
-        let cause = match request.search().by_name(name) {
+        let cause = match settings.search().by_name(name) {
             Ok((rule, _)) if rule.has_text() && WrittenRule::of(&rule).name != in_header => Error::input(
                 format!("rule {} no longer takes the steps that it was saved with", quoted(name)),
             ),
@@ -100,32 +100,32 @@ fn named_rule(request: &Request, file: &str, pattern: &Pattern, notes: &mut Vec<
     let on_rule_line = |error: Error| {
         if error.is_report() { error } else { Error::at_line(file, pattern.rule_line(), error) }
     };
-    request.search().by_name(in_header).map_err(on_rule_line)
+    settings.search().by_name(in_header).map_err(on_rule_line)
 }
 
-/// `find_rule` gets the project's `rule` value, unless the request names another rules file.
+/// `find_rule` gets the project's `rule` value, unless the settings name another rules file.
 pub(super) fn from_project(
-    request: &Request,
+    settings: &Settings,
     file: &str,
     text: &str,
     find_rule: impl FnOnce(&str) -> Result<Found>,
 ) -> Result<Loaded> {
-    let (mut own_rule, mut rule_file) = (request.own_rule()?, None);
+    let (mut own_rule, mut rule_file) = (settings.own_rule()?, None);
     // Only a rules file can give a project's letters their numbers.
-    let numbered = own_rule.take_if(|(rule, _)| rule.as_rules_file().is_none() && rule.as_pulse().is_none());
+    let numbered = own_rule.take_if(|(rule, _)| rule.state_kind() == StateKind::Numbers);
     let setup = project::read(file, text, |value| {
         let rule;
         (rule, rule_file) = own_rule.map_or_else(|| find_rule(value), Ok)?;
-        request.adjust_for_file(file, rule)
+        settings.adjust_for_file(file, rule)
     })?;
     let setup = Setup { description: description::of_leading_comments(text).into(), ..setup };
     let mut body = text.lines().map(str::trim).skip_while(|line| line.is_empty() || line.starts_with('#'));
     let only_in_input = body.any(|line| line.contains('#')).then_some("comments below its first lines");
-    Ok(Loaded { only_in_input, ..finish(request, file, Loaded::new(setup, rule_file), numbered)? })
+    Ok(Loaded { only_in_input, ..finish(settings, file, Loaded::new(setup, rule_file), numbered)? })
 }
 
-pub(super) fn from_snapshot(request: &Request, file: &str, bytes: Vec<u8>) -> Result<Loaded> {
-    let ((own_rule, rule_file), mut other_family) = (request.own_rule()?.unzip(), None);
+pub(super) fn from_snapshot(settings: &Settings, file: &str, bytes: Vec<u8>) -> Result<Loaded> {
+    let ((own_rule, rule_file), mut other_family) = (settings.own_rule()?.unzip(), None);
     let mut loses_text = false;
     let setup = snapshot::read(file, bytes, |saved| {
         loses_text = own_rule.as_ref().is_some_and(|rule| loses_rule(&saved, rule));
@@ -139,29 +139,33 @@ pub(super) fn from_snapshot(request: &Request, file: &str, bytes: Vec<u8>) -> Re
                 saved.name(),
                 rule.name()
             ))),
-            // Naming the pulse rule again keeps the settings that were saved with it.
-            Some(rule) if rule.as_pulse().is_none() => request.adjust_for_file(file, rule),
-            _ => request.adjust_for_file(file, saved),
+            Some(rule) if !names_again(&saved, &rule) => settings.adjust_for_file(file, rule),
+            _ => settings.adjust_for_file(file, saved),
         }
     })?;
-    let loaded = finish(request, file, Loaded::new(setup, rule_file.flatten()), other_family)?;
+    let loaded = finish(settings, file, Loaded::new(setup, rule_file.flatten()), other_family)?;
     Ok(Loaded { only_in_input: loses_text.then_some(RULE_TEXT), ..loaded })
 }
 
-/// Gives a project or a snapshot the request's edges, and its rule if that is of another family than the file's.
-fn finish(request: &Request, file: &str, mut loaded: Loaded, other_family: Option<Found>) -> Result<Loaded> {
+/// Gives a project or a snapshot the edges in the settings, and their rule if that is of another family than the file's.
+fn finish(
+    settings: &Settings,
+    file: &str,
+    mut loaded: Loaded,
+    other_family: Option<Found>,
+) -> Result<Loaded> {
     if let Some((rule, rule_file)) = other_family {
-        let rule = request.adjust_for_file(file, rule)?;
+        let rule = settings.adjust_for_file(file, rule)?;
         let setup = renumber::under(loaded.setup, rule).map_err(|error| error.located(file, None))?;
         loaded = Loaded::new(setup, rule_file);
     }
-    Ok(Loaded { setup: with_grid(request, file, loaded.setup)?, ..loaded })
+    Ok(Loaded { setup: with_grid(settings, file, loaded.setup)?, ..loaded })
 }
 
-/// Gives a project's or a snapshot's worlds the edges that the request asks for. Their size cannot change.
-fn with_grid(request: &Request, file: &str, mut setup: Setup) -> Result<Setup> {
+/// Gives a project's or a snapshot's worlds the edges that the settings ask for. Their size cannot change.
+fn with_grid(settings: &Settings, file: &str, mut setup: Setup) -> Result<Setup> {
     let (size, topology) = (setup.worlds[0].size, setup.topology);
-    let asked = request.grid(|| Ok(Grid::of_any_size(topology)))?;
+    let asked = settings.grid(|| Ok(Grid::of_any_size(topology)))?;
     let is_same_size = asked.size_or(size) == size;
     // Along an open axis, a size only tells how large the start once was.
     if topology.sides(asked.size_or(size)) != topology.sides(size) {
@@ -173,7 +177,7 @@ fn with_grid(request: &Request, file: &str, mut setup: Setup) -> Result<Setup> {
         ]));
     }
     // A size that only repeats the file's own does not ask for a bounded field.
-    if asked.topology == topology || (request.edges.is_none() && request.size.is_some() && is_same_size) {
+    if asked.topology == topology || (settings.edges.is_none() && settings.size.is_some() && is_same_size) {
         return Ok(setup);
     }
     let edges = edges_name(asked.topology, asked.size_or(size));

@@ -2,14 +2,13 @@
 
 use super::loaded::CloseUp;
 use crate::field::Size;
-use crate::field::start::Start;
+use crate::field::start::{Start, UsualStart};
+use crate::rule::pulse::Pulse;
 
 pub(super) struct PulseScene {
     pub name: &'static str,
     pub about: &'static str,
-    pub size: Size,
-    start: Start,
-    pub colours: u8,
+    pub usual: UsualStart,
     pub weights: [u8; 8],
     pub nova: Option<u64>,
     pub close_up: Option<CloseUp>,
@@ -22,9 +21,7 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
     PulseScene {
         name: "colonies",
         about: "sparks in twelve colours grow, lean eastward and meet (the default)",
-        size: Size::new(1024, 1024),
-        start: Start::Sparks(48),
-        colours: 12,
+        usual: Pulse::USUAL_START,
         weights: [16, 12, 12, 12, 16, 20, 20, 20],
         nova: None,
         close_up: Some(CloseUp { centre: [670, 859], rows: 18, until: 560 }),
@@ -33,9 +30,7 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
     PulseScene {
         name: "spark",
         about: "one lit cell grows into a striped octagon",
-        size: Size::new(512, 512),
-        start: Start::One,
-        colours: 1,
+        usual: UsualStart { size: Size::new(512, 512), start: Start::One, colours: 1 },
         weights: [16; 8],
         nova: None,
         close_up: Some(CloseUp { centre: [256, 256], rows: 11, until: 800 }),
@@ -44,9 +39,7 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
     PulseScene {
         name: "ring",
         about: "a solid disc folds to a ring, which grows both ways",
-        size: Size::new(768, 768),
-        start: Start::Disc(200),
-        colours: 8,
+        usual: UsualStart { size: Size::new(768, 768), start: Start::Disc(200), colours: 8 },
         weights: [16; 8],
         nova: None,
         close_up: None,
@@ -55,9 +48,7 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
     PulseScene {
         name: "nova",
         about: "a small disc folds into bright wells, and the ring that is left grows in rays",
-        size: Size::new(384, 384),
-        start: Start::Disc(14),
-        colours: 12,
+        usual: UsualStart { size: Size::new(384, 384), start: Start::Disc(14), colours: 12 },
         weights: [16; 8],
         nova: Some(0),
         close_up: None,
@@ -66,9 +57,7 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
     PulseScene {
         name: "drift",
         about: "a strong spin draws sparks out into drops",
-        size: Size::new(1920, 1080),
-        start: Start::Sparks(90),
-        colours: 16,
+        usual: UsualStart { size: Size::new(1920, 1080), start: Start::Sparks(90), colours: 16 },
         weights: [16, 3, 3, 3, 16, 29, 29, 29],
         nova: None,
         close_up: Some(CloseUp { centre: [288, 690], rows: 60, until: 560 }),
@@ -77,22 +66,10 @@ pub(super) const PULSE_SCENES: [PulseScene; 6] = [
     PulseScene {
         name: "mosaic",
         about: "two thousand sparks in all 64 colours tile the torus",
-        size: Size::new(2048, 2048),
-        start: Start::Sparks(2000),
-        colours: 64,
+        usual: UsualStart { size: Size::new(2048, 2048), start: Start::Sparks(2000), colours: 64 },
         weights: [24, 8, 24, 8, 24, 8, 24, 8],
         nova: None,
         close_up: Some(CloseUp { centre: [1521, 200], rows: 28, until: 420 }),
         typical_step: 130,
     },
 ];
-
-impl PulseScene {
-    /// The start, with no more sparks than a small field has room for.
-    pub fn start_on(&self, size: Size) -> Start {
-        match self.start {
-            Start::Sparks(count) => Start::Sparks(count.min(size.cells().div_ceil(64))),
-            ref start => start.clone(),
-        }
-    }
-}

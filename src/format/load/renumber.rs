@@ -4,13 +4,12 @@ use crate::error::{Error, Result};
 use crate::field::World;
 use crate::field::quadtree::Quadtree;
 use crate::format::pattern::numbering::numbers_of;
-use crate::rule::Rule;
+use crate::rule::{Rule, StateKind};
 use crate::setup::{PlaneCells, Setup};
 
-/// Whether a field of one rule has to be renumbered to go on under the other, and can be. The pulse rule's numbers
-/// mean nothing to any other.
+/// Whether a field of one rule has to be renumbered to go on under the other, and can be.
 pub(crate) fn applies(old: &Rule, new: &Rule) -> bool {
-    !old.has_states_like(new) && old.as_pulse().is_none() && new.as_pulse().is_none()
+    !old.has_states_like(new) && ![old, new].map(|rule| rule.state_kind()).contains(&StateKind::Packed)
 }
 
 /// The same cells under `rule`.

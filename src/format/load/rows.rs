@@ -18,7 +18,7 @@ pub(super) fn on_top_row(row: &dyn Source, size: Size) -> Result<World> {
 ///
 /// That release also let people paint the marker anywhere. Those fields keep it, and go on as they would have.
 pub(super) fn take_marker(setup: &mut Setup) -> Result<()> {
-    if setup.rule.as_wolfram().is_none_or(|wolfram| wolfram.form != WolframForm::MarkedPicture) {
+    if setup.rule.family().row_rule().is_none_or(|wolfram| wolfram.form != WolframForm::MarkedPicture) {
         return Ok(());
     }
     if !setup.topology.is_open() && setup.cell_kinds().states.contains(Wolfram::MARKER) {

@@ -5,7 +5,7 @@
 //! to 39 of them, and `z` begins the next strip.
 
 use super::parsed::{Cells, Head, Pattern, centring};
-use super::runs::{Run, Runs};
+use super::runs::{Runs, Simulation};
 use crate::error::{Error, Result};
 use crate::field::{Area, Point};
 use crate::format::text;
@@ -48,7 +48,7 @@ pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
         }
     }
     let mut runs = Runs::default();
-    cells.into_iter().flatten().for_each(|(y, x)| runs.push(Run { x, y, length: 1, state: 1 }));
+    cells.into_iter().flatten().for_each(|(y, x)| runs.push(Simulation { x, y, length: 1, state: 1 }));
     let (width, height) = runs.extent();
     let Point { x, y } = centring(width, height);
     Ok(Pattern { head, extent: Area { x, y, width, height }, cells: Cells::Runs(runs) })

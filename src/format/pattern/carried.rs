@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::format::saved_rule::SavedRule;
+use crate::rule::saved::SavedRule;
 
 /// Each line of the JSON follows this.
 pub(super) const TAG: &str = "#C Pulsefield=";

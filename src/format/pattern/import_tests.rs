@@ -3,7 +3,6 @@
 use super::tests::{golly, parse, picture};
 use super::*;
 use crate::rule::Rule;
-use crate::rule::golly::GollyRule;
 use crate::setup::Description;
 
 const GLIDER: &str = ".1./..1/111";
@@ -120,16 +119,20 @@ fn mcells_rules_have_their_neighbours_the_right_way_round() {
         ("Neumann binary", "200001000000000000000000000000000"),
     ] {
         let rule = rule_of(&mcell(game, rule));
-        let is_born = |&slot: &usize| rule.next(&std::array::from_fn(|other| u8::from(other == slot))) == 1;
+        let is_born = |&slot: &usize| next(&rule, &std::array::from_fn(|other| u8::from(other == slot))) == 1;
         assert_eq!((0..8).filter(is_born).collect::<Vec<_>>(), [2], "{game} gives birth only from the east");
     }
 }
 
-fn rule_of(pattern: &Pattern) -> std::sync::Arc<GollyRule> {
-    match pattern.embedded_rule("f").unwrap().unwrap_or_else(|| golly(pattern.rule_text())) {
-        Rule::Golly(golly) => golly,
-        _ => panic!("a game becomes one of Golly's rules"),
-    }
+fn rule_of(pattern: &Pattern) -> Rule {
+    pattern.embedded_rule("f").unwrap().unwrap_or_else(|| golly(pattern.rule_text()))
+}
+
+fn next(rule: &Rule, cells: &[u8; 9]) -> u8 {
+    let crate::rule::Algorithm::Local(local) = rule.algorithm() else {
+        panic!("a game becomes a local rule")
+    };
+    local.next(cells)
 }
 
 #[test]
@@ -157,7 +160,7 @@ fn mcells_other_games_become_tables() {
         assert_eq!(rule.state_count(), states);
         for number in (0..states.pow(9)).step_by(101) {
             let cells = std::array::from_fn(|slot| (number / states.pow(slot as u32) % states) as u8);
-            assert_eq!(rule.next(&cells), model(cells[8], &cells[..8]), "{game}: {cells:?}");
+            assert_eq!(next(&rule, &cells), model(cells[8], &cells[..8]), "{game}: {cells:?}");
         }
     }
 }

@@ -9,7 +9,7 @@ use super::numbering::{check_numbered, numbers_of};
 use super::written_rule::WrittenRule;
 use crate::error::Result;
 use crate::field::quadtree::Node;
-use crate::format::output::write_error;
+use crate::platform::output::write_error;
 use crate::setup::RunState;
 
 /// Writes the states of one world. `suffix` follows the rule's name, and `carried` has comments of our own.

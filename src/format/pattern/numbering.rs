@@ -4,30 +4,31 @@ use super::parsed::Pattern;
 use crate::error::{Error, Result};
 use crate::field::StateSet;
 use crate::format::grid::Suffix;
-use crate::rule::Rule;
 use crate::rule::golly::{Wolfram, WolframForm};
-use crate::rule::pulse::{COLOURS, State};
+use crate::rule::{Rule, StateKind};
 
 /// The state of `rule` for each of the pattern's numbers. Fails if the pattern uses a number that has none.
 pub(super) fn states_for(pattern: &Pattern, file: &str, rule: &Rule) -> Result<Vec<u8>> {
     let names_pulse = Suffix::split(pattern.rule_text()).0.eq_ignore_ascii_case("pulse");
     let mut states =
-        if rule.as_pulse().is_some() && !names_pulse { lit_pulsers() } else { rule.numbered_states() };
+        if names_pulse { rule.numbered_states() } else { rule.family().states_for_other_rules() };
     let (highest, line) = pattern.head.highest;
     // The marker of the next row is no cell under any rule but the one that draws there.
-    let draws_rows = rule.as_wolfram().is_some_and(|wolfram| wolfram.form == WolframForm::MarkedPicture);
+    let draws_rows =
+        rule.family().row_rule().is_some_and(|wolfram| wolfram.form == WolframForm::MarkedPicture);
     if !draws_rows && pattern.carried(file).is_ok_and(|carried| carried.next_row.is_some()) {
         states.truncate(Wolfram::MARKER.into());
         states.resize(usize::from(Wolfram::MARKER) + 1, states[0]);
     }
     if usize::from(highest) >= states.len() {
-        let hint = if rule.as_rules_file().is_some() { " (see its !states)" } else { "" };
+        let hint = if rule.state_kind() == StateKind::Letters { " (see its !states)" } else { "" };
         let cause =
             format!("state {highest} is past the last of rule {}, {}{hint}", rule.name(), states.len() - 1);
         return Err(Error::at_line(file, line, cause));
     }
     // Under the other families, a pattern of two states may well be running under a rule that it was not made for.
-    let has_more_states = names_pulse || highest > 1 || (rule.has_numbered_states() && states.len() > 2);
+    let has_more_states =
+        names_pulse || highest > 1 || (rule.state_kind() == StateKind::Numbers && states.len() > 2);
     match pattern.head.lone_letter {
         Some((letter, line)) if has_more_states => Err(Error::at_line(
             file,
@@ -36,12 +37,6 @@ pub(super) fn states_for(pattern: &Pattern, file: &str, rule: &Rule) -> Result<V
         )),
         _ => Ok(states),
     }
-}
-
-/// What the states of another rule's pattern become under the pulse rule.
-fn lit_pulsers() -> Vec<u8> {
-    let lit = (0..u8::MAX).map(|index| State::Pulser { lit: true, colour: index % COLOURS }.number());
-    std::iter::once(0).chain(lit).collect()
 }
 
 /// The number that a pattern gives each state of the rule. States that have none get 0.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::carried::{self, Carried};
-use super::runs::{Run, Runs};
+use super::runs::{Runs, Simulation};
 use super::{description, tags};
 use crate::error::{Error, Message, Result, Setting, message};
 use crate::field::quadtree::{MAX_LEVEL, Quadtree};
@@ -183,14 +183,19 @@ impl Pattern {
     pub(super) fn for_each_run(
         &self,
         rows: Range<u64>,
-        mut visit: impl FnMut(Run) -> Result<()>,
+        mut visit: impl FnMut(Simulation) -> Result<()>,
     ) -> Result<()> {
         match &self.cells {
             Cells::Runs(runs) => runs.in_rows(rows).try_for_each(visit),
             Cells::Tree(tree) => {
                 let rows = Area::between(0, rows.start as i64, self.extent.width as i64, rows.end as i64);
                 tree.tree().moved(-self.extent.x, -self.extent.y).for_each_run(rows, |run| {
-                    visit(Run { x: run.x as u64, y: run.y as u64, length: run.length, state: run.state })
+                    visit(Simulation {
+                        x: run.x as u64,
+                        y: run.y as u64,
+                        length: run.length,
+                        state: run.state,
+                    })
                 })
             }
         }

@@ -71,8 +71,10 @@ impl Pattern {
             }
         };
         let row = |position: i64| position.saturating_sub(origin.y).clamp(0, fit.size().height.into()) as u32;
-        let (next_row, void) =
-            (carried.next_row.map(row), if rule.as_pulse().is_some() { carried.void } else { 0 });
+        let (next_row, void) = (
+            carried.next_row.map(row),
+            if rule.counter_names().contains(&"void") { carried.void } else { 0 },
+        );
         let tally = tally_of_events(0, 0, 0, void.min(MAX_STEP));
         let setup = Setup { chance_origin, corner_in_0_2: Some(origin), ..Setup::new(rule, world) };
         Ok((Setup { step, tally, topology, plane, description, b0_cells, next_row, ..setup }, notes))

@@ -9,8 +9,8 @@ use crate::error::{Error, Result};
 use crate::field::bands::{Band, read_bands};
 use crate::field::quadtree::Tree;
 use crate::field::{Area, Patch};
-use crate::format::output::write_error;
-use crate::rule::Rule;
+use crate::platform::output::write_error;
+use crate::rule::{Rule, StateKind};
 use crate::setup::RunState;
 
 const LINE_LENGTH: usize = 70;
@@ -129,7 +129,7 @@ impl<'a> Encoder<'a> {
 
     /// A patch that begins on row `top` of the pattern.
     fn of_patch(patch: &Patch, top: u64, rule: &Rule, alphabet: &'a Alphabet) -> Result<Self> {
-        if rule.as_rules_file().is_some() {
+        if rule.state_kind() == StateKind::Letters {
             check_numbered(patch.cell_kinds().states, rule)?;
         }
         let mut encoder = Self::new(alphabet);

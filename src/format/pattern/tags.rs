@@ -5,7 +5,8 @@ use crate::error::quoted;
 use crate::field::{Area, Point, Size};
 use crate::format::grid::Suffix;
 use crate::format::{MAX_STEP, text};
-use crate::rule::golly::{GollyRule, unsupported_family};
+use crate::rule::Rule;
+use crate::rule::golly::unsupported_family;
 use crate::rule::wide::is_wide_notation;
 
 // To Golly these lines are comments.
@@ -73,7 +74,7 @@ pub(super) fn rule_tag(line: &str) -> Option<&str> {
 pub(super) fn is_rulestring(text: &str) -> bool {
     let name = Suffix::split(text).0;
     let counts = name.trim_start_matches(['B', 'b', 'S', 's']);
-    GollyRule::from_rulestring(name).is_ok()
+    Rule::from_rulestring(name).is_ok()
         || is_wide_notation(name)
         || unsupported_family(name).is_some()
         || (counts.contains('/') && counts.starts_with(|c: char| c.is_ascii_digit() || c == '/'))

@@ -111,7 +111,7 @@ fn letters_give_all_the_states() {
 
 #[test]
 fn another_rules_states_become_lit_pulsers() {
-    let pulse = Rule::Pulse(Pulse::default());
+    let pulse = Rule::new(Pulse::default());
     assert_eq!(patch_from_text("x=4,y=1,rule=/2/99\nA.BqQ!", &pulse).unwrap().states(), [192, 0, 193, 192]);
     assert_eq!(patch_from_text("x=4,y=1,rule=PULSE\nA.BqQ!", &pulse).unwrap().states(), [1, 0, 2, 65]);
 }
@@ -257,14 +257,14 @@ fn a_torus_holds_the_true_cells_of_a_b0_rule() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(5), ..ProptestConfig::default() })]
+    #![proptest_config(crate::testing::seeded(256))]
 
     #[test]
     fn writing_then_reading_gives_the_same_cells(
         (width, height) in (1..150u32, 1..12u32),
         runs in prop::collection::vec((prop_oneof![Just(0), any::<u8>()], prop_oneof![1..3usize, 1..400usize]), 0..90),
         rule in prop_oneof![
-            Just(Rule::Pulse(Pulse::default())),
+            Just(Rule::new(Pulse::default())),
             prop_oneof![Just(2), 2..=256].prop_map(|states| golly(&format!("23/3/{states}"))),
         ],
     ) {

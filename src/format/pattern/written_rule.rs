@@ -1,11 +1,8 @@
 //! How a pattern that we write names its rule, so that Golly can run it.
 
 use super::tags::own_rule_line;
-use crate::field::{Encoding, StateSet};
-use crate::rule::Rule;
 use crate::rule::golly::{Equivalent, GollyRule, renamed, unique_name};
-use crate::rule::language::RulesFile;
-use crate::rule::table::Table;
+use crate::rule::{Rule, RuleInfo};
 
 pub(in crate::format) struct WrittenRule {
     /// The name in the header, which is all that Golly reads.
@@ -25,7 +22,7 @@ impl WrittenRule {
             name if rule.has_text() => name.replace(ends_name, "_"),
             rulestring => rulestring.into(),
         };
-        let (name, text) = match equivalent(rule) {
+        let (name, text) = match rule.family().equivalent() {
             None => (own_name.clone(), None),
             Some(Equivalent::Rulestring(rulestring)) => (rulestring, None),
             Some(Equivalent::Shipped(name)) => (name.into(), None),
@@ -56,29 +53,10 @@ impl WrittenRule {
     }
 }
 
-/// `None` if Golly knows the rule as it is, or cannot run it at all.
-fn equivalent(rule: &Rule) -> Option<Equivalent> {
-    match rule {
-        Rule::RulesFile(rules_file) if !rule.needs_torus() => equivalent_of_rules_file(rules_file),
-        Rule::Golly(golly) => golly.equivalent(),
-        _ => None,
-    }
-}
-
-fn equivalent_of_rules_file(rules_file: &RulesFile) -> Option<Equivalent> {
-    let numbered = rules_file.numbered_states();
-    let states: StateSet = numbered.iter().copied().collect();
-    if states.iter().count() != numbered.len() || states.union(rules_file.written_states()) != states {
-        return None;
-    }
-    let Table::Diagram(diagram) = &*rules_file.table_over(states) else { return None };
-    Equivalent::of(&diagram.encoded(&Encoding::new(numbered.to_vec(), false, 0)), numbered.len())
-}
-
 /// The colours that the rule's own file sets.
 fn colours_section(rule: &Rule) -> String {
     let lines = rule.numbered_states().into_iter().enumerate().filter_map(|(number, state)| {
-        rule.colour(state).map(|[red, green, blue]| format!("{number} {red} {green} {blue}\n"))
+        rule.family().colour(state).map(|[red, green, blue]| format!("{number} {red} {green} {blue}\n"))
     });
     let lines: String = lines.collect();
     if lines.is_empty() { lines } else { format!("@COLORS\n{lines}") }

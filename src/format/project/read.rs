@@ -10,7 +10,7 @@ use crate::field::{Blank, Point, Topology, World, Wormholes};
 use crate::format::MAX_STEP;
 use crate::memory::ensure_room;
 use crate::rule::language::report::{Problem, Problems};
-use crate::rule::{Rule, Tally};
+use crate::rule::{Rule, StateKind, Tally};
 use crate::setup::{PlaneCells, Setup};
 
 /// `find_rule` gets the file's `rule` value, and may answer with an overriding rule. `file` is what errors call it.
@@ -27,16 +27,16 @@ pub(crate) fn read(file: &str, text: &str, find_rule: impl FnOnce(&str) -> Resul
         return Err(Problems::only(problem, file, text));
     }
     let rule = find_rule(project.rule.as_ref())?.with_seed(project.seed.unwrap_or(DEFAULT_SEED));
-    let Some(rules_file) = rule.as_rules_file() else {
+    if rule.state_kind() != StateKind::Letters {
         let cause = format!(
             "a project (.toml) holds the letter states of a .rules file, and the rule {} is not one: \
              use a pattern (.rle) or a snapshot (.pfs) for it",
             rule.name()
         );
         return Err(Error::in_file(file, cause));
-    };
+    }
 
-    let mut reader = Reader { text, rules_file, topology: Topology::TORUS, problems: Problems::default() };
+    let mut reader = Reader { text, rule: &rule, topology: Topology::TORUS, problems: Problems::default() };
     reader.topology = reader.edges(&project).unwrap_or(Topology::TORUS);
     let (topology, origin) = (reader.topology, reader.origin(&project));
     if project.world.as_ref().is_empty() {

@@ -8,10 +8,11 @@ use super::drawing::Drawing;
 use super::entries::{LinkEntry, Numbers, ProjectEntry, WorldEntry, WormholeEntry};
 use crate::field::{Area, Link, Place, Point, Size, Topology, Vector, Wormholes};
 use crate::format::grid::topology_named;
+use crate::rule::Rule;
 use crate::rule::language::cursor::{Cursor, is_blank, lines};
 use crate::rule::language::report::{Problem, Problems};
+use crate::rule::language::state_name;
 use crate::rule::language::syntax::Span;
-use crate::rule::language::{RulesFile, state_name};
 
 /// A world's `size`. On an open field, the drawing has a size of its own.
 #[derive(Clone, Copy)]
@@ -53,7 +54,7 @@ fn offset_in_file(text: &str, string: &Spanned<String>) -> Option<usize> {
 /// Each method gives `None` if it has added a problem.
 pub(super) struct Reader<'a> {
     pub text: &'a str,
-    pub rules_file: &'a RulesFile,
+    pub rule: &'a Rule,
     pub topology: Topology,
     pub problems: Problems,
 }
@@ -118,7 +119,7 @@ impl Reader<'_> {
         let origin = self.topology.along_open_axes(origin.unwrap_or(Point::centring(size)));
         let rows = entry.cells.as_ref().map_or(Some(Vec::new()), |cells| self.rows(cells, room))?;
         let [x, y] = entry.at.as_ref().map_or([0, 0], |at| at.as_ref().0);
-        let background = self.rules_file.background();
+        let background = self.rule.background();
         let mut drawing = Drawing { size, background, corner: room.wrap(x, y), rows, links: BTreeMap::new() };
         // Only a torus wraps what is drawn past a side.
         if let Some(at) = entry.at.as_ref().filter(|_| self.topology != Topology::TORUS) {
@@ -144,7 +145,7 @@ impl Reader<'_> {
 
     fn size(&mut self, entry: &Numbers<2>) -> Option<Size> {
         let [width, height] = entry.as_ref().0;
-        let (longest, when) = match self.rules_file.link_states().is_empty() {
+        let (longest, when) = match self.rule.link_states().is_empty() {
             true => (Size::MAX_SIDE, ""),
             false => (Size::MAX_LINKED_SIDE, "with link states, "),
         };
@@ -170,15 +171,13 @@ impl Reader<'_> {
                     MUST_FIT,
                 );
             }
-            rows.push(
-                row(Cursor::new(cells, line), size.width, self.rules_file.background()).unwrap_or_else(
-                    |problem| {
-                        self.problems.add(problem.moved(in_file));
-                        is_sound = false;
-                        Box::default()
-                    },
-                ),
-            );
+            rows.push(row(Cursor::new(cells, line), size.width, self.rule.background()).unwrap_or_else(
+                |problem| {
+                    self.problems.add(problem.moved(in_file));
+                    is_sound = false;
+                    Box::default()
+                },
+            ));
         }
         is_sound.then_some(rows)
     }
@@ -194,7 +193,7 @@ impl Reader<'_> {
     fn link(&mut self, entry: &LinkEntry, drawing: &mut Drawing) -> Option<()> {
         let (x, y) = self.position(entry.at.as_ref().0, drawing.size, entry.at.span())?;
         let state = drawing.state(x, y);
-        if !self.rules_file.link_states().contains(state) {
+        if !self.rule.link_states().contains(state) {
             let message =
                 format!("the cell at [{x}, {y}] is `{}`, which is no link state", state_name(state));
             let hint =
@@ -272,7 +271,7 @@ impl Reader<'_> {
         let drawing = drawing.as_ref()?;
         let (x, y) = self.position([x, y], drawing.size, entry.span())?;
         let (place, state) = (Place::new(world as u32, x, y), drawing.state(x, y));
-        if !self.rules_file.wormhole_states().is_some_and(|states| states.contains(&state)) {
+        if !self.rule.wormhole_states().is_some_and(|states| states.contains(&state)) {
             let message = format!("this end is `{}`, which is no wormhole state", state_name(state));
             return self.fail(
                 entry.span(),

@@ -7,7 +7,7 @@ use crate::rule::language::random::samples::{self, Flavour, Worlds, parsed, stat
 use crate::setup::{RunState, Setup};
 
 fn read_text(text: &str) -> Result<Setup> {
-    read("p.toml", text, |_| Ok(Rule::RulesFile(parsed("!links L L'\n!wormhole W w").into())))
+    read("p.toml", text, |_| Ok(Rule::new(parsed("!links L L'\n!wormhole W w"))))
 }
 
 fn error(world: &str) -> String {
@@ -92,7 +92,7 @@ fn cells_wrap_and_first_vectors_are_reduced_however_the_file_was_saved() {
 #[test]
 fn a_huge_world_with_few_cells_takes_no_memory_for_the_rest() {
     let text = "rule = \"r\"\n[[world]]\nsize = [1048576, 1048576]\nat = [1048575, 1048575]\ncells = \"ab\"";
-    let setup = read("p.toml", text, |_| Ok(Rule::RulesFile(parsed("").into()))).unwrap();
+    let setup = read("p.toml", text, |_| Ok(Rule::new(parsed("")))).unwrap();
     let world = &setup.worlds[0];
     let drawn: Vec<_> = Rect::bands(world.size).filter_map(|band| world.source.band(band).unwrap()).collect();
     assert_eq!(drawn.len(), 1);
@@ -141,8 +141,9 @@ fn a_project_needs_a_world_and_a_rules_file() {
     assert!(
         read_text("rule = \"r\"\nworld = []").is_err_and(|error| error.to_string().contains("has no world"))
     );
-    let pulse =
-        read("p.toml", "rule = \"pulse\"\n[[world]]\nsize = [1, 1]", |_| Ok(Rule::Pulse(Default::default())));
+    let pulse = read("p.toml", "rule = \"pulse\"\n[[world]]\nsize = [1, 1]", |_| {
+        Ok(Rule::from_rulestring("pulse").unwrap())
+    });
     assert!(pulse.is_err_and(|error| error.to_string().contains("letter states of a .rules file")));
 }
 

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::field::bands::{Band, read_bands};
 use crate::field::{Area, Field, Link, Patch, Place, Point, Size, Topology, Vector};
 use crate::format::grid::edges_name;
-use crate::format::output::write_error;
+use crate::platform::output::write_error;
 use crate::rule::language::{STATES, state_name};
 use crate::setup::RunState;
 

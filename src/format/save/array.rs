@@ -3,7 +3,7 @@
 use crate::error::{Message, Result};
 use crate::field::Area;
 use crate::format::array::{Part, npy};
-use crate::format::output::PendingFile;
+use crate::platform::output::PendingFile;
 use crate::setup::RunState;
 
 /// Gives a note that says what it holds, if the live cells decided that.

@@ -11,13 +11,15 @@ use std::path::{Path, PathBuf};
 pub(crate) use picture::pixels;
 
 use super::array::Part;
-use super::output::{Destination, PendingFile};
-use super::paths::extension;
+use super::load::Loaded;
 use super::pattern::numbering::check_numbered;
 use super::{snapshot, text};
 use crate::error::{Error, Message, Result};
-use crate::field::{StateSet, check_world};
-use crate::rule::Rule;
+use crate::field::check_world;
+use crate::platform::fs;
+use crate::platform::output::{Destination, PendingFile};
+use crate::platform::paths::extension;
+use crate::rule::{Rule, StateKind};
 use crate::setup::{RunState, Setup};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +40,7 @@ impl Format {
             "" if Destination::of(path)?.is_stream() => return Ok(Self::Pattern(pattern::Format::Rle)),
             "mc" => return Ok(Self::Pattern(pattern::Format::Macrocell)),
             "pfs" => return Ok(Self::Snapshot),
-            "toml" if rule.as_rules_file().is_some() => return Ok(Self::Project),
+            "toml" if rule.state_kind() == StateKind::Letters => return Ok(Self::Project),
             "toml" => format!("a project is for rules files, not for {}: use .pfs or .rle", rule.name()),
             _ => "its extension must be .mc, .npy, .png, .rle, .toml or .pfs".into(),
         };
@@ -72,20 +74,45 @@ impl Format {
     }
 }
 
-/// Finds out before a run of so many steps whether its end could be saved in this format.
-pub(crate) fn check(path: &Path, setup: &Setup, world: u32, steps: u64) -> Result<()> {
-    let (Format::Pattern(_) | Format::Array) = Format::of(path, &setup.rule)? else { return Ok(()) };
-    let Some(rules_file) = setup.rule.as_rules_file() else { return Ok(()) };
-    let held = match &setup.worlds[..] {
-        [_] => setup.cell_kinds(),
-        worlds => worlds.get(world as usize).map(|world| world.source.cell_kinds()).unwrap_or_default(),
-    };
-    let written = if steps > 0 { rules_file.written_states() } else { StateSet::default() };
-    check_numbered(held.states.union(written), &setup.rule)
+impl Loaded {
+    /// Finds out before a run of so many steps whether its end could be saved to this file.
+    ///
+    /// # Errors
+    /// If the file cannot be written or must not be replaced, or its format does not suit the run.
+    pub fn check_save(&self, path: &Path, part: Part, steps: u64) -> Result<Destination> {
+        let (setup, destination) = (&self.setup, self.inputs.check_save(path, part.crops(path))?);
+        let is_numbered = matches!(Format::of(path, &setup.rule)?, Format::Pattern(_) | Format::Array);
+        if is_numbered && setup.rule.state_kind() == StateKind::Letters {
+            let held = match &setup.worlds[..] {
+                [_] => setup.cell_kinds(),
+                worlds => {
+                    worlds.get(part.world as usize).map(|world| world.source.cell_kinds()).unwrap_or_default()
+                }
+            };
+            let reached = if steps > 0 { setup.rule.family().encoding(held).cell_kinds() } else { held };
+            check_numbered(reached.states, &setup.rule)?;
+        }
+        Ok(destination)
+    }
+
+    /// Finds out before a run of so many steps whether its end could have this part.
+    ///
+    /// # Errors
+    /// If there can be no such world, or the area does not lie within it.
+    pub fn check_part(&self, part: Part, steps: u64) -> Result<()> {
+        let Setup { rule, worlds, topology, .. } = &self.setup;
+        // A rule with wormholes may yet make the world.
+        if rule.wormhole_states().is_none() || steps == 0 {
+            check_world(part.world, worlds.len())?;
+        }
+        worlds.get(part.world as usize).map_or(Ok(()), |world| part.check(world.size, *topology))
+    }
 }
 
 /// What became of a save.
-pub(crate) struct Saved {
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Saved {
     /// What the user should be told, such as what the format left out.
     pub notes: Vec<Message>,
     /// Whether opening the file would give back the whole run.
@@ -107,7 +134,7 @@ pub(crate) fn save(
     let mut notes = Vec::from_iter(left_out.clone());
     notes.extend(format.write(&mut file, run_state, part, rule_file).map_err(|cause| file.failure(cause))?);
     file.commit()?;
-    let too_large = path.metadata().ok().and_then(|written| size_note(path, format, written.len()));
+    let too_large = fs::FileStamp::of(path).and_then(|written| size_note(path, format, written.bytes()));
     let is_whole =
         left_out.is_none() && too_large.is_none() && !matches!(format, Format::Array | Format::Picture);
     notes.extend(too_large.map(Message::from));

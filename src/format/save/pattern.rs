@@ -7,14 +7,14 @@ use crate::error::{Message, Result};
 use crate::field::{Field, Patch, Point, Rect, Size, Topology, Wormholes};
 use crate::format::grid::suffix_for;
 use crate::format::lookup::Search;
-use crate::format::output::PendingFile;
-use crate::format::paths;
 use crate::format::pattern::{Carried, WrittenRule, macrocell_writer, rle_writer};
-use crate::format::saved_rule::SavedRule;
+use crate::platform::output::PendingFile;
+use crate::platform::{fs, paths};
 use crate::rule::Rule;
 use crate::rule::edges::B0Cells;
 use crate::rule::golly::{Wolfram, WolframForm};
-use crate::rule::pulse::{Pulse, VOID};
+use crate::rule::pulse::VOID;
+use crate::rule::saved::SavedRule;
 use crate::setup::RunState;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,11 +33,9 @@ pub(super) fn write(
     let RunState { rule, step, field, tally, b0_cells, next_row, chance_origin, .. } = run_state;
     let (path, topology, size) = (file.path().to_owned(), field.topology(), field.sizes()[world as usize]);
     let mut written = written_rule(run_state);
-    let is_all_in_name = !rule.has_text() && rule.as_pulse().is_none_or(|pulse| *pulse == Pulse::default());
-    let mut saved_rule = (!is_all_in_name).then(|| SavedRule::of(rule));
+    let mut saved_rule = rule.is_more_than_its_name().then(|| rule.family().saved());
     // Golly reads a `.rule` file that follows an RLE's cells, and needs it there if it cannot find it by name.
-    if let (Rule::Golly(golly), Format::Rle) = (rule, format)
-        && let Some(text) = golly.text()
+    if let (Some(SavedRule::Rule { text, .. }), Format::Rle) = (&saved_rule, format)
         && !is_found_beside(&path, &written.name, rule)
     {
         (written, saved_rule) = (written.carrying(text), None);
@@ -45,7 +43,7 @@ pub(super) fn write(
     let carried = Carried {
         header: written.name.clone(),
         rule: saved_rule,
-        void: if rule.as_pulse().is_some() { tally[VOID] } else { 0 },
+        void: tally[VOID],
         true_cells: rule.complement().is_some()
             && b0_cells != B0Cells::Golly
             && B0Cells::Golly.on(topology, rule) == B0Cells::Golly,
@@ -121,7 +119,7 @@ impl Field for ForGolly<'_> {
 pub(super) fn save_tree_beside(pattern: &Path, run_state: RunState) -> Result<Option<Message>> {
     let WrittenRule { name, text: Some(text), .. } = written_rule(run_state) else { return Ok(None) };
     let path = pattern.with_file_name(format!("{name}.rule"));
-    if path.symlink_metadata().is_ok() {
+    if fs::is_taken(&path) {
         return Ok(None);
     }
     let mut file = PendingFile::create(&path)?;

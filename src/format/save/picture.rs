@@ -11,9 +11,9 @@ use crate::field::quadtree::Averages;
 use crate::field::{Area, Field, Patch, Rect, Size, StateSet};
 use crate::format::array::indexed::Palette;
 use crate::format::array::{Array, Part};
-use crate::format::output::PendingFile;
 use crate::format::png::{CompressedRows, write_compressed_png};
 use crate::memory::ensure_room;
+use crate::platform::output::PendingFile;
 use crate::rule::pulse::WELLS;
 use crate::setup::RunState;
 

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use crate::error::{Message, Result};
 use crate::format::lookup::{self, Search};
-use crate::format::output::{PendingFile, write_error};
 use crate::format::pattern::description::comment_lines;
-use crate::format::{paths, project};
+use crate::format::project;
+use crate::platform::output::{PendingFile, write_error};
+use crate::platform::{fs, paths};
 use crate::rule::Rule;
 use crate::setup::RunState;
 
@@ -48,7 +49,7 @@ fn rule_value(
     let stem = if stem.is_empty() { "unnamed" } else { &stem };
     let mut name = format!("{stem}.rules");
     for copy in 2.. {
-        if folder.join(&name).symlink_metadata().is_err() {
+        if !fs::is_taken(&folder.join(&name)) {
             break;
         } else if finds_rule(&name) {
             return Ok(name);

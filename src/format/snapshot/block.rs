@@ -126,7 +126,7 @@ impl Blocks {
         if cell_kinds.wells && !self.rule.has_wells() {
             return Err(self.misfit("wells"));
         }
-        if cell_kinds.second_vectors && self.rule.as_rules_file().is_none() {
+        if cell_kinds.second_vectors && !self.rule.may_have_worlds() {
             return Err(self.misfit("links"));
         }
         Ok(())

@@ -6,10 +6,10 @@ use crate::error::Result;
 use crate::field::{Field, Place, Point, Size, Topology, Wormholes};
 use crate::format::MAX_STEP;
 use crate::format::grid::{edges_name, topology_named};
-use crate::format::saved_rule::SavedRule;
 use crate::rule::edges::B0Cells;
 use crate::rule::golly::respelled_since_0_2;
 use crate::rule::pulse::{BORN, FLIPS, FOLDED, VOID, tally_of_events};
+use crate::rule::saved::SavedRule;
 use crate::rule::{Rule, Tally};
 use crate::setup::{Description, RunState};
 
@@ -105,7 +105,7 @@ impl Header {
         let edges = (topology != Topology::TORUS).then(|| edges_name(topology, field.sizes()[0]));
         let plane = topology.is_open().then(|| Plane::of(field, chance_origin)).transpose()?;
         let description = description.clone();
-        let (rule, b0_cells) = (SavedRule::of(rule), rule.complement().map(|_| b0_cells));
+        let (rule, b0_cells) = (rule.family().saved(), rule.complement().map(|_| b0_cells));
         Ok(Self {
             rule,
             step,

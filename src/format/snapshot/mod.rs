@@ -13,11 +13,11 @@ use cursor::{Cursor, damaged};
 use header::{Header, Stored};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use super::output::write_error;
 use crate::error::{Error, Result};
 use crate::field::bands::read_bands;
 use crate::field::start::DEFAULT_SEED;
 use crate::field::{Area, Blank, Place, Point, Size, World};
+use crate::platform::output::write_error;
 use crate::rule::Rule;
 use crate::setup::{PlaneCells, RunState, Setup};
 

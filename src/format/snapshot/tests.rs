@@ -55,7 +55,7 @@ impl Field for Worlds {
 const TALLY: Tally = tally_of_events(1, 2, 3, 1 << 60);
 
 fn rules_file(text: &str) -> Rule {
-    Rule::RulesFile(Arc::new(RulesFile::parse("r", "r", text).unwrap()))
+    Rule::new(RulesFile::parse("r", "r", text).unwrap())
 }
 
 /// Two worlds, with a wormhole in state `b` and a link through it in state `a`.
@@ -85,7 +85,7 @@ fn bands_need_not_be_cut_where_the_blocks_were() {
     let mut worlds = Worlds::new(&[size], 0);
     worlds.patches[0].set(7, 3, Cell { well: true, ..Cell::new(0) });
     worlds.patches[0].set(9, 4, Cell::new(200));
-    let setup = read("f", worlds.saved(&Rule::Pulse(Pulse::default())), Ok).unwrap();
+    let setup = read("f", worlds.saved(&Rule::new(Pulse::default())), Ok).unwrap();
     let band = |y, rows| Rect::new(0, y, Size::new(size.width, rows));
     let source = &setup.worlds[0].source;
     assert!(source.band(band(3, 2)).unwrap() == Some(worlds.patches[0].crop(band(3, 2))));

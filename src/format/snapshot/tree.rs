@@ -6,9 +6,9 @@ use super::block::ZSTD_LEVEL;
 use super::cursor::damaged;
 use crate::error::Result;
 use crate::field::quadtree::{Builder, MAX_LEVEL, Node, Quadtree, Square};
-use crate::format::output::write_error;
 use crate::format::pattern::BYTES_PER_NODE;
 use crate::memory::ensure_room;
+use crate::platform::output::write_error;
 
 const LEAF_LEVEL: u8 = 3;
 

@@ -1,18 +1,20 @@
 //! The steps of a film that is given by flags: so many for each frame, or ever more.
 
+use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
+use crate::settings::typed::stored_as_typed;
 
 /// So many steps in so many frames. Neither is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Every {
+pub struct Every {
     steps: u64,
     frames: u64,
 }
 
 impl Every {
-    pub const fn whole(steps: u64) -> Self {
+    pub(crate) const fn whole(steps: u64) -> Self {
         Self { steps, frames: 1 }
     }
 }
@@ -22,6 +24,14 @@ impl Default for Every {
         Self::whole(1)
     }
 }
+
+impl fmt::Display for Every {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.frames == 1 { self.steps.fmt(f) } else { write!(f, "{}/{}", self.steps, self.frames) }
+    }
+}
+
+stored_as_typed!(Every);
 
 impl FromStr for Every {
     type Err = Error;

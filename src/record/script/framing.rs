@@ -6,14 +6,17 @@ use std::str::FromStr;
 use crate::error::Error;
 use crate::field::Point;
 use crate::render::{Rectangle, View};
+use crate::settings::typed::stored_as_typed;
 
+/// Which cells a picture shows. It is parsed from `whole`, `follow`, or `X,Y,W,H`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Framing {
+pub enum Framing {
     /// All of the worlds. On the open plane, the camera moves just enough to keep the live cells in the picture.
     #[default]
     Whole,
     /// The live cells, closely and smoothly, in any world.
     Follow,
+    /// A rectangle of cells.
     Cells(View),
 }
 
@@ -42,6 +45,8 @@ impl Framing {
         Self::Cells(View { anchor, area: Rectangle { corner, ..area } })
     }
 }
+
+stored_as_typed!(Framing);
 
 impl FromStr for Framing {
     type Err = Error;

@@ -3,25 +3,30 @@
 use super::framing::Framing;
 use crate::colour::Look;
 use crate::error::{Error, Result};
-use crate::field::{Size, Topology, check_world};
+use crate::field::{Size, Topology, Worlds, check_world};
 use crate::format::MAX_STEP;
+use crate::format::load::{CloseUp, Loaded};
 use crate::render::{Anchor, Arrangement, Orbit, check_ages, check_caption};
 use crate::rule::Rule;
-use crate::run::Run;
-use crate::setup::Setup;
+use crate::settings::typed::choice_of_names;
+use crate::simulation::Simulation;
 
+/// One moment of a film.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Keyframe {
+pub struct Keyframe {
     /// Seconds from the film's start.
     pub time: f64,
+    /// The step that it shows.
     pub step: u64,
     /// `None` shows all worlds side by side.
     pub world: Option<u32>,
+    /// The cells that it shows.
     pub view: Framing,
     /// Degrees clockwise. On a 3D torus, it is the turn about the ring's axis.
     pub rotation: f64,
     /// A 3D torus's tilt, in degrees.
     pub tilt: f64,
+    /// How they are drawn.
     pub look: Look,
     /// It is shown until the next keyframe. An empty one shows nothing.
     pub caption: String,
@@ -29,8 +34,10 @@ pub(crate) struct Keyframe {
     pub ease: Ease,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Ease {
+/// How a film moves from one keyframe to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Ease {
     /// The camera starts and stops gently, and the steps' speed changes gradually.
     #[default]
     Smooth,
@@ -40,18 +47,9 @@ pub(crate) enum Ease {
     Cut,
 }
 
+choice_of_names!(Ease);
+
 impl Ease {
-    pub const ALL: [Self; 3] = [Self::Smooth, Self::Linear, Self::Cut];
-
-    /// Its name as users type it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Smooth => "smooth",
-            Self::Linear => "linear",
-            Self::Cut => "cut",
-        }
-    }
-
     /// How far the camera and the look have come after a `share` of the time.
     pub(super) fn apply(self, share: f64) -> f64 {
         match self {
@@ -62,29 +60,29 @@ impl Ease {
     }
 }
 
-/// What is known of a field before a film of it begins.
-pub(crate) struct InitialState<'a> {
-    pub rule: &'a Rule,
-    /// The earliest step that can be shown.
-    pub step: u64,
-    pub sizes: Vec<Size>,
-    pub topology: Topology,
+/// What is known of a field before a film of it begins. It is made from a [`Loaded`] or from a [`Simulation`].
+#[derive(Clone, Debug)]
+pub struct InitialState {
+    pub(crate) rule: Rule,
+    /// The earliest step that can be shown, and the one at which the field stands.
+    pub(crate) step: u64,
+    pub(crate) present: u64,
+    pub(crate) sizes: Vec<Size>,
+    pub(crate) topology: Topology,
+    pub(crate) close_up: Option<CloseUp>,
 }
 
-impl<'a> InitialState<'a> {
-    pub fn of_setup(setup: &'a Setup) -> Self {
-        let sizes = setup.worlds.iter().map(|world| world.size).collect();
-        Self { rule: &setup.rule, step: setup.step, sizes, topology: setup.topology }
+impl From<&Loaded> for InitialState {
+    fn from(loaded: &Loaded) -> Self {
+        let (Worlds { sizes, topology }, step) = (loaded.shape(), loaded.step());
+        Self { rule: loaded.rule().clone(), step, present: step, sizes, topology, close_up: loaded.close_up }
     }
+}
 
-    pub fn of_run(run: &'a Run) -> Self {
-        let field = run.field();
-        Self {
-            rule: run.rule(),
-            step: run.earliest_step(),
-            sizes: field.sizes().into(),
-            topology: field.topology(),
-        }
+impl From<&Simulation> for InitialState {
+    fn from(run: &Simulation) -> Self {
+        let (Worlds { sizes, topology }, rule) = (run.shape(), run.rule().clone());
+        Self { rule, step: run.earliest_step(), present: run.step(), sizes, topology, close_up: None }
     }
 }
 
@@ -108,14 +106,14 @@ impl Keyframe {
     }
 
     /// How the worlds of a field are laid out. It fails if the one to be shown is not among them.
-    pub fn arrangement(&self, rule: &Rule, sizes: &[Size], topology: Topology) -> Result<Arrangement> {
+    pub(crate) fn arrangement(&self, rule: &Rule, sizes: &[Size], topology: Topology) -> Result<Arrangement> {
         check_world(self.world.unwrap_or(0), sizes.len())?;
         Ok(Arrangement::new(sizes, topology, self.world).with_look(rule.is_hexagonal(), &self.look))
     }
 
     /// Whatever keeps it from being shown, each with the key of a script that is to blame.
     pub(super) fn mistakes(&self, initial: &InitialState, is_first: bool) -> Vec<(&'static str, Error)> {
-        let InitialState { rule, step, ref sizes, topology } = *initial;
+        let InitialState { ref rule, step, ref sizes, topology, .. } = *initial;
         let unless = |is_sound: bool, cause: String| if is_sound { Ok(()) } else { Err(Error::input(cause)) };
         // Under a rule with wormholes, a world may be made on the way.
         let may_be_made = rule.wormhole_states().is_some() && !(is_first && self.step == step);

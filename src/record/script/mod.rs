@@ -1,19 +1,20 @@
 //! What a recording shows at each moment: its keyframes, and the way from each to the next.
 
 mod cadence;
-mod entries;
 mod framing;
 mod keyframe;
+mod keys;
 mod read;
 #[cfg(test)]
 mod tests;
 mod timing;
 mod write;
 
-pub(crate) use cadence::{Cadence, Every};
-pub(crate) use framing::Framing;
-pub(crate) use keyframe::{Ease, InitialState, Keyframe};
-pub(crate) use read::ScriptFile;
+pub(crate) use cadence::Cadence;
+pub use cadence::Every;
+pub use framing::Framing;
+pub use keyframe::{Ease, InitialState, Keyframe};
+pub use read::ScriptFile;
 pub(super) use timing::FramePosition;
 
 use super::rate::Rate;
@@ -25,19 +26,21 @@ use crate::render::{Arrangement, Camera, View};
 
 /// All that decides a recording's pictures, apart from the run.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Script {
+pub struct Script {
+    /// The pixels of each frame.
     pub resolution: Size,
+    /// How fast the frames play.
     pub rate: Rate,
     /// In order of time. One that is recorded has at least one, and the first is at 0.
     pub keyframes: Vec<Keyframe>,
     /// A film that is given by flags goes from its first keyframe to its second at this cadence, whatever their times.
-    pub cadence: Option<Cadence>,
+    pub(crate) cadence: Option<Cadence>,
     /// Where a camera that shows the whole world starts out.
-    pub close_up: Option<CloseUp>,
+    pub(crate) close_up: Option<CloseUp>,
     /// How fast a 3D torus turns by itself, in degrees per second.
-    pub turning: f64,
+    pub(crate) turning: f64,
     /// Whether such a camera makes cells of whole blocks of two by two pixels, which share a colour in most video.
-    pub fits_blocks: bool,
+    pub(crate) fits_blocks: bool,
 }
 
 impl Default for Script {
@@ -56,7 +59,12 @@ impl Default for Script {
 
 impl Script {
     /// A film that takes the steps of `cadence` from a keyframe, and ends on another view.
-    pub fn with_cadence(resolution: Size, first: Keyframe, last_view: Framing, cadence: Cadence) -> Self {
+    pub(crate) fn with_cadence(
+        resolution: Size,
+        first: Keyframe,
+        last_view: Framing,
+        cadence: Cadence,
+    ) -> Self {
         let last = Keyframe { step: first.step + cadence.steps, view: last_view, ..first.clone() };
         Self {
             resolution,
@@ -96,7 +104,7 @@ impl Script {
     }
 
     /// Has a torus repeated throughout, if any view reaches past its sides.
-    pub fn tile_if_crossing(&mut self, initial: &InitialState) {
+    pub(crate) fn tile_if_crossing(&mut self, initial: &InitialState) {
         if self.keyframes.iter().any(|keyframe| keyframe.crosses_sides(initial)) {
             self.keyframes.iter_mut().for_each(|keyframe| keyframe.look.tile = true);
         }

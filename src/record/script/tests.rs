@@ -7,21 +7,25 @@ use super::*;
 use crate::colour::{Look, Scheme, TimeLook};
 use crate::engine::{Backend, Options};
 use crate::field::{Point, Rect, Topology};
-use crate::format::load::{Loaded, Request, load};
+use crate::format::load::{Loaded, load};
 use crate::format::toml_file::TomlFile;
 use crate::record::Director;
 use crate::render::Shot;
-use crate::run::Run;
+use crate::settings::Settings;
 use crate::setup::Setup;
+use crate::simulation::Simulation;
 
 const FIELD: &str = "rule = 'B3/S23'\nsize = '80x60'\nstart = 'soup:0.3'\nresolution = '160x120'\nfps = 10\n";
 
-fn read(text: &str) -> Result<(Request, Setup, Script)> {
+fn read(text: &str) -> Result<(Settings, Setup, Script)> {
     let mut file = ScriptFile::parse(TomlFile::new("film.toml".into(), text), Path::new("."))?;
-    let (Loaded { setup, .. }, request) = file.open(Request::default(), load)?;
-    let script =
-        file.script(&InitialState::of_setup(&setup), Keyframe::new(setup.step, Look::for_films()))?;
-    Ok((request, setup, script))
+    let (Loaded { setup, .. }, settings) = file.open(&Settings::default(), load)?;
+    let script = file.script(&initial(&setup), Keyframe::new(setup.step, Look::default()))?;
+    Ok((settings, setup, script))
+}
+
+fn initial(setup: &Setup) -> InitialState {
+    InitialState::from(&Loaded::new(setup.clone(), None))
 }
 
 /// A script on [`FIELD`], with each keyframe's keys on one line and `;` between them.
@@ -36,10 +40,10 @@ fn steps(script: &Script) -> Vec<u64> {
 }
 
 fn shots(setup: &Setup, script: &Script) -> Vec<(Shot, Option<View>)> {
-    let mut run = Run::new(setup, &Options { backend: Backend::Cpu, ..Options::default() }).unwrap();
+    let mut run = Simulation::new(setup, &Options { backend: Backend::Cpu, ..Options::default() }).unwrap();
     let mut director = Director::default();
     let shot = |frame| {
-        run.seek(script.moment(frame).step, &mut |_| ControlFlow::Continue(())).unwrap();
+        run.travel_to(script.moment(frame).step, &mut |_| ControlFlow::Continue(())).unwrap();
         (director.shot(script, frame, &run).unwrap(), run.field().bounds(0).unwrap().map(View::from))
     };
     (0..script.frames()).map(shot).collect()
@@ -52,7 +56,7 @@ fn paced(
     double_every: Option<u64>,
     [view, to_view]: [Framing; 2],
 ) -> Script {
-    let first = Keyframe { view, ..Keyframe::new(0, Look::for_films()) };
+    let first = Keyframe { view, ..Keyframe::new(0, Look::default()) };
     Script::with_cadence(size, first, to_view, Cadence { steps, every: every.parse().unwrap(), double_every })
 }
 
@@ -218,21 +222,21 @@ fn every_mistake_is_reported_at_its_line() {
 fn the_first_keyframe_takes_a_given_span_even_if_it_names_its_look() {
     let text = text_of(&["look = 'trails'", "time = 1; look = 'age'"]);
     let file = ScriptFile::parse(TomlFile::new("film.toml".into(), &text), Path::new(".")).unwrap();
-    let given = Keyframe::new(0, Look { span: Some(3), ..Look::for_films() });
-    let script = file.script(&InitialState::of_setup(&read(&text).unwrap().1), given).unwrap();
+    let given = Keyframe::new(0, Look { span: Some(3), ..Look::default() });
+    let script = file.script(&initial(&read(&text).unwrap().1), given).unwrap();
     assert_eq!([0, 1].map(|index| script.keyframes[index].look.span), [Some(3), None]);
 }
 
 #[test]
 fn a_script_that_is_written_is_read_back_the_same() {
-    let (request, _, mut script) =
+    let (settings, _, mut script) =
         read(&format!("seed = '18446744073709551615'\nedges = 'open'\n{}", text_of(&[""]))).unwrap();
     let look = Look {
         time: TimeLook::Age,
         span: Some(77),
         glow: 0.3,
         palette: Scheme::Ocean.into(),
-        ..Look::default()
+        ..Look::labelled()
     };
     let far = Framing::rounded(View::at([(1 << 60) + 3, -17], [33.333, 0.2]));
     let second = Keyframe {
@@ -250,8 +254,8 @@ fn a_script_that_is_written_is_read_back_the_same() {
     };
     script.keyframes.extend([second, third]);
     script.rate = "29.97".parse().unwrap();
-    let (request_again, _, again) = read(&script.to_toml(&request, Path::new("."))).unwrap();
-    assert_eq!((request_again, again), (request, script));
+    let (settings_again, _, again) = read(&script.to_toml(&settings, Path::new("."))).unwrap();
+    assert_eq!((settings_again, again), (settings, script));
 }
 
 #[test]
@@ -260,7 +264,7 @@ fn an_area_counts_as_golly_does_and_an_old_view_is_moved_to_match() {
         |keys: &str| read(&format!("edges = 'open'\n{}", text_of(&[keys]))).map(|(.., script)| script);
     let old = script("view = [0.5, 70, 8, 6]").unwrap();
     assert_eq!(old, script("area = [-39.5, 40, 8, 6]").unwrap());
-    assert!(old.to_toml(&Request::default(), Path::new(".")).contains("area = [-39.5, 40, 8, 6]"));
+    assert!(old.to_toml(&Settings::default(), Path::new(".")).contains("area = [-39.5, 40, 8, 6]"));
     for (keys, cause) in
         [("area = 'whole'", "no rectangle"), ("area = [0, 0, 8, 6]; view = 'whole'", "a `view` too")]
     {
@@ -313,15 +317,13 @@ fn a_dive_across_the_plane_never_loses_its_goal() {
         let pixel = camera.to_pixel(camera.anchor.position_of([goal[0] + 32, goal[1] + 18]));
         assert!(camera.picture().contains(pixel), "{camera:?}");
     }
-    assert!(
-        script.check(&InitialState { topology: Topology::DEAD, ..InitialState::of_setup(&setup) }).is_err()
-    );
+    assert!(script.check(&InitialState { topology: Topology::DEAD, ..initial(&setup) }).is_err());
 }
 
 #[test]
 fn a_scene_that_starts_all_but_empty_is_seen_from_close_by_and_then_whole() {
     for name in ["colonies", "drift", "mosaic", "spark"] {
-        let loaded = load(&Request { input: Some(name.into()), ..Request::default() }).unwrap();
+        let loaded = load(&Settings { input: Some(name.into()), ..Settings::default() }).unwrap();
         let (size, until) = (Size::new(1920, 1080), loaded.close_up.unwrap().until);
         let script =
             Script { close_up: loaded.close_up, ..paced(size, until, "10", None, [Framing::Whole; 2]) };
@@ -331,7 +333,7 @@ fn a_scene_that_starts_all_but_empty_is_seen_from_close_by_and_then_whole() {
         assert!(shots.is_sorted_by(|one, next| one.0.camera.scale >= next.0.camera.scale));
 
         let mut run =
-            Run::new(&loaded.setup, &Options { backend: Backend::Cpu, ..Options::default() }).unwrap();
+            Simulation::new(&loaded.setup, &Options { backend: Backend::Cpu, ..Options::default() }).unwrap();
         run.advance(30).unwrap();
         let seen = second.under(second.picture());
         let (corner, size) =

@@ -2,11 +2,11 @@
 
 use crate::error::{Error, Result};
 use crate::field::{Area, Field, Point, Size, Topology};
-use crate::render::sheet::MAX_TEXELS;
 use crate::render::shot::Shot;
+use crate::render::texels::texture::MAX_TEXELS;
 
 /// Worlds are spread over one axis of a dispatch.
-const MAX_WORLDS: usize = crate::render::toolkit::MAX_GROUPS as usize;
+const MAX_WORLDS: usize = crate::render::commands::MAX_GROUPS as usize;
 
 /// A part of a world begins and ends at multiples of this, or at its sides. So its words line up with those of the field, and
 /// its blocks with those of a plain picture.
@@ -101,7 +101,7 @@ fn words_of(size: Size) -> u64 {
 }
 
 /// What users are told of a picture that could not show time.
-pub(crate) const TOO_LARGE_FOR_AGES: &str =
+pub const TOO_LARGE_FOR_AGES: &str =
     "the looks `age` and `trails` would need more than 8192x8192 cells, so the picture is plain";
 
 /// Refuses a bounded field that is too large to be shown whole under the looks that show time.

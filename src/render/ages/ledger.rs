@@ -15,11 +15,11 @@ use crate::error::Result;
 use crate::field::{Encoding, Size};
 use crate::gpu::Gpu;
 use crate::gpu::shader::{Shader, wgsl};
+use crate::render::commands::{Commands, LANES, MAX_GROUPS, buffers};
 use crate::render::scene::Scene;
-use crate::render::sheet::{WIDTH, rows_for, with_sheet};
 use crate::render::steady::Steadier;
-use crate::render::toolkit::{LANES, MAX_GROUPS, Toolkit, buffers};
-use crate::run::Run;
+use crate::render::texels::texture::{WIDTH, rows_for, with_sheet};
+use crate::simulation::Simulation;
 
 /// An *entry* is one cell's word in the ledger. Its lowest bits hold the last shade that was not the background, XORed
 /// with the background so that zeroed memory is an empty world. This bit says that the cell still has that shade.
@@ -66,9 +66,9 @@ pub(in crate::render) struct Ledger {
 }
 
 impl Ledger {
-    pub(super) fn new(kit: &Toolkit, coverage: Coverage, step: u64, look: &Look) -> Result<Self> {
+    pub(super) fn new(commands: &Commands, coverage: Coverage, step: u64, look: &Look) -> Result<Self> {
         Ok(Self {
-            entries: blank_entries(&kit.gpu, &coverage)?,
+            entries: blank_entries(&commands.gpu, &coverage)?,
             coverage,
             first_step: step,
             step,
@@ -91,20 +91,20 @@ impl Ledger {
     }
 
     /// Takes in the worlds that the field has gained.
-    pub(super) fn cover(&mut self, kit: &mut Toolkit, coverage: Coverage) -> Result<()> {
-        let entries = blank_entries(&kit.gpu, &coverage)?;
+    pub(super) fn cover(&mut self, commands: &mut Commands, coverage: Coverage) -> Result<()> {
+        let entries = blank_entries(&commands.gpu, &coverage)?;
         let (old, new) = (self.entries.texture(), entries.texture());
         if coverage.sizes.starts_with(&self.coverage.sizes) {
-            kit.encoder().copy_texture_to_texture(old.as_image_copy(), new.as_image_copy(), old.size());
+            commands.encoder().copy_texture_to_texture(old.as_image_copy(), new.as_image_copy(), old.size());
         }
         (self.coverage, self.entries, self.seen) = (coverage, entries, None);
         Ok(())
     }
 
     /// Stamps the cells that differ from when they were last noted, and submits that work.
-    pub(super) fn note(&mut self, kit: &mut Toolkit, run: &Run) -> Result<()> {
+    pub(super) fn note(&mut self, commands: &mut Commands, run: &Simulation) -> Result<()> {
         static VERSIONS: AtomicU64 = AtomicU64::new(1);
-        let gpu = kit.gpu.clone();
+        let gpu = commands.gpu.clone();
         let field = self.steadier.as_mut().map_or(Ok(None), |steadier| steadier.field(run))?;
         let scene = &field.as_ref().map_or_else(|| Scene::of(run), |field| Scene::steady(run, field));
         let Gathered { encoding, buffers: sources } = self.source.gather(&gpu, scene, &self.coverage)?;
@@ -112,7 +112,7 @@ impl Ledger {
         let kept = self.seen.take().filter(|seen| seen.encoding == encoding);
         // Planes in another encoding say nothing about which cells have changed. A new ledger and new planes agree.
         // Nor does a change of code if two stand for one state. The pulse rule never stores its spare codes.
-        let pulses = scene.rule.as_pulse().is_some();
+        let pulses = scene.rule.has_phases();
         let unsure = (kept.is_none() && self.version != 0) || (encoding.repeats_a_state() && !pulses);
         let seen =
             self.seen.insert(kept.map_or_else(|| Seen::blank(&gpu, scene, encoding, plane_words), Ok)?);
@@ -137,13 +137,13 @@ impl Ledger {
                 resources.push(("entries", BindingResource::TextureView(&self.entries)));
                 let columns =
                     pieces.iter().map(|piece| piece.words * piece.rows.div_ceil(ROWS)).max().unwrap_or(0);
-                let mut pass = kit.compute(&shader, &resources)?;
+                let mut pass = commands.compute(&shader, &resources)?;
                 pass.dispatch_workgroups(columns.div_ceil(LANES), pieces.len() as u32, 1);
             }
         }
         (self.step, self.version) = (scene.step, VERSIONS.fetch_add(1, Ordering::Relaxed));
         // The host stays at most one step ahead, or the planes that it sends would pile up.
-        self.last_submission.replace(kit.submit()).map_or(Ok(()), |earlier| gpu.wait_for(Some(earlier)))
+        self.last_submission.replace(commands.submit()).map_or(Ok(()), |earlier| gpu.wait_for(Some(earlier)))
     }
 }
 

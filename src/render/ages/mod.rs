@@ -11,19 +11,20 @@ mod painting;
 mod source;
 
 use coverage::Coverage;
-pub(crate) use coverage::{TOO_LARGE_FOR_AGES, check_ages};
+pub use coverage::TOO_LARGE_FOR_AGES;
+pub(crate) use coverage::check_ages;
 use ledger::Ledger;
 pub(super) use ledger::with_ages;
 use painting::AgeColours;
 pub(super) use painting::{AgesShown, MAX_LEVEL};
 
+use super::commands::Commands;
 use super::scene::Scene;
 use super::shot::Shot;
-use super::toolkit::Toolkit;
 use crate::colour::Look;
 use crate::engine::Progress;
 use crate::error::{Error, Result};
-use crate::run::Run;
+use crate::simulation::Simulation;
 
 /// It holds nothing, and does nothing, while the look is plain.
 #[derive(Default)]
@@ -33,12 +34,12 @@ pub(super) struct Ages {
 }
 
 impl Ages {
-    /// As [`Run::seek`], but it notes each step of the look's last span on the way. It may be interrupted, so it never sets out
+    /// As [`Simulation::seek`], but it notes each step of the look's last span on the way. It may be interrupted, so it never sets out
     /// backward for a goal that lies ahead. What it leaves unnoted is for [`Self::catch_up`] to replay.
     pub fn seek(
         &mut self,
-        kit: &mut Toolkit,
-        run: &mut Run,
+        commands: &mut Commands,
+        run: &mut Simulation,
         goal: u64,
         look: &Look,
         progress: Progress,
@@ -46,7 +47,7 @@ impl Ages {
         let span = look.steps_shown();
         if span == 0 {
             *self = Self::default();
-            return run.seek(goal, progress);
+            return run.travel_to(goal, progress);
         }
         let start = goal.saturating_sub(span.into()).max(run.earliest_step());
         if !self.ledger.as_ref().is_some_and(|ledger| ledger.leads(start..=goal, run.step(), look)) {
@@ -55,19 +56,19 @@ impl Ages {
             let turns_back = start < run.step() && run.step() <= goal;
             let coverage = Coverage::whole(run.field().sizes(), run.field().topology()).or(part);
             let Some(coverage) = coverage.filter(|_| !turns_back) else {
-                return run.seek(goal, progress);
+                return run.travel_to(goal, progress);
             };
-            self.begin(kit, run, start.min(goal), coverage, look, progress)?;
+            self.begin(commands, run, start.min(goal), coverage, look, progress)?;
         }
-        self.step_to(kit, run, goal, progress)
+        self.step_to(commands, run, goal, progress)
     }
 
     /// Makes the ledger right for a picture of the run as it stands, by replaying steps if it must. The run ends where it
     /// stood, unless that fails. The result is false if the picture shows too many cells to keep a ledger of.
     pub fn catch_up(
         &mut self,
-        kit: &mut Toolkit,
-        run: &mut Run,
+        commands: &mut Commands,
+        run: &mut Simulation,
         shot: &Shot,
         progress: Progress,
     ) -> Result<bool> {
@@ -85,8 +86,8 @@ impl Ages {
         self.ledger = None;
         let coverage = needed.roomy(run.field());
         let replayed = self
-            .begin(kit, run, start, coverage, &shot.look, progress)
-            .and_then(|()| self.step_to(kit, run, goal, progress));
+            .begin(commands, run, start, coverage, &shot.look, progress)
+            .and_then(|()| self.step_to(commands, run, goal, progress));
         if replayed.is_err() {
             self.ledger = None;
         }
@@ -94,42 +95,53 @@ impl Ages {
     }
 
     /// Notes cells that have been painted at the step that was noted last.
-    pub fn note_edit(&mut self, kit: &mut Toolkit, run: &Run) -> Result<()> {
+    pub fn note_edit(&mut self, commands: &mut Commands, run: &Simulation) -> Result<()> {
         self.ledger.take_if(|ledger| ledger.step != run.step());
-        self.note(kit, run)
+        self.note(commands, run)
     }
 
     /// What a picture needs, if its look shows time and the ledger is of its step.
-    pub fn shown(&mut self, kit: &Toolkit, scene: &Scene, look: &Look) -> Result<Option<AgesShown<'_>>> {
+    pub fn shown(
+        &mut self,
+        commands: &Commands,
+        scene: &Scene,
+        look: &Look,
+    ) -> Result<Option<AgesShown<'_>>> {
         let ledger =
             self.ledger.as_ref().filter(|ledger| ledger.step == scene.step && look.steps_shown() > 0);
         let Some(ledger) = ledger else { return Ok(None) };
         Ok(Some(AgesShown {
             ledger,
             span: look.steps_shown(),
-            colours: self.colours.texture(kit, scene, look)?,
+            colours: self.colours.texture(commands, scene, look)?,
         }))
     }
 
     fn begin(
         &mut self,
-        kit: &mut Toolkit,
-        run: &mut Run,
+        commands: &mut Commands,
+        run: &mut Simulation,
         step: u64,
         coverage: Coverage,
         look: &Look,
         progress: Progress,
     ) -> Result<()> {
-        run.seek(step, progress)?;
-        self.ledger = Some(Ledger::new(kit, coverage, step, look)?);
-        self.note(kit, run)
+        run.travel_to(step, progress)?;
+        self.ledger = Some(Ledger::new(commands, coverage, step, look)?);
+        self.note(commands, run)
     }
 
-    fn step_to(&mut self, kit: &mut Toolkit, run: &mut Run, goal: u64, progress: Progress) -> Result<()> {
-        let mut progress = crate::run::now_and_then(progress);
+    fn step_to(
+        &mut self,
+        commands: &mut Commands,
+        run: &mut Simulation,
+        goal: u64,
+        progress: Progress,
+    ) -> Result<()> {
+        let mut progress = crate::simulation::now_and_then(progress);
         while run.step() < goal {
             run.advance(1)?;
-            self.note(kit, run)?;
+            self.note(commands, run)?;
             if run.step() < goal && progress(run.step()).is_break() {
                 return Err(Error::Interrupted);
             }
@@ -138,14 +150,14 @@ impl Ages {
     }
 
     /// The ledger is given up if this fails, or if new worlds have made the field too large for it.
-    fn note(&mut self, kit: &mut Toolkit, run: &Run) -> Result<()> {
+    fn note(&mut self, commands: &mut Commands, run: &Simulation) -> Result<()> {
         let Some(mut ledger) = self.ledger.take() else { return Ok(()) };
         let field = run.field();
         if ledger.coverage.sizes.len() != field.sizes().len() {
             let Some(coverage) = Coverage::whole(field.sizes(), field.topology()) else { return Ok(()) };
-            ledger.cover(kit, coverage)?;
+            ledger.cover(commands, coverage)?;
         }
-        ledger.note(kit, run)?;
+        ledger.note(commands, run)?;
         self.ledger = Some(ledger);
         Ok(())
     }

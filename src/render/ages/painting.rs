@@ -11,9 +11,11 @@ use crate::colour::shades::{STATES, shade};
 use crate::colour::space::to_light;
 use crate::error::Result;
 use crate::gpu::shader::{Shader, wgsl};
+use crate::render::commands::{Commands, LANES, buffers};
 use crate::render::scene::Scene;
-use crate::render::sheet::{Content, Cutouts, texel, with_sheet};
-use crate::render::toolkit::{LANES, Toolkit, buffers};
+use crate::render::texels::cutout::Cutouts;
+use crate::render::texels::texel::{Content, texel};
+use crate::render::texels::texture::with_sheet;
 use crate::rule::Rule;
 
 /// The coarsest sheet that is painted. One invocation sums a block, and drivers cut much longer loops short.
@@ -53,7 +55,7 @@ impl AgesShown<'_> {
     /// Fills a sheet. One of shades gets each cell's place in [`Self::colours`].
     pub fn paint(
         &self,
-        kit: &mut Toolkit,
+        commands: &mut Commands,
         sheet: &TextureView,
         content: Content,
         cutouts: &Cutouts,
@@ -72,15 +74,15 @@ impl AgesShown<'_> {
         let painting =
             Painting { now: (ledger.step - ledger.first_step) as u32, span, squeeze: squeeze(span) };
         let (painting, list) = (
-            kit.gpu.uniform_with("a painting", &painting)?,
-            kit.gpu.storage_with("the cutouts to paint", &world_cutouts)?,
+            commands.gpu.uniform_with("a painting", &painting)?,
+            commands.gpu.storage_with("the cutouts to paint", &world_cutouts)?,
         );
         let mut resources = buffers([("settings", &painting), ("world_cutouts", &list)]);
         let textures = [("entries", &ledger.entries), ("age_colours", &self.colours), ("sheet", sheet)];
         resources.extend(textures.map(|(name, texture)| (name, BindingResource::TextureView(texture))));
         let [across, down] =
             [0, 1].map(|axis| world_cutouts.iter().map(|cutout| cutout.size[axis]).max().unwrap_or(0));
-        let mut pass = kit.compute(&shader(content), &resources)?;
+        let mut pass = commands.compute(&shader(content), &resources)?;
         pass.dispatch_workgroups(across.div_ceil(LANES * turns(content)), down, world_cutouts.len() as u32);
         Ok(())
     }
@@ -114,7 +116,7 @@ fn shader(content: Content) -> Shader {
 pub(super) struct AgeColours(Option<((Rule, Look, bool), TextureView)>);
 
 impl AgeColours {
-    pub fn texture(&mut self, kit: &Toolkit, scene: &Scene, look: &Look) -> Result<TextureView> {
+    pub fn texture(&mut self, commands: &Commands, scene: &Scene, look: &Look) -> Result<TextureView> {
         let basis = (
             scene.rule.clone(),
             Look { glow: 0.0, exposure: 0.0, ..look.clone() },
@@ -139,7 +141,8 @@ impl AgeColours {
                 }
             }
         });
-        let texture = kit.gpu.texture_with("the colours of ages", COLUMNS, TextureFormat::R32Uint, &table)?;
+        let texture =
+            commands.gpu.texture_with("the colours of ages", COLUMNS, TextureFormat::R32Uint, &table)?;
         Ok(self.0.insert((basis, texture)).1.clone())
     }
 }

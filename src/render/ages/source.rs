@@ -123,7 +123,8 @@ impl Source {
     fn encoding_for(&mut self, rule: &Rule) -> Arc<Encoding> {
         self.encoding.take_if(|(held, _)| held != rule);
         let widest = || {
-            let states = rule.encoding(CellKinds::of_states((0..=u8::MAX).take(rule.state_count()))).states;
+            let states =
+                rule.family().encoding(CellKinds::of_states((0..=u8::MAX).take(rule.state_count()))).states;
             (rule.clone(), Arc::new(Encoding::new(states, rule.has_wells(), 0)))
         };
         self.encoding.get_or_insert_with(widest).1.clone()

@@ -10,8 +10,8 @@ use crate::field::layout::{Layout, Tiling};
 use crate::field::{Encoding, Link};
 use crate::gpu::Gpu;
 use crate::gpu::shader::{Shader, wgsl};
+use crate::render::commands::{self, Commands, LANES, MAX_GROUPS, Resources};
 use crate::render::marks::{self, MAX_MARKS, Mark};
-use crate::render::toolkit::{self, LANES, MAX_GROUPS, Resources, Toolkit};
 
 /// `shaders/render/arrows.wgsl` describes this and [`End`].
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -41,23 +41,24 @@ pub(super) fn room(gpu: &Gpu) -> Result<Buffer> {
 
 /// Writes the arrows into `found`, and gives the indirect arguments that draw them. The first search measures their ink.
 pub(super) fn find(
-    kit: &mut Toolkit,
+    commands: &mut Commands,
     searches: [&Search; 2],
     planes: &Planes,
     (buffers, slabs): (&[Buffer], &Buffer),
     found: &Buffer,
 ) -> Result<Buffer> {
-    let (count, ink) = (kit.indirect([4, 0, 0, 0])?, kit.gpu.storage("the arrows' ink", CLASSES.into())?);
-    let shared = toolkit::buffers([("slabs", slabs), ("marks", found), ("draw", &count), ("ink", &ink)]);
+    let (count, ink) =
+        (commands.indirect([4, 0, 0, 0])?, commands.gpu.storage("the arrows' ink", CLASSES.into())?);
+    let shared = commands::buffers([("slabs", slabs), ("marks", found), ("draw", &count), ("ink", &ink)]);
     for (search, measures) in searches.into_iter().zip([true, false]) {
         let shader = shader(&planes.encoding, planes.layout.tiling, measures);
-        dispatch(kit, &shader, search, (&planes.layout, buffers), &shared)?;
+        dispatch(commands, &shader, search, (&planes.layout, buffers), &shared)?;
     }
     Ok(count)
 }
 
 fn dispatch(
-    kit: &mut Toolkit,
+    commands: &mut Commands,
     shader: &Shader,
     search: &Search,
     (layout, buffers): (&Layout, &[Buffer]),
@@ -72,22 +73,22 @@ fn dispatch(
         jump_x,
         jump_y,
     });
-    let ends = kit.gpu.storage_with("ends", &ends.collect::<Vec<_>>())?;
-    let style = kit.gpu.uniform_with("the arrows' style", &search.style)?;
+    let ends = commands.gpu.storage_with("ends", &ends.collect::<Vec<_>>())?;
+    let style = commands.gpu.uniform_with("the arrows' style", &search.style)?;
     for (stretches, cells) in by_buffer(layout, &search.stretches).iter().zip(buffers) {
         for stretches in stretches.chunks(MAX_GROUPS as usize) {
             let cells_of = |stretch: &SlabStretch| u64::from(stretch.count[0]) * u64::from(stretch.count[1]);
             let groups =
                 stretches.iter().map(cells_of).max().unwrap_or(0).div_ceil(CELLS_PER_LANE * u64::from(LANES));
-            let list = kit.gpu.storage_with("stretches", stretches)?;
-            let mut resources = toolkit::buffers([
+            let list = commands.gpu.storage_with("stretches", stretches)?;
+            let mut resources = commands::buffers([
                 ("style", &style),
                 ("stretches", &list),
                 ("cells", cells),
                 ("ends", &ends),
             ]);
             resources.extend_from_slice(shared);
-            let mut pass = kit.compute(shader, &resources)?;
+            let mut pass = commands.compute(shader, &resources)?;
             pass.dispatch_workgroups(groups.min(MAX_GROUPS.into()) as u32, stretches.len() as u32, 1);
         }
     }

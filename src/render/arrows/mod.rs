@@ -8,12 +8,12 @@ mod device;
 mod host;
 mod search;
 
+use super::commands::Target;
 use super::context::Context;
 use super::geometry::Axes;
 use super::marks;
 use super::scene::Cells;
 use super::shot::Shot;
-use super::toolkit::Target;
 use crate::engine::{PlaneMemory, Planes};
 use crate::error::Result;
 use search::Search;
@@ -38,9 +38,10 @@ impl Arrows {
         match &scene.cells {
             Cells::Planes(planes) if planes.encoding.link_words == 0 => Ok(()),
             Cells::Planes(planes @ Planes { memory: PlaneMemory::Device { buffers, slabs, .. }, .. }) => {
-                let found = self.0.take().map_or_else(|| device::room(&context.kit.gpu), Ok)?;
+                let found = self.0.take().map_or_else(|| device::room(&context.commands.gpu), Ok)?;
                 let found = self.0.insert(found);
-                let count = device::find(context.kit, [measure, search], planes, (buffers, slabs), found)?;
+                let count =
+                    device::find(context.commands, [measure, search], planes, (buffers, slabs), found)?;
                 marks::draw(context, found, &count, clip, target)
             }
             _ => marks::draw_all(context, &host::find([measure, search], scene.field)?, clip, target),

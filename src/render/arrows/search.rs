@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::colour::space::{Light, ink_on, to_light};
+use crate::colour::space::{LinearRgb, ink_on, to_light};
 use crate::field::{Place, Size};
 use crate::render::context::{Context, fade};
 use crate::render::geometry::Rectangle;
@@ -29,7 +29,7 @@ const MEASURED_CELLS: f64 = 1024.0;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct ArrowStyle {
-    pub light: Light,
+    pub light: LinearRgb,
     pub opacity: f32,
     pub target_size: [f32; 2],
     pub across: [f32; 2],

@@ -1,9 +1,9 @@
 //! Averaging blocks of cells in the host's bit planes. `shaders/render/average.wgsl` does the same on the device.
 
-use super::cutout::cells_in;
-use super::texel::{CodeColours, Content, mean, texel};
 use crate::field::Place;
 use crate::field::layout::Layout;
+use crate::render::texels::cutout::cells_in;
+use crate::render::texels::texel::{CodeColours, Content, mean, texel};
 
 /// Makes the texels of one sheet, whose blocks are at most a word wide.
 pub(super) struct Averager {

@@ -3,13 +3,13 @@
 use bytemuck::{Pod, Zeroable};
 use wgpu::{BindingResource, Buffer, TextureFormat, TextureUsages, TextureView};
 
-use super::cutout::Cutouts;
 use super::pyramid::{Fill, Sheet, Texels};
-use super::texel::Content;
-use super::texture::{self, with_sheet};
 use crate::error::Result;
 use crate::gpu::shader::{Shader, wgsl};
-use crate::render::toolkit::{LANES, MAX_GROUPS, Toolkit, buffers};
+use crate::render::commands::{Commands, LANES, MAX_GROUPS, buffers};
+use crate::render::texels::cutout::Cutouts;
+use crate::render::texels::texel::Content;
+use crate::render::texels::texture::{self, with_sheet};
 
 /// Texels in a row of the table of means.
 const TABLE_WIDTH: u32 = 256;
@@ -41,36 +41,37 @@ pub(super) struct DeviceTexels {
 impl Texels for DeviceTexels {
     type Memory<'a> = DeviceMemory<'a>;
 
-    fn new(kit: &Toolkit, cutouts: &Cutouts, replaced: Option<Self>) -> Result<Self> {
+    fn new(commands: &Commands, cutouts: &Cutouts, replaced: Option<Self>) -> Result<Self> {
         let (old, means) = replaced.map_or((None, None), |old| (Some(old.texture), old.means));
         let rows = texture::rows_for(cutouts.texels)?;
-        let texture = texture::with_rows(&kit.gpu, rows, TextureUsages::STORAGE_BINDING, old)?;
-        Ok(Self { texture, cutouts: kit.gpu.storage_with("cutouts", &cutouts.each)?, means })
+        let texture = texture::with_rows(&commands.gpu, rows, TextureUsages::STORAGE_BINDING, old)?;
+        Ok(Self { texture, cutouts: commands.gpu.storage_with("cutouts", &cutouts.each)?, means })
     }
 
     fn fill(
         &mut self,
-        kit: &mut Toolkit,
+        commands: &mut Commands,
         memory: &DeviceMemory,
         fill: Fill,
         finer: Option<&Sheet<Self>>,
     ) -> Result<()> {
         let (shader, source_name, source) = match finer {
             Some(finer) => (halve_shader(fill), "finer", finer.texels.texture.clone()),
-            None => (average_shader(fill), "means", self.means(kit, fill)?),
+            None => (average_shader(fill), "means", self.means(commands, fill)?),
         };
         let find_stale =
             tiles_shader("stale", fill).constant("LANES", LANES).include(wgsl!("render/stale.wgsl"));
         let plans = &fill.planes.layout.buffers;
         let most_tiles = plans.iter().map(|plan| plan.tiles.len() as u32).max().unwrap_or(0);
-        let stale = kit.gpu.storage("stale tiles", most_tiles.min(MAX_GROUPS).into())?;
+        let stale = commands.gpu.storage("stale tiles", most_tiles.min(MAX_GROUPS).into())?;
 
         for (index, plan) in plans.iter().enumerate() {
             for first_tile in plan.tiles.clone().step_by(MAX_GROUPS as usize) {
                 let tiles = (plan.tiles.end - first_tile).min(MAX_GROUPS);
-                let search =
-                    kit.gpu.uniform_with("a search", &Search { first_tile, tiles, since: fill.since })?;
-                let dispatch = kit.indirect([0, 1, 1, 0])?;
+                let search = commands
+                    .gpu
+                    .uniform_with("a search", &Search { first_tile, tiles, since: fill.since })?;
+                let dispatch = commands.indirect([0, 1, 1, 0])?;
                 let mut resources = buffers([
                     ("slabs", memory.slabs),
                     ("tile_slabs", memory.tile_slabs),
@@ -87,28 +88,28 @@ impl Texels for DeviceTexels {
                 resources.push((source_name, BindingResource::TextureView(&source)));
                 resources
                     .extend(finer.map(|finer| ("finer_cutouts", finer.texels.cutouts.as_entire_binding())));
-                kit.compute(&find_stale, &resources)?.dispatch_workgroups(tiles.div_ceil(LANES), 1, 1);
-                kit.compute(&shader, &resources)?.dispatch_workgroups_indirect(&dispatch, 0);
+                commands.compute(&find_stale, &resources)?.dispatch_workgroups(tiles.div_ceil(LANES), 1, 1);
+                commands.compute(&shader, &resources)?.dispatch_workgroups_indirect(&dispatch, 0);
             }
             // A whole huge field in one submission could take long enough for a driver to reset the device.
             if plans.len() > 1 && finer.is_none() {
-                kit.submit();
+                commands.submit();
             }
         }
         Ok(())
     }
 
-    fn texture(&mut self, _: &Toolkit) -> Result<TextureView> {
+    fn texture(&mut self, _: &Commands) -> Result<TextureView> {
         Ok(self.texture.clone())
     }
 }
 
 impl DeviceTexels {
-    fn means(&mut self, kit: &Toolkit, fill: Fill) -> Result<TextureView> {
+    fn means(&mut self, commands: &Commands, fill: Fill) -> Result<TextureView> {
         let make = || {
             let mut means = fill.colours.means(fill.content);
             means.resize(means.len().max(TABLE_WIDTH as usize), [0; 4]);
-            kit.gpu.texture_with("a table of colours", TABLE_WIDTH, TextureFormat::Rgba16Uint, &means)
+            commands.gpu.texture_with("a table of colours", TABLE_WIDTH, TextureFormat::Rgba16Uint, &means)
         };
         let means = self.means.take().map_or_else(make, Ok)?;
         Ok(self.means.insert(means).clone())

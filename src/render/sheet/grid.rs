@@ -1,8 +1,8 @@
 //! Rectangles of blocks anywhere on the plane, for the sheets that are made afresh for each picture.
 
-use super::cutout::{BORDER, block_side};
 use crate::field::{Area, Size};
 use crate::render::geometry::{Anchor, Position, Rectangle};
+use crate::render::texels::cutout::{BORDER, block_side};
 
 /// Blocks of one level, in rows. Far zoomed out they reach past the end of the plane, so positions are 128 bits.
 #[derive(Clone, Copy)]

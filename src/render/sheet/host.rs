@@ -6,14 +6,14 @@ use rayon::prelude::*;
 use wgpu::{TextureUsages, TextureView};
 
 use super::average::Averager;
-use super::cutout::{Cutouts, cells_in, texels_of};
 use super::pyramid::{Fill, Sheet, Texels};
-use super::texel::{OCCUPIED, texel};
-use super::texture::{self, WIDTH};
 use crate::colour::space::unpack_light;
 use crate::error::Result;
 use crate::field::{Place, Size};
-use crate::render::toolkit::Toolkit;
+use crate::render::commands::Commands;
+use crate::render::texels::cutout::{Cutouts, cells_in, texels_of};
+use crate::render::texels::texel::{OCCUPIED, texel};
+use crate::render::texels::texture::{self, WIDTH};
 
 /// The parts of [`crate::engine::PlaneMemory::Host`].
 pub(super) struct HostMemory<'a> {
@@ -44,7 +44,7 @@ struct Row<'a> {
 impl Texels for HostTexels {
     type Memory<'a> = HostMemory<'a>;
 
-    fn new(_: &Toolkit, cutouts: &Cutouts, replaced: Option<Self>) -> Result<Self> {
+    fn new(_: &Commands, cutouts: &Cutouts, replaced: Option<Self>) -> Result<Self> {
         let rows = texture::rows_for(cutouts.texels)? as usize;
         let (texture, averager) = replaced.map_or((None, None), |old| (old.texture, old.averager));
         Ok(Self { texels: vec![0; rows * WIDTH as usize], unsent: vec![true; rows], texture, averager })
@@ -52,7 +52,7 @@ impl Texels for HostTexels {
 
     fn fill(
         &mut self,
-        _: &mut Toolkit,
+        _: &mut Commands,
         memory: &HostMemory,
         fill: Fill,
         finer: Option<&Sheet<Self>>,
@@ -83,14 +83,14 @@ impl Texels for HostTexels {
         Ok(())
     }
 
-    fn texture(&mut self, kit: &Toolkit) -> Result<TextureView> {
+    fn texture(&mut self, commands: &Commands) -> Result<TextureView> {
         let rows = self.unsent.len() as u32;
-        let texture = texture::with_rows(&kit.gpu, rows, TextureUsages::COPY_DST, self.texture.take())?;
+        let texture = texture::with_rows(&commands.gpu, rows, TextureUsages::COPY_DST, self.texture.take())?;
         let mut first = 0;
         for alike in self.unsent.chunk_by(PartialEq::eq) {
             if alike[0] {
                 let texels = &self.texels[first * WIDTH as usize..][..alike.len() * WIDTH as usize];
-                texture::write_rows(&kit.gpu, &texture, first as u32, texels);
+                texture::write_rows(&commands.gpu, &texture, first as u32, texels);
             }
             first += alike.len();
         }

@@ -13,20 +13,16 @@
 //! Under a look that shows time, the sheet is painted from the ledger of `ages` instead, whatever the engine.
 
 mod average;
-mod cutout;
 mod device;
 mod grid;
 mod host;
 mod plain;
 mod pyramid;
-mod texel;
-mod texture;
 mod tree;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub(super) use cutout::{Cutout, Cutouts, block_side, texels_of};
 use device::{DeviceMemory, DeviceTexels};
 use grid::Grid;
 use host::{HostMemory, HostTexels};
@@ -34,8 +30,6 @@ use plain::Reader;
 use pyramid::Pyramid;
 #[cfg(test)]
 pub(super) use pyramid::base_level;
-pub(super) use texel::{Content, texel};
-pub(super) use texture::{MAX_TEXELS, WIDTH, rows_for, with_sheet};
 use tree::NodeMeans;
 
 use super::ages::MAX_LEVEL;
@@ -43,6 +37,9 @@ use super::context::Context;
 use super::geometry::{Position, Rectangle};
 use super::projection::Projection;
 use super::scene::Cells;
+use super::texels::cutout::{Cutout, Cutouts, block_side};
+use super::texels::texel::Content;
+use super::texels::texture::{self, MAX_TEXELS, WIDTH, rows_for};
 use crate::engine::PlaneMemory;
 use crate::error::Result;
 use crate::field::Size;
@@ -174,8 +171,9 @@ impl Sheets {
             _ if let Some(ages) = context.ages => {
                 (self.device, self.host) = Default::default();
                 let (rows, usage) = (rows_for(needed.texels)?, wgpu::TextureUsages::STORAGE_BINDING);
-                let sheet = texture::with_rows(&context.kit.gpu, rows, usage, self.painted.remove(&content))?;
-                ages.paint(context.kit, &sheet, content, &needed)?;
+                let sheet =
+                    texture::with_rows(&context.commands.gpu, rows, usage, self.painted.remove(&content))?;
+                ages.paint(context.commands, &sheet, content, &needed)?;
                 self.painted.insert(content, sheet.clone());
                 (sheet, needed.into())
             }
@@ -184,13 +182,13 @@ impl Sheets {
                     self.host = Default::default();
                     let memory = DeviceMemory { buffers, slabs, tile_slabs, stamps };
                     let pyramid = Pyramid::kept_in(&mut self.device[planes.side], planes, shades);
-                    pyramid.sheet(context.kit, (planes, &memory), content, needed, roomy)?
+                    pyramid.sheet(context.commands, (planes, &memory), content, needed, roomy)?
                 }
                 PlaneMemory::Host { buffers, stamps } => {
                     self.device = Default::default();
                     let pyramid = Pyramid::kept_in(&mut self.host[planes.side], planes, shades);
                     pyramid.sheet(
-                        context.kit,
+                        context.commands,
                         (planes, &HostMemory { buffers, stamps }),
                         content,
                         needed,
@@ -223,5 +221,5 @@ impl Sheets {
 fn upload(context: &Context, mut texels: Vec<u32>) -> Result<wgpu::TextureView> {
     let rows = rows_for(texels.len() as u64)?;
     texels.resize((rows * WIDTH) as usize, 0);
-    context.kit.gpu.texture_with("a sheet", WIDTH, wgpu::TextureFormat::R32Uint, &texels)
+    context.commands.gpu.texture_with("a sheet", WIDTH, wgpu::TextureFormat::R32Uint, &texels)
 }

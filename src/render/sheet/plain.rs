@@ -1,11 +1,11 @@
 //! Making a sheet's texels from any engine's cells, by reading them.
 
-use super::cutout::{Cutouts, block_side, cells_in, texels_of};
 use super::grid::Grid;
-use super::texel::{Content, texel};
 use crate::colour::shades::{Shades, shade};
 use crate::error::Result;
 use crate::field::{Field, Size};
+use crate::render::texels::cutout::{Cutouts, block_side, cells_in, texels_of};
+use crate::render::texels::texel::{Content, texel};
 
 /// The cells of a block that are not background.
 #[derive(Clone, Copy, Default)]

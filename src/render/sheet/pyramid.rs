@@ -7,14 +7,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::cutout::Cutouts;
-use super::texel::{CodeColours, Content};
-use super::texture::MAX_TEXELS;
 use crate::colour::shades::Shades;
 use crate::engine::Planes;
 use crate::error::Result;
 use crate::field::layout::Layout;
-use crate::render::toolkit::Toolkit;
+use crate::render::commands::Commands;
+use crate::render::texels::cutout::Cutouts;
+use crate::render::texels::texel::{CodeColours, Content};
+use crate::render::texels::texture::MAX_TEXELS;
 
 /// A sheet's texels, kept and computed in the same memory as the planes: the host's or the device's.
 pub(super) trait Texels: Sized {
@@ -22,19 +22,19 @@ pub(super) trait Texels: Sized {
     type Memory<'a>;
 
     /// Room for these cutouts, not yet filled. It may take over parts of the sheet that it replaces.
-    fn new(kit: &Toolkit, cutouts: &Cutouts, replaced: Option<Self>) -> Result<Self>;
+    fn new(commands: &Commands, cutouts: &Cutouts, replaced: Option<Self>) -> Result<Self>;
 
     /// Computes the texels of the stale tiles: from the `finer` sheet if there is one, or else from the planes.
     fn fill(
         &mut self,
-        kit: &mut Toolkit,
+        commands: &mut Commands,
         memory: &Self::Memory<'_>,
         fill: Fill,
         finer: Option<&Sheet<Self>>,
     ) -> Result<()>;
 
     /// A texture that holds the texels by the time that commands recorded from now on run.
-    fn texture(&mut self, kit: &Toolkit) -> Result<wgpu::TextureView>;
+    fn texture(&mut self, commands: &Commands) -> Result<wgpu::TextureView>;
 }
 
 /// What is to be filled into a sheet.
@@ -74,7 +74,7 @@ impl<T: Texels> Pyramid<T> {
     /// The pyramid in `slot`. It is begun afresh if more than the stamped tiles may look different.
     pub fn kept_in<'a>(slot: &'a mut Option<Self>, planes: &Planes, shades: &Shades) -> &'a mut Self {
         let colours = CodeColours::new(&planes.encoding, shades);
-        let basis = Basis { epoch: planes.epoch, layout: planes.layout.clone(), colours };
+        let basis = Basis { epoch: planes.version.epoch, layout: planes.layout.clone(), colours };
         slot.take_if(|kept| kept.basis != basis);
         slot.get_or_insert(Self { basis, sheets: BTreeMap::new() })
     }
@@ -89,7 +89,7 @@ impl<T: Texels> Pyramid<T> {
     /// likely to move on, so it gets the `roomy` ones.
     pub fn sheet(
         &mut self,
-        kit: &mut Toolkit,
+        commands: &mut Commands,
         (planes, memory): (&Planes, &T::Memory<'_>),
         content: Content,
         needed: Cutouts,
@@ -100,7 +100,7 @@ impl<T: Texels> Pyramid<T> {
             for level in base..=level {
                 let (whole, finer) =
                     (Cutouts::whole(sizes, level), (level > base).then(|| Content::Light(level - 1)));
-                self.refresh(kit, (planes, memory), Content::Light(level), whole.into(), finer)?;
+                self.refresh(commands, (planes, memory), Content::Light(level), whole.into(), finer)?;
             }
         } else {
             let cutouts = match self.sheets.get(&content) {
@@ -108,21 +108,22 @@ impl<T: Texels> Pyramid<T> {
                     Some(roomy()).filter(|roomy| roomy.texels <= MAX_TEXELS).unwrap_or(needed).into()
                 }
                 Some(held)
-                    if held.clock == Some(planes.clock) || held.cutouts.texels <= 2 * needed.texels =>
+                    if held.clock == Some(planes.version.clock)
+                        || held.cutouts.texels <= 2 * needed.texels =>
                 {
                     held.cutouts.clone()
                 }
                 _ => needed.into(),
             };
-            self.refresh(kit, (planes, memory), content, cutouts, None)?;
+            self.refresh(commands, (planes, memory), content, cutouts, None)?;
         }
         let sheet = self.sheets.get_mut(&content).expect("it has just been refreshed");
-        Ok((sheet.texels.texture(kit)?, sheet.cutouts.clone()))
+        Ok((sheet.texels.texture(commands)?, sheet.cutouts.clone()))
     }
 
     fn refresh(
         &mut self,
-        kit: &mut Toolkit,
+        commands: &mut Commands,
         (planes, memory): (&Planes, &T::Memory<'_>),
         content: Content,
         cutouts: Arc<Cutouts>,
@@ -130,15 +131,17 @@ impl<T: Texels> Pyramid<T> {
     ) -> Result<()> {
         let mut sheet = match self.sheets.remove(&content) {
             Some(held) if held.cutouts == cutouts => held,
-            held => {
-                Sheet { texels: T::new(kit, &cutouts, held.map(|held| held.texels))?, cutouts, clock: None }
-            }
+            held => Sheet {
+                texels: T::new(commands, &cutouts, held.map(|held| held.texels))?,
+                cutouts,
+                clock: None,
+            },
         };
-        if sheet.clock != Some(planes.clock) {
+        if sheet.clock != Some(planes.version.clock) {
             let since = sheet.clock.map_or(0, |clock| clock.saturating_add(1));
             let fill = Fill { planes, colours: &self.basis.colours, content, cutouts: &sheet.cutouts, since };
-            sheet.texels.fill(kit, memory, fill, finer.map(|finer| &self.sheets[&finer]))?;
-            sheet.clock = Some(planes.clock);
+            sheet.texels.fill(commands, memory, fill, finer.map(|finer| &self.sheets[&finer]))?;
+            sheet.clock = Some(planes.version.clock);
         }
         self.sheets.insert(content, sheet);
         Ok(())

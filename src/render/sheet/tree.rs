@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 
 use super::grid::Grid;
-use super::texel::{Content, mean, texel};
 use crate::colour::shades::{Shades, shade};
 use crate::field::quadtree::{Averages, Tree};
+use crate::render::texels::texel::{Content, mean, texel};
 
 /// For each state, its light and then 1 if it is not the background.
 type Values = [[f32; 4]; 256];

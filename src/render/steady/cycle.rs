@@ -2,7 +2,6 @@
 
 use crate::rule::Rule;
 use crate::rule::golly::WolframForm;
-use crate::rule::table::Answer;
 
 /// A state for each state.
 pub(super) type StateMap = [u8; 256];
@@ -19,9 +18,11 @@ pub(super) struct Cycle {
 impl Cycle {
     /// `None` if empty space comes to rest.
     pub fn of(rule: &Rule) -> Option<Self> {
-        let (background, next_of) = (rule.background(), uniform_step(rule));
+        let (background, uniform_step) = (rule.background(), rule.uniform_step());
+        // If chance or a link decides, a cell is taken to stay.
+        let next_of = |state| uniform_step(state).unwrap_or(state);
         // Wolfram's pictures change only one row at a time.
-        let draws_rows = rule.as_wolfram().is_some_and(|wolfram| wolfram.form != WolframForm::InPlace);
+        let draws_rows = rule.family().row_rule().is_some_and(|wolfram| wolfram.form != WolframForm::InPlace);
         if next_of(background) == background || draws_rows {
             return None;
         }
@@ -30,7 +31,7 @@ impl Cycle {
             false => state as u8,
         });
         // Space that survives once it is full still flashes as it fills, and wherever its cells go on dying.
-        let is_rulestring = rule.has_numbered_states() && !rule.has_text();
+        let is_rulestring = !rule.has_text();
         if is_rulestring {
             next[1] = (2 % rule.state_count()) as u8;
         }
@@ -57,23 +58,5 @@ impl Cycle {
             state if after(state, self.length) == state => after(state, self.length - steps),
             state => state,
         })
-    }
-}
-
-/// What a cell becomes if all that it sees is like itself. If chance or a link decides, it is taken to stay.
-fn uniform_step(rule: &Rule) -> Box<dyn Fn(u8) -> u8 + '_> {
-    match rule {
-        Rule::Pulse(_) => Box::new(|state| state),
-        Rule::Golly(golly) => Box::new(|state| golly.next(&[state; 9])),
-        Rule::Wide(wide) => {
-            let weight: i64 = wide.neighbours().map(|neighbour| i64::from(neighbour.weight)).sum();
-            Box::new(move |state| wide.next(state, wide.state_weight(state) * weight))
-        }
-        Rule::RulesFile(rules_file) => {
-            Box::new(|state| match rules_file.table_over([state].into_iter().collect()).answer(&[state; 9]) {
-                Answer::Becomes { state, .. } => state,
-                Answer::Defer | Answer::Draw(_) => state,
-            })
-        }
     }
 }

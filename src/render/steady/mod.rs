@@ -13,10 +13,11 @@ use std::cmp::Reverse;
 
 use cycle::{Cycle, StateMap};
 
+use crate::engine::Version;
 use crate::error::Result;
 use crate::field::{Encoding, Field, Patch, Rect, Size, Topology, Wormholes};
 use crate::rule::Rule;
-use crate::run::{Run, occurring};
+use crate::simulation::{Simulation, occurring};
 
 /// The side of the *sample*: the middle of the first world, by which two pictures are compared.
 const SAMPLE_SIDE: u32 = 128;
@@ -35,9 +36,9 @@ struct Choice {
     position: usize,
     /// For each square of the sample, its cells at that position.
     squares: Vec<u32>,
-    /// The epoch and the clock of the planes, if the engine has any, and the step. The clock alone stands still in a field
+    /// The version of the planes, if the engine has any, and the step. The version alone stands still in a field
     /// that only alternates.
-    version: Option<(u64, u32, u64)>,
+    version: Option<(Version, u64)>,
 }
 
 /// A field with other states in place of its own.
@@ -48,7 +49,7 @@ pub(crate) struct SteadyField<'a> {
 
 impl Steadier {
     /// The cells to draw, unless they are the run's own. An open field's empty space never changes.
-    pub fn field<'a>(&mut self, run: &'a Run) -> Result<Option<SteadyField<'a>>> {
+    pub fn field<'a>(&mut self, run: &'a Simulation) -> Result<Option<SteadyField<'a>>> {
         let field = run.field();
         if field.topology().is_open() {
             return Ok(None);
@@ -58,7 +59,7 @@ impl Steadier {
             *self = Self { cycle: Some((rule.clone(), Cycle::of(rule))), last: None };
         }
         let Some((_, Some(cycle))) = &self.cycle else { return Ok(None) };
-        let version = run.planes().map(|planes| (planes.epoch, planes.clock, run.step()));
+        let version = run.planes().map(|planes| (planes.version, run.step()));
         let choice = match self.last.take() {
             Some(last) if version.is_some() && last.version == version => last,
             last => Choice { version, ..choose(run, cycle, last)? },
@@ -70,8 +71,8 @@ impl Steadier {
 
 /// Where states are about equally common, counts cannot tell a still maze from domains that flash in turn. Of those
 /// states, the one whose picture is nearest to the last is taken.
-fn choose(run: &Run, cycle: &Cycle, last: Option<Choice>) -> Result<Choice> {
-    let (field, counts) = (run.field(), run.state_counts()?);
+fn choose(run: &Simulation, cycle: &Cycle, last: Option<Choice>) -> Result<Choice> {
+    let (field, counts) = (run.field(), run.count_states()?);
     let all: u128 = field.sizes().iter().map(|size| u128::from(size.cells())).sum();
     let mut cells = vec![0; cycle.length];
     cells[0] = all - counts.iter().sum::<u128>();

@@ -8,10 +8,11 @@ use crate::colour::ageing::Ageing;
 use crate::colour::shades::shade;
 use crate::colour::space::from_light;
 use crate::field::{Cell, Patch, Place, Topology};
-use crate::format::load::{Request, load};
+use crate::format::load::load;
 use crate::render::View;
 use crate::rule::pulse::State;
-use crate::run::Edit;
+use crate::settings::Settings;
+use crate::simulation::Edit;
 
 const SPAN: u32 = 12;
 const TIMED: [TimeLook; 2] = [TimeLook::Age, TimeLook::Trails];
@@ -31,12 +32,12 @@ impl Past {
         world: u32,
         (corner, size): (Point, Size),
         last: u64,
-        prepare: fn(&mut Run),
+        prepare: fn(&mut Simulation),
     ) -> Self {
         let mut run = run_on(Backend::Reference, setup, Tuning::default(), 0);
         prepare(&mut run);
         let read = |step| {
-            run.seek(step, &mut go_on).unwrap();
+            run.travel_to(step, &mut go_on).unwrap();
             let exists = (world as usize) < run.field().sizes().len();
             if exists {
                 run.field().read_at(world, corner, size).unwrap()
@@ -53,16 +54,15 @@ impl Past {
             (Ageing::new(&self.rule, step as u64, look), shade(self.rule.background(), false));
         let colour = |index: u32| {
             let cell = |step: usize| self.steps[step].get(index % self.size.width, index / self.size.width);
-            let phase_aside = |step| match (self.rule.as_pulse(), State::from_number(cell(step).state)) {
-                (Some(_), State::Pulser { colour, .. }) => shade(128 + colour, cell(step).well),
+            let phase_aside = |step| match (self.rule.has_phases(), State::from_number(cell(step).state)) {
+                (true, State::Pulser { colour, .. }) => shade(128 + colour, cell(step).well),
                 _ => shade(cell(step).state, cell(step).well),
             };
             let changed = (1..=step).rev().find(|&then| phase_aside(then) != phase_aside(then - 1));
             let is_dead = phase_aside(step) == background;
             let last_alive = if is_dead { changed.map_or(step, |changed| changed - 1) } else { step };
             let Cell { mut state, well, .. } = cell(last_alive);
-            if let (Some(_), State::Pulser { lit, colour }) =
-                (self.rule.as_pulse(), State::from_number(state))
+            if let (true, State::Pulser { lit, colour }) = (self.rule.has_phases(), State::from_number(state))
             {
                 state = State::Pulser { lit: lit ^ (last_alive % 2 == 1), colour }.number();
             }
@@ -72,17 +72,17 @@ impl Past {
     }
 
     /// Takes the run to each of these steps in turn, and checks a picture of the rectangle there.
-    fn check(&self, run: &mut Run, world: u32, time: TimeLook, steps: &[u64]) {
+    fn check(&self, run: &mut Simulation, world: u32, time: TimeLook, steps: &[u64]) {
         // The model knows only the cells that a B0 rule's field holds.
         let blink = self.rule.complement().is_some();
-        let (mut capturer, look) =
-            (renderer(), Look { time, span: Some(SPAN), links: false, blink, ..Look::for_films() });
+        let (mut renderer, look) =
+            (renderer(), Look { time, span: Some(SPAN), links: false, blink, ..Look::default() });
         for &step in steps {
-            capturer.renderer.seek(run, step, &look, &mut go_on).unwrap();
+            renderer.seek(run, step, &look, &mut go_on).unwrap();
             let shot = self.shot(run, world, &look, 1.0);
-            assert!(capturer.renderer.catch_up(run, &shot, &mut go_on).unwrap());
+            assert!(renderer.catch_up(run, &shot, &mut go_on).unwrap());
             let wanted = Picture { size: self.size, pixels: self.colours(step as usize, &look) };
-            let off = Picture::of(run, &shot, &mut capturer).furthest_from(&wanted);
+            let off = Picture::of(run, &shot, &mut renderer).furthest_from(&wanted);
             assert!(
                 off <= 1,
                 "{} with {time:?} on {:?} is {off} off at step {step}",
@@ -93,7 +93,7 @@ impl Past {
         }
     }
 
-    fn shot(&self, run: &Run, world: u32, look: &Look, scale: f64) -> Shot {
+    fn shot(&self, run: &Simulation, world: u32, look: &Look, scale: f64) -> Shot {
         let arrangement =
             Arrangement::new(run.field().sizes(), run.field().topology(), Some(world)).tiled(true);
         let cells = [self.size.width, self.size.height].map(f64::from);
@@ -107,13 +107,13 @@ fn go_on(_: u64) -> ControlFlow<()> {
     ControlFlow::Continue(())
 }
 
-fn cells_of(run: &Run) -> Vec<Cell> {
+fn cells_of(run: &Simulation) -> Vec<Cell> {
     run.field().read(0, Rect::whole(run.field().sizes()[0])).unwrap().cells().collect()
 }
 
 #[test]
 fn every_step_shows_on_every_back_end_whichever_way_the_run_came() {
-    let (size, nova) = (Size::new(77, 50), Rule::Pulse(Pulse { nova: Some(0), ..Pulse::default() }));
+    let (size, nova) = (Size::new(77, 50), Rule::new(Pulse { nova: Some(0), ..Pulse::default() }));
     let setups = [
         generated(&life(), size, Start::Soup(0.35), 1),
         generated(&nova, size, Start::Soup(0.55), 5),
@@ -143,9 +143,9 @@ fn every_step_shows_on_every_back_end_whichever_way_the_run_came() {
 #[test]
 fn a_run_that_is_interrupted_on_its_way_forward_has_lost_no_ground() {
     let setup = generated(&life(), Size::new(64, 64), Start::Soup(0.35), 1);
-    let (mut run, mut capturer) = (run_on(Backend::Cpu, &setup, Tuning::default(), 20_000), renderer());
-    let look = Look { time: TimeLook::Age, span: Some(10_000), ..Look::default() };
-    capturer.renderer.seek(&mut run, 20_001, &look, &mut |_| ControlFlow::Break(())).ok();
+    let (mut run, mut renderer) = (run_on(Backend::Cpu, &setup, Tuning::default(), 20_000), renderer());
+    let look = Look { time: TimeLook::Age, span: Some(10_000), ..Look::labelled() };
+    renderer.seek(&mut run, 20_001, &look, &mut |_| ControlFlow::Break(())).ok();
     assert!(run.step() >= 20_000, "it stands at step {}", run.step());
 }
 
@@ -164,15 +164,15 @@ fn a_plane_shows_time_while_its_storage_moves_and_under_hashlife() {
 
 #[test]
 fn cells_keep_their_ages_when_worlds_are_made_and_planes_are_added() {
-    let portal = load(&Request { input: Some("portal".into()), ..Request::default() }).unwrap().setup;
+    let portal = load(&Settings { input: Some("portal".into()), ..Settings::default() }).unwrap().setup;
     // This colour needs more planes.
-    let paint: fn(&mut Run) = |run| {
+    let paint: fn(&mut Simulation) = |run| {
         run.advance(9).unwrap();
         run.edit(Edit::Cells(vec![(Place::new(0, 3, 3), Cell::new(255))])).unwrap();
     };
     let sparks = generated(&pulse(), Size::new(40, 40), Start::Sparks(9), 1);
     for (setup, world, size, prepare) in [
-        (&portal, 0, Size::new(64, 60), (|_| {}) as fn(&mut Run)),
+        (&portal, 0, Size::new(64, 60), (|_| {}) as fn(&mut Simulation)),
         (&portal, 1, Size::new(24, 40), |_| {}),
         (&sparks, 0, Size::new(40, 40), paint),
     ] {
@@ -190,17 +190,17 @@ fn cells_keep_their_ages_when_worlds_are_made_and_planes_are_added() {
 #[test]
 fn time_shows_the_same_from_near_and_from_far() {
     let (size, look) =
-        (Size::new(96, 64), Look { time: TimeLook::Trails, span: Some(SPAN), ..Look::for_films() });
+        (Size::new(96, 64), Look { time: TimeLook::Trails, span: Some(SPAN), ..Look::default() });
     let setup = generated(&life(), size, Start::Soup(0.3), 1);
     let past = Past::of(&setup, 0, (Point::new(0, 0), size), 20, |_| {});
     let truth = Truth { size, lights: past.colours(20, &look).into_iter().map(to_light).collect() };
-    let (mut run, mut capturer) = (run(&setup, Tuning::default(), 20), renderer());
+    let (mut run, mut renderer) = (run(&setup, Tuning::default(), 20), renderer());
     for scale in [9.0, 0.5, 0.25, 1.0 / 16.0] {
         let mut shot = past.shot(&run, 0, &look, scale);
         // The picture then reaches across the wrapped edges.
         shot.camera.centre = [0.0, 16.0];
-        capturer.renderer.catch_up(&mut run, &shot, &mut go_on).unwrap();
-        for (pixel, colour) in Picture::of(&run, &shot, &mut capturer).each() {
+        renderer.catch_up(&mut run, &shot, &mut go_on).unwrap();
+        for (pixel, colour) in Picture::of(&run, &shot, &mut renderer).each() {
             assert!(
                 difference(colour, from_light(truth.under(shot.camera, pixel))) <= 1,
                 "{pixel:?} at scale {scale}"
@@ -212,13 +212,13 @@ fn time_shows_the_same_from_near_and_from_far() {
 #[test]
 fn old_cells_share_rows_of_the_table_and_are_still_close_to_their_colours() {
     let (size, look) =
-        (Size::new(128, 128), Look { time: TimeLook::Age, span: Some(900), ..Look::for_films() });
+        (Size::new(128, 128), Look { time: TimeLook::Age, span: Some(900), ..Look::default() });
     let setup = generated(&pulse(), size, Start::One, 1);
     let past = Past::of(&setup, 0, (Point::default(), size), 700, |_| {});
-    let (mut run, mut capturer) = (run_on(Backend::Cpu, &setup, Tuning::default(), 700), renderer());
+    let (mut run, mut renderer) = (run_on(Backend::Cpu, &setup, Tuning::default(), 700), renderer());
     let shot = past.shot(&run, 0, &look, 1.0);
-    capturer.renderer.catch_up(&mut run, &shot, &mut go_on).unwrap();
-    let picture = Picture::of(&run, &shot, &mut capturer);
+    renderer.catch_up(&mut run, &shot, &mut go_on).unwrap();
+    let picture = Picture::of(&run, &shot, &mut renderer);
     assert!(picture.furthest_from(&Picture { size, pixels: past.colours(700, &look) }) <= 12);
     assert!(
         picture.pixels.iter().collect::<std::collections::BTreeSet<_>>().len() > 100,
@@ -230,9 +230,9 @@ fn old_cells_share_rows_of_the_table_and_are_still_close_to_their_colours() {
 fn the_plain_look_keeps_no_ledger_and_a_view_too_large_for_one_is_plain() {
     let setup =
         Setup { topology: Topology::PLANE, ..generated(&life(), Size::new(40, 40), Start::Soup(0.4), 1) };
-    let (mut run, mut capturer) = (run(&setup, Tuning::default(), 0), renderer());
-    capturer.renderer.seek(&mut run, 30, &Look::default(), &mut go_on).unwrap();
-    assert_eq!(capturer.renderer.kit.most_passes_submitted(), 0);
+    let (mut run, mut renderer) = (run(&setup, Tuning::default(), 0), renderer());
+    renderer.seek(&mut run, 30, &Look::labelled(), &mut go_on).unwrap();
+    assert_eq!(renderer.commands.most_passes_submitted(), 0);
 
     let past = Past {
         rule: life(),
@@ -241,9 +241,9 @@ fn the_plain_look_keeps_no_ledger_and_a_view_too_large_for_one_is_plain() {
         steps: Vec::new(),
     };
     let [plain, trails] = [TimeLook::Plain, TimeLook::Trails]
-        .map(|time| past.shot(&run, 0, &Look { time, ..Look::default() }, 0.005));
-    assert!(!capturer.renderer.catch_up(&mut run, &trails, &mut go_on).unwrap());
-    assert!(Picture::of(&run, &trails, &mut capturer) == Picture::of(&run, &plain, &mut capturer));
+        .map(|time| past.shot(&run, 0, &Look { time, ..Look::labelled() }, 0.005));
+    assert!(!renderer.catch_up(&mut run, &trails, &mut go_on).unwrap());
+    assert!(Picture::of(&run, &trails, &mut renderer) == Picture::of(&run, &plain, &mut renderer));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::format::save::save;
 
 /// Fields of 1, 2, 4 and 9 planes. The last has wells.
 pub(super) fn varied_setups(size: Size) -> [Setup; 4] {
-    let nova = Rule::Pulse(Pulse { nova: Some(0), ..Pulse::default() }.with_spin(0.3).unwrap());
+    let nova = Rule::new(Pulse { nova: Some(0), ..Pulse::default() }.with_spin(0.3).unwrap());
     [
         generated(&life(), size, Start::Soup(0.4), 1),
         generated(&rules_file("!colour b #ff8800\na:b\nb:A'\nA':a"), size, Start::Soup(0.5), 1),
@@ -24,7 +24,7 @@ fn one_pixel_per_cell_is_the_png_made_with_no_adapter() {
         let (mut run, mut renderer) = (run(&setup, SPLIT, 8), renderer());
         for _ in 0..2 {
             run.advance(1).unwrap();
-            renderer.save_png(&Scene::of(&run), &shot(&run, size, [0.0; 2], 1.0), &drawn).unwrap();
+            renderer.save_png(&run, &shot(&run, size, [0.0; 2], 1.0), &drawn).unwrap();
             save(&plain, run.run_state().unwrap(), 0, None).unwrap();
             let pixels = |path| image::open(path).unwrap().into_rgb8();
             assert!(pixels(&drawn) == pixels(&plain), "{} at step {}", setup.rule.name(), run.step());
@@ -129,7 +129,7 @@ fn a_thousand_worlds_each_show_their_own_cells() {
         let shot = Shot::fitted(
             viewport,
             Arrangement::all(run.field().sizes()),
-            Look { exposure: 0.0, ..Look::default() },
+            Look { exposure: 0.0, ..Look::labelled() },
         );
         let picture = Picture::of(&run, &shot, &mut renderer);
         assert_eq!(shot.worlds_in_sight().count(), 1000);

@@ -3,16 +3,16 @@
 use super::*;
 use crate::field::{Cell, CellRun, Patch, Seam, Topology};
 use crate::render::View;
-use crate::run::Edit;
+use crate::simulation::Edit;
 
 const DENSE: [Backend; 3] = [Backend::Reference, Backend::Cpu, Backend::Gpu];
 const ALL: [Backend; 4] = [Backend::Reference, Backend::Cpu, Backend::Gpu, Backend::Hash];
 
-fn looking_at(run: &Run, viewport: Size, corner: [i64; 2], scale: f64) -> Shot {
+fn looking_at(run: &Simulation, viewport: Size, corner: [i64; 2], scale: f64) -> Shot {
     let arrangement = Arrangement::new(run.field().sizes(), run.field().topology(), None);
     let view = View::at(corner, [viewport.width, viewport.height].map(|side| f64::from(side) / scale));
     let camera = Camera::showing(viewport, &arrangement, view).anchored(&arrangement);
-    Shot { camera, ..Shot::fitted(viewport, arrangement, Look { grid: false, ..Look::default() }) }
+    Shot { camera, ..Shot::fitted(viewport, arrangement, Look { grid: false, ..Look::labelled() }) }
 }
 
 fn block(x: i64, y: i64) -> Edit {
@@ -24,7 +24,7 @@ fn a_growing_plane_shows_its_cells_where_they_are_on_every_back_end() {
     let setup =
         Setup { topology: Topology::PLANE, ..generated(&life(), Size::new(48, 48), Start::Soup(0.4), 1) };
     let (viewport, corner) = (Size::new(320, 200), [-256, -128]);
-    let colours = [0, 1].map(|state| Look::default().palette.colour(&life(), state));
+    let colours = [0, 1].map(|state| Look::labelled().palette.colour(&life(), state));
     let mut from_afar = Vec::new();
     for backend in ALL {
         let (mut run, mut renderer) = (run_on(backend, &setup, Tuning::default(), 0), renderer());
@@ -59,7 +59,7 @@ fn a_growing_plane_shows_its_cells_where_they_are_on_every_back_end() {
 fn a_few_cells_on_the_plane_show_at_any_zoom() {
     let setup =
         Setup { topology: Topology::PLANE, ..Setup::new(life(), Patch::filled(Size::new(2, 2), 1).into()) };
-    let (ground, mut renderer) = (Look::default().palette.colour(&life(), 0), renderer());
+    let (ground, mut renderer) = (Look::labelled().palette.colour(&life(), 0), renderer());
     for backend in ALL {
         let run = run_on(backend, &setup, Tuning::default(), 0);
         for level in [3, 9, 20, 41, 56] {
@@ -79,7 +79,7 @@ fn cells_far_out_on_the_plane_are_drawn_and_picked_exactly() {
     let (mut run, [x, y]) =
         (run_on(Backend::Hash, &setup, Tuning::default(), 0), [(1 << 60) + 3, -(1 << 59) - 5]);
     run.edit(block(x, y)).unwrap();
-    let (live, mut renderer) = (Look::default().palette.colour(&life(), 1), renderer());
+    let (live, mut renderer) = (Look::labelled().palette.colour(&life(), 1), renderer());
     for scale in [1.0, 8.0] {
         let shot = looking_at(&run, Size::new(64, 48), [x - 3, y - 2], scale);
         for (pixel, colour) in Picture::of(&run, &shot, &mut renderer).each() {
@@ -96,7 +96,7 @@ fn cells_far_out_on_the_plane_are_drawn_and_picked_exactly() {
 
 #[test]
 fn a_world_is_shown_once_with_its_sides_unless_it_is_a_tiled_torus() {
-    let (size, palette) = (Size::new(40, 40), Look::default().palette);
+    let (size, palette) = (Size::new(40, 40), Look::labelled().palette);
     let tube = Topology::Opposite { top_bottom: Seam::WRAP, left_right: Seam::Open };
     let (live, ground, backdrop) =
         (palette.colour(&life(), 1), palette.colour(&life(), 0), palette.backdrop());

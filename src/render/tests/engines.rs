@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::field::{Cell, Patch, Place};
-use crate::render::toolkit::MAX_PASSES;
-use crate::run::Edit;
+use crate::render::commands::MAX_PASSES;
+use crate::simulation::Edit;
 
 /// Tiles whose height is no multiple of any block's, so that blocks lie across tiles and across buffers.
 const ODD: Tuning = Tuning { tile_rows: Some(19), ..SPLIT };
@@ -70,23 +70,20 @@ fn a_field_of_many_buffers_is_submitted_in_short_pieces() {
     let buffers = run.planes().unwrap().layout.buffers.len() as u32;
     assert!(2 * buffers > MAX_PASSES, "{buffers}");
     Picture::of(&run, &shot(&run, Size::new(8, 8), [0.0; 2], 1.0 / 32.0), &mut renderer);
-    assert_eq!(renderer.renderer.kit.most_passes_submitted(), MAX_PASSES);
+    assert_eq!(renderer.commands.most_passes_submitted(), MAX_PASSES);
 }
 
 #[test]
 fn a_piece_that_shows_no_world_is_drawn_as_in_the_whole_picture() {
     let (setup, mut renderer) = (looks::linked_setup(Size::new(20, 30)), renderer());
     let with_look =
-        Look { time: crate::colour::TimeLook::Trails, glow: 0.5, counter: true, ..Look::default() };
+        Look { time: crate::colour::TimeLook::Trails, glow: 0.5, counter: true, ..Look::labelled() };
     for backend in [Backend::Reference, Backend::Cpu, Backend::Gpu] {
         let mut run = run_on(backend, &setup, Tuning::default(), 0);
-        for (look, width) in [(Look::default(), 12), (Look::default(), 160), (with_look.clone(), 160)] {
+        for (look, width) in [(Look::labelled(), 12), (Look::labelled(), 160), (with_look.clone(), 160)] {
             let shot =
                 Shot::fitted(Size::new(width, 6 * width), Arrangement::one(0, Size::new(20, 30)), look);
-            renderer
-                .renderer
-                .catch_up(&mut run, &shot, &mut |_| std::ops::ControlFlow::Continue(()))
-                .unwrap();
+            renderer.catch_up(&mut run, &shot, &mut |_| std::ops::ControlFlow::Continue(())).unwrap();
             let pieces = Picture::in_strips(&run, &shot, &mut renderer, width);
             assert!(pieces.furthest_from(&Picture::of(&run, &shot, &mut renderer)) <= 2, "{backend:?}");
         }

@@ -44,7 +44,7 @@ fn the_steady_picture_stands_still_and_the_true_one_blinks() {
 #[test]
 fn each_decoration_is_drawn_where_it_belongs_and_only_when_asked() {
     let (run, mut renderer) = (run(&linked_setup(Size::new(16, 16)), Tuning::default(), 0), renderer());
-    let bare = Look { grid: false, letters: false, links: false, ..Look::default() };
+    let bare = Look { grid: false, letters: false, links: false, ..Look::labelled() };
     let mut draw = |look| {
         Picture::of(&run, &Shot { look, ..shot(&run, Size::new(640, 640), [0.0; 2], 40.0) }, &mut renderer)
     };
@@ -121,10 +121,16 @@ fn an_srgb_target_holds_the_same_picture() {
     let (shot, format) = (shot(&run, size, [0.3; 2], 0.7), wgpu::TextureFormat::Bgra8UnormSrgb);
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
     let view = gpu.texture("a window", size, 1, format, usage).unwrap();
-    renderer.renderer.draw(&Scene::of(&run), &shot, &view, format).unwrap();
+    renderer.draw(&run, &shot, &view, format).unwrap();
 
-    let pixels =
-        gpu.pixels_of(&view).as_chunks().0.iter().map(|&[blue, green, red, _]| [red, green, blue]).collect();
+    let pixels = gpu
+        .pixels_of(&view)
+        .unwrap()
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&[blue, green, red, _]| [red, green, blue])
+        .collect();
     assert!(Picture { size, pixels }.furthest_from(&Picture::of(&run, &shot, &mut renderer)) <= 1);
 }
 
@@ -138,7 +144,7 @@ fn a_crowd_of_links_leaves_the_field_to_be_seen() {
     let setup = Setup::new(rule, cells.into());
     let [device, host] = [Backend::Gpu, Backend::Cpu].map(|backend| {
         let run = run_on(backend, &setup, Tuning::default(), 0);
-        let shot = Shot { look: Look::for_films(), ..shot(&run, Size::new(720, 480), [0.0; 2], 12.0) };
+        let shot = Shot { look: Look::default(), ..shot(&run, Size::new(720, 480), [0.0; 2], 12.0) };
         Picture::in_strips(&run, &shot, &mut renderer(), if backend == Backend::Gpu { 100 } else { 480 })
     });
     let bright =
@@ -165,7 +171,7 @@ fn icons_show_on_close_cells_in_the_states_colours() {
     let sides = |scale: f64, icons| {
         let shot = shot(&run, Size::new(3 * scale as u32, scale as u32), [0.0; 2], scale);
         let picture =
-            Picture::of(&run, &Shot { look: Look { icons, ..Look::for_films() }, ..shot }, &mut renderer());
+            Picture::of(&run, &Shot { look: Look { icons, ..Look::default() }, ..shot }, &mut renderer());
         [0.05, 0.95, 1.05, 1.95, 2.05].map(|x| picture.at([x * scale, scale / 2.0]))
     };
     let [black, red, white] = [[0; 3], [200, 0, 0], [255; 3]];
@@ -176,18 +182,18 @@ fn icons_show_on_close_cells_in_the_states_colours() {
 #[test]
 fn exposure_shows_a_lone_cell_from_afar_and_glow_lights_only_its_surroundings() {
     let run = run(&generated(&life(), Size::new(1024, 1024), Start::One, 1), Tuning::default(), 0);
-    let ground = Look::default().palette.colour(&life(), 0);
+    let ground = Look::labelled().palette.colour(&life(), 0);
     let draw = |corner, scale, look| {
         Picture::of(&run, &Shot { look, ..shot(&run, Size::new(64, 64), corner, scale) }, &mut renderer())
     };
     let contrast = |exposure| {
-        let picture = draw([0.0; 2], 1.0 / 16.0, Look { exposure, ..Look::for_films() });
+        let picture = draw([0.0; 2], 1.0 / 16.0, Look { exposure, ..Look::default() });
         assert_eq!(picture.pixels.iter().filter(|&&colour| colour != ground).count(), 1);
         difference(picture.at([32.0; 2]), ground)
     };
     assert!(contrast(0.0) < 10 && contrast(3.0) > 80 && contrast(8.0) > contrast(3.0));
 
-    let glowing = draw([504.0; 2], 4.0, Look { glow: 1.0, ..Look::for_films() });
+    let glowing = draw([504.0; 2], 4.0, Look { glow: 1.0, ..Look::default() });
     let [near, far] = [[37.0, 33.0], [3.0, 3.0]].map(|pixel| difference(glowing.at(pixel), ground));
     assert!(near > 20 && far == 0, "{near} and {far}");
 }

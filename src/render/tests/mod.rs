@@ -10,12 +10,13 @@ mod reuse;
 mod slants;
 mod steady;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use super::scene::Cells;
-use super::{Arrangement, Camera, Caption, Capturer, Position, Scene, Shot};
+use super::scene::Scene;
+use super::{Arrangement, Camera, Caption, Position, Renderer, Shot};
 use crate::colour::shades::Shades;
-use crate::colour::space::{Light, to_light};
+use crate::colour::space::{LinearRgb, to_light};
 use crate::colour::{Look, Rgb};
 use crate::engine::{Backend, Options, PlaneMemory, Planes, Tuning};
 use crate::field::layout::Tiling;
@@ -27,8 +28,8 @@ use crate::rule::Rule;
 use crate::rule::golly::GollyRule;
 use crate::rule::language::RulesFile;
 use crate::rule::pulse::Pulse;
-use crate::run::Run;
 use crate::setup::Setup;
+use crate::simulation::Simulation;
 
 /// Cuts even a small world into many tiles and several buffers.
 const SPLIT: Tuning = Tuning {
@@ -56,41 +57,41 @@ fn life() -> Rule {
 }
 
 fn pulse() -> Rule {
-    Rule::Pulse(Pulse::default())
+    Rule::new(Pulse::default())
 }
 
 fn rules_file(text: &str) -> Rule {
-    Rule::RulesFile(Arc::new(RulesFile::parse("test", "test.rules", text).unwrap()))
+    Rule::new(RulesFile::parse("test", "test.rules", text).unwrap())
 }
 
 fn generated(rule: &Rule, size: Size, start: Start, colours: u8) -> Setup {
-    let cells = Generated::new(start, size, 7, rule.seeds(colours).unwrap()).unwrap();
+    let cells = Generated::new(start, size, 7, rule.family().seeds(colours).unwrap()).unwrap();
     Setup::new(rule.clone(), World::new(size, cells))
 }
 
-fn run(setup: &Setup, tuning: Tuning, steps: u64) -> Run {
+fn run(setup: &Setup, tuning: Tuning, steps: u64) -> Simulation {
     run_on(Backend::Gpu, setup, tuning, steps)
 }
 
-fn run_on(backend: Backend, setup: &Setup, tuning: Tuning, steps: u64) -> Run {
+fn run_on(backend: Backend, setup: &Setup, tuning: Tuning, steps: u64) -> Simulation {
     let options = Options { backend, gpu: Gpu::for_tests().into(), tuning, ..Options::default() };
-    let mut run = Run::new(setup, &options).unwrap();
+    let mut run = Simulation::new(setup, &options).unwrap();
     run.advance(steps).unwrap();
     run
 }
 
-fn renderer() -> Capturer {
-    Capturer::new(&Gpu::for_tests())
+fn renderer() -> Renderer {
+    Renderer::new(&Gpu::for_tests())
 }
 
 /// The first world, tiled and at its true brightness, with this point at the picture's top left.
-fn shot(run: &Run, viewport: Size, corner: Position, scale: f64) -> Shot {
+fn shot(run: &Simulation, viewport: Size, corner: Position, scale: f64) -> Shot {
     let centre = [
         corner[0] + f64::from(viewport.width) / 2.0 / scale,
         corner[1] + f64::from(viewport.height) / 2.0 / scale,
     ];
     let arrangement = Arrangement::one(0, run.field().sizes()[0]).tiled(true);
-    let fitted = Shot::fitted(viewport, arrangement, Look { exposure: 0.0, ..Look::default() });
+    let fitted = Shot::fitted(viewport, arrangement, Look { exposure: 0.0, ..Look::labelled() });
     Shot { camera: Camera { centre, scale, ..fitted.camera }, ..fitted }
 }
 
@@ -101,19 +102,19 @@ struct Picture {
 }
 
 impl Picture {
-    fn of(run: &Run, shot: &Shot, renderer: &mut Capturer) -> Self {
+    fn of(run: &Simulation, shot: &Shot, renderer: &mut Renderer) -> Self {
         Self::in_strips(run, shot, renderer, shot.camera.viewport.height)
     }
 
-    fn in_strips(run: &Run, shot: &Shot, renderer: &mut Capturer, rows: u32) -> Self {
+    fn in_strips(run: &Simulation, shot: &Shot, renderer: &mut Renderer, rows: u32) -> Self {
         Self::of_scene(&Scene::of(run), shot, renderer, rows)
     }
 
-    fn of_scene(scene: &Scene, shot: &Shot, renderer: &mut Capturer, rows: u32) -> Self {
+    fn of_scene(scene: &Scene, shot: &Shot, renderer: &mut Renderer, rows: u32) -> Self {
         let (size, mut pixels, mut strip) = (shot.camera.viewport, Vec::new(), Vec::new());
         for top in (0..size.height).step_by(rows as usize) {
             renderer
-                .capture(scene, shot, top..size.height.min(top + rows))
+                .capture_scene(scene, shot, top..size.height.min(top + rows))
                 .unwrap()
                 .read(&mut strip)
                 .unwrap();
@@ -145,13 +146,13 @@ fn difference(one: Rgb, other: Rgb) -> u8 {
 /// The light of every cell of a world, worked out on the host.
 struct Truth {
     size: Size,
-    lights: Vec<Light>,
+    lights: Vec<LinearRgb>,
 }
 
 impl Truth {
-    fn of(run: &Run, world: u32) -> Self {
+    fn of(run: &Simulation, world: u32) -> Self {
         let size = run.field().sizes()[world as usize];
-        let shades = Shades::new(run.rule(), run.step(), &Look::default());
+        let shades = Shades::new(run.rule(), run.step(), &Look::labelled());
         let cells = run.field().read(world, Rect::whole(size)).unwrap();
         Self {
             size,
@@ -160,7 +161,7 @@ impl Truth {
     }
 
     /// The mean over a rectangle of the torus, with each cell counted for its area there.
-    fn mean(&self, corner: Position, end: Position) -> Light {
+    fn mean(&self, corner: Position, end: Position) -> LinearRgb {
         let spans = |axis: usize| {
             (corner[axis].floor() as i64..end[axis].ceil() as i64).map(move |cell| {
                 (
@@ -179,7 +180,7 @@ impl Truth {
         sum.map(|part| part as f32)
     }
 
-    fn under(&self, camera: Camera, pixel: Position) -> Light {
+    fn under(&self, camera: Camera, pixel: Position) -> LinearRgb {
         self.mean(camera.to_map(pixel), camera.to_map(pixel.map(|at| at + 1.0)))
     }
 }

@@ -4,8 +4,9 @@ use super::*;
 use crate::colour::Scheme;
 use crate::field::layout::Layout;
 use crate::field::{Cell, CellKinds, Place};
-use crate::render::sheet::{Cutouts, base_level};
-use crate::run::Edit;
+use crate::render::sheet::base_level;
+use crate::render::texels::cutout::Cutouts;
+use crate::simulation::Edit;
 
 #[test]
 fn a_kept_pyramid_equals_a_fresh_one() {
@@ -32,7 +33,7 @@ fn a_kept_pyramid_equals_a_fresh_one() {
                 11 => run.edit(paint(1499, 255)).unwrap(),
                 _ => run.advance([1, 2, 37][round % 3]).unwrap(),
             }
-            fresh.renderer.forget();
+            fresh.forget();
             let (kept, fresh) = (Picture::of(&run, &shot, &mut kept), Picture::of(&run, &shot, &mut fresh));
             assert!(kept.furthest_from(&fresh) <= 1, "{backend:?} at scale {scale} in round {round}");
         }
@@ -48,17 +49,17 @@ fn tiles_that_are_not_stamped_are_not_read_again() {
 
     // The cells are wiped behind the engine's back, and only its clock moves on.
     let mut scene = Scene::of(&run);
-    let Cells::Planes(Planes { memory: PlaneMemory::Device { buffers, .. }, clock, .. }) = &mut scene.cells
+    let Cells::Planes(Planes { memory: PlaneMemory::Device { buffers, .. }, version, .. }) = &mut scene.cells
     else {
         panic!("the GPU's planes are on the device")
     };
     gpu.clear(&[&buffers[0]]);
-    *clock += 1;
+    version.clock += 1;
     let mut pixels = Vec::new();
-    renderer.capture(&scene, &shot, 0..16).unwrap().read(&mut pixels).unwrap();
+    renderer.capture_scene(&scene, &shot, 0..16).unwrap().read(&mut pixels).unwrap();
     assert!(pixels.iter().zip(&before.pixels).all(|(now, before)| now[..3] == *before));
 
-    renderer.renderer.forget();
+    renderer.forget();
     assert!(Picture::of(&run, &shot, &mut renderer) != before);
 }
 
@@ -88,7 +89,7 @@ fn the_pyramid_of_a_huge_field_is_a_small_share_of_it() {
         [(pulse(), 16_384), (pulse(), 65_536), (rules_file("a:x"), 65_536), (rules_file("a:x"), 1 << 18)]
     {
         let sizes = [Size::new(side, side)];
-        let layout = Layout::new(TILING, &rule.encoding(CellKinds::of_states([0])), &sizes);
+        let layout = Layout::new(TILING, &rule.family().encoding(CellKinds::of_states([0])), &sizes);
         let bytes: u64 =
             (base_level(&layout)..20).map(|level| 4 * Cutouts::whole(&sizes, level).texels).sum();
         assert!(bytes <= layout.bytes() / 4, "{bytes} bytes for a side of {side}");

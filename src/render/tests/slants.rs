@@ -4,7 +4,7 @@ use super::*;
 use crate::field::Topology;
 
 /// Checks that each pixel which is well within one cell has the colour of the cell that is picked there.
-fn check_picking(run: &Run, shot: &Shot) {
+fn check_picking(run: &Simulation, shot: &Shot) {
     let (picture, mut checked) = (Picture::of(run, shot, &mut renderer()), 0);
     let colours = shot.look.palette.swatches(run.rule());
     for (pixel, colour) in picture.each() {
@@ -32,7 +32,7 @@ fn a_pixel_shows_the_cell_that_is_picked_at_any_angle_and_on_either_grid() {
         {
             let setup = Setup { topology, ..generated(&rule, Size::new(11, 9), Start::Soup(0.8), 1) };
             let (run, look) =
-                (run_on(Backend::Cpu, &setup, Tuning::default(), 0), Look { tile, ..Look::for_films() });
+                (run_on(Backend::Cpu, &setup, Tuning::default(), 0), Look { tile, ..Look::default() });
             let arrangement =
                 Arrangement::new(run.field().sizes(), topology, None).with_look(rule.is_hexagonal(), &look);
             let shot = Shot::fitted(Size::new(200, 150), arrangement, look);
@@ -63,7 +63,7 @@ fn a_hexagonal_rules_six_neighbours_are_equally_far() {
             .all(|rule| !rule.is_hexagonal())
     );
 
-    let arrangement = Arrangement::one(0, Size::new(9, 9)).with_look(true, &Look::default());
+    let arrangement = Arrangement::one(0, Size::new(9, 9)).with_look(true, &Look::labelled());
     let camera = Camera::fitted(Size::new(300, 300), &arrangement, None);
     for neighbour in [[0.0, -1.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0], [-1.0, 0.0], [-1.0, -1.0]] {
         let [x, y] = camera.axes().apply(neighbour);

@@ -15,21 +15,21 @@ fn rule(text: &str) -> Rule {
 
 /// A picture of each of these steps.
 fn frames(
-    capturer: &mut Capturer,
-    mut run: Run,
+    renderer: &mut Renderer,
+    mut run: Simulation,
     look: &Look,
     scale: f64,
     steps: std::ops::Range<u64>,
 ) -> Vec<Picture> {
     let go_on = &mut |_| ControlFlow::Continue(());
-    capturer.renderer.forget_ages();
+    renderer.forget_ages();
     let frame = |step| {
-        capturer.renderer.seek(&mut run, step, look, go_on).unwrap();
+        renderer.seek(&mut run, step, look, go_on).unwrap();
         let viewport = Size::new((77.0 * scale) as u32, (50.0 * scale) as u32);
         let arrangement = Arrangement::new(&[SIZE], run.field().topology(), Some(0));
         let shot = Shot { arrangement, look: look.clone(), ..shot(&run, viewport, [0.0; 2], scale) };
-        capturer.renderer.catch_up(&mut run, &shot, go_on).unwrap();
-        Picture::of(&run, &shot, capturer)
+        renderer.catch_up(&mut run, &shot, go_on).unwrap();
+        Picture::of(&run, &shot, renderer)
     };
     steps.map(frame).collect()
 }
@@ -44,16 +44,16 @@ fn flash(frames: &[Picture]) -> f32 {
 
 #[test]
 fn no_family_strobes_under_any_look_unless_it_is_to_blink() {
-    let mut capturer = renderer();
+    let mut renderer = renderer();
     let map = format!("MAPg{}", "A".repeat(85));
     let rulestrings = ["B03/S23", "B02a/S", &map, "B0/SHistory", "R2,C2,S,B0-1,NM", "/0/3", "R2,C5,S,B0,NN"];
     for rule in rulestrings.map(rule).into_iter().chain([rules_file("x:a\na:x")]) {
         let setup = generated(&rule, SIZE, Start::One, 1);
-        for time in TimeLook::ALL {
+        for time in TimeLook::ALL.iter().copied() {
             let mut flash_with = |blink| {
-                let look = Look { time, blink, span: Some(2), ..Look::for_films() };
+                let look = Look { time, blink, span: Some(2), ..Look::default() };
                 flash(&frames(
-                    &mut capturer,
+                    &mut renderer,
                     run_on(Backend::Cpu, &setup, Tuning::default(), 0),
                     &look,
                     1.0,
@@ -68,14 +68,14 @@ fn no_family_strobes_under_any_look_unless_it_is_to_blink() {
 
 #[test]
 fn the_picture_is_that_of_the_complement_on_every_back_end_and_at_every_scale() {
-    let mut capturer = renderer();
+    let mut renderer = renderer();
     // Under these rules a field only goes round with empty space, so its picture must stand still.
     for rule in ["B012345678/S", "/012345678/3"].map(rule) {
         let setup = generated(&rule, SIZE, Start::Sparks(9), 1);
         for backend in [Backend::Reference, Backend::Cpu, Backend::Gpu] {
             for (time, scale) in [(TimeLook::Plain, 6.0), (TimeLook::Plain, 0.25), (TimeLook::Trails, 0.25)] {
-                let look = Look { time, ..Look::for_films() };
-                let frames = frames(&mut capturer, run_on(backend, &setup, SPLIT, 0), &look, scale, 0..9);
+                let look = Look { time, ..Look::default() };
+                let frames = frames(&mut renderer, run_on(backend, &setup, SPLIT, 0), &look, scale, 0..9);
                 let off = frames.iter().map(|frame| frame.furthest_from(&frames[0])).max().unwrap();
                 assert!(off <= 1, "{} on {backend:?}, {time:?} at {scale}, is {off} off", rule.name());
                 assert!(frames[0].pixels.iter().any(|&pixel| pixel != frames[0].pixels[0]));
@@ -86,11 +86,11 @@ fn the_picture_is_that_of_the_complement_on_every_back_end_and_at_every_scale() 
 
 #[test]
 fn a_field_that_is_steady_by_itself_stays_so_whichever_cells_it_holds() {
-    let mut capturer = renderer();
+    let mut renderer = renderer();
     for topology in [Topology::TORUS, Topology::DEAD] {
         let setup = Setup { topology, ..generated(&rule("B0/S01234567"), SIZE, Start::Soup(0.3), 1) };
         let run = run_on(Backend::Cpu, &setup, Tuning::default(), 0);
-        assert!(flash(&frames(&mut capturer, run, &Look::for_films(), 1.0, 2..7)) < 0.01, "{topology:?}");
+        assert!(flash(&frames(&mut renderer, run, &Look::default(), 1.0, 2..7)) < 0.01, "{topology:?}");
     }
 }
 
@@ -99,7 +99,7 @@ fn domains_of_equal_size_do_not_flash_in_turn() {
     let mut cells = Patch::filled(SIZE, 0);
     (0..SIZE.width).for_each(|x| (0..SIZE.height / 2).for_each(|y| cells.set(x, y, Cell::new(1))));
     let run = run_on(Backend::Cpu, &Setup::new(rule("B01234/S0123"), cells.into()), Tuning::default(), 0);
-    let frames = frames(&mut renderer(), run, &Look::for_films(), 1.0, 0..4);
+    let frames = frames(&mut renderer(), run, &Look::default(), 1.0, 0..4);
     assert!(frames.iter().all(|frame| *frame == frames[0]));
 }
 
@@ -108,7 +108,7 @@ fn one_row_under_an_odd_wolfram_rule_is_steady() {
     let setup = generated(&rule("W1"), Size::new(32, 1), Start::One, 1);
     let (mut run, mut steadier) = (run_on(Backend::Cpu, &setup, Tuning::default(), 0), Steadier::default());
     for step in 0..4 {
-        run.seek(step, &mut |_| ControlFlow::Continue(())).unwrap();
+        run.travel_to(step, &mut |_| ControlFlow::Continue(())).unwrap();
         assert_eq!(steadier.field(&run).unwrap().is_some(), step % 2 == 1);
     }
 }

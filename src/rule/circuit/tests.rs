@@ -1,17 +1,17 @@
 use super::*;
 use crate::field::{CENTRE, CellKinds, RING};
-use crate::rule::Rule;
 use crate::rule::golly::GollyRule;
 use crate::rule::language::RulesFile;
 use crate::rule::language::random::Dice;
 use crate::rule::table::{Answer, Diagram, Neighbourhood, Table};
+use crate::rule::{LocalRule, Rule, RuleInfo};
 
 /// A rules file's diagram over the states that it names, with the number of codes and of planes.
 fn diagram_of(text: &str) -> (Diagram, usize, u32) {
     let rules_file = RulesFile::parse("test", "test.rules", text).unwrap();
     let states = CellKinds::of_states(rules_file.numbered_states().iter().copied());
     let rule = Rule::from(rules_file);
-    let encoding = rule.encoding(states);
+    let encoding = rule.family().encoding(states);
     let table = rule.narrowed_table(encoding.cell_kinds().states).unwrap();
     let Table::Diagram(diagram) = &*table else { panic!("{text} has no diagram") };
     (diagram.encoded(&encoding), encoding.states.len(), encoding.state_planes())

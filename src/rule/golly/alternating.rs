@@ -5,7 +5,7 @@
 
 use super::definition::Definition;
 use super::history::BOUNDARY;
-use super::tabulate::tabulate;
+use crate::rule::table::tabulate;
 use crate::rule::table::{Diagram, Neighbourhood};
 
 /// The marked states of a rule whose live states are the odd ones. They follow its own.

@@ -1,9 +1,9 @@
 //! Finds a form in which Golly can run a rule that it does not know.
 
 use super::rulestring::Rulestring;
-use super::tabulate::tabulate;
 use super::tree_writer;
 use crate::field::CENTRE;
+use crate::rule::table::tabulate;
 use crate::rule::table::{Answer, Diagram, Neighbourhood};
 
 #[derive(Debug, PartialEq, Eq)]

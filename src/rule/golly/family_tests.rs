@@ -4,6 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::rule::table::{Answer, Diagram};
+use crate::rule::{Family, LocalRule, RuleInfo};
 
 const LIFE_MAP: &str =
     "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
@@ -53,7 +54,7 @@ fn bad_rules_of_these_families_name_their_fault() {
         ("B9/SHistory", "8 neighbours"),
     ] {
         let error = GollyRule::from_rulestring(text).unwrap_err().to_string();
-        assert!(error.contains(cause) && resembles_rulestring(text), "{text}: {error}");
+        assert!(error.contains(cause) && families::resembles_rulestring(text), "{text}: {error}");
     }
 }
 
@@ -159,11 +160,7 @@ fn a_bare_table_or_tree_keeps_its_line_numbers_and_takes_colours() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 30,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(5),
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::testing::seeded(30))]
 
     #[test]
     fn the_simplest_rulestring_of_any_map_is_the_same_rule(

@@ -2,8 +2,8 @@
 //! The odd states are live.
 
 use super::rulestring::Rulestring;
-use super::tabulate::tabulate;
 use crate::field::CENTRE;
+use crate::rule::table::tabulate;
 use crate::rule::table::{Diagram, Neighbourhood};
 
 pub(super) const SUFFIX: &str = "History";

@@ -7,6 +7,7 @@ mod counts;
 mod definition;
 mod equivalent;
 mod families;
+mod family;
 #[cfg(test)]
 mod family_tests;
 mod file;
@@ -18,7 +19,6 @@ mod names;
 mod rulestring;
 mod section;
 mod table_section;
-mod tabulate;
 #[cfg(test)]
 mod tests;
 mod transitions;
@@ -28,12 +28,12 @@ mod wolfram;
 
 use std::sync::OnceLock;
 
-use alternating::Alternating;
 pub(crate) use alternating::Marks;
 pub(crate) use bare::missing_heading;
 use definition::Definition;
 pub(crate) use equivalent::Equivalent;
-pub(crate) use families::{resembles_rulestring, unsupported_family};
+pub(crate) use families::unsupported_family;
+pub(super) use family::NOTATION;
 use file::Legend;
 pub(crate) use file::{SELF_BEYOND_EDGES, defines_rule, renamed, unique_name};
 pub(crate) use icons::{IconSet, Icons};
@@ -41,11 +41,8 @@ pub(crate) use names::common_name;
 use rulestring::Rulestring;
 pub(crate) use wolfram::{NOT_DRAWN, Wolfram, WolframForm};
 
-use super::Family;
-use super::edges::Complement;
 use super::table::{Neighbourhood, Table};
 use crate::error::{Error, Result, quoted};
-use crate::field::start::Seeds;
 
 /// A rule in which a cell's next state depends only on its own state and on those of its eight neighbours.
 #[derive(Debug)]
@@ -98,91 +95,6 @@ impl GollyRule {
         // The heading is line 0, so that the file's own lines keep their numbers.
         Self::parse(Some(name), file, 0, &format!("{heading}\n{text}{colours}"))
     }
-
-    /// The name that Golly knows the rule by. For a rulestring, that is its canonical spelling.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The `.rule` file's text. A rulestring has none, since its name defines it.
-    pub fn text(&self) -> Option<&str> {
-        self.text.as_deref()
-    }
-
-    pub fn state_count(&self) -> usize {
-        self.definition.state_count()
-    }
-
-    /// The rule, if it is one of Wolfram's.
-    pub fn wolfram(&self) -> Option<Wolfram> {
-        if let Definition::Wolfram(wolfram) = self.definition { Some(wolfram) } else { None }
-    }
-
-    /// Whether a cell finds its own state beyond a dead edge. A cyclic rule then counts nothing there.
-    pub fn sees_itself_beyond_edges(&self) -> bool {
-        self.sees_itself_beyond_edges
-    }
-
-    pub(super) fn complement(&self) -> Option<Complement> {
-        let base = self.definition.two_state_base()?;
-        Complement::of(base.next(&[0; 9]) == 1, base.next(&[1; 9]) == 1)
-    }
-
-    /// The rule that takes the same step on cells that are complemented before it, after it, or both. `None` if the
-    /// cells have no complement.
-    pub fn between(&self, complemented: [bool; 2]) -> Option<Self> {
-        Some(Self::with_no_file(self.name.clone(), self.definition.between(complemented)?))
-    }
-
-    /// For a B0 rule, the rule that steps Golly's cells. If space blinks, its live cells have [`Marks`] at odd steps.
-    pub fn for_golly_cells(&self) -> Option<Self> {
-        let complement = self.complement()?;
-        let after = |step| self.definition.between(complement.around(step));
-        let definition = match complement {
-            Complement::Always => after(0)?,
-            Complement::AtOddSteps => Definition::Alternating(Box::new(Alternating([after(0)?, after(1)?]))),
-        };
-        Some(Self::with_no_file(self.name.clone(), definition))
-    }
-
-    /// A cell's next state, found from the rule as it is written. The compiled table is tested against this.
-    pub fn next(&self, cells: &Neighbourhood) -> u8 {
-        self.definition.next(cells)
-    }
-
-    /// For a Life-like or Generations rulestring that only counts the eight neighbours: the counts that give birth,
-    /// and those that let a cell survive. Bit `n` stands for a count of `n`.
-    pub fn totalistic_counts(&self) -> Option<[u16; 2]> {
-        let Definition::Rulestring(rulestring) = &self.definition else { return None };
-        rulestring.totalistic_counts()
-    }
-
-    /// Says in words which transition or clause gives a cell its next state.
-    pub fn explain(&self, cells: &Neighbourhood) -> String {
-        self.definition.explain(cells)
-    }
-
-    /// What to give Golly instead of this rule, if it needs anything else.
-    pub fn equivalent(&self) -> Option<Equivalent> {
-        match &self.definition {
-            // Only later versions of Golly read the suffix, but all have this one rule.
-            Definition::History(history) if history.base.to_string() == "B3/S23" => {
-                Some(Equivalent::Shipped("LifeHistory"))
-            }
-            Definition::Wolfram(rule) if rule.needs_next_row() => {
-                Self::from(Wolfram { form: WolframForm::MarkedPicture, ..*rule }).equivalent()
-            }
-            Definition::Wolfram(rule) if rule.form != WolframForm::Picture => {
-                Equivalent::of(&rule.diagram(), rule.states())
-            }
-            _ => None,
-        }
-    }
-
-    /// The lookup table, compiled on first use.
-    pub fn table(&self) -> &Table {
-        self.table.get_or_init(|| Table::Diagram(self.definition.diagram()))
-    }
 }
 
 impl From<Wolfram> for GollyRule {
@@ -206,68 +118,4 @@ pub(crate) fn respelled_since_0_2(rulestring: &str) -> String {
 /// `will_live` is asked about neighbourhoods of 0 and 1.
 pub(crate) fn rulestring_for(states: usize, will_live: impl Fn(&Neighbourhood) -> bool) -> String {
     Rulestring::simplest(states, will_live).to_string()
-}
-
-impl Family for GollyRule {
-    fn family_name(&self) -> &'static str {
-        "golly"
-    }
-
-    fn name(&self) -> &str {
-        GollyRule::name(self)
-    }
-
-    fn source(&self) -> &str {
-        self.text().unwrap_or(&self.name)
-    }
-
-    fn state_count(&self) -> usize {
-        self.definition.state_count()
-    }
-
-    fn state_name(&self, state: u8) -> String {
-        self.legend.names.get(&state).map_or_else(|| state.to_string(), |name| format!("{state} ({name})"))
-    }
-
-    fn state_word(&self, state: u8) -> Option<&str> {
-        self.legend.names.get(&state).map(String::as_str)
-    }
-
-    /// A state's name has its word in it already.
-    fn state_label(&self, state: u8) -> String {
-        self.state_name(state)
-    }
-
-    fn colour(&self, state: u8) -> Option<[u8; 3]> {
-        self.legend.colours.get(&state).copied()
-    }
-
-    fn icons(&self) -> Option<&Icons> {
-        Some(&self.legend.icons).filter(|icons| !icons.is_empty())
-    }
-
-    fn warnings(&self) -> Vec<String> {
-        self.legend.icons.warnings.clone()
-    }
-
-    fn has_dying_states(&self) -> bool {
-        matches!(self.definition, Definition::Rulestring(_))
-    }
-
-    fn is_hexagonal(&self) -> bool {
-        self.legend.icons.asks_for_hexagons || self.definition.is_hexagonal()
-    }
-
-    fn seeds(&self, _colours: u8) -> Result<Seeds> {
-        let soup = match self.definition {
-            // Their other states only annotate the live cells.
-            Definition::History(_) | Definition::Wolfram(_) => vec![1],
-            _ => self.numbered_states().split_off(1),
-        };
-        Ok(Seeds { background: 0, solid: vec![1], soup, names: self.state_names() })
-    }
-
-    fn table(&self) -> Option<&Table> {
-        Some(GollyRule::table(self))
-    }
 }

@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::hensel::{self, Clause, HEXAGONAL, MOORE, VON_NEUMANN};
 use super::section::state_count;
-use super::tabulate::tabulate;
 use super::{counts, map};
 use crate::field::CENTRE;
+use crate::rule::table::tabulate;
 use crate::rule::table::{Diagram, Neighbourhood};
 
 /// The longest text that is read. It is several times the longest spelling of any rule.

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::rule::table::{Answer, Diagram};
+use crate::rule::{Family, LocalRule, RuleInfo};
 
 fn rule_file(text: &str) -> Result<GollyRule> {
     GollyRule::parse(None, "t.rule", 1, text)
@@ -167,11 +168,7 @@ fn a_line_with_too_many_values_defers_only_what_it_might_match() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 40,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(5),
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::testing::seeded(40))]
 
     #[test]
     fn a_tables_diagram_is_the_rule_or_defers(

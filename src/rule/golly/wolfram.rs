@@ -7,8 +7,8 @@
 //! Under an odd number, that would fill every empty row at once. So the engine knows which row is next, and applies
 //! the rule only there. Golly cannot do that, so patterns that are saved for it have a third state, the *marker*.
 
-use super::tabulate::tabulate;
 use crate::field::{Area, CENTRE, Size};
+use crate::rule::table::tabulate;
 use crate::rule::table::{Diagram, Neighbourhood};
 
 const NORTH: usize = 0;

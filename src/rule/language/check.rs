@@ -4,14 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::cursor::state_name;
 use super::report::{Problem, Problems};
-use super::settings::Settings;
+use super::settings::FileSettings;
 use super::syntax::{Clause, Effect, NewState, Pattern, Reach, Span, Test};
 use crate::field::RING;
 
 /// Checks rules that are in the file's order.
 pub(super) fn clauses(
     clauses: &[Clause],
-    settings: &Settings,
+    settings: &FileSettings,
     errors: &mut Problems,
     warnings: &mut Problems,
 ) {
@@ -51,7 +51,7 @@ impl Remembered {
 }
 
 struct Checker<'a> {
-    settings: &'a Settings,
+    settings: &'a FileSettings,
     errors: &'a mut Problems,
 }
 

@@ -1,13 +1,15 @@
 //! Rules files as a family of rules.
 
-use std::sync::Arc;
-
 use super::{RulesFile, STATES, state_name};
-use crate::field::{CellKinds, Encoding, StateSet, Vector};
-use crate::rule::Family;
+use crate::field::start::DEFAULT_SEED;
+use crate::field::{CellKinds, Encoding, StateSet};
+use crate::rule::golly::Equivalent;
+use crate::rule::saved::SavedRule;
 use crate::rule::table::Table;
+use crate::rule::{Algorithm, Family, Rule, RuleInfo, StateKind, Tint};
+use crate::settings::Settings;
 
-impl Family for RulesFile {
+impl RuleInfo for RulesFile {
     fn family_name(&self) -> &'static str {
         "rules"
     }
@@ -21,59 +23,99 @@ impl Family for RulesFile {
     }
 
     fn warnings(&self) -> Vec<String> {
-        RulesFile::warnings(self)
+        self.warnings.clone()
     }
 
     fn state_count(&self) -> usize {
         STATES
     }
 
+    fn state_kind(&self) -> StateKind {
+        StateKind::Letters
+    }
+
     fn background(&self) -> u8 {
-        RulesFile::background(self)
+        self.settings.background()
     }
 
+    /// The background, and then those of `!states`.
     fn numbered_states(&self) -> Vec<u8> {
-        RulesFile::numbered_states(self).to_vec()
+        self.numbered.clone()
     }
 
-    fn state_name(&self, state: u8) -> String {
+    fn states_in_use(&self) -> Vec<u8> {
+        let named = self.written.union(self.settings.links);
+        let others = named.iter().filter(|state| !self.numbered.contains(state));
+        self.numbered.iter().copied().chain(others).collect()
+    }
+
+    fn state_key(&self, state: u8) -> String {
         state_name(state)
-    }
-
-    fn letters(&self) -> Vec<String> {
-        (0..STATES as u8).map(state_name).collect()
     }
 
     fn state_word(&self, state: u8) -> Option<&str> {
         self.settings.words.get(&state).map(String::as_str)
     }
 
+    fn link_states(&self) -> StateSet {
+        self.settings.links
+    }
+
+    fn wormhole_states(&self) -> Option<[u8; 2]> {
+        self.settings.wormhole
+    }
+
+    fn may_have_worlds(&self) -> bool {
+        true
+    }
+
     fn chance_seed(&self) -> Option<u64> {
         self.seed
     }
 
-    fn written_vectors(&self) -> &[Vector] {
-        &self.vectors
+    fn usual_extension(&self) -> &'static str {
+        "toml"
+    }
+}
+
+impl Family for RulesFile {
+    fn algorithm(&self) -> Algorithm<'_> {
+        Algorithm::Matcher(self)
+    }
+
+    fn saved(&self) -> SavedRule {
+        SavedRule::Rules { name: self.name.clone(), text: self.text.clone(), seed: self.seed }
+    }
+
+    fn equivalent(&self) -> Option<Equivalent> {
+        let states: StateSet = self.numbered.iter().copied().collect();
+        let is_local = self.settings.links.is_empty() && self.settings.wormhole.is_none();
+        if !is_local || states.iter().count() != self.numbered.len() || states.union(self.written) != states {
+            return None;
+        }
+        let Table::Diagram(diagram) = &*self.table_over(states) else { return None };
+        Equivalent::of(&diagram.encoded(&Encoding::new(self.numbered.clone(), false, 0)), self.numbered.len())
+    }
+
+    fn settings(&self) -> Settings {
+        Settings { seed: self.seed.filter(|&seed| seed != DEFAULT_SEED), ..Settings::default() }
+    }
+
+    fn with_seed(&self, seed: u64) -> Option<Rule> {
+        Some(self.reseeded(seed).into())
+    }
+
+    /// A primed letter has the stripes.
+    fn tint(&self, state: u8) -> Tint {
+        state.checked_sub(STATES as u8 / 2).map_or(Tint::Letter(state), Tint::StripedLetter)
     }
 
     fn colour(&self, state: u8) -> Option<[u8; 3]> {
         self.settings.colours.get(&state).copied()
     }
 
-    fn link_states(&self) -> StateSet {
-        RulesFile::link_states(self)
-    }
-
-    fn wormhole_states(&self) -> Option<[u8; 2]> {
-        RulesFile::wormhole_states(self)
-    }
-
-    fn table(&self) -> Option<&Table> {
-        Some(RulesFile::table(self))
-    }
-
-    fn narrowed_table(&self, states: StateSet) -> Option<Arc<Table>> {
-        Some(self.table_over(states))
+    fn letters(&self) -> Vec<String> {
+        (0..STATES as u8).map(state_name).collect()
     }
 
     /// Only the states that the field holds, or that a rule writes, get a code.

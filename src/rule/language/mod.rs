@@ -24,7 +24,7 @@ use cursor::Cursor;
 pub(crate) use cursor::state_name;
 pub(crate) use lower::Need;
 use report::Problems;
-use settings::Settings;
+use settings::FileSettings;
 pub(crate) use settings::hexadecimal_colour;
 use syntax::{Clause, Effect, NewLink, NewState, Pattern, Reach, Span, Test};
 
@@ -45,7 +45,7 @@ pub(crate) struct RulesFile {
     name: String,
     text: String,
     warnings: Vec<String>,
-    settings: Settings,
+    settings: FileSettings,
     /// Sorted by base, which is the order in which they are tried.
     clauses: Vec<Clause>,
     /// For each state, the ranges of `clauses` whose base it fits.
@@ -70,7 +70,7 @@ struct Tables {
 }
 
 impl RulesFile {
-    /// `name` is the file's stem; `file` is what errors call it. An error reports all of the file's errors.
+    /// `name` is the file's stem; `file` is what messages call it. All of the file's errors are reported together.
     pub fn parse(name: &str, file: &str, text: &str) -> Result<Self> {
         if text.len() > MAX_FILE_BYTES {
             let cause = format!("it is too long: the limit on a rules file is {} MiB", MAX_FILE_BYTES >> 20);
@@ -106,43 +106,18 @@ impl RulesFile {
     }
 
     /// The same rules, with another seed for their chances.
-    pub fn with_seed(&self, seed: u64) -> Self {
+    pub fn reseeded(&self, seed: u64) -> Self {
         Self { seed: self.seed.and(Some(seed)), ..self.clone() }
     }
 
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
-    /// The file's warnings, ready to print.
-    pub fn warnings(&self) -> Vec<String> {
-        self.warnings.clone()
-    }
-
-    pub fn settings(&self) -> &Settings {
+    /// What its lines that begin with `!` say.
+    pub fn file_settings(&self) -> &FileSettings {
         &self.settings
     }
 
-    pub fn background(&self) -> u8 {
-        self.settings.background()
-    }
-
-    pub fn link_states(&self) -> StateSet {
-        self.settings.links
-    }
-
-    pub fn wormhole_states(&self) -> Option<[u8; 2]> {
-        self.settings.wormhole
-    }
-
-    /// The states that 0, 1, 2... stand for in RLE: the background, and then those of `!states`.
-    pub fn numbered_states(&self) -> &[u8] {
-        &self.numbered
-    }
-
-    /// The states that a step can bring into a field: those that results name, and the wormhole states.
-    pub fn written_states(&self) -> StateSet {
-        self.written
+    /// The vectors that the answers of its table refer to by index.
+    pub fn written_vectors(&self) -> &[Vector] {
+        &self.vectors
     }
 
     /// The table for all 104 states, compiled on first use.
@@ -224,8 +199,8 @@ impl RulesFile {
     }
 }
 
-fn read_lines(text: &str, errors: &mut Problems) -> (Settings, Vec<Clause>) {
-    let (mut settings, mut clauses, mut chances) = (Settings::default(), Vec::new(), 0);
+fn read_lines(text: &str, errors: &mut Problems) -> (FileSettings, Vec<Clause>) {
+    let (mut settings, mut clauses, mut chances) = (FileSettings::default(), Vec::new(), 0);
     for (number, line) in (1..).zip(cursor::lines(text)) {
         let end = text[line.clone()].find("//").map_or(line.end, |comment| line.start + comment);
         let cursor = Cursor::new(text, line.start..end);
@@ -261,7 +236,7 @@ fn written_vectors(clauses: &[Clause]) -> Vec<Vector> {
     vectors
 }
 
-fn named_states(settings: &Settings, clauses: &[Clause]) -> StateSet {
+fn named_states(settings: &FileSettings, clauses: &[Clause]) -> StateSet {
     let tests =
         clauses.iter().flat_map(|clause| clause.terms().map(|term| term.test).chain([Test::Is(clause.base)]));
     let tested = tests.filter_map(|test| match test {
@@ -272,7 +247,7 @@ fn named_states(settings: &Settings, clauses: &[Clause]) -> StateSet {
     settings.named.union(tested.chain(written).chain([settings.background()]).collect())
 }
 
-fn numbered_states(settings: &Settings, clauses: &[Clause]) -> Vec<u8> {
+fn numbered_states(settings: &FileSettings, clauses: &[Clause]) -> Vec<u8> {
     let background = settings.background();
     let named = || named_states(settings, clauses).iter().filter(|&state| state != background).collect();
     [background].into_iter().chain(settings.numbered.clone().unwrap_or_else(named)).collect()

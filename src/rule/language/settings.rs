@@ -17,7 +17,7 @@ const LONGEST_WORD: usize = 40;
 
 /// A file's settings.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Settings {
+pub(crate) struct FileSettings {
     /// The link states, which include the mirror state.
     pub links: StateSet,
     /// The members of each set, by its number. Set 0 is never defined.
@@ -37,7 +37,7 @@ pub(crate) struct Settings {
     given: BTreeMap<String, (usize, Span)>,
 }
 
-impl Settings {
+impl FileSettings {
     pub fn background(&self) -> u8 {
         self.background.unwrap_or(DEFAULT_BACKGROUND)
     }

@@ -1,7 +1,7 @@
 use super::random::Dice;
 use super::random::samples::{parsed, states};
 use super::*;
-use crate::rule::Family;
+use crate::rule::{Family, RuleInfo};
 
 fn errors(text: &str) -> String {
     RulesFile::parse("test", "test.rules", text).expect_err(text).to_string()

@@ -4,6 +4,7 @@ use super::matcher::Memory;
 use super::space::{Seen, Space, Spot};
 use super::{Cells, Outcome};
 use crate::field::{Cell, Link, Place, Vector};
+use crate::rule::RuleInfo;
 use crate::rule::language::syntax::{Effect, NewLink, NewState, Pattern};
 
 pub(super) fn apply<C: Cells>(

@@ -27,7 +27,7 @@ impl<C: Cells> Space<'_, C> {
     }
 
     fn is_mirror(&self, cell: Cell) -> bool {
-        self.rules_file.settings().mirror == Some(cell.state)
+        self.rules_file.file_settings().mirror == Some(cell.state)
     }
 
     fn follow_a_few(&self, mut at: Seen, links: u8, wormholes: Option<u8>) -> Result<Seen, C::Missing> {

@@ -12,16 +12,16 @@ mod space;
 mod tests;
 mod wide;
 
-pub(crate) use explain::{Explanation, Phase};
+pub use explain::Explanation;
+pub(crate) use explain::Phase;
 use rayon::prelude::*;
 pub(crate) use settle::{Changes, check_world_limit, settle};
 use space::Space;
 
-use super::Rule;
-use super::golly::GollyRule;
 use super::pulse::Pulse;
 use super::table::Neighbourhood;
 use super::wide::{Neighbour, WideRule};
+use super::{Algorithm, LocalRule, Rule};
 use crate::field::{CENTRE, Cell, Place, Point, RING, Size, Topology, Wormholes};
 
 /// The old generation, as the matcher reads it.
@@ -71,27 +71,27 @@ pub(crate) struct Resolver<'a, C>(Meaning<'a, C>);
 
 enum Meaning<'a, C> {
     Pulse(&'a Pulse, &'a C),
-    RulesFile(Space<'a, C>),
-    Golly(&'a GollyRule, &'a C),
+    Matcher(Space<'a, C>),
+    Local(&'a dyn LocalRule, &'a C),
     Wide(&'a WideRule, Vec<Neighbour>, &'a C),
 }
 
 impl<'a, C: Cells> Resolver<'a, C> {
     pub fn new(rule: &'a Rule, cells: &'a C, moment: Moment) -> Self {
-        Self(match rule {
-            Rule::Pulse(pulse) => Meaning::Pulse(pulse, cells),
-            Rule::RulesFile(rules_file) => Meaning::RulesFile(Space::new(rules_file, cells, moment)),
-            Rule::Golly(golly) => Meaning::Golly(golly, cells),
-            Rule::Wide(wide) => Meaning::Wide(wide, wide.neighbours().collect(), cells),
+        Self(match rule.algorithm() {
+            Algorithm::Pulse(pulse) => Meaning::Pulse(pulse, cells),
+            Algorithm::Matcher(rules_file) => Meaning::Matcher(Space::new(rules_file, cells, moment)),
+            Algorithm::Local(local) => Meaning::Local(local, cells),
+            Algorithm::Wide(wide) => Meaning::Wide(wide, wide.neighbours().collect(), cells),
         })
     }
 
     /// It seeds no well, since it does not know the step.
     pub fn outcome(&self, place: Place) -> Result<Outcome, C::Missing> {
         match self.0 {
-            Meaning::RulesFile(ref space) => matcher::outcome(space, place),
-            Meaning::Golly(golly, cells) => {
-                Ok(Outcome::becomes(Cell::new(golly.next(&golly_neighbourhood(golly, cells, place)?))))
+            Meaning::Matcher(ref space) => matcher::outcome(space, place),
+            Meaning::Local(local, cells) => {
+                Ok(Outcome::becomes(Cell::new(local.next(&local_neighbourhood(local, cells, place)?))))
             }
             Meaning::Wide(rule, ref neighbours, cells) => {
                 let count = wide::count(rule, neighbours, cells, place)?;
@@ -145,12 +145,12 @@ pub(crate) fn neighbourhood<C: Cells>(cells: &C, place: Place) -> Result<Neighbo
 }
 
 /// The same, as this rule sees them.
-fn golly_neighbourhood<C: Cells>(
-    golly: &GollyRule,
+fn local_neighbourhood<C: Cells>(
+    local: &dyn LocalRule,
     cells: &C,
     place: Place,
 ) -> Result<Neighbourhood, C::Missing> {
-    let beyond_edges = if golly.sees_itself_beyond_edges() { cells.cell(place)?.state } else { 0 };
+    let beyond_edges = if local.sees_itself_beyond_edges() { cells.cell(place)?.state } else { 0 };
     states_around(cells, place, beyond_edges)
 }
 

@@ -3,7 +3,7 @@
 use super::Outcome;
 use crate::error::{Error, Result, Setting, message};
 use crate::field::{Cell, Place, Size, Wormholes};
-use crate::rule::Rule;
+use crate::rule::{Algorithm, Rule};
 
 /// What a step does to the cells that were resolved.
 #[derive(Default)]
@@ -36,7 +36,7 @@ pub(crate) fn settle(
 ) -> Result<Changes> {
     let cells = outcomes.iter().map(|&(place, outcome)| (place, outcome.cell)).collect();
     let mut changes = Changes { cells, ..Changes::default() };
-    let Some(rules_file) = rule.as_rules_file() else { return Ok(changes) };
+    let Algorithm::Matcher(rules_file) = rule.algorithm() else { return Ok(changes) };
 
     let pairs = outcomes.iter().filter_map(|&(end, _)| Some([end, wormholes.partner(end)?]));
     for ends in pairs.filter(|[one, other]| one < other) {
@@ -50,7 +50,7 @@ pub(crate) fn settle(
         for index in indices {
             changes.cells[index].1 = Cell::new(state);
         }
-        if !rules_file.wormhole_states().is_some_and(|states| states.contains(&state)) {
+        if !rule.wormhole_states().is_some_and(|states| states.contains(&state)) {
             changes.dissolved.push(ends);
         }
     }
@@ -60,7 +60,7 @@ pub(crate) fn settle(
         .filter(|(place, outcome)| outcome.creates_world && wormholes.partner(*place).is_none());
     check_world_limit(sizes.len(), creators.clone().count(), max_worlds)?;
     for (world, &(creator, outcome)) in (sizes.len() as u32..).zip(creators) {
-        let size = rules_file.settings().world.unwrap_or(sizes[creator.world as usize]);
+        let size = rules_file.file_settings().world.unwrap_or(sizes[creator.world as usize]);
         let far_end = Place::new(world, size.width / 2, size.height / 2);
         changes.new_worlds.push(size);
         changes.cells.push((far_end, outcome.cell));

@@ -3,7 +3,7 @@
 use super::mirrors::Shortcuts;
 use super::{Cells, Moment};
 use crate::field::{Cell, Place, Point, RING, Size, Vector};
-use crate::rule::Family;
+use crate::rule::RuleInfo;
 use crate::rule::chance::{Draws, Odds};
 use crate::rule::language::RulesFile;
 
@@ -30,13 +30,13 @@ impl Way {
 
 /// A place, and the way that led to it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Spot {
+pub struct Spot {
     pub place: Place,
     pub way: Way,
 }
 
 impl Spot {
-    pub fn at(place: Place) -> Self {
+    pub(crate) fn at(place: Place) -> Self {
         Self { place, way: Way::default() }
     }
 }
@@ -85,7 +85,7 @@ impl<'a, C: Cells> Space<'a, C> {
     }
 
     pub fn has_link(&self, cell: Cell) -> bool {
-        self.rules_file.settings().links.contains(cell.state)
+        self.rules_file.file_settings().links.contains(cell.state)
     }
 
     /// The ring with no wormhole in play.

@@ -48,7 +48,7 @@ fn long_chain(last: &str) -> Counted {
 }
 
 fn chain_rule(limit: &str) -> Rule {
-    Rule::RulesFile(parsed(&format!("!mirror o\n!links k\na{limit}k:b\na{limit}o:c")).into())
+    Rule::new(parsed(&format!("!mirror o\n!links k\na{limit}k:b\na{limit}o:c")))
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_missing_cell_costs_linear_time_and_leaves_no_false_memory() {
 /// Mirrors one link at a time, with no shortcut.
 fn reflect_plainly(space: &Space<Worlds>, first: Seen, wormholes: Option<u8>) -> Seen {
     let (mut at, mut passed) = (first, vec![first.spot.place]);
-    while space.rules_file.settings().mirror == Some(at.cell.state)
+    while space.rules_file.file_settings().mirror == Some(at.cell.state)
         && let Ok(Some(next)) = space.follow(at, wormholes)
     {
         if passed.contains(&next.spot.place) {

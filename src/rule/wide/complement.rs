@@ -1,17 +1,8 @@
 //! Wide rules with B0, as they act on Golly's cells.
 
 use super::{Intervals, WideRule};
-use crate::rule::edges::Complement;
 
 impl WideRule {
-    pub(in crate::rule) fn complement(&self) -> Option<Complement> {
-        // The full count takes a look at every neighbour, which most rules are spared.
-        if self.next(0, 0) == 0 {
-            return None;
-        }
-        Complement::of(true, self.next(1, self.full_count()?.into()) == 1)
-    }
-
     /// The rule that takes the same step on cells that are complemented before it, after it, or both. `None` if the
     /// cells have no complement.
     pub fn between(&self, [before, after]: [bool; 2]) -> Option<Self> {
@@ -29,7 +20,7 @@ impl WideRule {
     }
 
     /// The count where all cells live. `None` if cells can do more than live or die, or if a count can be negative.
-    fn full_count(&self) -> Option<u32> {
+    pub(super) fn full_count(&self) -> Option<u32> {
         let weights = self.neighbours().map(|neighbour| u32::try_from(neighbour.weight).ok());
         (self.state_weights == [0, 1]).then(|| weights.sum())?
     }

@@ -16,8 +16,12 @@ use kind::NeighbourhoodKind;
 pub(crate) use notation::is_wide_notation;
 pub(crate) use stencil::{Stencil, Tap};
 
-use super::Family;
+use super::edges::Complement;
+use super::{Algorithm, Family, Notation, Rule, RuleInfo, Tint};
 use crate::error::{Error, Result, quoted};
+
+pub(super) const NOTATION: Notation =
+    Notation { resembles: is_wide_notation, read: |text| WideRule::from_rulestring(text).map(Rule::new) };
 
 /// Counts, as intervals that rise and do not touch.
 pub(crate) type Intervals = Vec<RangeInclusive<u32>>;
@@ -110,11 +114,8 @@ impl WideRule {
         format!("{}, range {}, {middle} the cell itself", self.kind.name(), self.range)
     }
 
-    /// Whether a cell is born where all is empty.
-    pub fn changes_empty_space(&self) -> bool {
-        let total_weight = || self.neighbours().map(|neighbour| i64::from(neighbour.weight)).sum::<i64>();
-        let count = if self.state_weight(0) == 0 { 0 } else { self.state_weight(0) * total_weight() };
-        self.next(0, count) != 0
+    pub fn range(&self) -> u32 {
+        self.range
     }
 
     /// The rule as the kernels run it, compiled on first use.
@@ -123,7 +124,7 @@ impl WideRule {
     }
 }
 
-impl Family for WideRule {
+impl RuleInfo for WideRule {
     fn family_name(&self) -> &'static str {
         "larger-than-life"
     }
@@ -136,15 +137,29 @@ impl Family for WideRule {
         self.states
     }
 
-    fn has_dying_states(&self) -> bool {
-        true
-    }
-
     fn is_hexagonal(&self) -> bool {
         self.is_hexagonal
     }
+}
 
-    fn range(&self) -> u32 {
-        self.range
+impl Family for WideRule {
+    fn algorithm(&self) -> Algorithm<'_> {
+        Algorithm::Wide(self)
+    }
+
+    fn complement(&self) -> Option<Complement> {
+        // The full count takes a look at every neighbour, which most rules are spared.
+        if self.next(0, 0) == 0 {
+            return None;
+        }
+        Complement::of(true, self.next(1, self.full_count()?.into()) == 1)
+    }
+
+    fn stand_in(&self, step: u64) -> Option<Rule> {
+        self.between(self.complement()?.around(step)).map(Rule::new)
+    }
+
+    fn tint(&self, _state: u8) -> Tint {
+        Tint::Dying
     }
 }

@@ -159,7 +159,7 @@ fn a_wrong_rule_is_refused_with_its_cause() {
 
 #[test]
 fn empty_space_changes_by_b0_or_by_the_weight_of_state_0() {
-    let changes = |text| parsed(text).changes_empty_space();
+    let changes = |text| Rule::new(parsed(text)).changes_empty_space();
     assert!(changes("R2,C2,S,B0") && changes("R1,C2,S,B18,NW111111111,21"));
     assert!(!changes("R2,C2,S0,B1") && !changes("R1,C2,S,B0,NW111111111,21"));
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{rules_file, rulestring};
+use crate::engine::Advance;
 use crate::engine::gpu::GpuMachine;
 use crate::engine::gpu::shapes::{ENOUGH_INVOCATIONS, Needs};
 use crate::engine::gpu::tuned::Tuned;
@@ -21,15 +22,15 @@ use crate::field::{Cell, Field, Place, Rect, Size, Topology, World, Wormholes};
 use crate::gpu::{Gpu, adapter};
 use crate::rule::pulse::Pulse;
 use crate::rule::{Rule, Tally};
-use crate::run::Run;
 use crate::setup::Setup;
+use crate::simulation::Simulation;
 
 fn as_hardware() -> Options {
     Options { tuning: Tuning { as_hardware: true, ..Tuning::default() }, ..Options::default() }
 }
 
 fn generated(rule: Rule, size: Size, start: Start, colours: u8) -> Setup {
-    let source = Generated::new(start, size, 5, rule.seeds(colours).unwrap()).unwrap();
+    let source = Generated::new(start, size, 5, rule.family().seeds(colours).unwrap()).unwrap();
     Setup::new(rule, World::new(size, source))
 }
 
@@ -40,8 +41,7 @@ fn engine(setup: &Setup, options: &Options) -> Packed<GpuMachine> {
 /// Life, WireWorld, and the pulse rule with and without spin and colours, each with its name.
 pub(super) fn headline_setups(size: Size) -> Vec<(&'static str, Setup)> {
     let wireworld = crate::format::load::find_rule("wireworld", &[]).unwrap().0;
-    let (plain, spun) =
-        (Rule::Pulse(Pulse::default()), Rule::Pulse(Pulse::default().with_spin(0.3).unwrap()));
+    let (plain, spun) = (Rule::new(Pulse::default()), Rule::new(Pulse::default().with_spin(0.3).unwrap()));
     let rules = [
         ("Life", rulestring("Life"), 1),
         ("WireWorld", wireworld, 1),
@@ -115,7 +115,7 @@ fn a_small_world_takes_a_thousand_steps_in_one_dispatch() {
     let mut engine = engine(&setup, &as_hardware());
     engine.advance(1001).unwrap();
     assert_eq!((engine.traffic().passes, engine.traffic().dispatches), (1, 2));
-    let mut cpu = Run::new(&setup, &Options { backend: Backend::Cpu, ..Options::default() }).unwrap();
+    let mut cpu = Simulation::new(&setup, &Options { backend: Backend::Cpu, ..Options::default() }).unwrap();
     cpu.advance(1001).unwrap();
     assert_eq!(digest(&engine), digest(cpu.field()));
 }
@@ -153,7 +153,7 @@ fn a_batch_halts_at_the_step_in_which_a_cell_first_defers() {
 
 #[test]
 fn starts_made_on_the_device_have_the_same_cells() {
-    let pulse = Rule::Pulse(Pulse::default());
+    let pulse = Rule::new(Pulse::default());
     let starts = [
         Start::Soup(0.37),
         Start::Soup(1.0),
@@ -176,7 +176,7 @@ fn starts_made_on_the_device_have_the_same_cells() {
             let expected = setup.worlds[0].source.band(whole).unwrap().unwrap();
             assert!(engine.read(0, whole).unwrap() == expected, "{start}");
             let mut tally = Tally::default();
-            expected.cells().for_each(|cell| rule.count_cell(cell, &mut tally));
+            expected.cells().for_each(|cell| rule.family().count_cell(cell, &mut tally));
             assert_eq!(engine.tally(), Ok(tally), "{start}");
         }
     }
@@ -195,7 +195,7 @@ fn work_that_the_driver_drops_is_reported_at_the_next_readback() {
         machine.wait().unwrap();
         // This is how the count of passes, or of finished tiles, stands after an aborted submission.
         machine.upload(&machine.buffers.status, dropped_word, &[1u32]);
-        assert!(machine.census().err().unwrap().to_string().contains("dropped some of its work"));
+        assert!(machine.cell_count().err().unwrap().to_string().contains("dropped some of its work"));
     }
 }
 
@@ -204,7 +204,7 @@ fn video_memory_bounds_the_field_and_its_history() {
     let card = Gpu::open(None).unwrap().with_video_memory(40 << 20);
     let options = Options { backend: Backend::Gpu, gpu: card.clone().into(), ..Options::default() };
     let life = |side| generated(rulestring("Life"), Size::new(side, side), Start::One, 1);
-    let refusal = Run::new(&life(16384), &options).err().unwrap().to_string();
+    let refusal = Simulation::new(&life(16384), &options).err().unwrap().to_string();
     assert!(
         refusal.contains("a field of 16384x16384 needs") && refusal.contains("out of memory"),
         "{refusal}"
@@ -225,7 +225,7 @@ fn everything_runs_within_the_default_limits() {
     let gpu = Gpu::with_limits(adapter::choose(None, None).unwrap(), wgpu::Limits::default()).unwrap();
     for (name, setup) in headline_setups(Size::new(300, 70)).into_iter().step_by(5) {
         let [mut on_gpu, mut on_cpu] = [Backend::Gpu, Backend::Cpu].map(|backend| {
-            Run::new(&setup, &Options { backend, gpu: gpu.clone().into(), ..as_hardware() }).unwrap()
+            Simulation::new(&setup, &Options { backend, gpu: gpu.clone().into(), ..as_hardware() }).unwrap()
         });
         on_gpu.advance(20).and(on_cpu.advance(20)).unwrap();
         assert_eq!(
@@ -285,9 +285,9 @@ fn tiles_that_have_not_changed_are_not_counted_again() {
     let mut store =
         Store::<GpuMachine>::new(&Gpu::for_tests(), plan, &[setup.worlds[0].size], Tally::default()).unwrap();
     store.write(Side::Front, &[(Place::new(0, 5, 5), Cell::new(1))]).unwrap();
-    assert_eq!(store.machine.census().unwrap().tally.population(), 1);
+    assert_eq!(store.machine.cell_count().unwrap().tally.population(), 1);
     // The cell is wiped behind the machine's back, so only a kept count still has it.
     Gpu::for_tests().clear(&[store.machine.cells(0, Side::Front)]);
     store.write(Side::Front, &[(Place::new(0, 305, 5), Cell::new(1))]).unwrap();
-    assert_eq!(store.machine.census().unwrap().tally.population(), 2);
+    assert_eq!(store.machine.cell_count().unwrap().tally.population(), 2);
 }

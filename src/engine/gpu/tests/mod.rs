@@ -6,9 +6,8 @@ mod registers;
 mod source;
 mod walk;
 
-use std::sync::Arc;
-
 use super::GpuMachine;
+use crate::engine::Advance;
 use crate::engine::packed::Packed;
 use crate::engine::{Engine, Options};
 use crate::field::{Blank, Cell, Field, Link, Place, Size, Vector, World, Wormholes};
@@ -65,7 +64,7 @@ fn traffic_follows_the_cells_that_the_matcher_reads_and_not_the_field() {
 #[test]
 fn a_long_run_reads_back_only_a_word_now_and_then() {
     let setup = Setup::new(
-        Rule::Golly(Arc::new(GollyRule::from_rulestring("B0/S").unwrap())),
+        Rule::new(GollyRule::from_rulestring("B0/S").unwrap()),
         World::new(Size::new(64, 64), Blank),
     );
     let mut engine = Packed::<GpuMachine>::new(Gpu::for_tests(), &setup, &Options::default()).unwrap();

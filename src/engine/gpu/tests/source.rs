@@ -4,7 +4,7 @@ use super::{rules_file, rulestring};
 use crate::engine::Tuning;
 use crate::engine::gpu::batch::PassArguments;
 use crate::engine::gpu::buffers::{MASKS_HEAD_WORDS, QUEUE_BYTES, TileRow, Work};
-use crate::engine::gpu::census::CensusArguments;
+use crate::engine::gpu::count::CountArguments;
 use crate::engine::gpu::generate::StartArguments;
 use crate::engine::gpu::shaders;
 use crate::engine::gpu::status::Status;
@@ -13,7 +13,7 @@ use crate::engine::packed::costs::Costs;
 use crate::engine::packed::geometry::{Cooperative, Geometry};
 use crate::engine::packed::machine::MaskedWrite;
 use crate::engine::packed::plan::{Pace, Plan};
-use crate::engine::packed::program::{Algorithm, Program};
+use crate::engine::packed::program::{Compiled, Program};
 use crate::field::layout::{Slab, Tiling};
 use crate::field::{CellKinds, Size, Topology};
 use crate::gpu::reflect::assert_same_layout;
@@ -28,7 +28,7 @@ fn plan(rule: &Rule, geometry: Geometry, fused_steps: u32, topology: Topology, s
     let cell_kinds = CellKinds::of_states(if rule.state_count() == 256 { vec![197] } else { vec![0, 1] });
     let program = Program::new(rule.clone(), cell_kinds, Tuning::default(), Costs::HARDWARE_GPU);
     Plan {
-        geometry: matches!(program.algorithm, Algorithm::Logic(_)).then_some(geometry),
+        geometry: matches!(program.compiled, Compiled::Logic(_)).then_some(geometry),
         program,
         lookup_rows: 8,
         topology,
@@ -55,9 +55,9 @@ fn every_kind_of_shader_translates_for_every_platform() {
     let linked = "!links L\n!mirror o\n!wormhole W w\naL=L\nL%_a^+\nb@";
     let drawn = "!links L\nx [1%] =L[3,4]\nL [5%] ^+[1,0]";
     let rules = [
-        Rule::Pulse(Pulse::default()),
-        Rule::Pulse(Pulse { weights: [1, 2, 3, 4, 5, 6, 7, 64], nova: Some(0) }),
-        Rule::Pulse(Pulse { weights: [0; 8], nova: None }),
+        Rule::new(Pulse::default()),
+        Rule::new(Pulse { weights: [1, 2, 3, 4, 5, 6, 7, 64], nova: Some(0) }),
+        Rule::new(Pulse { weights: [0; 8], nova: None }),
         rulestring("345/2/4"),
         rulestring("B2-a3i/S12"),
         Rule::from_rulestring("R5,C3,S33-57,B34-45").unwrap(),
@@ -72,7 +72,7 @@ fn every_kind_of_shader_translates_for_every_platform() {
     for rule in &rules {
         for (skip, topology) in [(true, Topology::TORUS), (false, Topology::DEAD)] {
             let sweep = plan(rule, SWEEP, 3, topology, skip);
-            let common = [shaders::prepare, shaders::census, shaders::generate, shaders::linked];
+            let common = [shaders::prepare, shaders::count, shaders::generate, shaders::linked];
             common.iter().for_each(|shader| shader(&sweep).assert_portable());
             assert_step_is_portable(&sweep, 1);
             if sweep.geometry.is_some() {
@@ -120,7 +120,7 @@ fn the_host_and_the_shaders_lay_out_their_structs_alike() {
         prepare,
         Status { passes, tiles_scheduled, tiles_finished, halted, awake, watched_count, counters }
     );
-    assert_same_layout!(shaders::census(&plan), CensusArguments { first_stale_stamp, side });
+    assert_same_layout!(shaders::count(&plan), CountArguments { first_stale_stamp, side });
     assert_same_layout!(
         shaders::generate(&plan),
         StartArguments { seed, threshold, kind, radius, choices, slab, first_row, rows }

@@ -3,6 +3,7 @@
 use crate::engine::gpu::lookup::with_walk;
 use crate::gpu::shader::Shader;
 use crate::gpu::{Gpu, Kernel};
+use crate::rule::RuleInfo;
 use crate::rule::chance::Chance;
 use crate::rule::language::random::samples::{self, Flavour, parsed, states};
 use crate::rule::language::random::{Dice, local_rules};

@@ -20,9 +20,9 @@ use table::TableCells;
 
 use crate::engine::Tuning;
 use crate::engine::packed::costs::Costs;
-use crate::engine::packed::program::{Algorithm, Logic, Lookup, Program};
+use crate::engine::packed::program::{Compiled, Logic, Lookup, Program};
 use crate::field::{CellKinds, StateSet};
-use crate::rule::Rule;
+use crate::rule::{Algorithm, Rule};
 
 /// Leaves for a rule, and what they are good for.
 pub(super) struct LeafChoice {
@@ -35,7 +35,7 @@ pub(super) struct LeafChoice {
 impl LeafChoice {
     /// For cells in these states, in the stage of the rule that follows `step`.
     pub fn new(rule: &Rule, states: StateSet, step: u64, tuning: Tuning) -> Self {
-        if let Some(&pulse) = rule.as_pulse() {
+        if let Algorithm::Pulse(&pulse) = rule.algorithm() {
             return Self {
                 leaves: Box::new(Cellwise(PulseCells {
                     pulse,
@@ -48,15 +48,15 @@ impl LeafChoice {
         let program =
             Program::new(rule.clone(), CellKinds { states, ..CellKinds::default() }, tuning, Costs::HASHLIFE);
         let description = format!("HashLife on {}", program.describe());
-        let Program { encoding, algorithm, .. } = program;
+        let Program { encoding, compiled, .. } = program;
         let states = encoding.cell_kinds().states;
-        let leaves: Box<dyn Leaves> = match algorithm {
-            Algorithm::Logic(Logic::Circuit(circuit)) => Box::new(Sliced::new(
+        let leaves: Box<dyn Leaves> = match compiled {
+            Compiled::Logic(Logic::Circuit(circuit)) => Box::new(Sliced::new(
                 &circuit,
                 encoding,
                 tuning.simd.unwrap_or_else(fearless_simd::Level::new),
             )),
-            Algorithm::Lookup(Lookup::Levels(levels)) => {
+            Compiled::Lookup(Lookup::Levels(levels)) => {
                 Box::new(Cellwise(TableCells::new(rule, encoding, Some(levels))))
             }
             _ => Box::new(Cellwise(TableCells::new(rule, encoding, None))),

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::cellwise::{Block, CellRule, neighbour};
 use super::format::Layer;
 use crate::field::Encoding;
-use crate::rule::Rule;
 use crate::rule::table::{Answer, Levels, Table};
+use crate::rule::{Algorithm, Rule};
 
 pub(super) struct TableCells {
     encoding: Arc<Encoding>,
@@ -25,8 +25,8 @@ impl TableCells {
     #[cold]
     fn ask_rule(&self, block: &Block, index: u8) -> u8 {
         let states = std::array::from_fn(|place| self.unpack(block[neighbour(index, place)], Layer::States));
-        let state = match (&self.rule, self.narrowed.as_ref().map(|table| table.answer(&states))) {
-            (Rule::Golly(golly), _) => golly.next(&states),
+        let state = match (self.rule.algorithm(), self.narrowed.as_ref().map(|table| table.answer(&states))) {
+            (Algorithm::Local(local), _) => local.next(&states),
             (_, Some(Answer::Becomes { state, .. })) => state,
             _ => unreachable!("rules that look beyond the ring are refused"),
         };

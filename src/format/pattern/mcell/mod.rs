@@ -15,7 +15,7 @@ use crate::format::text;
 
 /// What a file says besides its cells and its comments. Texts come with their line.
 #[derive(Default)]
-struct Settings<'a> {
+struct GameSettings<'a> {
     game: Option<(&'a str, usize)>,
     /// A long rule is spread over several lines.
     rule: Option<(String, usize)>,
@@ -27,7 +27,8 @@ struct Settings<'a> {
 }
 
 pub(super) fn read(file: &str, text: &str) -> Result<Pattern> {
-    let (mut head, mut settings) = (Head { writer: Writer::MCell, ..Head::default() }, Settings::default());
+    let (mut head, mut settings) =
+        (Head { writer: Writer::MCell, ..Head::default() }, GameSettings::default());
     let lines = text::lines(text).filter(|(_, line)| !line.is_empty()).skip(1);
     for (number, line) in lines.clone().filter(|(_, line)| cells_in(line).is_none()) {
         settings.read(&mut head, number, line).map_err(|cause| Error::at_line(file, number, cause))?;
@@ -66,7 +67,7 @@ fn corner_on(board: Size, runs: &Runs, translation: &Translation) -> Point {
     Point::new(left.saturating_sub(live.x), (top_left.y + above).saturating_sub(live.y))
 }
 
-impl<'a> Settings<'a> {
+impl<'a> GameSettings<'a> {
     fn read(&mut self, head: &mut Head, number: usize, line: &'a str) -> Result<(), String> {
         let (keyword, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let value = value.trim_start();

@@ -2,6 +2,7 @@ use std::collections::BTreeSet;
 
 use super::*;
 use crate::field::{Cell, Link, Place, Point, RING, Size, Vector, Wormholes};
+use crate::rule::RuleInfo;
 use crate::rule::chance::Draws;
 use crate::rule::language::random::samples::{self, Flavour, Worlds, parsed, states};
 use crate::rule::language::random::{Dice, local_rules};
@@ -33,7 +34,7 @@ fn applied(answer: Answer, written: &[Vector], worlds: &Worlds, place: Place) ->
 
 /// Compares the tables with the matcher on a random field, and counts the cells answered and deferred.
 fn compare(rules_file: RulesFile, tables: &[Table], size: Size, dice: &mut Dice) -> [usize; 2] {
-    let text = rules_file.text().to_owned();
+    let text = rules_file.source().to_owned();
     let setup = samples::setup(rules_file, &[size], 1, dice);
     // Tables assume a ring that is not bent.
     let worlds = Worlds { wormholes: Wormholes::default(), ..Worlds::of_setup(&setup) };

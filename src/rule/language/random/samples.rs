@@ -8,7 +8,7 @@ use crate::field::{Cell, Field, Link, Patch, Place, Point, Rect, Size, Vector, W
 use crate::rule::language::RulesFile;
 use crate::rule::language::cursor::Cursor;
 use crate::rule::resolve::{Cells, places};
-use crate::rule::{Rule, Tally};
+use crate::rule::{Rule, RuleInfo, Tally};
 use crate::setup::Setup;
 
 /// How much of the language a file uses. Each flavour includes those before it.
@@ -80,7 +80,7 @@ pub(crate) fn setup(rules_file: RulesFile, sizes: &[Size], sparseness: usize, di
     let mut waiting: [Option<Place>; 2] = [None; 2];
     let mut live = Vec::new();
     for place in places(sizes).filter(|_| dice.one_in(sparseness)).collect::<Vec<_>>() {
-        let state = dice.pick(rules_file.numbered_states());
+        let state = dice.pick(&rules_file.numbered_states());
         live.push((place, state));
         let kind =
             rules_file.wormhole_states().and_then(|states| states.iter().position(|&end| end == state));
@@ -100,7 +100,7 @@ pub(crate) fn setup(rules_file: RulesFile, sizes: &[Size], sparseness: usize, di
     }
     let worlds = worlds.into_iter().map(Into::into).collect();
     Setup {
-        rule: Rule::RulesFile(Arc::new(rules_file)),
+        rule: Rule::new(rules_file),
         step: 0,
         tally: Tally::default(),
         worlds,

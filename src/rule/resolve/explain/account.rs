@@ -3,7 +3,7 @@
 use super::{Explanation, position};
 use crate::error::{Error, Result};
 use crate::field::{Cell, Place, Point, Vector};
-use crate::rule::Family;
+use crate::rule::RuleInfo;
 use crate::rule::language::state_name;
 use crate::rule::language::syntax::{Clause, PLACE_NAMES, Reach, Span};
 use crate::rule::resolve::matcher::{self, Matcher, Try};

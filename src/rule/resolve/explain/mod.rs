@@ -10,17 +10,17 @@ use rustc_hash::FxHashMap;
 
 use super::pulse::{self, Event};
 use super::space::Space;
-use super::{Cells, Moment, golly_neighbourhood, neighbourhood, ring};
+use super::{Cells, Moment, local_neighbourhood, neighbourhood, ring};
 use crate::error::{Error, Result};
 use crate::field::{CENTRE, Cell, Field, Patch, Place, Point, Rect, Size, Topology, Wormholes};
-use crate::rule::Rule;
-use crate::rule::golly::{GollyRule, NOT_DRAWN};
+use crate::rule::golly::NOT_DRAWN;
 use crate::rule::language::syntax::PLACE_NAMES;
 use crate::rule::pulse::{Pulse, State, THRESHOLD};
 use crate::rule::table::Neighbourhood;
+use crate::rule::{Algorithm, LocalRule, Rule};
 
 /// Why a cell does what it does next, for `explain` and the window's inspector. Any rule family.
-pub(crate) struct Explanation {
+pub struct Explanation {
     /// The whole account, in lines.
     pub text: String,
     /// One line: the rule that applies.
@@ -42,7 +42,7 @@ pub(crate) struct Phase {
 
 impl Explanation {
     /// `corner` is the position that the text gives to the field's top left cell.
-    pub fn new(
+    pub(crate) fn new(
         rule: &Rule,
         field: &dyn Field,
         place: Place,
@@ -52,20 +52,20 @@ impl Explanation {
     ) -> Result<Self> {
         place.check(field.sizes())?;
         let cells = Blocks { field, blocks: RefCell::default() };
-        let states = match rule {
-            Rule::Golly(golly) => golly_neighbourhood(golly, &cells, place)?,
+        let states = match rule.algorithm() {
+            Algorithm::Local(local) => local_neighbourhood(local, &cells, place)?,
             _ => neighbourhood(&cells, place)?,
         };
-        let (summary, next) = match rule {
-            Rule::RulesFile(rules_file) => {
+        let (summary, next) = match rule.algorithm() {
+            Algorithm::Matcher(rules_file) => {
                 return account::of(&Space::new(rules_file, &cells, moment), place, corner);
             }
-            Rule::Wide(rule) => return wide::of(rule, &cells, place, corner, phase.complemented),
-            Rule::Pulse(pulse) => pulse_summary(pulse, &states),
-            Rule::Golly(_) if phase.next_row.is_some_and(|row| row != place.y) => {
+            Algorithm::Wide(rule) => return wide::of(rule, &cells, place, corner, phase.complemented),
+            Algorithm::Pulse(pulse) => pulse_summary(pulse, &states),
+            Algorithm::Local(_) if phase.next_row.is_some_and(|row| row != place.y) => {
                 (NOT_DRAWN.into(), states[CENTRE])
             }
-            Rule::Golly(golly) => golly_summary(golly, &states, phase.complemented),
+            Algorithm::Local(local) => local_summary(local, &states, phase.complemented),
         };
         let mut lines = vec![format!(
             "Cell {} is: {}",
@@ -90,12 +90,12 @@ fn position(sizes: &[Size], place: Place, corner: Point) -> String {
     if sizes.len() > 1 { format!("{point} of world {}", place.world) } else { point.to_string() }
 }
 
-fn golly_summary(golly: &GollyRule, states: &Neighbourhood, complemented: [bool; 2]) -> (String, u8) {
-    let Some(for_field) = golly.between(complemented).filter(|_| complemented != [false; 2]) else {
-        return (golly.explain(states), golly.next(states));
+fn local_summary(local: &dyn LocalRule, states: &Neighbourhood, complemented: [bool; 2]) -> (String, u8) {
+    let Some(for_field) = local.between(complemented).filter(|_| complemented != [false; 2]) else {
+        return (local.explain(states), local.next(states));
     };
     let true_states = states.map(|state| (state % 2) ^ u8::from(complemented[0]));
-    (with_swap(complemented, golly.explain(&true_states)), for_field.next(states))
+    (with_swap(complemented, local.explain(&true_states)), for_field.next(states))
 }
 
 /// Puts the swap that a B0 rule's field makes, if it makes one, before an account of the true cells.

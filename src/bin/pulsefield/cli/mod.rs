@@ -1,0 +1,127 @@
+//! The command line: one file or folder for each command.
+
+#![expect(clippy::disallowed_methods, reason = "only a desktop has a command line")]
+
+mod adapters;
+mod bench;
+mod check;
+mod console;
+mod explain;
+mod list;
+mod record;
+mod run;
+mod signals;
+mod survey;
+#[cfg(feature = "window")]
+mod view;
+
+use std::error::Error as _;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use pulsefield::{Error, Gpu, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  pulsefield                                       watch the default scene
+  pulsefield list                                  see the built-in rules and scenes
+  pulsefield run --steps 600 --out field.png       run with no window, and save a picture
+  pulsefield glider-gun.rle                        open one of Golly's patterns
+  pulsefield record --steps 900 --out film.mp4     make a film";
+
+/// A GPU cellular-automaton simulator. With no command, it opens a window.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Log each choice of adapter, engine and kernel, and wgpu's warnings; RUST_LOG gives finer control
+    #[arg(long, global = true)]
+    verbose: bool,
+    #[cfg(feature = "window")]
+    #[command(flatten)]
+    view: view::Args,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Watch and edit a field in a window (the default)
+    #[cfg(feature = "window")]
+    View(view::Args),
+    /// Run with no window, and save or report the result
+    Run(run::Args),
+    /// Run many small worlds, each with its own rule, seed or spin
+    Survey(survey::Args),
+    /// Make a film or a poster
+    Record(Box<record::Args>),
+    /// Measure speed
+    Bench(bench::Args),
+    /// Check a rule, and show what it compiles to
+    Check(check::Args),
+    /// Show which rule applies to a cell next, and why
+    Explain(explain::Args),
+    /// List the built-in rules and scenes
+    List,
+    /// List the graphics adapters
+    Adapters,
+    /// Print a script that completes commands in your shell
+    #[command(after_help = "Example:\n  source <(pulsefield completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the program with the process's arguments.
+pub(crate) fn main() -> ExitCode {
+    let cli = Cli::try_parse().unwrap_or_else(|usage| {
+        // A palette's file is read with its flag, and a report on it quotes the file and needs no words around it.
+        match usage.source().and_then(|cause| cause.downcast_ref::<Error>()).filter(|error| error.is_report())
+        {
+            Some(report) => console::report(report),
+            None => usage.exit(),
+        }
+        std::process::exit(2)
+    });
+    start_log(cli.verbose);
+    signals::watch();
+    Gpu::silence_panic_on_loss();
+    let result = match cli.command {
+        Some(command) => execute(command),
+        #[cfg(feature = "window")]
+        None => view::execute(cli.view),
+        #[cfg(not(feature = "window"))]
+        None => Err(Error::input("this build has no window: give a command, or see --help")),
+    };
+    let Err(error) = result else {
+        return ExitCode::SUCCESS;
+    };
+    console::report(&error);
+    ExitCode::from(match error {
+        Error::Input(_) => 2,
+        Error::Interrupted => signals::exit_status(),
+        _ => 1,
+    })
+}
+
+fn start_log(is_verbose: bool) {
+    let filter = if is_verbose { "warn,pulsefield=debug" } else { "off" };
+    env_logger::init_from_env(env_logger::Env::new().default_filter_or(filter));
+}
+
+fn execute(command: Command) -> Result<()> {
+    match command {
+        #[cfg(feature = "window")]
+        Command::View(args) => view::execute(args),
+        Command::Run(args) => run::execute(args),
+        Command::Survey(args) => survey::execute(args),
+        Command::Record(args) => record::execute(*args),
+        Command::Bench(args) => bench::execute(args),
+        Command::Check(args) => check::execute(args),
+        Command::Explain(args) => explain::execute(args),
+        Command::List => list::execute(),
+        Command::Adapters => adapters::execute(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "pulsefield", &mut script);
+            console::print(String::from_utf8_lossy(&script).trim_end())
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The files that `--out` asks for.
+
+use std::path::{Path, PathBuf};
+
+use pulsefield::files::{Destination, Part, extension, unfinished_name, unfinished_note};
+use pulsefield::{Error, Loaded, Result, Simulation};
+
+use super::own_snapshots::OwnSnapshots;
+use crate::cli::console;
+
+/// Everything that a run is asked to write.
+pub(super) struct Outputs<'a> {
+    pub paths: &'a [PathBuf],
+    pub stats: Option<&'a Path>,
+    pub prints_json: bool,
+    pub has_checkpoints: bool,
+    /// What a picture, an array or a pattern shows.
+    pub part: Part,
+    pub own_snapshots: OwnSnapshots,
+}
+
+impl Outputs<'_> {
+    /// Finds out all that can be known before the run about whether they can be written.
+    pub fn check(&self, loaded: &Loaded, steps: u64) -> Result<()> {
+        loaded.check_part(self.part, steps)?;
+        if self.part.area.is_some() && !self.paths.iter().any(|path| self.part.crops(path)) {
+            return Err(Error::input("--area is for a picture or an array: add --out FILE.png or FILE.npy"));
+        }
+        if self.has_checkpoints && !self.paths.iter().any(|path| is_snapshot(path)) {
+            return Err(Error::input("--checkpoint-every needs a snapshot to write: add --out FILE.pfs"));
+        }
+        let mut taken: Vec<(&Path, Destination)> = Vec::new();
+        for path in self.paths {
+            let destination = loaded.check_save(path, self.part, steps)?;
+            if self.has_checkpoints && is_snapshot(path) && destination.is_stream() {
+                let name = path.display();
+                return Err(Error::input(format!(
+                    "--checkpoint-every cannot replace {name}, which is a stream"
+                )));
+            }
+            if self.prints_json && destination.collides_with(&Destination::StandardOutput) {
+                let name = path.display();
+                return Err(Error::input(format!(
+                    "--out {name} and --json would both go to standard output"
+                )));
+            }
+            check_apart("--out", path, &destination, &taken)?;
+            taken.push((path, destination));
+        }
+        let Some(stats) = self.stats else { return Ok(()) };
+        check_apart("--stats", stats, &loaded.inputs.check(stats)?, &taken)
+    }
+
+    /// Snapshots go first, since the others can be made from them. `is_whole` says that the run has reached its end.
+    pub fn write_all(&mut self, run: &Simulation, is_whole: bool) -> Vec<Result<()>> {
+        let (snapshots, others): (Vec<_>, Vec<_>) = self.paths.iter().partition(|path| is_snapshot(path));
+        let write = if is_whole { Self::write_whole } else { Self::write_unfinished };
+        snapshots.into_iter().chain(others).map(|path| write(self, path, run)).collect()
+    }
+
+    /// Writes the snapshots, and gives any failures.
+    pub fn checkpoint(&mut self, run: &Simulation) -> Vec<Error> {
+        let snapshots = self.paths.iter().filter(|path| is_snapshot(path));
+        snapshots.filter_map(|path| self.write_unfinished(path, run).err()).collect()
+    }
+
+    fn write_whole(&mut self, path: &Path, run: &Simulation) -> Result<()> {
+        self.write(path, run)?;
+        self.own_snapshots.remove_superseded(path);
+        Ok(())
+    }
+
+    fn write_unfinished(&mut self, asked: &Path, run: &Simulation) -> Result<()> {
+        let (path, is_new_name) = match self.own_snapshots.of(asked) {
+            Some(own) => (own.to_owned(), false),
+            None => match unfinished_name(asked).map_err(Error::while_running)? {
+                Some(own) => (own, true),
+                None => (asked.to_owned(), false),
+            },
+        };
+        self.write(&path, run)?;
+        if is_new_name {
+            console::note(unfinished_note(asked, &path));
+        }
+        self.own_snapshots.claim(asked, path);
+        Ok(())
+    }
+
+    fn write(&self, path: &Path, run: &Simulation) -> Result<()> {
+        let saved = run.save_part(path, self.part);
+        // By now it is a failure of the run, whatever its cause.
+        saved.map(|saved| console::notes(&saved.notes)).map_err(Error::while_running)
+    }
+}
+
+/// Refuses an output that is the same file as an earlier one.
+fn check_apart(
+    flag: &str,
+    path: &Path,
+    destination: &Destination,
+    earlier: &[(&Path, Destination)],
+) -> Result<()> {
+    let Some((other, _)) = earlier.iter().find(|(_, other)| other.collides_with(destination)) else {
+        return Ok(());
+    };
+    let (name, other) = (path.display(), other.display());
+    Err(Error::input(format!("{flag} {name} would overwrite --out {other}: they are the same file")))
+}
+
+pub(super) fn is_snapshot(path: &Path) -> bool {
+    extension(path) == "pfs"
+}

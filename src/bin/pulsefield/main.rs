@@ -1,0 +1,20 @@
+//! The `pulsefield` program. It is a crate of its own, so it can use only what the library makes public.
+
+#![cfg_attr(
+    test,
+    allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "the tests run on a desktop")
+)]
+
+mod cli;
+mod flags;
+#[cfg(feature = "window")]
+mod window;
+
+fn main() -> std::process::ExitCode {
+    // Mesa's layer that sorts adapters prints an error where there is no desktop. We sort them ourselves.
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: no other thread exists yet, so none can be reading the environment.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
+    cli::main()
+}

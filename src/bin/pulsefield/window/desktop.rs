@@ -1,0 +1,79 @@
+//! The window system's clipboard, file dialog and full screen.
+
+#![expect(clippy::disallowed_methods, reason = "it is the desktop's side of the window")]
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread;
+
+use winit::event_loop::EventLoopProxy;
+use winit::window::{Fullscreen, Window};
+
+use super::forms::Purpose;
+use super::workbench::Desktop;
+
+/// Why another thread wakes the window.
+pub(super) enum Wake {
+    Reports,
+    /// The system's file dialog has closed.
+    Browsed(Purpose, Option<PathBuf>),
+}
+
+pub(super) struct System {
+    pub egui: egui_winit::State,
+    pub window: Arc<Window>,
+    pub quitting: bool,
+    proxy: EventLoopProxy<Wake>,
+}
+
+impl System {
+    pub fn new(window: Arc<Window>, proxy: EventLoopProxy<Wake>, max_texture_side: u32) -> Self {
+        let egui = egui_winit::State::new(
+            egui::Context::default(),
+            egui::ViewportId::ROOT,
+            &window,
+            Some(window.scale_factor() as f32),
+            None,
+            Some(max_texture_side as usize),
+        );
+        Self { egui, window, quitting: false, proxy }
+    }
+}
+
+impl Desktop for System {
+    fn clipboard(&mut self) -> Option<String> {
+        self.egui.clipboard_text()
+    }
+
+    fn set_clipboard(&mut self, text: String) {
+        self.egui.set_clipboard_text(text);
+    }
+
+    fn browse(&mut self, purpose: Purpose, start: &Path) {
+        let start = std::path::absolute(Path::new(".").join(start)).unwrap_or_else(|_| start.into());
+        let mut dialog = rfd::AsyncFileDialog::new().set_parent(&self.window);
+        dialog = match (start.parent(), start.file_name()) {
+            (Some(folder), Some(name)) if !start.is_dir() => {
+                dialog.set_directory(folder).set_file_name(name.to_string_lossy())
+            }
+            _ => dialog.set_directory(&start),
+        };
+        // Some systems let only this thread open a dialog, but any may wait for it.
+        let answer: std::pin::Pin<Box<dyn Future<Output = _> + Send>> =
+            if purpose.writes() { Box::pin(dialog.save_file()) } else { Box::pin(dialog.pick_file()) };
+        let proxy = self.proxy.clone();
+        thread::spawn(move || {
+            let path = pollster::block_on(answer).map(|file| file.path().to_owned());
+            proxy.send_event(Wake::Browsed(purpose, path)).ok();
+        });
+    }
+
+    fn toggle_fullscreen(&mut self) {
+        self.window
+            .set_fullscreen(self.window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)));
+    }
+
+    fn quit(&mut self) {
+        self.quitting = true;
+    }
+}

@@ -1,0 +1,89 @@
+//! The bar along the top: menus, tools, and which world is shown.
+
+use egui::containers::menu::{MenuButton, MenuConfig};
+use egui::{Align, Button, ComboBox, Layout, MenuBar, PopupCloseBehavior, Ui};
+
+use super::{look, widgets};
+use crate::window::command::{Command, Question};
+use crate::window::keys::{self, Binding};
+use crate::window::state::State;
+use crate::window::tool::Tool;
+
+const TOOLS: [(Tool, &str, &str); 7] = [
+    (Tool::Move, "✋", "Move"),
+    (Tool::Draw, "✏", "Draw"),
+    (Tool::Erase, "⊗", "Erase"),
+    (Tool::Pick, "💧", "Pick"),
+    (Tool::Select, "⛶", "Select"),
+    (Tool::Link, "↗", "Link"),
+    (Tool::Wormhole, "🌀", "Wormhole"),
+];
+
+pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
+    MenuBar::new().ui(ui, |ui| {
+        let roomy = ui.available_width() > 1070.0;
+        ui.spacing_mut().button_padding.x = 7.0;
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (title, bindings) in
+            [("File", keys::FILE), ("Edit", keys::EDIT), ("Run", keys::RUN), ("View", keys::VIEW)]
+        {
+            ui.menu_button(title, |ui| items(ui, state, bindings, out));
+        }
+        // This menu stays open, so that looks can be tried one after another.
+        let lasting = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        MenuButton::new("Look").config(lasting).ui(ui, |ui| look::show(ui, state, out));
+        ui.menu_button("Film", |ui| items(ui, state, keys::FILM, out));
+        ui.add(egui::Separator::default().spacing(18.0));
+        for (tool, icon, name) in TOOLS {
+            let text = if roomy { format!("{icon} {name}") } else { icon.into() };
+            widgets::action(
+                ui,
+                state,
+                out,
+                Button::selectable(state.tool == tool, text),
+                Command::SetTool(tool),
+            );
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            widgets::action(ui, state, out, Button::new("Help"), Command::Ask(Question::Help));
+            if roomy {
+                widgets::action(ui, state, out, Button::new("Scenes"), Command::Ask(Question::Scenes));
+            }
+            if state.status.worlds.sizes.len() > 1 {
+                worlds(ui, state, out);
+            }
+        });
+    });
+}
+
+fn items(ui: &mut Ui, state: &State, bindings: &[Binding], out: &mut Vec<Command>) {
+    ui.set_min_width(220.0);
+    for binding in bindings {
+        let is_on = match binding.command {
+            Command::ToggleFollow => state.following,
+            Command::ToggleAcceleration => state.stride.grows,
+            Command::ToggleMinimap => state.minimap_is_on,
+            _ => false,
+        };
+        let button = Button::new(binding.label).selected(is_on).shortcut_text(binding.keys(ui.ctx()));
+        if ui.add_enabled(state.allows(&binding.command), button).clicked() {
+            out.push(binding.command.clone());
+        }
+    }
+}
+
+fn worlds(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
+    let sizes = &state.status.worlds.sizes;
+    let (all, mut shown) = (format!("All {} worlds", sizes.len()), state.viewport.world());
+    let chosen = shown.map_or(all.clone(), |world| format!("World {world}"));
+    let list = ComboBox::from_id_salt("worlds").selected_text(chosen).show_ui(ui, |ui| {
+        ui.selectable_value(&mut shown, None, all);
+        for (world, size) in (0..).zip(sizes) {
+            ui.selectable_value(&mut shown, Some(world), format!("World {world}, {size}"));
+        }
+    });
+    list.response.accessible_name("Worlds");
+    if shown != state.viewport.world() {
+        out.push(Command::ShowWorld(shown));
+    }
+}

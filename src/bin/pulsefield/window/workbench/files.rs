@@ -1,0 +1,242 @@
+//! Dialogs, saving, and leaving one field for another without losing edits.
+
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+use pulsefield::platform::fs;
+use pulsefield::{Backend, Edges, Settings, Topology};
+
+use super::film::NO_KEYFRAMES;
+use super::{Desktop, Workbench};
+use crate::flags::spell;
+use crate::window::command::{Command, Departure, Question, Source};
+use crate::window::dialog::Dialog;
+use crate::window::forms::{FileForm, NewField, Purpose, ShapeForm};
+use crate::window::worker::{Job, Offer, Opening, Report, Status};
+
+impl Workbench {
+    pub(super) fn ask(&mut self, question: Question) {
+        let Status { rule, rule_file, worlds, .. } = &self.state.status;
+        if !self.state.allows(&Command::Ask(question)) {
+            return self.note(match question {
+                Question::Reshape => "Only a field of one world can be given another size or other edges.",
+                _ => NO_KEYFRAMES,
+            });
+        }
+        let size = worlds.closed_size(self.state.status.first_live_cells);
+        self.state.dialog = Some(match question {
+            Question::Help => Dialog::Help,
+            Question::Scenes => Dialog::Scenes,
+            Question::NewField => {
+                let edges = match worlds.topology {
+                    Topology::PLANE => Edges::Open,
+                    Topology::DEAD => Edges::Dead,
+                    _ => Edges::Torus,
+                };
+                Dialog::NewField(NewField { edges, ..NewField::like(rule, rule_file.as_deref(), size) })
+            }
+            Question::Reshape => {
+                Dialog::Reshape(ShapeForm { size: size.to_string(), topology: worlds.topology })
+            }
+            Question::GoTo => Dialog::GoTo(String::new()),
+            Question::Recover => Dialog::Recover(Vec::new()),
+            Question::File(purpose) => Dialog::File(FileForm::new(purpose, self.suggestion(purpose))),
+        });
+        self.is_name_accepted = false;
+        match question {
+            Question::Scenes => self.send(Job::PictureScenes),
+            Question::Recover => self.send(Job::FindCopies { delete: None }),
+            // The file is to hold the step that the user sees, and is named after. A recording ends where it began.
+            Question::File(Purpose::Save | Purpose::Screenshot) if self.state.film.recording.is_none() => {
+                self.halt(Job::Stop)
+            }
+            _ => {}
+        }
+    }
+
+    /// Shows the recovery copies that were found, unless the user is busy with another dialog.
+    pub(super) fn offer(&mut self, offers: Vec<Offer>) {
+        match self.state.dialog {
+            None | Some(Dialog::Recover(_)) if !offers.is_empty() => {
+                self.state.dialog = Some(Dialog::Recover(offers))
+            }
+            Some(Dialog::Recover(_)) => {
+                self.state.dialog = None;
+                self.note("There is no unsaved work to recover.");
+            }
+            _ => {}
+        }
+    }
+
+    /// A run takes a few more steps before it stops, and the name that is suggested follows it.
+    pub(super) fn renew_suggestion(&mut self) {
+        let Some(Dialog::File(FileForm { purpose, .. })) = self.state.dialog else { return };
+        let suggestion = self.suggestion(purpose);
+        if let Some(Dialog::File(form)) = &mut self.state.dialog {
+            form.suggest(suggestion);
+        }
+    }
+
+    pub(super) fn choose_accepted_name(&mut self, desktop: &mut dyn Desktop) {
+        if std::mem::take(&mut self.is_name_accepted)
+            && let Some(Dialog::File(form)) = &self.state.dialog
+        {
+            self.choose(form.purpose, form.path(), desktop);
+        }
+    }
+
+    /// What a file dialog starts with.
+    fn suggestion(&self, purpose: Purpose) -> String {
+        let Status { name, step, .. } = &self.state.status;
+        let stem = Path::new(name).with_extension("").to_string_lossy().into_owned();
+        // A name that was saved here may end in its step.
+        let unnumbered = stem
+            .rsplit_once('-')
+            .filter(|(_, end)| self.state.saved_as.is_some() && end.parse::<u64>().is_ok());
+        let stem = unnumbered.map_or(&*stem, |(start, _)| start);
+        let stem: String = stem.chars().map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+        let folder = self.state.saved_as.as_deref().and_then(|path| path.parent()?.to_str());
+        let folder = folder.filter(|folder| !folder.is_empty());
+        let folder = folder.map_or(String::new(), |folder| format!("{folder}{MAIN_SEPARATOR}"));
+        match self.extension(purpose) {
+            Some(extension) if matches!(purpose, Purpose::SaveScript | Purpose::Record) => {
+                format!("{folder}{stem}-film.{extension}")
+            }
+            Some(extension) => format!("{folder}{stem}-{step}.{extension}"),
+            None => folder,
+        }
+    }
+
+    /// The extension to suggest. For a field, it is that of the most readable format that leaves nothing out.
+    fn extension(&self, purpose: Purpose) -> Option<&'static str> {
+        let Status { rule, backend, .. } = &self.state.status;
+        match purpose {
+            Purpose::Open | Purpose::Rule | Purpose::Palette | Purpose::OpenScript => None,
+            Purpose::SaveScript => Some("toml"),
+            Purpose::Record => Some("mp4"),
+            Purpose::Screenshot => Some("png"),
+            // What suits HashLife may be far too large to write out as RLE.
+            Purpose::Save if rule.usual_extension() == "rle" && *backend == Backend::Hash => Some("mc"),
+            Purpose::Save => Some(rule.usual_extension()),
+        }
+    }
+
+    pub(super) fn choose(&mut self, purpose: Purpose, mut path: PathBuf, desktop: &mut dyn Desktop) {
+        let is_suggested = matches!(&self.state.dialog, Some(Dialog::File(form)) if form.is_untouched() && form.path() == path);
+        if is_suggested && !self.state.keeping_up {
+            self.is_name_accepted = true;
+            return;
+        }
+        if let Some(extension) = self.extension(purpose)
+            && (path.extension().is_none() || purpose == Purpose::Screenshot)
+        {
+            path.set_extension(extension);
+        }
+        let is_saved_again = purpose == Purpose::Save && self.state.saved_as.as_ref() == Some(&path);
+        if is_saved_again {
+            self.save_to(path, false);
+        } else if purpose.writes() && fs::exists(&path) {
+            self.state.dialog = Some(Dialog::Replace(purpose, path));
+        } else {
+            self.apply(Command::for_file(purpose, path), desktop);
+        }
+    }
+
+    /// The system's dialog has answered. It has asked about replacing a file itself.
+    pub fn browsed(&mut self, purpose: Purpose, path: Option<PathBuf>, desktop: &mut dyn Desktop) {
+        match path {
+            Some(path) if fs::exists(&path) => self.apply(Command::for_file(purpose, path), desktop),
+            Some(path) => self.choose(purpose, path, desktop),
+            None => self.note("No file was chosen. If the system has no file dialog, type the path."),
+        }
+    }
+
+    pub(super) fn save(&mut self) {
+        match self.state.saved_as.clone() {
+            Some(path) => self.save_to(path, false),
+            None => self.ask(Question::File(Purpose::Save)),
+        }
+    }
+
+    pub(super) fn save_to(&mut self, path: PathBuf, may_replace: bool) {
+        self.conclude(Job::Save { path, world: self.current_world(), may_replace });
+    }
+
+    /// If the file lacks something, the user gets to read that before anything is lost.
+    pub(super) fn saved(&mut self, path: PathBuf, whole: bool, desktop: &mut dyn Desktop) {
+        self.saves -= 1;
+        self.state.saved_as = Some(path);
+        // While a name is being asked for, the departure waits for that save and not for this one.
+        let naming = match &self.state.dialog {
+            Some(Dialog::File(FileForm { purpose, .. }) | Dialog::Replace(purpose, _)) => {
+                *purpose == Purpose::Save
+            }
+            other => matches!(other, Some(Dialog::Conflict(..))),
+        };
+        if let Some(departure) = self.after_save.take_if(|_| !naming).filter(|_| whole) {
+            self.leave(departure, desktop);
+        }
+    }
+
+    /// The file that the cells came from has changed.
+    pub(super) fn reload_cells(&mut self, desktop: &mut dyn Desktop) {
+        // Saving the edits must now ask for a name, or it could write over the file's new cells.
+        self.state.saved_as = None;
+        self.ask_to_leave(Departure::Open(Source::Again), desktop);
+    }
+
+    pub(super) fn ask_to_leave(&mut self, departure: Departure, desktop: &mut dyn Desktop) {
+        // A field that is only read again keeps its film.
+        if self.state.film.is_unsaved() && departure != Departure::Open(Source::Again) {
+            self.state.dialog = Some(Dialog::UnsavedFilm(departure));
+        } else {
+            self.ask_about_edits(departure, desktop);
+        }
+    }
+
+    pub(super) fn ask_about_edits(&mut self, departure: Departure, desktop: &mut dyn Desktop) {
+        if self.state.status.unsaved || self.editing {
+            self.state.dialog = Some(Dialog::Unsaved(departure));
+        } else {
+            self.leave(departure, desktop);
+        }
+    }
+
+    pub(super) fn leave(&mut self, departure: Departure, desktop: &mut dyn Desktop) {
+        self.state.dialog = None;
+        // A save may yet fail, and then the field must still be here.
+        if self.saves > 0 {
+            self.after_save = Some(departure);
+            return;
+        }
+        let Departure::Open(source) = departure else {
+            self.send(Job::DiscardWork);
+            return desktop.quit();
+        };
+        self.opening = Some(source.clone());
+        let input = |input| Ok(Settings { input: Some(input), ..Settings::default() });
+        let settings = match source {
+            Source::Again => return self.send(Job::Open(Opening::Again)),
+            Source::Script(path) => return self.send(Job::Open(Opening::Script(path))),
+            Source::Recovery(folder) => return self.send(Job::Open(Opening::Recovery(folder))),
+            Source::Clipboard => {
+                return self.with_clipboard(desktop, |text| Job::Open(Opening::Text(text)));
+            }
+            Source::New(field) => field.settings(),
+            Source::Scene(name) => input(name.into()),
+            // On the command line this name is standard input, which would never answer here.
+            Source::Input(path) if path.as_os_str() == "-" => input("./-".into()),
+            Source::Input(path) => input(path),
+        };
+        match settings {
+            Ok(settings) => self.send(Job::Open(Opening::Settings(Box::new(settings)))),
+            Err(error) => self.receive(Report::Failed(spell(error)), desktop),
+        }
+    }
+
+    pub(super) fn with_clipboard(&mut self, desktop: &mut dyn Desktop, job: impl FnOnce(String) -> Job) {
+        match desktop.clipboard().filter(|text| !text.trim().is_empty()) {
+            Some(text) => self.send(job(text)),
+            None => self.note("The clipboard holds no text."),
+        }
+    }
+}

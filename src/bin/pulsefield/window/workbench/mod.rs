@@ -1,0 +1,371 @@
+//! Carrying out commands, and taking in what the worker reports. Nothing here waits or needs a device.
+
+#[cfg(test)]
+mod editing_tests;
+mod files;
+mod film;
+#[cfg(test)]
+mod film_tests;
+#[cfg(test)]
+mod fixture;
+#[cfg(test)]
+mod measuring_tests;
+#[cfg(test)]
+mod plane_tests;
+#[cfg(test)]
+mod recovery_tests;
+#[cfg(test)]
+mod saving_tests;
+#[cfg(test)]
+mod tests;
+mod time;
+mod tools;
+#[cfg(test)]
+mod undo_tests;
+mod view;
+
+use std::path::Path;
+use std::sync::mpsc::Sender;
+use std::time::Duration;
+
+use pulsefield::Look;
+use pulsefield::camera::Shot;
+use pulsefield::platform::{self, Instant};
+use pulsefield::tools::ToolEdit;
+
+use super::command::{Command, Departure, Direction, Source};
+use super::dialog::Dialog;
+use super::forms::Purpose;
+use super::samples::Samples;
+use super::state::{Gesture, Notice, State};
+use super::tool::Tool;
+use super::worker::{Job, Report, Status};
+
+/// Older notices make way for new ones past this many.
+const MAX_NOTICES: usize = 4;
+
+/// What the workbench needs of the window system.
+pub(super) trait Desktop {
+    fn clipboard(&mut self) -> Option<String>;
+    fn set_clipboard(&mut self, text: String);
+    /// Shows the system's file dialog, whose answer comes later, to [`Workbench::browsed`].
+    fn browse(&mut self, purpose: Purpose, start: &Path);
+    fn toggle_fullscreen(&mut self);
+    fn quit(&mut self);
+}
+
+pub(super) struct Workbench {
+    pub state: State,
+    jobs: Sender<Job>,
+    /// How many jobs have been sent.
+    sent: u64,
+    /// Whether an edit is on its way to the worker, and so does not show in the status yet.
+    editing: bool,
+    /// How many opens, saves and changes of the film the worker has yet to answer.
+    opens: u32,
+    saves: u32,
+    film_changes: u32,
+    /// What the last change of the film was made to, if more of it may follow.
+    film_input: Option<film::Input>,
+    /// Whether the name that a file dialog suggests has been accepted while the run was still coming to a stop.
+    is_name_accepted: bool,
+    /// Where to go once the save that is under way is done.
+    after_save: Option<Departure>,
+    /// Where to go once the film's script is saved.
+    after_script: Option<Departure>,
+    /// Where the field that was last asked for comes from.
+    opening: Option<Source>,
+    /// What the worker has been asked to keep a minimap of.
+    minimap: Option<Shot>,
+}
+
+impl Workbench {
+    pub fn new(state: State, jobs: Sender<Job>) -> Self {
+        let mut workbench = Self {
+            state,
+            jobs,
+            sent: 0,
+            editing: false,
+            opens: 0,
+            saves: 0,
+            film_changes: 0,
+            film_input: None,
+            is_name_accepted: false,
+            after_save: None,
+            after_script: None,
+            opening: None,
+            minimap: None,
+        };
+        workbench.send(Job::Count(true));
+        workbench.send(Job::FindCopies { delete: None });
+        workbench
+    }
+
+    pub fn apply(&mut self, command: Command, desktop: &mut dyn Desktop) {
+        let state = &mut self.state;
+        match command {
+            Command::RunOrStop if state.is_moving() => self.halt(Job::Stop),
+            Command::RunOrStop => self.run(),
+            Command::Step => self.halt(Job::Step(self.state.stride)),
+            Command::Back => self.halt(Job::Back(self.state.stride)),
+            Command::GoTo(step) => {
+                state.dialog = None;
+                self.halt(Job::GoTo(step));
+            }
+            Command::Reset => self.halt(Job::Reset),
+            Command::LastChange => self.find_last_change(),
+            Command::Faster => self.set_speed(self.state.speed.faster()),
+            Command::Slower => self.set_speed(self.state.speed.slower()),
+            Command::SetSpeed(speed) => self.set_speed(speed),
+            Command::ResizeStride(Direction::Up) => self.set_stride(self.state.stride.longer()),
+            Command::ResizeStride(Direction::Down) => self.set_stride(self.state.stride.shorter()),
+            Command::ToggleAcceleration => self.set_stride(self.state.stride.toggled()),
+
+            Command::SetTool(tool) => self.set_tool(tool),
+            Command::SetBrush(brush) => self.set_brush(brush),
+            Command::ResizeBrush(direction) => self.resize_brush(direction),
+            Command::Hover(at) => state.pointer = at,
+            Command::Press(at) => self.press(at),
+            Command::DragTo(at) => self.drag_to(at),
+            Command::Release => self.release(),
+            Command::Pick(at) => self.pick(at),
+            Command::Pin(at) => state.pinned = state.viewport.cell(at).filter(|&at| Some(at) != state.pinned),
+            Command::Unpin => state.pinned = None,
+            Command::Undo => self.halt(Job::Undo),
+            Command::Redo => self.halt(Job::Redo),
+            Command::Reshape(size, topology) => {
+                (state.running, state.dialog) = (false, None);
+                self.send(Job::Reshape(size, topology));
+            }
+            Command::SelectAll => self.select_all(),
+            Command::Identify => self.with_selection(Job::Identify),
+            Command::Copy => self.with_selection(Job::Copy),
+            Command::Cut => self.with_selection(Job::Cut),
+            Command::Clear => self.with_selection(|region| Job::Edit(ToolEdit::Clear(region))),
+            Command::Paste => self.with_clipboard(desktop, Job::Paste),
+            Command::Turn(turn) => self.turn(turn),
+            Command::Fill => self.fill(),
+            Command::SetFillDensity(density) => state.fill_density = density,
+            Command::Cancel => self.cancel(),
+
+            Command::SetRule(rule) => {
+                state.pending_rule = Some(rule.clone());
+                self.send(Job::SetRule(rule));
+            }
+            Command::UseRule(name) => self.conclude(Job::UseRule(name)),
+            Command::ReloadRule => self.send(Job::ReloadRule),
+            Command::Reload => self.send(Job::Reload),
+
+            Command::SetViewport(rect, pixels_per_point) => {
+                state.viewport.set_viewport(rect, pixels_per_point)
+            }
+            Command::Pan(points) => self.steer().pan(points),
+            Command::Zoom(factor, at) => self.steer().zoom(factor, at),
+            Command::ZoomBy(direction) => {
+                let at = state.pointer.unwrap_or(state.viewport.rect().center());
+                self.steer().zoom(if direction == Direction::Up { 2.0 } else { 0.5 }, at);
+            }
+            Command::Rotate(direction) => {
+                state.viewport.rotate(if direction == Direction::Up { 15.0 } else { -15.0 })
+            }
+            Command::Centre(anchor, point) => self.steer().centre(anchor, point),
+            Command::Fit => self.fit(),
+            Command::ToggleFollow => self.set_following(!self.state.following),
+            Command::Visit(place) => {
+                state.viewport.visit(place);
+                state.pinned = Some(place.into());
+            }
+            Command::ShowWorld(world) => state.viewport.show_world(world),
+            Command::NextWorld(direction) => self.next_world(direction),
+            Command::SetLook(look) => state.viewport.set_look(look),
+            Command::ToggleTorus => self.toggle_torus(),
+            Command::ToggleMinimap => state.minimap_is_on ^= true,
+            Command::TogglePanel => {
+                state.side_panel ^= true;
+                self.send(Job::Count(self.state.side_panel));
+            }
+            Command::ToggleFullscreen => desktop.toggle_fullscreen(),
+
+            Command::Film(command) => self.apply_to_film(command, desktop),
+
+            Command::Ask(question) => self.ask(question),
+            Command::Dismiss => (state.dialog, self.after_save, self.after_script) = (None, None, None),
+            Command::DismissNotices => state.notices.clear(),
+            Command::Browse(purpose, start) => desktop.browse(purpose, &start),
+            Command::Choose(purpose, path) => self.choose(purpose, path, desktop),
+            Command::Save => self.save(),
+            Command::SaveAs(path) => self.save_to(path, true),
+            Command::Screenshot(path) => {
+                self.conclude(Job::Screenshot(path, self.state.viewport.shot.clone()))
+            }
+            Command::UsePalette(path) => self.conclude(Job::ReadPalette(path)),
+            Command::DeleteCopy(folder) => self.send(Job::FindCopies { delete: Some(folder) }),
+            Command::Leave(departure) => self.ask_to_leave(departure, desktop),
+            Command::SaveAndLeave(departure) => {
+                self.after_save = Some(departure);
+                self.save();
+            }
+            Command::DiscardAndLeave(departure) => self.leave(departure, desktop),
+        }
+        self.aim_inspector();
+        self.aim_minimap();
+    }
+
+    pub fn receive(&mut self, report: Report, desktop: &mut dyn Desktop) {
+        let state = &mut self.state;
+        match report {
+            Report::Status(status) => self.update(*status),
+            Report::Opened(status) => {
+                (self.opens, self.minimap) = (self.opens - 1, None);
+                state.replace_field(*status, self.opening == Some(Source::Again));
+                if matches!(self.opening, Some(Source::Scene(_))) {
+                    self.run();
+                }
+            }
+            Report::NotOpened => self.opens -= 1,
+            // The window takes these, since they need its device or end it.
+            Report::Picture(_) | Report::Minimap(_) | Report::Panicked => {}
+            Report::ScenePicture(name, picture) => drop(state.scene_pictures.insert(name, picture)),
+            Report::Palette(palette) => {
+                state.viewport.set_look(Look { palette, ..state.viewport.shot.look.clone() })
+            }
+            Report::FilmOpened(film) => self.open_film(film),
+            Report::FilmSet => self.film_changes -= 1,
+            // A change that is still on its way will replace this in the worker too.
+            Report::FilmRestored(_) if self.film_changes > 0 => {}
+            Report::FilmRestored(script) => (state.film.script, self.film_input) = (script, None),
+            Report::Copies(offers) => self.offer(offers),
+            Report::ScriptSaved(script) => self.script_saved(script, desktop),
+            Report::Recording(progress) => state.film.recording = progress,
+            Report::Counted(step, sample) => state.samples.insert(step, sample),
+            Report::ChangedFrom(step) => state.samples.forget_from(step),
+            Report::LiveCells(live, purpose) => self.use_live_cells(live, purpose),
+            Report::InputChanged => self.reload_cells(desktop),
+            Report::Busy(doing) => state.busy = Some(doing),
+            Report::Stopped => state.running = false,
+            Report::CaughtUp(mark) => {
+                state.keeping_up = mark == self.sent;
+                if state.keeping_up {
+                    (self.editing, state.pending_rule) = (false, None);
+                    self.choose_accepted_name(desktop);
+                }
+            }
+            Report::Picked(picked) => {
+                state.brush.state = picked;
+                state.tool = Tool::Draw;
+            }
+            Report::Copied(text) => desktop.set_clipboard(text),
+            Report::Pasted(clip) => (state.gesture, state.selection) = (Some(Gesture::Paste(clip)), None),
+            Report::Saved { path, whole } => self.saved(path, whole, desktop),
+            Report::NotSaved => (self.saves, self.after_save) = (self.saves - 1, None),
+            Report::Conflict(path, conflict) => {
+                (self.saves, state.running) = (self.saves - 1, false);
+                state.dialog = Some(Dialog::Conflict(path, conflict));
+            }
+            Report::Note(text) => self.note(text),
+            Report::Failed(text) => {
+                (self.after_save, self.after_script) = (None, None);
+                self.post(Notice { text, expires: None });
+            }
+        }
+        self.aim_inspector();
+        self.aim_minimap();
+    }
+
+    /// Drops the notices that have had their time.
+    pub fn expire_notices(&mut self, now: Instant) {
+        self.state.notices.retain(|notice| notice.expires.is_none_or(|expires| now < expires));
+    }
+
+    fn update(&mut self, status: Status) {
+        let state = &mut self.state;
+        state.viewport.set_worlds(&status.worlds);
+        state.viewport.set_run(status.step, status.rule.is_hexagonal());
+        if status.reshapes != state.status.reshapes {
+            (state.samples, state.selection, state.pinned) = (Samples::default(), None, None);
+            state.viewport.fit(status.first_live_cells);
+        }
+        state.selection.take_if(|selection| selection.corner.world as usize >= status.worlds.sizes.len());
+        if usize::from(state.brush.state) >= status.rule.state_count()
+            || !status.rule.has_states_like(&state.status.rule)
+        {
+            state.brush.state = status.rule.first_live_state();
+        }
+        (state.status, state.busy) = (status, None);
+        if !state.allows(&Command::SetTool(state.tool)) {
+            state.tool = Tool::Move;
+        }
+        self.renew_suggestion();
+    }
+
+    /// True, with a note, if the job would reach another field than the one shown.
+    fn refuses(&mut self, job: &Job) -> bool {
+        let refuses = self.opens > 0 && job.is_for_the_field_shown();
+        if refuses {
+            self.after_save = None;
+            self.note("That was not done, since another field is being opened.");
+        }
+        refuses
+    }
+
+    fn send(&mut self, job: Job) {
+        if self.refuses(&job) {
+            return;
+        }
+        match job {
+            Job::Open(_) => self.opens += 1,
+            Job::Save { .. } => self.saves += 1,
+            Job::SetFilm { .. } => (self.film_changes, self.after_save) = (self.film_changes + 1, None),
+            // The save that a departure waits for would not hold this edit.
+            Job::Edit(_) | Job::Cut(_) | Job::Reshape(..) | Job::Undo | Job::Redo => {
+                (self.editing, self.after_save) = (true, None)
+            }
+            _ => {}
+        }
+        self.sent += 1;
+        self.state.keeping_up = false;
+        // If the worker has died, the window finds that out when it looks for reports.
+        for job in [job, Job::Mark(self.sent)] {
+            self.jobs.send(job).ok();
+        }
+    }
+
+    /// Sends a job that stops the run.
+    fn halt(&mut self, job: Job) {
+        self.state.running = false;
+        self.send(job);
+    }
+
+    /// Sends the job that a dialog was about.
+    fn conclude(&mut self, job: Job) {
+        self.state.dialog = None;
+        self.send(job);
+    }
+
+    fn aim_inspector(&mut self) {
+        let place = self.state.cell_in_question().filter(|_| self.state.side_panel);
+        if place != self.state.inspected {
+            self.state.inspected = place;
+            self.send(Job::Inspect(place));
+        }
+    }
+
+    /// The world that a command means if it can act on only one.
+    fn current_world(&self) -> u32 {
+        self.state.viewport.world().unwrap_or(0)
+    }
+
+    /// Says something for about as long as it takes to read.
+    pub fn note(&mut self, text: impl Into<String>) {
+        let text = text.into();
+        let time = Duration::from_millis(2500 + 50 * text.len() as u64);
+        self.post(Notice { text, expires: Some(platform::now() + time) });
+    }
+
+    fn post(&mut self, notice: Notice) {
+        let notices = &mut self.state.notices;
+        notices.retain(|other| other.text != notice.text);
+        notices.push(notice);
+        notices.drain(..notices.len().saturating_sub(MAX_NOTICES));
+    }
+}
