@@ -48,7 +48,7 @@ impl Gpu {
         if let Some(pipeline) = cache().get(&key).and_then(|pipeline| pipeline.downcast_ref::<P>()) {
             return Ok(pipeline.clone());
         }
-        log::debug!("compiling the shader `{}`", shader.label());
+        log::debug!("compiling the kernel `{}`", shader.label());
         let pipeline = build()?;
         self.check()?;
         let mut cache = cache();

@@ -116,7 +116,8 @@ fn cpu_notes(rule: &Rule) -> Vec<String> {
     }
     match (rule.algorithm(), rule.table()) {
         (_, Some(Table::Walk(walk))) if walk.can_run_out() => {
-            notes.push(format!("a cell that has found no rule after {} tests", Walk::TURN_LIMIT));
+            let (thousands, rest) = (Walk::TURN_LIMIT / 1000, Walk::TURN_LIMIT % 1000);
+            notes.push(format!("a cell that has found no rule after {thousands},{rest:03} tests"));
         }
         (Algorithm::Local(_), Some(table)) if table.can_defer() => {
             notes.push("the neighbourhoods that the table had no room for".into());

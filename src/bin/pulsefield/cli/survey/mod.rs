@@ -57,7 +57,9 @@ struct Outputs {
 
 pub(super) fn execute(args: Args) -> Result<()> {
     let survey = args.survey()?;
-    args.check_outputs(&Inputs::default())?;
+    let mut list = Inputs::default();
+    args.rules.iter().for_each(|path| list.add(path));
+    args.check_outputs(&list)?;
     let mut survey = survey.start(args.steps)?;
     // The first check spares a long wait. This one also knows the input and every rule's file.
     args.check_outputs(survey.inputs())?;

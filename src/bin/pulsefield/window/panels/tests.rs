@@ -256,7 +256,8 @@ fn a_scene_or_a_new_field_is_chosen() {
     click(&mut panels, "Mix");
     panels.get_by_label_contains("add up to 1.4");
     let mixed = NewField { start: Start::Mix(Vec::new()), ..field.clone() };
-    assert_eq!(mixed.settings().unwrap().start, Some(Start::Mix(vec![("1".into(), 0.3)])));
+    // Under the pulse rule, 192 is the first pulser. State 1 would leave the field empty.
+    assert_eq!(mixed.settings().unwrap().start, Some(Start::Mix(vec![("192".into(), 0.3)])));
 
     let mut panels = with_dialog(Dialog::NewField(NewField { size: "big".into(), ..field }));
     panels.get_by_label_contains("`big` is no size");
