@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use super::edges::Complement;
 use super::golly::{Equivalent, Icons, Wolfram};
 use super::saved::SavedRule;
+use super::table::Table;
 use super::tally::{Counter, POPULATION, PlaneTest, Tally};
 use super::{Algorithm, Parameter, Rule, RuleInfo};
 use crate::error::{Error, Result, Setting, message};
@@ -52,9 +53,12 @@ pub(crate) trait Family: RuleInfo + Debug + Send + Sync {
         SavedRule::Rulestring(self.name().into())
     }
 
-    /// What to give Golly in its place. `None` if Golly knows the rule as it is, or cannot run it at all.
+    /// What to give Golly in its place. With `None`, a pattern's header has the rule's own name, which is right if Golly knows
+    /// that, and all that can be done if Golly cannot run the rule.
     fn equivalent(&self) -> Option<Equivalent> {
-        None
+        let Algorithm::Local(local) = self.algorithm() else { return None };
+        let Table::Diagram(diagram) = local.table() else { return None };
+        Equivalent::of(diagram, self.state_count())
     }
 
     /// The states that the numbers in another rule's pattern become.

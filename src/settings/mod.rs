@@ -1,5 +1,5 @@
 //! What to simulate, and how. Flags, film scripts, Python's keyword arguments and the window's forms all fill in the
-//! one struct here, so a new setting needs a field in it and the code that acts on it.
+//! one struct here. The first three offer each of its fields without being told.
 
 mod choices;
 pub(crate) mod typed;
@@ -133,6 +133,11 @@ impl Settings {
     /// Only those that describe the field. A film's script can hold these.
     pub(crate) fn of_field(&self) -> Self {
         self.on_machine_of(&Self::default())
+    }
+
+    /// Those that only a generated start has, each with whether it is given. An input with cells of its own refuses them.
+    pub(crate) fn for_generated_start(&self) -> Vec<(&'static str, bool)> {
+        vec![("start", self.start.is_some()), ("colours", self.colours.is_some())]
     }
 
     /// The name of the first that is given of those that only the pulse rule has.

@@ -220,9 +220,9 @@ fn from_scene(settings: &Settings, path: &Path) -> Result<Loaded> {
             return Err(Error::input(message![cause, Setting::named("rule")]));
         }
         // The close-up is of the scene's own cells.
-        let has_own_cells = (settings.size, settings.edges, settings.start.as_ref(), settings.seed)
+        let is_unchanged = (settings.size, settings.edges, settings.start.as_ref(), settings.seed)
             == (None, None, None, None);
-        let close_up = scene.close_up.filter(|_| has_own_cells && settings.rule.is_none());
+        let close_up = scene.close_up.filter(|_| is_unchanged && settings.rule.is_none());
         Loaded { close_up, ..from_pulse_scene(settings, scene)? }
     } else if let Some(built_in) = lookup::built_in(&name) {
         from_built_in(settings, built_in)?

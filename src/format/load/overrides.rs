@@ -71,7 +71,7 @@ impl Settings {
     /// One of Wolfram's odd rules gains its marker, until [`super::rows::take_marker`] has looked for that.
     pub(super) fn adjust_for_file(&self, file: &str, rule: Rule) -> Result<Rule> {
         let why = format!(" is for a generated start, and {file} has cells of its own");
-        refuse_given(&[("start", self.start.is_some()), ("colours", self.colours.is_some())], &why)?;
+        refuse_given(&self.for_generated_start(), &why)?;
         let is_seed_unused = self.seed.is_some() && !rule.has_chance();
         refuse_given(&[("seed", is_seed_unused)], &format!("{why}, under a rule with no chance"))?;
         let has_marker = rule.family().row_rule().is_some_and(Wolfram::is_odd);

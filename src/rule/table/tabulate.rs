@@ -3,8 +3,10 @@
 use crate::field::CENTRE;
 use crate::rule::table::{Answer, Branch, Diagram, DiagramBuilder, Neighbourhood};
 
-/// Trying every neighbourhood would take too long, so `alike(centre, slot, state)` gives the lowest state that has
-/// the same effect as `state` in that slot of the ring. `next` is asked only about those lowest states.
+/// The diagram that gives the same states as `next`.
+///
+/// With many states, trying every neighbourhood would take too long. So `alike(centre, slot, state)` gives the lowest state that has
+/// the same effect as `state` in that slot of the ring, and `next` is asked only about those. With few, it can just give `state`.
 pub(crate) fn tabulate(
     states: usize,
     alike: impl Fn(u8, usize, u8) -> u8,
