@@ -78,6 +78,8 @@ mod survey;
 
 #[cfg(feature = "cli")]
 pub mod bench;
+#[cfg(feature = "cli")]
+pub mod doctor;
 
 pub use colour::shades::Shades;
 pub use colour::{Look, Palette, Rgb, Scheme, TimeLook};

@@ -4,10 +4,10 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-# A software adapter and its validation layer, a display to drive the window on, and the peers to compare with.
+# Two software adapters (Chromium has the second), a validation layer, a compiler for HLSL, a display to drive the window on, and the peers to compare with.
 packages=(
-  mesa-vulkan-drivers libvulkan1 vulkan-validationlayers
-  xvfb xdotool libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1
+  mesa-vulkan-drivers libvulkan1 libvulkan-dev vulkan-validationlayers chromium-common glslang-tools
+  xvfb xdotool xclip libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1
   golly ffmpeg
 )
 
@@ -26,9 +26,9 @@ if command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; then
     "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
   fi
 else
-  programs=(bgolly ffmpeg ffprobe python3)
+  programs=(bgolly glslangValidator ffmpeg ffprobe python3)
   # The tests that drive the window are built only on Linux.
-  [[ $(uname -s) != Linux ]] || programs+=(Xvfb xdotool)
+  [[ $(uname -s) != Linux ]] || programs+=(Xvfb xdotool xclip cc)
   for program in "${programs[@]}"; do
     if ! command -v "$program" >/dev/null; then
       echo "The tests need $program. Install your system's equivalents of Debian's ${packages[*]}." >&2

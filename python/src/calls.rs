@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use pulsefield::Error;
-use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyUserWarning, PyValueError};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyRuntimeWarning, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
 pyo3::create_exception!(
@@ -21,6 +21,16 @@ pub fn warn<'a>(py: Python, notes: impl IntoIterator<Item = &'a String>) -> PyRe
     notes
         .into_iter()
         .try_for_each(|note| PyErr::warn(py, &category, &CString::new(note.replace('\0', " "))?, 1))
+}
+
+/// Raises a `RuntimeWarning`. The run cannot stop here, so a warning that has been made an error is only printed.
+pub fn warn_of_failover(news: &str) {
+    Python::attach(|py| {
+        let text = CString::new(news.replace('\0', " ")).unwrap_or_default();
+        if let Err(error) = PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), &text, 1) {
+            error.write_unraisable(py, None);
+        }
+    });
 }
 
 /// Lets other Python threads run during `work`.

@@ -31,7 +31,7 @@ pub fn builder(
             folders.extract::<PathBuf>().map(|folder| vec![folder]).or_else(|_| folders.extract());
         settings.rule_path = named(py, "rule_path", one_or_many)?;
     }
-    let builder = Builder::from(settings);
+    let builder = Builder::from(settings).on_failover(crate::calls::warn_of_failover);
     match (input, cells) {
         (Some(_), Some(_)) => Err(PyTypeError::new_err("give input or cells, not both")),
         (Some(input), None) => Ok(match input.cast::<PyBytes>() {

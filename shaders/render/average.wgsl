@@ -92,17 +92,16 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
             }
         }
 
-        #for b in BLOCKS_IN_WORD
-        {
-            let left = (first.x + $bu) * BLOCK;
-            let local = within(cutout, first + vec2u($bu, 0u), slab);
+        // This is a real loop, since SwiftShader never finishes compiling 32 copies of it.
+        for (var block = 0u; block < BLOCKS_IN_WORD; block++) {
+            let left = (first.x + block) * BLOCK;
+            let local = within(cutout, first + vec2u(block, 0u), slab);
             if left < slab.width && all(local < cutout.size) {
-                let texel = texel_of(sums[$b], background, min(BLOCK, slab.width - left), bottom - top);
-                let flagged = SHADES == 0u && (occupied >> ($bu * BLOCK)) << (32u - BLOCK) != 0u;
+                let texel = texel_of(sums[block], background, min(BLOCK, slab.width - left), bottom - top);
+                let flagged = SHADES == 0u && ((occupied >> (block * BLOCK)) << (32u - BLOCK)) != 0u;
                 textureStore(sheet, sheet_position(address(cutout, local)), vec4u(texel | select(0u, OCCUPIED, flagged)));
             }
         }
-        #end
         continuing {
             item += LANES;
             break if item >= items;

@@ -62,10 +62,10 @@ fn take_round(job: Job, tile: Tile, kept_rows: u32, thread: u32, steps: u32, is_
     rows[$row] = load_row(tile, source);
     source = next_row(tile.slab, source);
     #end
-    if IS_RESIDENT == 1u {
-        // The back is about to be overwritten, and other invocations may still be loading from it.
-        storageBarrier();
-    }
+    #if IS_RESIDENT
+    // The back is about to be overwritten, and other invocations may still be loading from it.
+    storageBarrier();
+    #end
 
     var in_step: array<u32, max(EVENTS, 1u)>;
     var drawn = vec4u();

@@ -5,6 +5,10 @@
 @group(0) @binding(1) var<storage> slabs: array<Slab>;
 @group(0) @binding(2) var<storage> work: Work;
 @group(0) @binding(3) var<storage> front: array<u32>;
+#if IS_RESIDENT
+// Between the rounds of one pass, invocations read what others have written here.
+@coherent
+#end
 @group(0) @binding(4) var<storage, read_write> back: array<u32>;
 @group(0) @binding(5) var<storage, read_write> flags: array<atomic<u32>>;
 @group(0) @binding(6) var<storage, read_write> status: Status;

@@ -32,7 +32,7 @@ const STRIPS_PER_COLUMN = STRIPS / COLUMNS;
 var<workgroup> sides: array<u32, 2u * WORLD_WORDS>;
 #end
 #if NOT_RESIDENT
-@group(0) @binding(5) var<storage, read_write> sides: array<u32>;
+@coherent @group(0) @binding(5) var<storage, read_write> sides: array<u32>;
 #end
 
 struct Strip {

@@ -38,8 +38,8 @@ pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
     let timings: Vec<_> = windows.into_iter().map(|(.., times)| Timing::from_samples(times)).collect();
     let name = |side| format!("{viewport} frame of a whole {side}x{side} field, paused and panning");
     Ok(vec![
-        Figure::time(name(sides[0]), timings[0]),
-        Figure::time(name(sides[1]), timings[1]),
+        Figure::time(name(sides[0]), &timings[0]),
+        Figure::time(name(sides[1]), &timings[1]),
         Figure::ratio(
             "frame of the larger field over that of the smaller",
             timings[1].median / timings[0].median,

@@ -119,14 +119,14 @@ impl Bench<'_> {
             |times: Vec<Duration>| Timing::from_samples(times.iter().map(Duration::as_secs_f64).collect());
         let cpu = (cpu.len() == self.runs).then(|| timing(cpu));
         let [golly, hash, auto] = [golly, hash, auto].map(timing);
-        let best = cpu.map_or(hash.median, |cpu| cpu.median.min(hash.median));
+        let best = cpu.as_ref().map_or(hash.median, |cpu| cpu.median.min(hash.median));
         let named = |what: &str| format!("{} to 2^{power}: {what}", row.name);
         let mut figures = vec![
-            Figure::time(named(&format!("bgolly's {}", row.algorithm)), golly),
-            Figure::time(named("hash"), hash),
-            Figure::time(named("auto"), auto),
+            Figure::time(named(&format!("bgolly's {}", row.algorithm)), &golly),
+            Figure::time(named("hash"), &hash),
+            Figure::time(named("auto"), &auto),
         ];
-        match cpu {
+        match &cpu {
             Some(cpu) => figures.push(Figure::time(named("cpu"), cpu)),
             None if cpu_limit.is_zero() => {}
             None => figures.push(Figure::count(

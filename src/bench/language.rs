@@ -128,7 +128,7 @@ pub(super) fn compile(session: &mut Session) -> Result<()> {
             std::hint::black_box(parse(&text)?.table());
             Ok::<_, Error>(())
         })?;
-        session.report.figures.push(Figure::time(format!("parsing and compiling {name}"), timing));
+        session.report.figures.push(Figure::time(format!("parsing and compiling {name}"), &timing));
     }
     Ok(())
 }

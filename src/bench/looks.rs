@@ -28,7 +28,7 @@ pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
             let timings = time_frames(gpu, || make_run(gpu, size), resolution, frames)?;
             figures.push(Figure::time(
                 format!("{name} {size}: a step and a plain {resolution} frame"),
-                timings[0],
+                &timings[0],
             ));
             figures.extend(TimeLook::ALL.iter().zip(&timings).skip(1).map(|(look, timing)| {
                 Figure::ratio(

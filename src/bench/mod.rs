@@ -9,12 +9,14 @@
 mod baselines;
 mod chart;
 mod circuits;
+mod compare;
 mod frames;
 mod golly;
 mod hardware_plan;
 mod hashlife;
 mod language;
 mod looks;
+mod machine;
 mod recording;
 mod report;
 mod session;
@@ -25,15 +27,19 @@ mod timing;
 mod tune;
 mod wormholes;
 
-use report::Machine;
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use compare::Earlier;
+pub(crate) use machine::Machine;
 pub use report::Report;
 use session::Session;
 use stepping::Peer;
-use sysinfo::{CpuRefreshKind, System};
 
-use crate::engine::{self, Backend};
+use crate::engine::Backend;
 use crate::error::{Error, Result};
 use crate::field::Size;
+use crate::format::load::load;
 use crate::gpu::Gpu;
 use crate::settings::Settings;
 
@@ -150,6 +156,10 @@ const CIRCLE: Peer =
 pub struct BenchPlan {
     /// They are measured in this order.
     pub workloads: Vec<Workload>,
+    /// A rule of the user's, which is measured after them.
+    pub rule: Option<String>,
+    /// A file with an earlier report, to give the ratios to.
+    pub compare: Option<PathBuf>,
     /// `auto` is both `gpu`, if there is an adapter, and `cpu`.
     pub backend: Backend,
     /// Part of an adapter's name.
@@ -166,7 +176,10 @@ pub struct BenchPlan {
 
 /// `finished` is called after each workload.
 pub fn measure(plan: &BenchPlan, finished: impl Fn()) -> Result<Report> {
-    let mut report = Report::default();
+    let earlier = plan.compare.as_deref().map(Earlier::read).transpose()?;
+    let (version, date) =
+        (env!("CARGO_PKG_VERSION"), humantime::format_rfc3339_seconds(SystemTime::now()).to_string());
+    let mut report = Report { version, date, quick: plan.quick, ..Report::default() };
     let gpu = match Gpu::open(plan.adapter.as_deref()) {
         Ok(gpu) => Some(gpu),
         Err(cause) if plan.backend == Backend::Gpu || plan.tune || plan.adapter.is_some() => {
@@ -186,7 +199,7 @@ pub fn measure(plan: &BenchPlan, finished: impl Fn()) -> Result<Report> {
         Backend::Auto => vec![Backend::Cpu],
         backend => vec![backend],
     };
-    report.machine = machine(gpu.as_ref());
+    report.machine = Machine::with(gpu.as_ref());
     let session = &mut Session { gpu, backends, size: plan.size, runs: plan.runs, quick: plan.quick, report };
     if plan.tune {
         let gpu = session
@@ -196,6 +209,8 @@ pub fn measure(plan: &BenchPlan, finished: impl Fn()) -> Result<Report> {
         tune::tune(session, &gpu, &plan.workloads, finished)?;
         return Ok(std::mem::take(&mut session.report));
     }
+    let users_soup =
+        plan.rule.as_ref().map(|rule| load(&stepping::soup(rule, session.size_or(2048), 0.5))).transpose()?;
     for &workload in &plan.workloads {
         match workload {
             Workload::Pulse => stepping::pulse(session),
@@ -235,7 +250,11 @@ pub fn measure(plan: &BenchPlan, finished: impl Fn()) -> Result<Report> {
         }?;
         finished();
     }
-    Ok(std::mem::take(&mut session.report))
+    users_soup.map_or(Ok(()), |soup| stepping::users_rule(session, &soup.setup))?;
+    let mut report = std::mem::take(&mut session.report);
+    earlier.iter().for_each(|earlier| earlier.compare(&mut report));
+    report.note_noise();
+    Ok(report)
 }
 
 /// Adds figures that only the `gpu` back end has.
@@ -243,18 +262,4 @@ fn on_gpu(session: &mut Session, measure: fn(&Session, &Gpu) -> Result<Vec<timin
     let figures = session.measured_gpu().map(|gpu| measure(session, gpu)).transpose()?;
     session.report.figures.extend(figures.into_iter().flatten());
     Ok(())
-}
-
-fn machine(gpu: Option<&Gpu>) -> Machine {
-    let processor = System::new().ok().and_then(|mut system| {
-        system.refresh_cpu_list(CpuRefreshKind::nothing());
-        system.cpus().first().map(|cpu| cpu.brand().trim().to_owned())
-    });
-    Machine {
-        processor: processor.unwrap_or_else(|| std::env::consts::ARCH.into()),
-        threads: rayon::current_num_threads(),
-        simd: engine::simd_name(),
-        adapter: gpu.map(Gpu::name),
-        software_adapter: gpu.is_some_and(Gpu::is_software),
-    }
 }

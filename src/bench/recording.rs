@@ -53,12 +53,9 @@ pub(super) fn measure(gpu: &Gpu, quick: bool) -> Result<Vec<Figure>> {
     let (mut run, (_, sink)) = (colonies(gpu, size)?, open(folder.path(), video)?);
     let whole = seconds(|| record_film(&mut run, &mut renderer, &script, sink, &|_| {}, &|| false).outcome)?;
 
-    let figure = |stage: &str, total: f64| Figure {
-        spread: None,
-        ..Figure::time(
-            format!("{size} {format}, per frame: {stage}"),
-            Timing::from_samples(vec![total / script.frames() as f64]),
-        )
+    let figure = |stage: &str, total: f64| {
+        let timing = Timing::from_samples(vec![total / script.frames() as f64]);
+        Figure::time(format!("{size} {format}, per frame: {stage}"), &timing)
     };
     Ok(vec![
         figure("4 steps alone", stepping),

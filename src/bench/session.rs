@@ -1,5 +1,7 @@
 //! Timing one start on each back end, and checking that they end alike.
 
+use cpu_time::ProcessTime;
+
 use super::baselines;
 use super::report::{Rate, Report};
 use super::timing::{Contender, LONG_ENOUGH, in_turns, seconds};
@@ -72,13 +74,7 @@ impl Session {
     }
 
     pub fn options(&self, backend: Backend, skip: bool) -> Options {
-        Options {
-            backend,
-            gpu: self.gpu.clone().map(Into::into).unwrap_or_default(),
-            skip,
-            history: Some(0),
-            ..Options::default()
-        }
+        Options { backend, gpu: self.gpu.clone(), skip, history: Some(0), ..Options::default() }
     }
 
     pub fn start(&self, setup: &Setup, backend: Backend, skip: bool) -> Result<Simulation> {
@@ -97,6 +93,8 @@ impl Session {
             let rates = in_turns(self.runs, self.least_seconds(), &mut contenders)?;
             let rate = &mut outcome.rate;
             (rate.steps, rate.cells_per_second, rate.spread) = (steps, rates[0].median, rates[0].spread);
+            rate.samples = rates[0].samples.clone();
+            self.add_costs(Trial { steps, ..trial }, outcome.backend, rate)?;
             rate.ratios = names
                 .into_iter()
                 .zip(&rates[1..])
@@ -105,6 +103,22 @@ impl Session {
             Ok(outcome)
         };
         self.checked(trial)?.into_iter().map(time_on).collect()
+    }
+
+    /// Runs a trial once more, with the clocks that could disturb the timed runs.
+    fn add_costs(&self, trial: Trial, backend: Backend, rate: &mut Rate) -> Result<()> {
+        let mut run = self.start(trial.setup, backend, trial.skip)?;
+        run.wait()?;
+        let mut take_steps = || {
+            let began = ProcessTime::now();
+            Ok((time_steps(&mut run, trial.steps)?, began.elapsed().as_secs_f64()))
+        };
+        ((rate.seconds, rate.cpu_seconds), rate.gpu_seconds) =
+            match self.gpu.as_ref().filter(|_| backend == Backend::Gpu) {
+                Some(gpu) => gpu.time_passes(take_steps)?,
+                None => (take_steps()?, None),
+            };
+        Ok(())
     }
 
     /// A trial as a rival of another. Its result is not checked.
@@ -183,15 +197,13 @@ impl TrialResult {
     fn untimed(Trial { workload, setup, steps, skip, .. }: Trial, run: &Simulation) -> Self {
         let rate = Rate {
             workload,
+            rule: setup.rule.name().into(),
             size: setup.worlds[0].size.to_string(),
             steps,
             backend: run.backend().name(),
             skipping: skip,
             kernel: run.kernel(),
-            cells_per_second: 0.0,
-            spread: 0.0,
-            checked_against: "",
-            ratios: Default::default(),
+            ..Rate::default()
         };
         Self { backend: run.backend(), rate, traffic: run.traffic() }
     }

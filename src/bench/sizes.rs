@@ -38,13 +38,15 @@ pub(super) fn measure(session: &mut Session) -> Result<()> {
                 if end != expected {
                     return Err(disagreement(first.name(), backend.name(), workload));
                 }
-                let Timing { median: cells_per_second, spread } = timing;
+                let Timing { median: cells_per_second, spread, samples } = timing;
                 session.report.sizes.push(SizeRate {
                     workload,
                     backend: backend.name(),
                     side,
                     cells_per_second,
                     spread,
+                    samples,
+                    over_earlier: None,
                 });
             }
         }

@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::field::start::Start;
 use crate::field::{Rect, Size, Topology};
 use crate::format::load::{Loaded, find_rule, load};
+use crate::rule::Algorithm;
 use crate::settings::Settings;
 use crate::setup::Setup;
 
@@ -53,7 +54,7 @@ pub(super) fn dense<'a>(
     Trial { workload, setup, steps: session.steps(steps), skip: false, is_steady: true }
 }
 
-/// The plain way to step on a back end, which every dense rate is shown against.
+/// The plain way to step the pulse rule on a back end, which that rule's dense rates are shown against.
 fn baseline(session: &Session, backend: Backend) -> Result<(&'static str, Contender<'static>)> {
     let size = session.size_or(4096);
     let fits = session.gpu.as_ref().is_none_or(|gpu| baselines::one_cell_fits(gpu, size));
@@ -68,7 +69,7 @@ fn baseline(session: &Session, backend: Backend) -> Result<(&'static str, Conten
     })
 }
 
-/// Records a trial's rates, with their ratio to another trial if there is one, and to the baseline if they are dense.
+/// Records a trial's rates, with their ratio to another trial if there is one, and to the baseline if that does the same work.
 pub(super) fn record(
     session: &mut Session,
     trial: Trial,
@@ -76,7 +77,8 @@ pub(super) fn record(
 ) -> Result<()> {
     let rivals = |backend| {
         let other = other.map(|(name, other)| Ok((name, session.rival(other, backend)?)));
-        other.into_iter().chain((!trial.skip).then(|| baseline(session, backend))).collect()
+        let has_baseline = !trial.skip && matches!(trial.setup.rule.algorithm(), Algorithm::Pulse(_));
+        other.into_iter().chain(has_baseline.then(|| baseline(session, backend))).collect()
     };
     let outcomes = session.time(trial, &rivals)?;
     session.record(outcomes);
@@ -88,7 +90,7 @@ pub(super) fn pulse(session: &mut Session) -> Result<()> {
     record(session, dense(session, "pulse", &setup, STEPS), None)
 }
 
-/// The pulse rule with the spin and the colours of `request`, against the plain one.
+/// The pulse rule with the spin and the colours of `settings`, against the plain one.
 pub(super) fn pulse_variant(
     session: &mut Session,
     workload: &'static str,
@@ -103,6 +105,13 @@ pub(super) fn pulse_variant(
     let (setup, plain) = (load(&settings)?.setup, plain_pulse(session.size_or(4096))?);
     let other = ("plain_pulse", dense(session, "pulse", &plain, STEPS));
     record(session, dense(session, workload, &setup, 105), Some(other))
+}
+
+/// A soup under the user's rule, against a soup of Life of the same size.
+pub(super) fn users_rule(session: &mut Session, setup: &Setup) -> Result<()> {
+    let life = life(setup.worlds[0].size)?;
+    let other = ("life", dense(session, "rule", &life, STEPS));
+    record(session, dense(session, "rule", setup, 15), Some(other))
 }
 
 /// One spark, with skipping. A dense rate does not depend on the cells, so it is taken over fewer steps.
@@ -154,8 +163,8 @@ pub(super) fn against_golly(session: &mut Session, peer: &Peer) -> Result<()> {
         return Ok(());
     }
     let Loaded { setup, rule_file, .. } = load(&soup(peer.rule, session.size_or(peer.side), peer.density))?;
-    let rivals = |backend| {
-        let mut rivals = vec![baseline(session, backend)?];
+    let rivals = |_| {
+        let mut rivals = Vec::new();
         if golly::is_installed() {
             let (start, steps) =
                 (session.start(&setup, Backend::Cpu, false)?, session.steps(peer.golly_steps));

@@ -56,7 +56,10 @@ fn time(session: &Session, backend: Backend) -> Result<[Figure; 2]> {
         &mut [whole_survey, session.rival(dense, backend)?],
     )?;
     Ok([
-        Figure::time(&name, Timing { median: cells / rates[0].median, ..rates[0] }),
+        Figure::time(
+            &name,
+            &Timing::from_samples(rates[0].samples.iter().map(|rate| cells / rate).collect()),
+        ),
         Figure::ratio(format!("{name}, over Life's dense rate"), rates[0].median / rates[1].median),
     ])
 }

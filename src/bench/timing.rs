@@ -10,11 +10,13 @@ use crate::error::Result;
 pub(super) const LONG_ENOUGH: f64 = 0.2;
 
 /// The seconds that some work took, or its rate, over several runs.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Timing {
     pub median: f64,
-    /// The slowest run less the quickest, as a share of the median.
-    pub spread: f64,
+    /// The largest sample less the smallest, as a share of the median. A single run has none.
+    pub spread: Option<f64>,
+    /// In the order in which they were taken.
+    pub samples: Vec<f64>,
 }
 
 impl Timing {
@@ -24,11 +26,11 @@ impl Timing {
         (0..runs).map(|_| seconds(&mut work)).collect::<Result<_>>().map(Self::from_samples)
     }
 
-    pub fn from_samples(mut samples: Vec<f64>) -> Self {
-        samples.sort_by(f64::total_cmp);
-        let last = samples.len() - 1;
-        let median = (samples[last / 2] + samples[last.div_ceil(2)]) / 2.0;
-        Self { median, spread: (samples[last] - samples[0]) / median }
+    pub fn from_samples(samples: Vec<f64>) -> Self {
+        let (mut sorted, last) = (samples.clone(), samples.len() - 1);
+        sorted.sort_by(f64::total_cmp);
+        let median = (sorted[last / 2] + sorted[last.div_ceil(2)]) / 2.0;
+        Self { median, spread: (last > 0).then(|| (sorted[last] - sorted[0]) / median), samples }
     }
 }
 
@@ -101,18 +103,25 @@ pub(crate) struct Figure {
     pub unit: &'static str,
     /// As in [`Timing`]; only a time has one.
     pub spread: Option<f64>,
+    /// The value over that in the report that this one is compared with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub over_earlier: Option<f64>,
 }
 
 impl Figure {
-    pub(super) fn time(name: impl Into<String>, timing: Timing) -> Self {
-        Self { name: name.into(), value: timing.median * 1e3, unit: "ms", spread: Some(timing.spread) }
+    fn new(name: impl Into<String>, value: f64, unit: &'static str) -> Self {
+        Self { name: name.into(), value, unit, spread: None, over_earlier: None }
+    }
+
+    pub(super) fn time(name: impl Into<String>, timing: &Timing) -> Self {
+        Self { spread: timing.spread, ..Self::new(name, timing.median * 1e3, "ms") }
     }
 
     pub(super) fn count(name: impl Into<String>, count: u64, unit: &'static str) -> Self {
-        Self { name: name.into(), value: count as f64, unit, spread: None }
+        Self::new(name, count as f64, unit)
     }
 
     pub(super) fn ratio(name: impl Into<String>, value: f64) -> Self {
-        Self { name: name.into(), value, unit: "times", spread: None }
+        Self::new(name, value, "times")
     }
 }

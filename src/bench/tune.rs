@@ -1,20 +1,18 @@
 //! `bench --tune`: timing each shape of the GPU's bit-sliced kernels, and keeping the best.
 
-use std::io::Write;
-
 use super::Workload;
 use super::report::TunedShape;
 use super::session::{Session, disagreement, time_steps};
 use super::stepping::soup;
 use super::timing::{Timing, steps_that_last};
 use crate::engine::tuned::{self, Tuned};
-use crate::engine::{Backend, Geometry, Needs, Options, Tuning};
+use crate::engine::{Backend, Geometry, Needs, Options, Tuning, cache};
 use crate::error::{Error, Result};
 use crate::field::Size;
 use crate::field::digest::digest;
 use crate::format::load::load;
 use crate::gpu::Gpu;
-use crate::platform::output::{self, PendingFile};
+use crate::platform::output::{self};
 use crate::settings::Settings;
 use crate::setup::Setup;
 use crate::simulation::{Counts, Simulation};
@@ -66,7 +64,7 @@ pub(super) fn tune(
     let sizes = session
         .size
         .map_or_else(|| sides.iter().map(|&side| Size::new(side, side)).collect(), |size| vec![size]);
-    let mut tuned = Tuned::read(&path);
+    let mut tuned = cache::read::<Tuned>(&path);
     for wanted in workloads {
         for &Kind { name, rule, spin, colours, .. } in KINDS.iter().filter(|kind| kind.workload == *wanted) {
             for &size in &sizes {
@@ -82,10 +80,7 @@ pub(super) fn tune(
                 session.report.tuned.push(shape);
                 // Tuning takes minutes, so what has been found is kept even if the rest is stopped.
                 tuned.set(gpu, &needs, size, geometry);
-                let mut file = PendingFile::create(&path)?;
-                let json = serde_json::to_vec_pretty(&tuned).map_err(|cause| file.failure(cause))?;
-                file.write_all(&json).map_err(|cause| file.failure(cause))?;
-                file.commit()?;
+                cache::write(&path, &tuned)?;
             }
         }
         finished();

@@ -1,24 +1,23 @@
 //! Makes the engines that store every cell of a bounded field, and picks among them.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 #[cfg(feature = "gpu")]
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Mutex, PoisonError};
 
 use super::complemented::Complemented;
 use super::cpu::CpuMachine;
+use super::failover::Failover;
 use super::packed::Packed;
 use super::positional::Positional;
+use super::preference::Preference;
 use super::reference::Reference;
 use super::{Backend, Engine, Options};
 use crate::error::{Error, Result};
 #[cfg(feature = "gpu")]
 use crate::gpu::{Gpu, adapter};
-use crate::rule::Algorithm;
 use crate::rule::edges::B0Cells;
 use crate::setup::Setup;
-
-/// Up to this many cells, the CPU takes a whole step in less time than a GPU needs to hand back the cells that its
-/// table could not decide.
-const SMALL_DEFERRING_CELLS: u64 = 1 << 20;
 
 pub(crate) struct Selected {
     pub engine: Box<dyn Engine>,
@@ -34,18 +33,51 @@ pub(super) struct Bounded {
     /// Whether a B0 rule runs through [`Complemented`]. This follows the user's field, so it also holds for the torus
     /// on which an open world is stored.
     has_golly_cells: bool,
-    /// Opened when it is first needed.
+    /// As in [`Options`] at first, and then as the run has been seen to behave.
+    pub steps_between_reads: AtomicU64,
+    /// How often a device has failed under this run.
+    failures: AtomicU32,
+    /// Opened when it is first needed, and again after a failure.
     #[cfg(feature = "gpu")]
-    gpu: OnceLock<Result<Gpu>>,
+    gpu: Mutex<Option<Result<Gpu>>>,
 }
 
 impl Bounded {
-    pub fn new(options: &Options, setup: &Setup) -> Self {
-        Self {
-            options: options.clone(),
+    pub fn new(options: &Options, setup: &Setup) -> Arc<Self> {
+        let mut tuning = options.tuning;
+        tuning.is_cautious |= options.backend == Backend::Auto && options.adapter.is_none();
+        Arc::new(Self {
+            options: Options { tuning, ..options.clone() },
             has_golly_cells: setup.b0_cells() == B0Cells::Golly,
+            steps_between_reads: options.steps_between_reads.into(),
+            failures: AtomicU32::new(0),
             #[cfg(feature = "gpu")]
-            gpu: OnceLock::new(),
+            gpu: Mutex::default(),
+        })
+    }
+
+    pub fn failures(&self) -> u32 {
+        self.failures.load(Ordering::Relaxed)
+    }
+
+    /// Whether a device has been opened, and not been given up since.
+    pub fn has_device(&self) -> bool {
+        #[cfg(feature = "gpu")]
+        return matches!(*self.gpu.lock().unwrap_or_else(PoisonError::into_inner), Some(Ok(_)));
+        #[cfg(not(feature = "gpu"))]
+        false
+    }
+
+    /// Notes a failure of the device. If it was lost, the next engine on the GPU gets a new one. Any other failure is the driver's,
+    /// and would only come again.
+    pub fn give_up_device(&self, cause: &Error) {
+        self.failures.fetch_add(1, Ordering::Relaxed);
+        log::info!("giving up the device: {cause}");
+        #[cfg(feature = "gpu")]
+        {
+            let mut gpu = self.gpu.lock().unwrap_or_else(PoisonError::into_inner);
+            let is_lost = gpu.as_ref().is_some_and(|gpu| gpu.as_ref().is_ok_and(|gpu| gpu.check().is_err()));
+            *gpu = (!is_lost).then(|| Err(cause.clone()));
         }
     }
 
@@ -57,34 +89,44 @@ impl Bounded {
         }
     }
 
-    /// `auto` takes a hardware GPU if there is one that holds the field, unless the CPU would be faster.
-    pub fn select(&self, setup: &Setup, backend: Backend) -> Result<Selected> {
-        let on = |backend: Backend| {
-            let engine = self.build(setup, backend)?;
-            log::info!(
-                "a field of {} steps on {}: {}",
-                setup.worlds[0].size,
-                backend.name(),
-                engine.kernel()
-            );
-            Ok(Selected { engine, backend, note: None })
+    /// An engine that starts on this back end. Under `auto`, it may leave that for another.
+    pub fn select(self: &Arc<Self>, setup: &Setup, backend: Backend) -> Result<Selected> {
+        let mut selected = self.select_first(setup, backend)?;
+        if self.options.backend == Backend::Auto {
+            let may_move = backend == Backend::Auto && selected.note.is_none();
+            selected.engine =
+                Box::new(Failover::new(self.clone(), setup, selected.engine, selected.backend, may_move));
+        }
+        Ok(selected)
+    }
+
+    /// `auto` takes a hardware GPU if there is one that can run the field, unless the CPU would be faster.
+    fn select_first(&self, setup: &Setup, backend: Backend) -> Result<Selected> {
+        let on = |backend: Backend| Ok(Selected { engine: self.build(setup, backend)?, backend, note: None });
+        let without_gpu = |cause: Error| {
+            log::info!("passing over the GPU: {cause}");
+            Ok(Selected { note: Some(format!("running on the CPU: {cause}")), ..on(Backend::Cpu)? })
         };
         match backend {
-            Backend::Auto if is_small_and_defers(setup) => {
-                log::info!(
-                    "passing over the GPU, since the field is small and its rule needs the CPU's help"
-                );
-                on(Backend::Cpu)
+            Backend::Auto => {
+                let preference = Preference::of(setup, self.options.is_one_of_many);
+                match preference.reason_for_cpu(self.steps_between_reads.load(Ordering::Relaxed)) {
+                    Some(reason) => {
+                        log::info!("passing over the GPU, since {reason}");
+                        on(Backend::Cpu)
+                    }
+                    None => on(Backend::Gpu).or_else(without_gpu),
+                }
             }
-            Backend::Auto => on(Backend::Gpu).or_else(|cause: Error| {
-                log::info!("passing over the GPU: {cause}");
-                Ok(Selected { note: Some(format!("running on the CPU: {cause}")), ..on(Backend::Cpu)? })
-            }),
+            // An adapter that was named is the first choice, but no longer once it has failed.
+            Backend::Gpu if self.options.backend == Backend::Auto => on(Backend::Gpu)
+                .or_else(|error| if error.is_device_failure() { without_gpu(error) } else { Err(error) }),
             backend => on(backend),
         }
     }
 
-    fn build(&self, setup: &Setup, backend: Backend) -> Result<Box<dyn Engine>> {
+    /// An engine that stays on this back end, which is not `auto`.
+    pub fn build(&self, setup: &Setup, backend: Backend) -> Result<Box<dyn Engine>> {
         let build = |setup: &Setup| -> Result<Box<dyn Engine>> {
             match backend {
                 Backend::Reference => Ok(Box::new(Reference::new(setup, self.options.max_worlds)?)),
@@ -96,12 +138,19 @@ impl Bounded {
             }
         };
         let build = |setup: &Setup| Positional::wrap(setup, build);
-        if self.has_golly_cells { Complemented::wrap(setup, build) } else { build(setup) }
+        let engine = if self.has_golly_cells { Complemented::wrap(setup, build) } else { build(setup) }?;
+        log::info!("a field of {} steps on {}: {}", setup.worlds[0].size, backend.name(), engine.kernel());
+        Ok(engine)
     }
 
     #[cfg(feature = "gpu")]
     fn on_gpu(&self, setup: &Setup) -> Result<Box<dyn Engine>> {
-        let gpu = self.gpu.get_or_init(|| self.open_gpu()).clone()?;
+        let gpu = self
+            .gpu
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get_or_insert_with(|| self.open_gpu())
+            .clone()?;
         Ok(Box::new(Packed::<super::gpu::GpuMachine>::new(gpu, setup, &self.options)?))
     }
 
@@ -112,27 +161,24 @@ impl Bounded {
 
     #[cfg(feature = "gpu")]
     fn open_gpu(&self) -> Result<Gpu> {
-        // Searching the drivers can take longer than a whole small run, and a program may make thousands of those.
-        static BEST: LazyLock<Option<wgpu::Adapter>> = LazyLock::new(|| adapter::all().into_iter().next());
+        /// A device that fails this often would go on doing so.
+        const MAX_FAILURES: u32 = 2;
+        if self.failures() >= MAX_FAILURES {
+            return Err(Error::device("the graphics device keeps failing"));
+        }
         let hardware_only = self.wanted() == Backend::Auto;
-        let adapter = match self.options.gpu.get() {
+        let adapter = match &self.options.gpu {
             Some(gpu) => gpu.adapter.clone(),
-            None if hardware_only => {
-                BEST.clone().ok_or_else(|| Error::run("no graphics adapter was found"))?
-            }
+            None if hardware_only => adapter::all()
+                .into_iter()
+                .next()
+                .ok_or_else(|| Error::run("no graphics adapter was found"))?,
             None => adapter::choose(self.options.adapter.as_deref(), None)?,
         };
         if hardware_only && adapter::is_software(&adapter) {
             let name = adapter.get_info().name;
             return Err(Error::run(format!("the only adapter, {name}, is software and slower")));
         }
-        self.options.gpu.get_or_open(|| Gpu::on(adapter)).cloned()
+        self.options.gpu.clone().map_or_else(|| Gpu::open(self.options.adapter.as_deref()), Ok)
     }
-}
-
-/// Whether the field is small, and its rule has chains, mirrors or wormholes.
-fn is_small_and_defers(setup: &Setup) -> bool {
-    let Algorithm::Matcher(rules_file) = setup.rule.algorithm() else { return false };
-    setup.worlds.iter().map(|world| world.size.cells()).sum::<u64>() <= SMALL_DEFERRING_CELLS
-        && (!setup.wormholes.is_empty() || rules_file.needs().any(|(_, needs)| !needs.is_empty()))
 }

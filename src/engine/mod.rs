@@ -1,11 +1,12 @@
 //! What steps a field: one trait, its back ends, and the one place that picks among them.
 //!
-//! The engines in `open`, `complemented` and `positional` wrap others. A default method would hide the inner engine's answer,
+//! The engines in `open`, `failover`, `complemented` and `positional` wrap others. A default method would hide the inner engine's answer,
 //! so a lint makes them define or forward every method of [`Engine`].
 
 mod bounded;
 mod complemented;
 pub(crate) mod cpu;
+mod failover;
 mod forward;
 #[cfg(feature = "gpu")]
 mod gpu;
@@ -15,6 +16,7 @@ mod options;
 mod packed;
 mod planes;
 mod positional;
+mod preference;
 mod reference;
 mod select;
 mod stand_in;
@@ -23,8 +25,8 @@ mod traffic;
 pub(crate) use bounded::Selected;
 pub(crate) use cpu::simd_name;
 #[cfg(feature = "gpu")]
-pub(crate) use gpu::{Needs, tuned};
-pub(crate) use options::{Options, Tuning};
+pub(crate) use gpu::{Needs, cache, health, tuned};
+pub(crate) use options::{Listener, Options, Tuning};
 #[cfg(test)]
 pub(crate) use packed::geometry::Cooperative;
 pub(crate) use packed::geometry::Geometry;

@@ -1,7 +1,10 @@
 //! How a run is to be computed. None of this changes its result.
 
+use std::fmt;
+use std::sync::Arc;
+
 #[cfg(feature = "gpu")]
-use crate::gpu::SharedGpu;
+use crate::gpu::Gpu;
 use crate::settings::{Backend, Settings};
 
 #[derive(Clone, Debug)]
@@ -9,9 +12,9 @@ pub(crate) struct Options {
     pub backend: Backend,
     /// Part of an adapter's name.
     pub adapter: Option<String>,
-    /// The device. If it is open already, `adapter` does not count.
+    /// The caller's device. With one, `adapter` does not count, and `auto` neither leaves it nor survives its loss.
     #[cfg(feature = "gpu")]
-    pub gpu: SharedGpu,
+    pub gpu: Option<Gpu>,
     /// Whether tiles that cannot change are left alone.
     pub skip: bool,
     /// Bytes for Back. 0 turns it off; `None` is enough for the field.
@@ -19,7 +22,40 @@ pub(crate) struct Options {
     pub max_worlds: u32,
     /// The least empty space around the cells of an open world. Tests make it thin, so that the field often grows.
     pub plane_margin: Option<u64>,
+    /// How many steps the caller expects to take between two looks at the field.
+    pub steps_between_reads: u64,
+    /// Whether the field stands for a survey's many worlds, which fill a GPU however small each is.
+    pub is_one_of_many: bool,
+    pub listener: Listener,
     pub tuning: Tuning,
+}
+
+/// Is told of a failure that a run survives, in words for the user.
+#[derive(Clone, Default)]
+pub(crate) struct Listener(pub Option<Arc<Tell>>);
+
+type Tell = dyn Fn(&str) + Send + Sync;
+
+impl Listener {
+    pub fn tell(&self, news: &str) {
+        log::warn!("{news}");
+        self.0.iter().for_each(|tell| tell(news));
+    }
+}
+
+impl fmt::Debug for Listener {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("Listener")
+    }
+}
+
+impl Options {
+    pub fn has_callers_device(&self) -> bool {
+        #[cfg(feature = "gpu")]
+        return self.gpu.is_some();
+        #[cfg(not(feature = "gpu"))]
+        false
+    }
 }
 
 impl From<&Settings> for Options {
@@ -28,11 +64,14 @@ impl From<&Settings> for Options {
             backend: settings.backend,
             adapter: settings.adapter.clone(),
             #[cfg(feature = "gpu")]
-            gpu: SharedGpu::default(),
+            gpu: None,
             skip: settings.skip,
             history: settings.history,
             max_worlds: settings.max_worlds,
             plane_margin: None,
+            steps_between_reads: u64::MAX,
+            is_one_of_many: false,
+            listener: Listener::default(),
             tuning: Tuning::default(),
         }
     }
@@ -57,6 +96,8 @@ pub(crate) struct Tuning {
     pub as_hardware: bool,
     /// Look every cell up in the table, even if the rule could run as a circuit.
     pub no_circuits: bool,
+    /// Refuse a kind of kernel that has failed on the adapter, and compile the rest before the first step. `auto` sets this.
+    pub is_cautious: bool,
     /// Narrower SIMD than the processor has.
     pub simd: Option<fearless_simd::Level>,
 }

@@ -39,7 +39,8 @@ pub struct Cause {
     line: Option<usize>,
     setting: Option<String>,
     /// The problems that the text lists, if it is a report.
-    problems: Vec<String>,
+    problems: Box<[String]>,
+    is_device_failure: bool,
 }
 
 impl Error {
@@ -51,6 +52,16 @@ impl Error {
     /// An [`Error::Run`] with this cause.
     pub fn run(cause: impl Into<Message>) -> Self {
         Self::Run(cause.into().into())
+    }
+
+    /// A graphics device was lost, dropped work, or could not build a kernel.
+    pub(crate) fn device(cause: impl Into<Message>) -> Self {
+        Self::Run(Cause { is_device_failure: true, ..cause.into().into() })
+    }
+
+    /// Whether a graphics device or its driver is at fault, so that another might do the same work.
+    pub fn is_device_failure(&self) -> bool {
+        self.held().is_some_and(|cause| cause.is_device_failure)
     }
 
     /// Bad input on one line of a file. Lines count from 1.
@@ -66,7 +77,8 @@ impl Error {
     /// Bad input, described as a compiler would. Each of the `problems` quotes the file, and has its own `error:`
     /// label and position. `line` is that of the first.
     pub(crate) fn report(file: &str, line: usize, problems: Vec<String>) -> Self {
-        Self::at_line(file, line, problems.join("\n\n")).with_cause(|cause| Cause { problems, ..cause })
+        Self::at_line(file, line, problems.join("\n\n"))
+            .with_cause(|cause| Cause { problems: problems.into(), ..cause })
     }
 
     /// Blames a place in a file, instead of any that was blamed before.

@@ -79,7 +79,7 @@ fn of_live_cells(field: &(impl Field + ?Sized)) -> Result<u64> {
         let mut digests = [PartialDigest::default(); 2];
         for (corner, size) in field.areas(0)?.into_iter().flat_map(Area::readable_pieces) {
             let patch = field.read_at(0, corner, size)?;
-            let wells: Vec<u8> = patch.wells().iter().map(|&well| well.into()).collect();
+            let wells: Vec<u8> = patch.wells().iter().map(|&well| u8::from(well)).collect();
             let (area, width) = (Area::at(corner, size).moved(origin), size.width as usize);
             for (digest, (states, background)) in
                 digests.iter_mut().zip([(patch.states(), background), (&wells, 0)])

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::memory::ensure_room;
 use crate::platform::{free_bytes, fs, output, paths};
 
-pub(super) enum Contents {
+pub(crate) enum Contents {
     Snapshot(Vec<u8>),
     Picture(Vec<u8>),
     /// A `.npy` file, from its first byte. It may be too large to hold, so it is still to be read.
@@ -17,7 +17,7 @@ pub(super) enum Contents {
     Text(String),
 }
 
-pub(super) fn read(path: &Path) -> Result<Contents> {
+pub(crate) fn read(path: &Path) -> Result<Contents> {
     output::note_input(path);
     let file = paths::label(path);
     let (reader, length) = fs::open(path).map_err(|cause| unreadable(&file, cause))?;

@@ -5,7 +5,7 @@ pub(crate) mod clipboard;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 pub(crate) mod grid;
-mod input;
+pub(crate) mod input;
 mod kind;
 pub(crate) mod load;
 pub(crate) mod lookup;

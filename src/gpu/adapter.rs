@@ -11,17 +11,12 @@ use crate::platform;
 pub const INSTALL_HINT: &str = "install your GPU's Vulkan driver, or the software one \
     (on Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)";
 
-/// The share of the driver's memory budget that buffers and textures may fill. Vulkan and DirectX 12 have one.
-const BUDGET_PERCENT: u8 = 95;
-
 /// The process's one instance. wgpu's environment variables, such as `WGPU_BACKEND`, apply to it.
 pub fn instance() -> &'static Instance {
     static INSTANCE: LazyLock<Instance> = LazyLock::new(|| {
         let mut descriptor = InstanceDescriptor::new_without_display_handle();
         // By default every indirect dispatch is checked by one more; the layout keeps ours within the limit.
         descriptor.flags = InstanceFlags::empty();
-        // Past its budget a driver moves buffers to the host's memory, or loses the device. An error is better.
-        descriptor.memory_budget_thresholds.for_resource_creation = Some(BUDGET_PERCENT);
         Instance::new(descriptor.with_env())
     });
     &INSTANCE
@@ -29,7 +24,10 @@ pub fn instance() -> &'static Instance {
 
 /// Every adapter, the most capable kind first.
 pub fn all() -> Vec<Adapter> {
-    let mut adapters = platform::block_on(instance().enumerate_adapters(wgpu::Backends::all()));
+    // Searching the drivers can take longer than a whole small run, and a program may make thousands of those.
+    static FOUND: LazyLock<Vec<Adapter>> =
+        LazyLock::new(|| platform::block_on(instance().enumerate_adapters(wgpu::Backends::all())));
+    let mut adapters = FOUND.clone();
     adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
         DeviceType::DiscreteGpu => 0,
         DeviceType::IntegratedGpu => 1,

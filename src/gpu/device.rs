@@ -7,11 +7,14 @@ use wgpu::Buffer;
 
 use super::adapter;
 use super::kernel::Pipelines;
+use super::timestamps::Timestamps;
 use crate::error::{Error, Result};
 use crate::platform;
 
 /// Longer buffers would save nothing, and are harder for a driver to place.
 const MAX_BINDING_BYTES: u64 = 1 << 30;
+
+const LOST: &str = "the graphics device was lost";
 
 /// An open device and its queue. It is cheap to clone.
 #[derive(Clone, Debug)]
@@ -29,18 +32,34 @@ pub struct Gpu {
     /// Buffers that earlier readbacks went through, the smallest first.
     pub(super) staging: Arc<Mutex<Vec<Buffer>>>,
     pub(super) pipelines: Arc<Mutex<Pipelines>>,
+    /// Set while passes are being timed.
+    pub(super) timestamps: Arc<Mutex<Option<Timestamps>>>,
     /// Makes the adapter act as a card with this much memory of its own.
     #[cfg(test)]
     pub(super) video_memory: Option<u64>,
 }
 
 impl Gpu {
-    /// Opens the best adapter, or the one named.
+    /// The optional features that are used if a device has them. Without the first, small worlds step more slowly on Vulkan, and
+    /// a survey of large ones is refused there.
+    pub const FEATURES: wgpu::Features =
+        wgpu::Features::MEMORY_DECORATION_COHERENT.union(wgpu::Features::TIMESTAMP_QUERY);
+
+    /// The process's device on the best adapter, or on the one named. It is opened at the first call, and again after it has failed.
+    /// A device takes some hundred megabytes, and keeps the kernels that it has compiled.
     pub fn open(name: Option<&str>) -> Result<Self> {
-        Self::on(adapter::choose(name, None)?)
+        static OPEN: Mutex<Vec<Gpu>> = Mutex::new(Vec::new());
+        let adapter = adapter::choose(name, None)?;
+        // Some drivers crash if several threads open devices at once, so the lock is held throughout.
+        let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
+        open.retain(|gpu| gpu.check().is_ok());
+        if let Some(gpu) = open.iter().find(|gpu| gpu.adapter == adapter) {
+            return Ok(gpu.clone());
+        }
+        Self::on(adapter).inspect(|gpu| open.push(gpu.clone()))
     }
 
-    /// Opens an adapter with its own limits on textures, buffers and workgroups, and no optional feature.
+    /// Opens a device that nothing else shares, with the adapter's own limits on textures, buffers and workgroups.
     pub fn on(adapter: wgpu::Adapter) -> Result<Self> {
         let own = adapter.limits();
         let limits = wgpu::Limits {
@@ -57,7 +76,8 @@ impl Gpu {
     /// Everything also runs within WebGPU's default limits.
     pub(crate) fn with_limits(adapter: wgpu::Adapter, limits: wgpu::Limits) -> Result<Self> {
         let required_limits = limits.or_worse_values_from(&adapter.limits());
-        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let required_features = adapter.features() & Self::FEATURES;
+        let descriptor = wgpu::DeviceDescriptor { required_limits, required_features, ..Default::default() };
         let (device, queue) = platform::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| Error::run(format!("cannot open {}: {cause}", adapter.get_info().name)))?;
         let wgpu::AdapterInfo { name, device_type, backend, driver, driver_info, .. } = adapter.get_info();
@@ -71,14 +91,14 @@ impl Gpu {
             on_error.get_or_init(|| format!("the graphics device failed: {error}"));
         }));
         device.set_device_lost_callback(move |reason, message| {
-            on_loss
-                .get_or_init(|| format!("the graphics device was lost ({reason:?}) {message}").trim().into());
+            log::info!("the device is lost, for the reason {reason:?}: {message}");
+            on_loss.get_or_init(|| LOST.into());
         });
         Ok(Self { failure, ..Self::from_device(adapter, device, queue) })
     }
 
-    /// Uses a device that the caller has opened, with at least WebGPU's default limits. Its handlers for errors and for its
-    /// loss stay the caller's own.
+    /// Uses a device that the caller has opened, with at least WebGPU's default limits and any of [`Self::FEATURES`]. Its
+    /// handlers for errors and for its loss stay the caller's own.
     pub fn from_device(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
         Self {
             adapter,
@@ -88,6 +108,7 @@ impl Gpu {
             submitting: Arc::default(),
             staging: Arc::default(),
             pipelines: Arc::default(),
+            timestamps: Arc::default(),
             #[cfg(test)]
             video_memory: None,
         }
@@ -96,13 +117,25 @@ impl Gpu {
     /// One device for all of a process's tests.
     #[cfg(test)]
     pub(crate) fn for_tests() -> Self {
-        static GPU: OnceLock<Gpu> = OnceLock::new();
-        GPU.get_or_init(|| Self::open(None).expect("the tests need an adapter")).clone()
+        Self::open(None).expect("the tests need an adapter")
     }
 
     /// The adapter's name.
     pub fn name(&self) -> String {
         self.adapter.get_info().name
+    }
+
+    /// The graphics interface and the driver, such as `vulkan, radv Mesa 24.0.5`.
+    pub fn driver(&self) -> String {
+        let wgpu::AdapterInfo { backend, driver, driver_info, .. } = self.adapter.get_info();
+        format!("{backend}, {driver} {driver_info}").trim_end_matches([' ', ',']).into()
+    }
+
+    /// Whether an invocation sees what others of its workgroup wrote to a buffer before a barrier. Vulkan promises that only
+    /// for a buffer that is declared coherent.
+    pub(crate) fn can_share_storage(&self) -> bool {
+        self.device.features().contains(wgpu::Features::MEMORY_DECORATION_COHERENT)
+            || self.adapter.get_info().backend != wgpu::Backend::Vulkan
     }
 
     /// Whether the adapter is a program on the CPU, and no GPU.
@@ -118,7 +151,7 @@ impl Gpu {
 
     /// Fails if anything has gone wrong on the device.
     pub fn check(&self) -> Result<()> {
-        self.failure.get().map_or(Ok(()), |failure| Err(Error::run(failure)))
+        self.failure.get().map_or(Ok(()), |failure| Err(Error::device(failure)))
     }
 
     /// Waits until the device has finished all that was submitted.
@@ -131,10 +164,10 @@ impl Gpu {
         // wgpu panics if it is in this wait that the device turns out to be lost.
         let wait = AssertUnwindSafe(|| platform::wait_for_device(&self.device, submission_index));
         let Ok(status) = catch_unwind(wait) else {
-            return Err(Error::run(self.failure.get_or_init(|| "the graphics device was lost".into())));
+            return Err(Error::device(self.failure.get_or_init(|| LOST.into())));
         };
         self.check()?;
-        status.map(drop).map_err(|cause| Error::run(format!("the graphics device failed: {cause}")))
+        status.map(drop).map_err(|cause| Error::device(format!("the graphics device failed: {cause}")))
     }
 
     /// Keeps the panic that [`Self::wait_for`] turns into an error from being printed as well.

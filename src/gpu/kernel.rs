@@ -4,12 +4,13 @@ use std::any::{Any, TypeId};
 use std::collections::HashMap;
 use std::sync::{Arc, PoisonError};
 
-use wgpu::{BindGroup, Buffer, BufferBindingType, BufferSize, ComputePass, TextureView};
+use wgpu::{BindGroup, Buffer, BufferBindingType, BufferSize, ComputePass, ErrorFilter, TextureView};
 
 use super::Gpu;
 use super::reflect::{Binding, BindingKind};
 use super::shader::Shader;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::platform;
 
 /// All that a device has compiled.
 pub(super) type Pipelines = HashMap<(TypeId, Option<wgpu::TextureFormat>, String), Box<dyn Any + Send>>;
@@ -49,8 +50,26 @@ impl Gpu {
             return Ok(pipeline.clone());
         }
         log::debug!("compiling the kernel `{}`", shader.label());
-        let pipeline = build()?;
+        if shader.shares_storage() && !self.can_share_storage() {
+            return Err(Error::device(
+                "this needs a device that was opened with the features in `Gpu::FEATURES`",
+            ));
+        }
+        // A shader that the driver's compiler refuses is no reason to give up the device.
+        let scopes = [ErrorFilter::Validation, ErrorFilter::Internal]
+            .map(|filter| self.device.push_error_scope(filter));
+        let pipeline = build();
+        let refusals: Vec<_> =
+            scopes.into_iter().rev().filter_map(|scope| platform::block_on(scope.pop())).collect();
         self.check()?;
+        if let Some(cause) = refusals.first() {
+            return Err(Error::device(format!(
+                "{} cannot compile the kernel `{}`: {cause}",
+                self.name(),
+                shader.label()
+            )));
+        }
+        let pipeline = pipeline?;
         let mut cache = cache();
         if cache.len() >= MAX_CACHED {
             cache.clear();

@@ -1,9 +1,11 @@
 //! Making buffers, and finding out how much room there is for more.
 
+use std::fmt::Display;
+
 use bytemuck::Pod;
 use wgpu::{Buffer, BufferUsages};
 
-use super::Gpu;
+use super::{Gpu, budget};
 use crate::error::{Error, Result};
 use crate::memory::Bytes;
 use crate::platform;
@@ -18,15 +20,19 @@ impl Gpu {
         self.adapter.get_info().device_type == wgpu::DeviceType::DiscreteGpu
     }
 
-    /// How much more the device's memory budget allows, up to `enough`.
-    ///
-    /// wgpu does not tell the budget, but refuses a buffer that would pass it. So this makes buffers until one is
-    /// refused, and drops them again. They are never written, which makes that quick.
-    pub(crate) fn free_memory(&self, enough: u64) -> u64 {
-        let piece = (enough / 32).clamp(1 << 20, self.device.limits().max_buffer_size).next_multiple_of(4);
-        let trials = (0..enough.div_ceil(piece))
-            .map_while(|_| self.buffer("a trial", piece, BufferUsages::STORAGE).ok());
-        (trials.collect::<Vec<_>>().len() as u64 * piece).min(enough)
+    /// How much more a card's own memory can take, if its driver tells.
+    pub(crate) fn free_memory(&self) -> Option<u64> {
+        let allocator = || self.device.generate_allocator_report();
+        #[cfg(test)]
+        if let Some(bytes) = self.video_memory {
+            return Some(bytes.saturating_sub(allocator()?.total_allocated_bytes));
+        }
+        let unspent = self.has_own_memory().then(|| budget::unspent(&self.adapter))??;
+        // The driver counts the whole of each block that wgpu cuts buffers from.
+        Some(
+            unspent
+                + allocator().map_or(0, |blocks| blocks.total_reserved_bytes - blocks.total_allocated_bytes),
+        )
     }
 
     #[cfg(test)]
@@ -35,43 +41,53 @@ impl Gpu {
         self
     }
 
-    #[cfg(test)]
-    fn is_past_video_memory(&self) -> bool {
-        let taken =
-            || self.device.generate_allocator_report().map_or(0, |report| report.total_allocated_bytes);
-        self.video_memory.is_some_and(|bytes| taken() > bytes)
+    /// Makes a buffer or a texture that takes so many bytes of video memory. Running out here leaves the device usable.
+    pub(super) fn allocate<T>(
+        &self,
+        what: impl Display,
+        bytes: u64,
+        create: impl FnOnce() -> T,
+    ) -> Result<T> {
+        /// Anything smaller is not worth a question to the driver, and fits in what the budget leaves over.
+        const CHECKED_BYTES: u64 = 1 << 20;
+        let refusal = || Error::run(format!("{} is out of memory: no room for {what}", self.name()));
+        if bytes >= CHECKED_BYTES && self.free_memory().is_some_and(|free| free < bytes) {
+            return Err(refusal());
+        }
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let made = create();
+        let is_refused = platform::block_on(scope.pop()).is_some();
+        self.check().and_then(|()| if is_refused { Err(refusal()) } else { Ok(made) })
     }
 
-    /// A zeroed buffer. Running out of memory here leaves the device usable.
+    /// A zeroed buffer.
     pub(crate) fn buffer(&self, label: &str, bytes: u64, usage: BufferUsages) -> Result<Buffer> {
-        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        // wgpu would take this for a mistake in the program, and the device would count as failed.
+        Self::check_length(label, bytes, self.device.limits().max_buffer_size)?;
         let descriptor =
             wgpu::BufferDescriptor { label: Some(label), size: bytes, usage, mapped_at_creation: false };
-        let buffer = self.device.create_buffer(&descriptor);
-        let is_refused = platform::block_on(scope.pop()).is_some();
-        #[cfg(test)]
-        let is_refused = is_refused || self.is_past_video_memory();
-        if is_refused {
-            let name = self.name();
-            return Err(Error::run(format!(
-                "{name} is out of memory: no room for {} of {label}",
-                Bytes(bytes)
-            )));
+        let video_bytes = if usage.contains(BufferUsages::MAP_READ) { 0 } else { bytes };
+        self.allocate(format_args!("{} of {label}", Bytes(bytes)), video_bytes, || {
+            self.device.create_buffer(&descriptor)
+        })
+    }
+
+    fn check_length(label: &str, bytes: u64, limit: u64) -> Result<()> {
+        if bytes <= limit {
+            return Ok(());
         }
-        self.check().map(|()| buffer)
+        Err(Error::run(format!(
+            "{} of {label} is past the limit of {} in one buffer",
+            Bytes(bytes),
+            Bytes(limit)
+        )))
     }
 
     /// A zeroed buffer of this many words, for shaders and copies.
     pub(crate) fn storage(&self, label: &str, words: u64) -> Result<Buffer> {
         // No binding may be smaller than one element of its array, and ours are at most this long.
         const SMALLEST_WORDS: u64 = 16;
-        if words > self.binding_words().into() {
-            let limit = Bytes(u64::from(self.binding_words()) * 4);
-            return Err(Error::run(format!(
-                "{} of {label} is past the limit of {limit} in one buffer",
-                Bytes(words * 4)
-            )));
-        }
+        Self::check_length(label, words * 4, u64::from(self.binding_words()) * 4)?;
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
         self.buffer(label, words.max(SMALLEST_WORDS) * 4, usage)
     }

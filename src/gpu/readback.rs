@@ -72,7 +72,7 @@ impl Gpu {
             Some(index) => Ok(spares.remove(index)),
             None => self.buffer(
                 "readback",
-                bytes.next_power_of_two(),
+                bytes.next_power_of_two().min(self.device.limits().max_buffer_size / 4 * 4).max(bytes),
                 BufferUsages::MAP_READ | BufferUsages::COPY_DST,
             ),
         }
@@ -89,7 +89,7 @@ impl Readback {
     pub fn finish_with<T>(self, gpu: &Gpu, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
         gpu.wait_for(Some(self.submission))?;
         let failed =
-            |cause: &dyn std::fmt::Display| Error::run(format!("cannot read from the device: {cause}"));
+            |cause: &dyn std::fmt::Display| Error::device(format!("cannot read from the device: {cause}"));
         // Another thread's submission may have delayed the mapping, or its poll may be running the callback.
         let result = loop {
             match self.mapped.try_recv() {

@@ -23,7 +23,11 @@ pub(crate) struct Shader {
     label: &'static str,
     source: String,
     constants: Vec<(&'static str, u32)>,
+    pub(super) has_finite_loops: bool,
 }
+
+/// Marks a buffer through which the invocations of a workgroup hand data to each other.
+const COHERENT: &str = "@coherent";
 
 impl Shader {
     pub fn new(label: &'static str) -> Self {
@@ -77,9 +81,31 @@ impl Shader {
         self.label
     }
 
+    /// Vouches that every loop ends, so that naga need not add a counter to each. Those cost registers. Its checks of indices stay.
+    pub fn with_finite_loops(self) -> Self {
+        Self { has_finite_loops: true, ..self }
+    }
+
+    pub fn shares_storage(&self) -> bool {
+        self.source.contains(COHERENT)
+    }
+
     pub fn compile(&self, gpu: &Gpu) -> wgpu::ShaderModule {
-        let source = wgpu::ShaderSource::Wgsl(self.source.as_str().into());
-        gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(self.label), source })
+        // A device that lacks the feature refuses the attribute. `Gpu::can_share_storage` says whether it can do without.
+        let source = match gpu.device.features().contains(wgpu::Features::MEMORY_DECORATION_COHERENT) {
+            true => self.source.as_str().into(),
+            false => self.source.replace(COHERENT, "").into(),
+        };
+        let descriptor = wgpu::ShaderModuleDescriptor {
+            label: Some(self.label),
+            source: wgpu::ShaderSource::Wgsl(source),
+        };
+        let checks = wgpu::ShaderRuntimeChecks {
+            force_loop_bounding: !self.has_finite_loops,
+            ..wgpu::ShaderRuntimeChecks::checked()
+        };
+        // SAFETY: the only check that is ever left out is the one that `with_finite_loops` has vouched for.
+        unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) }
     }
 
     fn unrolled(&self, text: &str) -> String {
@@ -105,51 +131,6 @@ impl Shader {
             }
         }
         output
-    }
-
-    #[cfg(test)]
-    fn validated(&self) -> (naga::Module, naga::valid::ModuleInfo) {
-        use naga::valid::{Capabilities, ValidationFlags, Validator};
-        let module = self.parse().unwrap_or_else(|error| panic!("{error}"));
-        let info = Validator::new(ValidationFlags::all(), Capabilities::empty())
-            .validate(&module)
-            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&self.source)));
-        (module, info)
-    }
-
-    /// The shader for Vulkan, as a kernel is compiled: its workgroup memory is not cleared.
-    #[cfg(test)]
-    pub fn spirv(&self) -> Vec<u32> {
-        use naga::back::spv;
-        let (module, info) = self.validated();
-        let zero_initialize_workgroup_memory = spv::ZeroInitializeWorkgroupMemoryMode::None;
-        let options =
-            spv::Options { lang_version: (1, 3), zero_initialize_workgroup_memory, ..Default::default() };
-        spv::write_vec(&module, &info, &options, None).unwrap()
-    }
-
-    /// Validates the shader, and translates it for Vulkan, Metal and DirectX. It needs no adapter.
-    #[cfg(test)]
-    pub fn assert_portable(&self) {
-        use naga::back::{hlsl, msl};
-        let (module, info) = self.validated();
-        assert!(!self.spirv().is_empty());
-        let options = msl::Options { lang_version: (2, 1), ..Default::default() };
-        let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
-        assert!(
-            metal.entry_point_names.iter().all(Result::is_ok),
-            "{}: {:?}",
-            self.label,
-            metal.entry_point_names
-        );
-        let (mut text, options, pipeline) = (String::new(), Default::default(), Default::default());
-        let direct = hlsl::Writer::new(&mut text, &options, &pipeline).write(&module, &info, None).unwrap();
-        assert!(
-            direct.entry_point_names.iter().all(Result::is_ok),
-            "{}: {:?}",
-            self.label,
-            direct.entry_point_names
-        );
     }
 }
 

@@ -4,9 +4,8 @@ use bytemuck::Pod;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::Gpu;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::field::Size;
-use crate::platform;
 
 impl Gpu {
     /// A texture that shaders can read, and that has this further use.
@@ -18,8 +17,7 @@ impl Gpu {
         format: TextureFormat,
         usage: TextureUsages,
     ) -> Result<wgpu::TextureView> {
-        let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+        let descriptor = wgpu::TextureDescriptor {
             label: Some(label),
             size: extent(size),
             mip_level_count: levels,
@@ -28,14 +26,11 @@ impl Gpu {
             format,
             usage: usage | TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
-        });
-        if platform::block_on(scope.pop()).is_some() {
-            return Err(Error::run(format!(
-                "{} is out of memory: no room for {label} of {size}",
-                self.name()
-            )));
-        }
-        self.check().map(|()| texture.create_view(&Default::default()))
+        };
+        let bytes = format.theoretical_memory_footprint(descriptor.size);
+        let texture = self
+            .allocate(format_args!("{label} of {size}"), bytes, || self.device.create_texture(&descriptor))?;
+        Ok(texture.create_view(&Default::default()))
     }
 
     /// A texture with these texels, in rows of `width`.

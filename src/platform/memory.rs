@@ -9,7 +9,11 @@ use sysinfo::System;
 pub(crate) fn free_bytes() -> Option<u64> {
     let in_machine = System::new().ok().map(|mut system| {
         system.refresh_memory();
-        system.available_memory()
+        // What macOS calls available includes the memory that programs are using.
+        match cfg!(target_os = "macos") {
+            true => system.total_memory().saturating_sub(system.used_memory()),
+            false => system.available_memory(),
+        }
     });
     // Only Linux has this file.
     let memberships = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();

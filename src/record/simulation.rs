@@ -75,6 +75,9 @@ impl Simulation {
 
     fn renderer(&self) -> Result<Renderer> {
         let options = self.options();
-        options.gpu.get_or_open(|| Gpu::open(options.adapter.as_deref())).map(Renderer::new)
+        match self.gpu().or(options.gpu.as_ref()) {
+            Some(gpu) => Ok(Renderer::new(gpu)),
+            None => Gpu::open(options.adapter.as_deref()).map(|gpu| Renderer::new(&gpu)),
+        }
     }
 }

@@ -226,6 +226,8 @@ fn built<P: Clone + Send + 'static>(
     format: Option<TextureFormat>,
     build: impl FnOnce() -> P,
 ) -> Result<(P, Arc<[Binding]>)> {
+    // A run may have left a failed device, and its new buffers must not be bound on this one.
+    gpu.check()?;
     gpu.pipeline(shader, format, || Ok((build(), shader.bindings()?.into())))
 }
 

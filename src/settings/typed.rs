@@ -132,7 +132,7 @@ pub(super) fn eight<'a, D: Deserializer<'a>>(input: D) -> Result<Option<[u8; 8]>
 }
 
 pub(super) fn weights(text: &str) -> Result<[u8; 8], &'static str> {
-    let weights: Option<Vec<u8>> = text.split(',').map(|weight| weight.trim().parse().ok()).collect();
+    let weights: Option<Vec<u8>> = text.split(',').map(|weight| weight.trim().parse::<u8>().ok()).collect();
     weights
         .and_then(|weights| weights.try_into().ok())
         .ok_or("give eight whole numbers from 0 to 64, with commas")

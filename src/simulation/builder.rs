@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Provenance, Simulation};
-use crate::engine::Options;
+use crate::engine::{Listener, Options};
 use crate::error::Result;
 use crate::field::Size;
 use crate::field::start::Start;
@@ -23,6 +23,8 @@ pub struct Builder {
     pub(crate) in_memory: Option<InMemory>,
     #[cfg(feature = "gpu")]
     gpu: Option<Gpu>,
+    steps_between_reads: Option<u64>,
+    listener: Listener,
 }
 
 impl From<Settings> for Builder {
@@ -185,7 +187,20 @@ impl Builder {
         self
     }
 
-    /// Steps and draws on this device, and opens none of its own.
+    /// Tells [`Backend::Auto`] that the field will be counted or read after every so many steps, which a GPU is slow at. Without
+    /// this, it finds that out within the first hundred reads.
+    pub fn steps_between_reads(mut self, steps: u64) -> Self {
+        self.steps_between_reads = Some(steps);
+        self
+    }
+
+    /// `tell` is called with words for the user when a device fails, and [`Backend::Auto`] goes on without it.
+    pub fn on_failover(mut self, tell: impl Fn(&str) + Send + Sync + 'static) -> Self {
+        self.listener = Listener(Some(Arc::new(tell)));
+        self
+    }
+
+    /// Steps and draws on this device, and opens none of its own. If it is lost, so is the field.
     #[cfg(feature = "gpu")]
     pub fn gpu(mut self, gpu: &Gpu) -> Self {
         self.gpu = Some(gpu.clone());
@@ -229,7 +244,9 @@ impl Builder {
     pub(crate) fn options(&self) -> Options {
         Options {
             #[cfg(feature = "gpu")]
-            gpu: self.gpu.clone().map(Into::into).unwrap_or_default(),
+            gpu: self.gpu.clone(),
+            steps_between_reads: self.steps_between_reads.unwrap_or(u64::MAX),
+            listener: self.listener.clone(),
             ..Options::from(&self.settings)
         }
     }

@@ -108,7 +108,7 @@ impl Simulation {
     }
 
     pub(crate) fn count_states(&self) -> Result<StateCounts> {
-        self.meter.borrow_mut().state_counts(&*self.engine)
+        self.measured(super::Meter::state_counts)
     }
 
     /// Each count that the rule keeps, by its name in `run --json`. The population is first.

@@ -44,6 +44,7 @@ pub(crate) use timeline::now_and_then;
 
 use crate::engine::{Backend, Engine, Options, Planes, Selected, Traffic, select};
 use crate::error::Result;
+use crate::field::fingerprint::Fingerprint;
 use crate::field::start::DEFAULT_SEED;
 use crate::field::{Field, Point};
 #[cfg(feature = "gpu")]
@@ -210,6 +211,19 @@ impl Simulation {
     /// If the device fails.
     pub fn wait(&self) -> Result<()> {
         self.engine.wait()
+    }
+
+    /// The meter uses the device by itself. If that fails, waiting lets an engine that can survive it move the field.
+    fn measured<T>(&self, measure: impl Fn(&mut Meter, &dyn Engine) -> Result<T>) -> Result<T> {
+        let attempt = || measure(&mut self.meter.borrow_mut(), &*self.engine);
+        match attempt() {
+            Err(error) if error.is_device_failure() => self.wait().and_then(|()| attempt()),
+            measured => measured,
+        }
+    }
+
+    pub(crate) fn fingerprint(&self) -> Result<Fingerprint> {
+        self.measured(Meter::fingerprint)
     }
 
     pub(crate) fn options(&self) -> &Options {

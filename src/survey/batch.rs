@@ -1,7 +1,7 @@
 //! Computes a batch of rows, each in the fastest way that suits it.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
@@ -24,9 +24,12 @@ const SMALL_RUN_CELLS: u64 = 1 << 20;
 pub(super) struct Runner {
     pub plan: SurveyPlan,
     /// What steps the small worlds.
-    pub backend: Backend,
+    backend: Backend,
     /// For the ordinary runs. If there is a device, this holds it.
     options: Options,
+    may_fail_over: bool,
+    /// What takes the place of `options` once the device has failed.
+    without_device: OnceLock<Options>,
     should_stop: Arc<StopCheck>,
     /// The rule of the latest ordinary run. Later rows with that rule use this copy, and so share its tables.
     latest_rule: Mutex<Rule>,
@@ -54,22 +57,33 @@ impl Runner {
     ) -> Result<(Self, Option<String>)> {
         let mut options = Options { history: Some(0), ..options.clone() };
         // Starting a run of the first row picks the back end, or refuses it, just as any run would.
-        let trial = Simulation::new(&checked.first, &options)?;
+        let trial = Simulation::new(&checked.first, &Options { is_one_of_many: true, ..options.clone() })?;
         #[cfg(feature = "gpu")]
         {
-            options.gpu = trial.gpu().cloned().map(Into::into).unwrap_or_default();
+            options.gpu = trial.gpu().cloned();
         }
         let is_free_to_choose = options.backend == Backend::Auto && options.adapter.is_none();
         let prefers_cpu = is_free_to_choose && checked.largest_cells <= SMALL_RUN_CELLS;
+        let may_fail_over = options.backend == Backend::Auto;
+        options.tuning.is_cautious = is_free_to_choose;
         options.backend = if prefers_cpu { Backend::Cpu } else { trial.backend() };
         let latest_rule = Mutex::new(checked.first.rule.clone());
-        let runner = Self { plan, backend: trial.backend(), options, should_stop, latest_rule };
+        let (backend, without_device) = (trial.backend(), OnceLock::new());
+        let runner = Self { plan, backend, options, may_fail_over, without_device, should_stop, latest_rule };
         Ok((runner, trial.backend_note().map(String::from)))
+    }
+
+    pub fn backend(&self) -> Backend {
+        self.without_device.get().map_or(self.backend, |options| options.backend)
+    }
+
+    fn options(&self) -> &Options {
+        self.without_device.get().unwrap_or(&self.options)
     }
 
     #[cfg(feature = "gpu")]
     pub fn gpu(&self) -> Option<&Gpu> {
-        self.options.gpu.get()
+        self.options().gpu.as_ref()
     }
 
     pub fn has_hardware_gpu(&self) -> bool {
@@ -81,6 +95,23 @@ impl Runner {
 
     /// The outcomes of these rows, in order. After an error, some may be missing.
     pub fn run(&self, rows: Range<u64>) -> Vec<Result<Finding>> {
+        let outcomes = self.attempt(rows.clone());
+        let failure = outcomes
+            .iter()
+            .filter_map(|outcome| outcome.as_ref().err())
+            .find(|error| error.is_device_failure());
+        let Some(cause) = failure.filter(|_| self.may_fail_over) else { return outcomes };
+        self.options.listener.tell(&format!("{cause}; going on from row {}, on the CPU", rows.start + 1));
+        self.without_device.get_or_init(|| Options {
+            backend: Backend::Cpu,
+            #[cfg(feature = "gpu")]
+            gpu: None,
+            ..self.options.clone()
+        });
+        self.attempt(rows)
+    }
+
+    fn attempt(&self, rows: Range<u64>) -> Vec<Result<Finding>> {
         let jobs: Vec<_> = rows.into_par_iter().map(|row| self.load(row)).collect();
         #[cfg(feature = "gpu")]
         let jobs = match self.step_on_gpu(jobs) {
@@ -131,6 +162,9 @@ impl Runner {
                 groups.entry(KernelKey::of(world)).or_default().extend([(world, motion)]);
             }
         }
+        if self.options.tuning.is_cautious && !groups.is_empty() {
+            crate::engine::health::KernelKind::Survey.check(device)?;
+        }
         for (mut worlds, slots) in groups.into_values() {
             let motions = gpu::step(device, self.has_hardware_gpu(), &mut worlds, self.steps())?;
             slots.into_iter().zip(motions).for_each(|(slot, motion)| *slot = Some(motion));
@@ -146,7 +180,7 @@ impl Runner {
                 let motion = cpu::step(&mut world, self.steps(), &self.options)?;
                 world.ending(motion)
             }
-            (None, _) => ordinary::run(&setup, self.steps(), &self.options)
+            (None, _) => ordinary::run(&setup, self.steps(), self.options())
                 .map_err(|error| in_row(error, &rule_name, seed))?,
         };
         let row = SurveyRow { rule: rule_name, seed, spin, population, changed, period, digest };

@@ -156,7 +156,7 @@ fn motion(
 ) -> Result<Motion> {
     // A driver can abort work and still report it as done. The device's count wraps.
     if steps_taken != (steps.count as u32).wrapping_add(steps.compared()) {
-        return Err(Error::run(
+        return Err(Error::device(
             "the graphics driver dropped some of its work; it may have taken the work for a hang",
         ));
     }

@@ -97,7 +97,7 @@ impl SurveyRun {
 
     /// What computes the steps. It is never [`Backend::Auto`].
     pub fn backend(&self) -> Backend {
-        self.runner.backend
+        self.runner.backend()
     }
 
     /// The device that computes the steps, if one does.

@@ -105,3 +105,42 @@ fn long_runs_are_timed_beside_golly_and_end_with_its_population() {
         |end: &str| figures.iter().filter(|figure| figure["name"].as_str().unwrap().ends_with(end)).count();
     assert_eq!([": hash", ": auto", "over bgolly's"].map(count), [8; 3]);
 }
+
+#[test]
+fn a_report_says_how_it_was_made_and_compares_with_an_earlier_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let bench = |options: &str| {
+        pulsefield(folder.path()).args(["bench", "--quick"]).args(options.split(' ')).assert()
+    };
+    let json = |options: &str| bench(&format!("{options} --json")).success().get_output().stdout.clone();
+    let earlier = json("life --rule B36/S23 --runs 1 --threads 1");
+    std::fs::write(folder.path().join("old.json"), &earlier).unwrap();
+    let earlier: Value = serde_json::from_slice(&earlier).unwrap();
+    assert_eq!((&earlier["version"], &earlier["quick"]), (&env!("CARGO_PKG_VERSION").into(), &true.into()));
+    assert!(earlier["date"].as_str().unwrap().ends_with('Z') && earlier["machine"]["driver"].is_string());
+    assert_eq!(earlier["machine"]["threads"], 1);
+    let life = &earlier["rates"][0];
+    assert!(life["spread"].is_null() && life["ratios"]["one_cell_shader"].is_null(), "{life}");
+
+    let report: Value =
+        serde_json::from_slice(&json("--rule B36/S23 --runs 3 --threads 2 --compare old.json")).unwrap();
+    let rates = report["rates"].as_array().unwrap();
+    assert_eq!(rates.len(), 2);
+    for (rate, earlier) in rates.iter().zip(&earlier["rates"].as_array().unwrap()[2..]) {
+        let [now, then] = [rate, earlier].map(|rate| rate["cells_per_second"].as_f64().unwrap());
+        assert_eq!((&rate["rule"], &rate["ratios"]["earlier"]), (&"B36/S23".into(), &(now / then).into()));
+        assert!(rate["samples"].as_array().unwrap().len() == 3 && rate["spread"].is_number(), "{rate}");
+        assert!(rate["cpu_seconds"].as_f64() > Some(0.0), "{rate}");
+        assert_eq!(rate["gpu_seconds"].as_f64() > Some(0.0), rate["backend"] == "gpu", "{rate}");
+    }
+    assert!(report["notes"][0].as_str().unwrap().contains("number of threads"));
+
+    let text = String::from_utf8(bench("life --runs 1").success().get_output().stdout.clone()).unwrap();
+    assert!(text.contains("quick check") && !text.contains("spread"), "{text}");
+    std::fs::write(folder.path().join("other.json"), "{}").unwrap();
+    crate::support::assert_fails(
+        bench("life --compare other.json").get_output(),
+        2,
+        "other.json: this is not what",
+    );
+}

@@ -7,6 +7,7 @@ mod b0;
 mod bench;
 mod cells;
 mod docs;
+mod drivers;
 mod earlier_files;
 mod edges;
 mod filming;

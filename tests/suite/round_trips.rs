@@ -283,9 +283,12 @@ fn an_output_replaces_the_input_only_if_it_holds_all_that_the_input_did() {
         assert_fails(&output, 2, lost);
         assert!(!is_replaced, "{file}");
     }
-    std::os::unix::fs::symlink("a.rle", folder.join("link.png")).unwrap();
-    let output = pulsefield(folder).args(words("run a.rle --steps 0 --out link.png")).output().unwrap();
-    assert_fails(&output, 2, "its format");
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("a.rle", folder.join("link.png")).unwrap();
+        let output = pulsefield(folder).args(words("run a.rle --steps 0 --out link.png")).output().unwrap();
+        assert_fails(&output, 2, "its format");
+    }
     for (file, more) in [
         ("a.png", "--rule Life"),
         ("a.npy", "--rule Life"),

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tempfile::tempdir;
 
 use crate::cells::read_rle;
@@ -283,7 +283,10 @@ fn with_no_adapter_it_runs_on_the_cpu_and_says_so() {
     };
     let output = run("run --size 40x30 --steps 9 --json --out a.png --out a.rle --out a.pfs");
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(json!([report["backend"], report["adapter"], report["step"]]), json!(["cpu", null, 9]));
+    assert_eq!(
+        serde_json::json!([report["backend"], report["adapter"], report["step"]]),
+        serde_json::json!(["cpu", null, 9])
+    );
     assert!(String::from_utf8_lossy(&output.stderr).contains("CPU"));
     let picture = fs::read(scratch.path().join("a.png")).unwrap();
     assert_eq!(png::Decoder::new(std::io::Cursor::new(picture)).read_info().unwrap().info().size(), (40, 30));

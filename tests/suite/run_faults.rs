@@ -1,6 +1,7 @@
 //! `pulsefield run` when something is wrong: the options, a file, or the machine.
 
 use std::fs;
+#[cfg(target_os = "linux")]
 use std::io::Write;
 use std::process::{Command, Stdio};
 

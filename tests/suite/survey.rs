@@ -1,6 +1,5 @@
 //! `pulsefield survey`, as a user runs it.
 
-use std::fs;
 use std::path::Path;
 
 use tempfile::tempdir;
@@ -130,7 +129,7 @@ fn ctrl_c_keeps_the_rows_so_far_and_replaces_no_earlier_file() {
         send("INT", &child);
         (
             child.wait_with_output().unwrap(),
-            ["a.csv", "a.png"].map(|name| fs::read(folder.path().join(name)).unwrap()),
+            ["a.csv", "a.png"].map(|name| std::fs::read(folder.path().join(name)).unwrap()),
         )
     };
     let (output, first) = stop();

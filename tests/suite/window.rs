@@ -108,6 +108,32 @@ fn paint_step_back_undo_reload_save_and_reopen() {
 }
 
 #[test]
+fn a_copied_selection_is_offered_in_the_form_that_golly_asks_for() {
+    let (display, folder) = (Display::start(), tempdir().unwrap());
+    fs::write(folder.path().join("glider.rle"), "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!").unwrap();
+    let mut window = Window::open(&display, folder.path(), &["glider.rle", "--paused"]);
+    window.expect_field("a glider", |field| field.colours() > 1);
+    window.keys(&["ctrl+a"]);
+    let pasted = |target: &str| {
+        let mut xclip = std::process::Command::new("xclip");
+        let output = xclip
+            .args(["-out", "-selection", "clipboard", "-target", target])
+            .env("DISPLAY", display.name())
+            .output();
+        String::from_utf8(output.expect("the tests need xclip").stdout).unwrap()
+    };
+    window.expect("the copy", |window| {
+        window.keys(&["ctrl+c"]);
+        pasted("TARGETS").lines().any(|target| target == "STRING")
+    });
+    window.expect("the cells", |_| {
+        ["STRING", "UTF8_STRING"].iter().all(|target| pasted(target).contains("bo$2bo$3o!"))
+    });
+    window.keys(&["ctrl+q"]);
+    window.expect_clean_exit();
+}
+
+#[test]
 fn keyframes_are_added_previewed_saved_and_recorded() {
     let (display, folder) = (Display::start(), tempdir().unwrap());
     let path = |name: &str| folder.path().join(name);

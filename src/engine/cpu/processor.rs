@@ -54,7 +54,7 @@ impl Processor for Level {
         true
     }
 
-    fn free_bytes(&self, _enough: u64) -> Option<u64> {
+    fn free_bytes(&self) -> Option<u64> {
         crate::platform::free_bytes()
     }
 }

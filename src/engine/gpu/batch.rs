@@ -135,6 +135,17 @@ impl GpuMachine {
         Some(if self.plan.pace.few_lengths { pass.steps } else { 0 })
     }
 
+    /// Compiles the kernels of a whole pass and of a count, which would otherwise wait until they are needed.
+    pub(super) fn compile_kernels(&mut self) -> Result<()> {
+        self.gpu.kernel(&shaders::count(&self.plan))?;
+        self.bind(&[Pass {
+            steps: self.plan.pace.fused_steps,
+            stage: 0,
+            finds_stable: true,
+            draws: Default::default(),
+        }])
+    }
+
     fn bind(&mut self, passes: &[Pass]) -> Result<()> {
         let mut keys: Vec<_> =
             [None].into_iter().chain(passes.iter().map(|pass| self.step_key(pass))).collect();
@@ -244,7 +255,7 @@ impl GpuMachine {
 
     fn begin_compute_pass<'a>(&self, encoder: &'a mut CommandEncoder) -> ComputePass<'a> {
         self.add_traffic(|traffic| traffic.compute_passes += 1);
-        encoder.begin_compute_pass(&Default::default())
+        self.gpu.begin_timed_pass(encoder)
     }
 
     fn select(&self, compute: &mut ComputePass, bound: &Bound, pass: &Recorded, part: usize) {

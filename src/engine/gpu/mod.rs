@@ -2,9 +2,11 @@
 
 mod batch;
 mod buffers;
+pub(crate) mod cache;
 mod circuit;
 mod count;
 mod generate;
+pub(crate) mod health;
 mod lookup;
 mod processor;
 mod shaders;
@@ -91,8 +93,11 @@ impl Storage for GpuMachine {
     type Checkpoint = GpuCheckpoint;
 
     fn new(gpu: &Gpu, plan: Arc<Plan>, layout: Layout, tally: Tally) -> Result<Self> {
+        if plan.is_cautious {
+            health::KernelKind::of(&plan).try_for_each(|kind| kind.check(gpu))?;
+        }
         let version = Version::new();
-        let machine = Self {
+        let mut machine = Self {
             buffers: Buffers::new(gpu, &plan, &layout, None)?,
             bindings: Bindings::default(),
             gpu: gpu.clone(),
@@ -115,6 +120,9 @@ impl Storage for GpuMachine {
             status::COUNTERS.start,
             &machine.plan.program.events_in(tally).0,
         );
+        if machine.plan.is_cautious {
+            machine.compile_kernels()?;
+        }
         Ok(machine)
     }
 

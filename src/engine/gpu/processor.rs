@@ -93,8 +93,8 @@ impl Processor for Gpu {
         !self.has_own_memory()
     }
 
-    fn free_bytes(&self, enough: u64) -> Option<u64> {
-        if self.has_own_memory() { Some(self.free_memory(enough)) } else { crate::platform::free_bytes() }
+    fn free_bytes(&self) -> Option<u64> {
+        if self.has_own_memory() { self.free_memory() } else { crate::platform::free_bytes() }
     }
 
     fn gpu(&self) -> Option<&Gpu> {
@@ -119,6 +119,7 @@ fn geometry_for(gpu: &Gpu, workload: Workload, logic: &Logic, is_hardware: bool)
         (geometry, _) => geometry,
     };
     let may_reside = sizes.len() == 1
+        && gpu.can_share_storage()
         && topology.is_plain()
         && !program.has_draws
         && (tuning.tile_rows, tuning.buffer_words, tuning.fused_steps) == (None, None, None);

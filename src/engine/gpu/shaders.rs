@@ -36,6 +36,7 @@ fn for_pass(label: &'static str, plan: &Plan, events: &Events) -> Shader {
     };
     let [dead_sides, dead_ends] = plan.topology.dead_edges();
     base(label, plan)
+        .with_finite_loops()
         .constants([
             ("SKIP", plan.skip.into()),
             ("STABLE", STABLE),

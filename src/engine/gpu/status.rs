@@ -46,7 +46,7 @@ impl Status {
         if self.passes == passes && self.tiles_finished == self.tiles_scheduled {
             return Ok(());
         }
-        Err(Error::run(
+        Err(Error::device(
             "the graphics driver dropped some of its work, so the field can no longer be trusted; it may have taken \
              the work for a hang",
         ))

@@ -3,16 +3,16 @@
 //! They never change a result, so a file that is missing, stale or broken is simply passed over.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
+use super::cache::{self, adapter_key};
 use super::shapes::Needs;
 use crate::engine::packed::geometry::Geometry;
 use crate::field::Size;
 use crate::gpu::Gpu;
-use crate::platform::fs;
 
 /// The best shapes on each adapter, under a name that includes all that could make them stale.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -43,30 +43,17 @@ impl Kind {
 
 /// Where the shapes are kept, if the user has a cache folder.
 pub(crate) fn path() -> Option<PathBuf> {
-    Some(fs::cache_folder()?.join("tuning.json"))
+    cache::path("tuning.json")
 }
 
 /// The user's best shape for such a circuit and field. Unit tests do not depend on it.
 pub(super) fn best(gpu: &Gpu, needs: &Needs, size: Size) -> Option<Geometry> {
     static USERS: LazyLock<Tuned> =
-        LazyLock::new(|| path().filter(|_| !cfg!(test)).map(|path| Tuned::read(&path)).unwrap_or_default());
+        LazyLock::new(|| path().filter(|_| !cfg!(test)).map(|path| cache::read(&path)).unwrap_or_default());
     USERS.get(gpu, needs, size)
 }
 
-/// A new driver compiles shaders differently, and a new release has other shaders.
-fn adapter_key(gpu: &Gpu) -> String {
-    let wgpu::AdapterInfo { name, backend, driver, driver_info, .. } = gpu.adapter.get_info();
-    format!("{name}; {backend}; {driver} {driver_info}; pulsefield {}", env!("CARGO_PKG_VERSION"))
-}
-
 impl Tuned {
-    pub fn read(path: &Path) -> Self {
-        let read = || -> std::io::Result<Self> {
-            Ok(serde_json::from_reader(std::io::BufReader::new(fs::open(path)?.0))?)
-        };
-        read().inspect_err(|cause| log::debug!("no tuned shapes are read: {cause}")).unwrap_or_default()
-    }
-
     /// The entry for the nearest size, if that has between a quarter and four times as many cells.
     pub fn get(&self, gpu: &Gpu, needs: &Needs, size: Size) -> Option<Geometry> {
         let distance = |entry: &&Entry| entry.cells.max(1).ilog2().abs_diff(size.cells().ilog2());

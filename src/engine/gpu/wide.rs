@@ -43,7 +43,7 @@ pub(super) fn check(stencil: &Stencil) -> Result<()> {
 }
 
 /// Whether one kernel does all in registers. Otherwise three take turns, and hand on their results in memory.
-fn is_direct(stencil: &Stencil) -> bool {
+pub(super) fn is_direct(stencil: &Stencil) -> bool {
     stencil.layers == [[1]]
         && stencil.range <= MAX_DIRECT_RANGE
         && (1..=MAX_DIRECT_TAPS).contains(&stencil.taps.len())

@@ -65,16 +65,15 @@ impl Growing {
     fn move_cells(&mut self, more: Option<Area>) -> Result<()> {
         let read = |corner, size| self.read_at(0, corner, size);
         let cells = Arc::new(CompactCells::read(self.background(), &self.areas(0)?, read)?);
-        let setup = Setup { step: self.step(), tally: self.tally()?, ..self.blank_setup() };
+        let blank = Setup::new(self.rule().clone(), World::new(Size::new(1, 1), Blank));
+        let setup = Setup { step: self.step(), tally: self.tally()?, ..blank };
         let (selected, placement) = build(&self.bounded, self.shape, &setup, &cells, more, self.moves + 1)?;
+        if let Some(note) = selected.note.as_ref().filter(|_| self.current_backend() == Some(Backend::Gpu)) {
+            self.bounded.options.listener.tell(note);
+        }
         (self.inner, self.placement, self.moves) = (selected.engine, placement, self.moves + 1);
         self.safe_until = self.safe_for(cells.bounds());
         Ok(())
-    }
-
-    fn blank_setup(&self) -> Setup {
-        let world = World::new(Size::new(1, 1), Blank);
-        Setup { topology: self.topology().closed(), ..Setup::new(self.rule().clone(), world) }
     }
 
     /// The last step that is safe if all cells lie within `bounds`.
@@ -141,7 +140,7 @@ pub(super) fn check_fit(bounded: &Bounded, shape: Shape, bounds: Area) -> Result
 
 /// An inner engine that holds `cells` and has room for `more`. All else comes from `setup`.
 fn build(
-    bounded: &Bounded,
+    bounded: &Arc<Bounded>,
     shape: Shape,
     setup: &Setup,
     cells: &Arc<CompactCells>,
@@ -270,19 +269,13 @@ impl Engine for Growing {
     fn restore(&mut self, checkpoint: &Checkpoint) -> Result<()> {
         let (placement, inner): &(Placement, Checkpoint) =
             checkpoint.downcast_ref().expect("a checkpoint returns to the kind of engine that took it");
-        if placement.backend == self.placement.backend {
-            self.inner.restore(inner)?;
-        } else {
-            let mut engine = self.bounded.select(&self.blank_setup(), placement.backend)?.engine;
-            engine.restore(inner)?;
-            self.inner = engine;
-        }
+        self.inner.restore(inner)?;
         (self.placement, self.safe_until) = (*placement, 0);
         Ok(())
     }
 
     fn current_backend(&self) -> Option<Backend> {
-        Some(self.placement.backend)
+        self.inner.current_backend().or(Some(self.placement.backend))
     }
 
     /// Pictures need words that begin at multiples of 32. Where the draws of chance forbid that, cells are read instead.

@@ -22,7 +22,7 @@ use crate::error::Result;
 use crate::field::Topology;
 use crate::setup::Setup;
 
-pub(super) fn select(bounded: Bounded, setup: &Setup) -> Result<Selected> {
+pub(super) fn select(bounded: Arc<Bounded>, setup: &Setup) -> Result<Selected> {
     fn selected((engine, note): (impl Engine + 'static, Option<String>)) -> Selected {
         let backend = engine.current_backend().expect("every engine for an open world tells its back end");
         log::info!("the open field starts on {}: {}", backend.name(), engine.kernel());
@@ -32,7 +32,7 @@ pub(super) fn select(bounded: Bounded, setup: &Setup) -> Result<Selected> {
     let may_hash = setup.topology == Topology::PLANE && bounded.options.skip && !setup.rule.has_chance();
     Ok(match bounded.wanted() {
         Backend::Hash => selected((Hashed::new(setup)?, None)),
-        Backend::Auto if may_hash => selected(Auto::new(Arc::new(bounded), setup)?),
-        _ => selected(Growing::new(Arc::new(bounded), setup)?),
+        Backend::Auto if may_hash => selected(Auto::new(bounded, setup)?),
+        _ => selected(Growing::new(bounded, setup)?),
     })
 }

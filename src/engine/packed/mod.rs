@@ -236,8 +236,7 @@ impl<M: Machine> Engine for Packed<M> {
     }
 
     fn checkpoint_room(&self) -> Option<u64> {
-        // The history takes up to half of this, and by default wants no more than 8 checkpoints or 256 MiB.
-        self.processor.free_bytes((16 * self.checkpoint_bytes()).max(512 << 20))
+        self.processor.free_bytes()
     }
 
     fn restore(&mut self, checkpoint: &Checkpoint) -> Result<()> {

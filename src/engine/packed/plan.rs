@@ -24,6 +24,8 @@ pub(crate) struct Plan {
     pub generates_starts: bool,
     /// Whether stable tiles are left alone.
     pub skip: bool,
+    /// As in [`Tuning`].
+    pub is_cautious: bool,
 }
 
 /// The CPU or the GPU that a machine is made on.
@@ -42,8 +44,8 @@ pub(crate) trait Processor: Clone + Send {
     /// Whether fields take the process's own memory.
     fn shares_memory(&self) -> bool;
 
-    /// The memory that is free for fields, if that is known. The search for it may stop at `enough`.
-    fn free_bytes(&self, enough: u64) -> Option<u64>;
+    /// The memory that is free for fields, if that is known.
+    fn free_bytes(&self) -> Option<u64>;
 
     #[cfg(feature = "gpu")]
     fn gpu(&self) -> Option<&crate::gpu::Gpu> {
@@ -113,6 +115,7 @@ impl Plan {
             pace,
             generates_starts,
             skip,
+            is_cautious: tuning.is_cautious,
         }
     }
 }

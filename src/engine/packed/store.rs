@@ -35,8 +35,12 @@ impl<M: Machine> Store<M> {
         let bytes = Layout::estimate_bytes(&plan.program.encoding, sizes).saturating_mul(2);
         Self::ensure_room(processor, bytes, &purpose)?;
         let layout = Layout::with_topology(plan.tiling, &plan.program.encoding, plan.topology, sizes);
-        let mut machine = M::new(processor, plan.clone(), layout, tally)
-            .map_err(|cause| Error::input(format!("{purpose} needs {} of memory: {cause}", Bytes(bytes))))?;
+        let mut machine = M::new(processor, plan.clone(), layout, tally).map_err(|cause| {
+            match cause.is_device_failure() {
+                true => cause,
+                false => Error::input(format!("{purpose} needs {} of memory: {cause}", Bytes(bytes))),
+            }
+        })?;
         if !plan.program.keeps_background {
             machine.flag(Flag::Reset)?;
         }

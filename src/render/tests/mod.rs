@@ -33,6 +33,7 @@ use crate::simulation::Simulation;
 
 /// Cuts even a small world into many tiles and several buffers.
 const SPLIT: Tuning = Tuning {
+    is_cautious: false,
     tile_rows: Some(16),
     buffer_words: Some(1 << 13),
     fused_steps: None,

@@ -113,7 +113,7 @@ fn colours(section: Section, states: usize) -> BTreeMap<u8, [u8; 3]> {
     let mut gradient = None;
     for (_, line) in section.lines() {
         let words = line.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
-        match words.map_while(|word| word.parse().ok()).take(6).collect::<Vec<u8>>()[..] {
+        match words.map_while(|word| word.parse::<u8>().ok()).take(6).collect::<Vec<_>>()[..] {
             [r, g, b, to_r, to_g, to_b] => {
                 single.retain(|&state, _| state == 0);
                 gradient = Some([(r, to_r), (g, to_g), (b, to_b)]);

@@ -56,7 +56,7 @@ pub(super) fn parse(text: &str) -> Result<WideRule, String> {
         kind,
         counts_middle: middle == Some(1),
         state_weights: state_weights
-            .unwrap_or_else(|| (0..states).map(|state| (state == 1).into()).collect()),
+            .unwrap_or_else(|| (0..states).map(|state| u8::from(state == 1)).collect()),
         births: parse_counts(births)?,
         survivals: parse_counts(survivals)?,
         stencil: Default::default(),

@@ -196,9 +196,9 @@ fn simple_rules_run_as_circuits() {
 
 #[test]
 fn every_width_of_simd_agrees() {
-    let mut levels = vec![Level::baseline()];
+    let levels = vec![Level::baseline()];
     #[cfg(target_arch = "x86_64")]
-    levels.extend(Level::new().as_avx2().map(Level::Avx2));
+    let levels: Vec<_> = levels.into_iter().chain(Level::new().as_avx2().map(Level::Avx2)).collect();
     let pulse = |weights| Rule::new(Pulse { weights, nova: Some(0) });
     let rules = [
         pulse([16; 8]),

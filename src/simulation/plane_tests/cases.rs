@@ -17,7 +17,7 @@ fn drawn(rows: &str) -> Patch {
     let size = Size::new(rows.find(' ').unwrap_or(rows.len()) as u32, rows.split(' ').count() as u32);
     Patch::from_states(
         size,
-        rows.bytes().filter(|&cell| cell != b' ').map(|cell| (cell == b'o').into()).collect(),
+        rows.bytes().filter(|&cell| cell != b' ').map(|cell| u8::from(cell == b'o')).collect(),
     )
 }
 

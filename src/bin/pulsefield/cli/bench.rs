@@ -16,6 +16,8 @@ Examples:
   pulsefield bench pulse life --json                two workloads, for a script
   pulsefield bench pulse --backend gpu --size 8192
   pulsefield bench sizes --chart sizes.svg          the rate on each size of field, drawn
+  pulsefield bench --rule B36/S23                   a rule of your own
+  pulsefield bench life --compare old.json          against an earlier --json
   pulsefield bench --tune                           fit the kernels to this GPU";
 
 #[derive(clap::Args)]
@@ -24,6 +26,12 @@ pub(super) struct Args {
     /// What to measure [default: all]
     #[arg(value_enum, value_name = "WORKLOAD")]
     workloads: Vec<Workload>,
+    /// Measure a dense soup under this rule; with no workload named, only that
+    #[arg(long, conflicts_with = "tune")]
+    rule: Option<String>,
+    /// Give each figure's ratio to the same in this output of `bench --json`
+    #[arg(long, value_name = "OLD.json", conflicts_with = "tune")]
+    compare: Option<PathBuf>,
     /// gpu or cpu alone; auto is both
     #[arg(long, value_enum, default_value_t, hide_possible_values = true)]
     backend: Backend,
@@ -51,8 +59,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn execute(args: Args) -> Result<()> {
-    let Args { mut workloads, backend, adapter, size, runs, quick, tune, chart, json } = args;
-    if workloads.is_empty() {
+    let Args { mut workloads, rule, compare, backend, adapter, size, runs, quick, tune, chart, json } = args;
+    if workloads.is_empty() && rule.is_none() {
         workloads = Workload::value_variants().to_vec();
     }
     if let Some(path) = &chart {
@@ -60,16 +68,10 @@ pub(super) fn execute(args: Args) -> Result<()> {
         workloads.extend((!workloads.contains(&Workload::Sizes)).then_some(Workload::Sizes));
     }
     let bar = console::progress_bar(workloads.len() as u64, "workloads");
-    let plan = BenchPlan { workloads, backend, adapter, size, runs: runs.into(), quick, tune };
+    let plan = BenchPlan { workloads, rule, compare, backend, adapter, size, runs: runs.into(), quick, tune };
     let report = bench::measure(&plan, || bar.inc(1))?;
     drop(bar);
-    if json {
-        console::print(
-            serde_json::to_string_pretty(&report).map_err(|cause| Error::run(cause.to_string()))?,
-        )?;
-    } else {
-        console::print(&report)?;
-    }
+    console::print_report(&report, json)?;
     let Some(path) = chart else { return Ok(()) };
     let mut file = PendingFile::create(&path)?;
     file.write_all(report.chart().as_bytes()).map_err(|cause| file.failure(cause))?;

@@ -20,6 +20,14 @@ pub(super) fn print(line: impl Display) -> Result<()> {
     }
 }
 
+/// Prints results for people, or else as one JSON object.
+pub(super) fn print_report(report: &(impl Display + serde::Serialize), as_json: bool) -> Result<()> {
+    match as_json {
+        true => print(serde_json::to_string_pretty(report).map_err(|cause| Error::run(cause.to_string()))?),
+        false => print(report),
+    }
+}
+
 /// Tells the user something that is no result.
 pub(super) fn note(message: impl Display) {
     // There is nowhere left to report a failure of standard error.
@@ -29,6 +37,11 @@ pub(super) fn note(message: impl Display) {
 /// Passes on notes from the layers below, with their settings spelled as flags.
 pub(super) fn notes(messages: &[Message]) {
     messages.iter().for_each(|message| note(spell(message.clone())));
+}
+
+/// A builder whose runs tell the user if they outlive a device.
+pub(super) fn builder(settings: &Settings) -> Builder {
+    Builder::from(settings.clone()).on_failover(|news| note(news))
 }
 
 /// Reads the input, and tells the user what there is to know about it.

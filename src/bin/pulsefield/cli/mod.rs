@@ -6,6 +6,7 @@ mod adapters;
 mod bench;
 mod check;
 mod console;
+mod doctor;
 mod explain;
 mod list;
 mod record;
@@ -38,6 +39,9 @@ struct Cli {
     /// Log each choice of adapter, engine and kernel, and wgpu's warnings; RUST_LOG gives finer control
     #[arg(long, global = true)]
     verbose: bool,
+    /// The CPU's threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
     #[cfg(feature = "window")]
     #[command(flatten)]
     view: view::Args,
@@ -64,6 +68,8 @@ enum Command {
     List,
     /// List the graphics adapters
     Adapters,
+    /// Check each kind of kernel on your graphics adapter, against the CPU
+    Doctor(doctor::Args),
     /// Print a script that completes commands in your shell
     #[command(after_help = "Example:\n  source <(pulsefield completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -83,13 +89,13 @@ pub(crate) fn main() -> ExitCode {
     start_log(cli.verbose);
     signals::watch();
     Gpu::silence_panic_on_loss();
-    let result = match cli.command {
+    let result = start_threads(cli.threads).and_then(|()| match cli.command {
         Some(command) => execute(command),
         #[cfg(feature = "window")]
         None => view::execute(cli.view),
         #[cfg(not(feature = "window"))]
         None => Err(Error::input("this build has no window: give a command, or see --help")),
-    };
+    });
     let Err(error) = result else {
         return ExitCode::SUCCESS;
     };
@@ -106,6 +112,12 @@ fn start_log(is_verbose: bool) {
     env_logger::init_from_env(env_logger::Env::new().default_filter_or(filter));
 }
 
+fn start_threads(count: Option<u16>) -> Result<()> {
+    let Some(count) = count else { return Ok(()) };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(count.into());
+    pool.build_global().map_err(|cause| Error::run(format!("cannot start {count} threads: {cause}")))
+}
+
 fn execute(command: Command) -> Result<()> {
     match command {
         #[cfg(feature = "window")]
@@ -116,6 +128,7 @@ fn execute(command: Command) -> Result<()> {
         Command::Bench(args) => bench::execute(args),
         Command::Check(args) => check::execute(args),
         Command::Explain(args) => explain::execute(args),
+        Command::Doctor(args) => doctor::execute(args),
         Command::List => list::execute(),
         Command::Adapters => adapters::execute(),
         Command::Completions { shell } => {

@@ -78,16 +78,32 @@ fn is_ignored(signal: c_int) -> bool {
     }
 }
 
-/// The signals as they arrive. Windows has no way to wait for one, so a flag is polled.
-#[cfg(not(unix))]
+/// Windows' events of the console, as the signals that mean the same.
+#[cfg(windows)]
 fn arrivals() -> io::Result<impl Iterator<Item = c_int> + Send> {
-    let latest = std::sync::Arc::new(std::sync::atomic::AtomicUsize::new(0));
-    for signal in [SIGINT, SIGTERM, signal_hook::consts::SIGBREAK] {
-        signal_hook::flag::register_usize(signal, latest.clone(), signal as usize)?;
+    use std::sync::{OnceLock, mpsc};
+
+    use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, CTRL_C_EVENT, SetConsoleCtrlHandler};
+
+    static SENDER: OnceLock<mpsc::Sender<c_int>> = OnceLock::new();
+
+    /// Windows calls this on a thread of its own. When the console closes, it ends the process as soon as this returns, or else
+    /// after about five seconds. So it does not return then, and the outputs get those seconds.
+    extern "system" fn handle(event: u32) -> i32 {
+        let is_closing = !matches!(event, CTRL_C_EVENT | CTRL_BREAK_EVENT);
+        let signal = if is_closing { SIGTERM } else { SIGINT };
+        let is_heard = SENDER.get().is_some_and(|sender| sender.send(signal).is_ok());
+        if is_heard && is_closing {
+            std::thread::sleep(Duration::MAX);
+        }
+        is_heard.into()
     }
-    let poll = move || {
-        std::thread::sleep(Duration::from_millis(50));
-        latest.swap(0, Ordering::Relaxed) as c_int
-    };
-    Ok(std::iter::repeat_with(poll).filter(|&signal| signal != 0))
+
+    let (sender, signals) = mpsc::channel();
+    SENDER.get_or_init(|| sender);
+    // SAFETY: the handler is a plain function, which may run on any thread at any time.
+    match unsafe { SetConsoleCtrlHandler(Some(handle), true.into()) } {
+        0 => Err(io::Error::last_os_error()),
+        _ => Ok(signals.into_iter()),
+    }
 }

@@ -3,10 +3,12 @@
 #![expect(clippy::disallowed_methods, reason = "it is the desktop's side of the window")]
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::thread;
 
 use winit::event_loop::EventLoopProxy;
+#[cfg(target_os = "linux")]
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Fullscreen, Window};
 
 use super::forms::Purpose;
@@ -24,6 +26,8 @@ pub(super) struct System {
     pub window: Arc<Window>,
     pub quitting: bool,
     proxy: EventLoopProxy<Wake>,
+    /// The text that we offer on X11 ourselves, for as long as nothing else is copied.
+    offered: Option<Weak<str>>,
 }
 
 impl System {
@@ -36,7 +40,16 @@ impl System {
             None,
             Some(max_texture_side as usize),
         );
-        Self { egui, window, quitting: false, proxy }
+        Self { egui, window, quitting: false, proxy, offered: None }
+    }
+}
+
+/// egui's clipboard hands its text to the desktop's clipboard manager as it closes, so that it outlives the program.
+impl Drop for System {
+    fn drop(&mut self) {
+        if let Some(text) = self.offered.as_ref().and_then(Weak::upgrade) {
+            self.egui.set_clipboard_text(text.to_string());
+        }
     }
 }
 
@@ -46,6 +59,19 @@ impl Desktop for System {
     }
 
     fn set_clipboard(&mut self, text: String) {
+        #[cfg(target_os = "linux")]
+        if self
+            .window
+            .window_handle()
+            .is_ok_and(|handle| !matches!(handle.as_raw(), RawWindowHandle::Wayland(_)))
+        {
+            let shared = Arc::from(text.as_str());
+            self.offered = Some(Arc::downgrade(&shared));
+            match super::x11_selection::offer(shared) {
+                Ok(()) => return,
+                Err(cause) => log::warn!("the clipboard will offer only UTF-8: {cause}"),
+            }
+        }
         self.egui.set_clipboard_text(text);
     }
 

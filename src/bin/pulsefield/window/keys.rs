@@ -28,6 +28,15 @@ const fn ctrl(key: Key, command: Command, label: &'static str) -> Binding {
     bind(Modifiers::COMMAND, key, command, label)
 }
 
+/// The key that a Mac calls Delete is Backspace, which steps back. So there it clears together with Cmd.
+const fn clear(as_on_a_mac: bool) -> Binding {
+    if as_on_a_mac {
+        ctrl(Key::Backspace, Command::Clear, "Clear")
+    } else {
+        plain(Key::Delete, Command::Clear, "Clear")
+    }
+}
+
 const fn ctrl_shift(key: Key, command: Command, label: &'static str) -> Binding {
     bind(Modifiers::COMMAND.plus(Modifiers::SHIFT), key, command, label)
 }
@@ -66,7 +75,7 @@ pub(super) static EDIT: &[Binding] = &[
     ctrl(Key::X, Command::Cut, "Cut"),
     ctrl(Key::C, Command::Copy, "Copy"),
     ctrl(Key::V, Command::Paste, "Paste"),
-    plain(Key::Delete, Command::Clear, "Clear"),
+    clear(cfg!(target_os = "macos")),
     ctrl(Key::A, Command::SelectAll, "Select all"),
     ctrl(Key::I, Command::Identify, "Identify"),
     ctrl(Key::E, Command::Ask(Question::Reshape), "Size and edges…"),
@@ -118,6 +127,7 @@ pub(super) static TOOLS: &[Binding] = &[
 static UNLISTED: &[Binding] = &[
     plain(Key::Equals, Command::Faster, "Faster"),
     ctrl(Key::Y, Command::Redo, "Redo"),
+    clear(!cfg!(target_os = "macos")),
     plain(Key::F1, Command::Ask(Question::Help), "Help"),
     plain(Key::ArrowLeft, Command::Pan(vec2(PAN, 0.0)), "Left"),
     plain(Key::ArrowRight, Command::Pan(vec2(-PAN, 0.0)), "Right"),

@@ -26,6 +26,8 @@ mod viewport;
 mod watch;
 mod workbench;
 mod worker;
+#[cfg(target_os = "linux")]
+mod x11_selection;
 
 use std::panic;
 use std::path::PathBuf;

@@ -54,6 +54,7 @@ pub(super) fn headline_setups(size: Size) -> Vec<(&'static str, Setup)> {
 }
 
 /// A wide rule for each kind of kernel, and one with as many taps as the direct kernel usually meets.
+#[cfg(target_os = "linux")]
 pub(super) fn wide_setups(size: Size) -> [(&'static str, Setup); 3] {
     ["5,34,45,34,58", "R10,C2,S100-175,B100-135,NC", "R100,C3,S5612-9776,B5612-7585,NN"]
         .map(|rule| (rule, generated(Rule::from_rulestring(rule).unwrap(), size, Start::Soup(0.5), 1)))
@@ -61,6 +62,7 @@ pub(super) fn wide_setups(size: Size) -> [(&'static str, Setup); 3] {
 
 /// Rules files whose circuits are large, or draw chances. Eight ring patterns over six states are not among them, since
 /// their kernel still spills 27 registers on navi21.
+#[cfg(target_os = "linux")]
 pub(super) fn rules_file_setups(size: Size) -> [(&'static str, Setup); 2] {
     let cyclic = "xa:a\nab:b\nbc:c\ncd:d\nde:e\nef:f\nfg:g\ngh:h\nhi:i\nij:j\njk:k\nkx:x";
     let forest = "F:e\ne:x\ntF:F\nt[0.001%]:F\nx[1%]:t";
@@ -201,7 +203,7 @@ fn work_that_the_driver_drops_is_reported_at_the_next_readback() {
 
 #[test]
 fn video_memory_bounds_the_field_and_its_history() {
-    let card = Gpu::open(None).unwrap().with_video_memory(40 << 20);
+    let card = Gpu::on(adapter::choose(None, None).unwrap()).unwrap().with_video_memory(40 << 20);
     let options = Options { backend: Backend::Gpu, gpu: card.clone().into(), ..Options::default() };
     let life = |side| generated(rulestring("Life"), Size::new(side, side), Start::One, 1);
     let refusal = Simulation::new(&life(16384), &options).err().unwrap().to_string();
@@ -247,7 +249,7 @@ fn tuned_shapes_serve_like_circuits_and_sizes_and_a_bad_cache_serves_none() {
     let (text, file) = (serde_json::to_string(&tuned).unwrap(), tempfile::NamedTempFile::new().unwrap());
     let read = |text: &str| {
         std::fs::write(&file, text).unwrap();
-        Tuned::read(file.path())
+        crate::engine::cache::read::<Tuned>(file.path())
     };
     assert_eq!(read(&text).get(&gpu, &life, Size::new(5000, 3000)), Some(best));
     assert_eq!(read(&text).get(&gpu, &life, Size::new(512, 512)), None);
@@ -263,7 +265,10 @@ fn tuned_shapes_serve_like_circuits_and_sizes_and_a_bad_cache_serves_none() {
     ] {
         assert_eq!(read(bad).get(&gpu, &life, size), None, "{bad}");
     }
-    assert_eq!(Tuned::read(&file.path().with_extension("missing")).get(&gpu, &life, size), None);
+    assert_eq!(
+        crate::engine::cache::read::<Tuned>(&file.path().with_extension("missing")).get(&gpu, &life, size),
+        None
+    );
 }
 
 #[test]

@@ -31,6 +31,7 @@ fn plan(rule: &Rule, geometry: Geometry, fused_steps: u32, topology: Topology, s
         geometry: matches!(program.compiled, Compiled::Logic(_)).then_some(geometry),
         program,
         lookup_rows: 8,
+        is_cautious: false,
         topology,
         corner: Default::default(),
         tiling: Tiling {

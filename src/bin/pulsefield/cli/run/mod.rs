@@ -106,7 +106,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let mut stats =
         args.stats.as_deref().map(|path| Stats::create(path, &run, args.stats_states)).transpose()?;
     signals::defer();
-    let mut clock = Clock::default();
+    let (mut clock, end) = (Clock::default(), run.step() + args.steps);
     let found = args.forward(search, stats.as_mut(), &mut outputs).go(&mut run, &mut clock);
     let has_all_rows = found.is_ok();
     let repeat = args.until.map(|_| found.clone().unwrap_or(None));
@@ -115,7 +115,16 @@ pub(super) fn execute(args: Args) -> Result<()> {
         console::note(format!("stopping at step {}; a second Ctrl-C gives up the outputs", run.step()));
     }
 
-    // Whatever has gone wrong, all that can still be saved is.
+    if let Err(error) = &stepped
+        && error.is_device_failure()
+    {
+        // Nothing more can be read from the field, but the rows so far are good.
+        let rows = stats.map(|stats| stats.finish(false));
+        let advised = Err(error.clone().followed_by(outputs.how_to_go_on(end)));
+        return console::worst_of(rows.into_iter().chain([advised]).collect());
+    }
+
+    // Whatever else has gone wrong, all that can still be saved is.
     let is_whole = stepped.is_ok();
     let mut results = vec![stepped];
     results.extend(outputs.write_all(&run, is_whole));
@@ -128,7 +137,9 @@ pub(super) fn execute(args: Args) -> Result<()> {
 
 impl Args {
     fn builder(&self) -> Result<Builder> {
-        let builder = Builder::from(self.settings.clone());
+        let rows = self.stats.as_ref().map(|_| self.stats_every.unwrap_or(1));
+        let steps_between_reads = self.until.map(|Until::Repeat| 1).or(rows).unwrap_or(u64::MAX);
+        let builder = console::builder(&self.settings).steps_between_reads(steps_between_reads);
         match self.back {
             None | Some(0) => Ok(builder.history(0)),
             Some(back) if back > self.steps => Err(Error::input(format!(
@@ -156,6 +167,7 @@ impl Args {
             has_checkpoints: self.checkpoint_every.is_some(),
             part: Part { world: self.world, area: self.area },
             own_snapshots,
+            last_checkpoint: None,
         }
     }
 

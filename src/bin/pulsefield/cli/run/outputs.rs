@@ -17,6 +17,8 @@ pub(super) struct Outputs<'a> {
     /// What a picture, an array or a pattern shows.
     pub part: Part,
     pub own_snapshots: OwnSnapshots,
+    /// The newest snapshot of a run that has not ended, and its step.
+    pub last_checkpoint: Option<(PathBuf, u64)>,
 }
 
 impl Outputs<'_> {
@@ -64,6 +66,17 @@ impl Outputs<'_> {
         snapshots.filter_map(|path| self.write_unfinished(path, run).err()).collect()
     }
 
+    /// What to tell the user whose device has failed in a run that was to end at this step.
+    pub fn how_to_go_on(&self, end: u64) -> String {
+        let way = match &self.last_checkpoint {
+            Some((path, step)) => {
+                format!("{} holds step {step}: to go on, run it with --steps {}", path.display(), end - step)
+            }
+            None => "no checkpoint was written, so run it again; --checkpoint-every writes them".into(),
+        };
+        format!("\n{way}. With --backend auto, a run goes on by itself after such a failure")
+    }
+
     fn write_whole(&mut self, path: &Path, run: &Simulation) -> Result<()> {
         self.write(path, run)?;
         self.own_snapshots.remove_superseded(path);
@@ -82,6 +95,8 @@ impl Outputs<'_> {
         if is_new_name {
             console::note(unfinished_note(asked, &path));
         }
+        self.last_checkpoint =
+            is_snapshot(asked).then(|| (path.clone(), run.step())).or(self.last_checkpoint.take());
         self.own_snapshots.claim(asked, path);
         Ok(())
     }

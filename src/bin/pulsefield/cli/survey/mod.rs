@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use indicatif::HumanCount;
 use pulsefield::files::{Inputs, extension};
-use pulsefield::{Builder, ContactSheet, Error, Result, Settings, Survey, SurveyRun, SurveyTable};
+use pulsefield::{ContactSheet, Error, Result, Settings, Survey, SurveyRun, SurveyTable};
 use ranges::Spins;
 
 use super::{console, signals};
@@ -89,7 +89,7 @@ impl Args {
         if self.world != 0 {
             return Err(Error::input("--world does not go with a survey, whose sheet shows world 0"));
         }
-        let survey = Builder::from(self.settings.clone()).survey().stop_when(signals::stop_requested);
+        let survey = console::builder(&self.settings).survey().stop_when(signals::stop_requested);
         let survey = match &self.rules {
             None => survey,
             Some(list) if list == Path::new("life-like") => survey.life_like_rules(),

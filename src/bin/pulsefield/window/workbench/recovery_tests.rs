@@ -118,7 +118,7 @@ fn what_a_click_in_the_past_has_replaced_can_be_undone_after_recovery() {
 
 #[test]
 fn work_outlives_a_panic_a_lost_device_and_a_history_that_is_off() {
-    let gpu = Gpu::open(None).unwrap();
+    let gpu = pulsefield::adapter::choose(None, None).and_then(Gpu::on).unwrap();
     let options = Settings { backend: Backend::Gpu, history: Some(0), ..Settings::default() };
     let ends: [&dyn Fn(&mut Fixture); 2] = [&Fixture::make_worker_panic, &|_| gpu.device.destroy()];
     for end in ends {

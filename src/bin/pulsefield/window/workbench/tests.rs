@@ -276,7 +276,7 @@ fn the_last_change_is_found_with_the_side_panel_hidden() {
 
 #[test]
 fn a_lost_device_stops_the_run_with_a_message() {
-    let gpu = Gpu::open(None).unwrap();
+    let gpu = pulsefield::adapter::choose(None, None).and_then(Gpu::on).unwrap();
     let mut bench = Fixture::open_on(
         &gpu,
         &[("a.rle", GLIDER)],
