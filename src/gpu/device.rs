@@ -170,7 +170,7 @@ impl Gpu {
         status.map(drop).map_err(|cause| Error::device(format!("the graphics device failed: {cause}")))
     }
 
-    /// Keeps the panic that [`Self::wait_for`] turns into an error from being printed as well.
+    /// Keeps the panic that [`Self::wait`] turns into an error from being printed as well.
     pub fn silence_panic_on_loss() {
         let usual = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {

@@ -1,6 +1,6 @@
 //! Pictures of a field, whichever engine holds it.
 //!
-//! A [`Shot`] says what to show and how, and maps pixels to cells and back. A [`Renderer`] draws a [`Scene`] as a
+//! A [`Shot`] says what to show and how, and maps pixels to cells and back. A [`Renderer`] draws a `Scene` as a
 //! shot says, in two stages. First `sheet` brings a texture of the field up to date, at about one texel per pixel.
 //! Then `flat` resamples that texture. `torus` wraps such a picture around a ring, and `glow`, `sides`,
 //! `wormholes`, `arrows` and `plates` draw over it. `ages` keeps what the looks that show time need of the past,

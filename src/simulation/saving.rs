@@ -42,7 +42,7 @@ impl Simulation {
     }
 
     /// What [`Self::save`] would write to a file with this extension: `png`, `npy`, `rle`, `mc` or `pfs`.
-    /// [`Builder::input_bytes`] reads it again, and [`Self::left_out_of`] tells what it lacks.
+    /// [`Builder::input_bytes`](super::Builder::input_bytes) reads it again, and [`Self::left_out_of`] tells what it lacks.
     ///
     /// # Errors
     /// If there is no such format, or it does not suit the rule.

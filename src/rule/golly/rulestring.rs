@@ -107,7 +107,7 @@ impl Rulestring {
         self.outcome(cells[CENTRE], self.ring_of(1, cells))
     }
 
-    /// See [`super::GollyRule::totalistic_counts`].
+    /// See [`crate::rule::LocalRule::totalistic_counts`].
     pub fn totalistic_counts(&self) -> Option<[u16; 2]> {
         let counts = |clause: &Clause| {
             // The ring of the first `count` slots stands for all rings with that many live cells.

@@ -16,7 +16,7 @@ pub(crate) const COLOURS: u8 = 64;
 const MAX_WEIGHT: u8 = 64;
 const EVEN_WEIGHT: u8 = 16;
 
-/// The number of the [`Stage`] in which folds seed wells.
+/// The number of the [`Stage`](super::Stage) in which folds seed wells.
 pub(crate) const AFTER_NOVA: u32 = 1;
 
 /// The numbers of the pulse rule's counters in a [`Tally`], after the population. `docs/pulse.md` defines them.
