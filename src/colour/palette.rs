@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::Scheme;
 use super::apart::Spacing;
 use super::space::{Lab, Oklch, Rgb, mix};
+use crate::platform::output::Inputs;
 use crate::rule::{Rule, Tint};
 
 /// A built-in scheme, and any colours that a user's file sets over it. It is parsed from the name of either.
@@ -17,15 +18,26 @@ pub struct Palette {
 }
 
 /// The colours that a user's file sets. The scheme supplies whatever it leaves out.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub(crate) struct PaletteFile {
     pub path: PathBuf,
+    /// The same file, under the name that the user gave it.
+    pub inputs: Inputs,
     pub background: Option<Rgb>,
     /// The live states in the order of their numbers, or the pulse rule's lineages.
     pub live: Vec<Rgb>,
     /// In place of [`Scheme::age_ramp`] and [`Scheme::trail_ramp`], unless they are empty.
     pub age: Vec<Rgb>,
     pub trails: Vec<Rgb>,
+}
+
+/// How the file was named makes no difference.
+impl PartialEq for PaletteFile {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { path, inputs: _, background, live, age, trails } = self;
+        (path, background, live, age, trails)
+            == (&other.path, &other.background, &other.live, &other.age, &other.trails)
+    }
 }
 
 /// How one state is drawn.
@@ -57,6 +69,11 @@ impl Palette {
     /// The file that it was read from, if it was.
     pub fn path(&self) -> Option<&Path> {
         self.file.as_ref().map(|file| &*file.path)
+    }
+
+    /// Adds its file, if it has one, to those that no output may replace.
+    pub fn protect(&self, inputs: &mut Inputs) {
+        self.file.iter().for_each(|file| inputs.add_all(&file.inputs));
     }
 
     /// The swatch of each of the rule's states. Those that no file has coloured are kept apart from all others.

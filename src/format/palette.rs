@@ -12,6 +12,7 @@ use crate::colour::space::Lab;
 use crate::colour::{Palette, PaletteFile, Rgb, Scheme};
 use crate::error::{Error, Result, quoted};
 use crate::platform::fs;
+use crate::platform::output::Inputs;
 use crate::settings::typed::stored_as_typed;
 
 const FILE_HINT: &str =
@@ -89,7 +90,10 @@ fn parse(mut file: TomlFile, path: &Path) -> Result<Palette> {
         };
         entries.iter().filter_map(read).collect()
     };
+    let mut inputs = Inputs::default();
+    inputs.add(path);
     let own = PaletteFile {
+        inputs,
         path: fs::absolute(path),
         background: colours(entries.background.as_slice()).pop(),
         live: colours(&entries.colours),

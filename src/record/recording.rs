@@ -118,7 +118,7 @@ impl Recording {
     pub fn open(self, script: Script, inputs: &Inputs) -> Result<Recorder> {
         let (Self { output, options }, mut inputs) = (self, inputs.clone());
         let looks = script.keyframes.iter().map(|keyframe| &keyframe.look).chain([&options.look]);
-        looks.filter_map(|look| look.palette.path()).for_each(|palette| inputs.add_resolved(palette));
+        looks.for_each(|look| look.palette.protect(&mut inputs));
         output.check_size(script.resolution)?;
         let (video, is_encoded) = (options.video(&script, &output), matches!(output, Output::Encoded(..)));
         let note = if options.chroma.is_none() && video.chroma == Chroma::Full {

@@ -281,7 +281,7 @@ fn with_no_adapter_it_runs_on_the_cpu_and_says_so() {
             .env_remove("DISPLAY");
         program.args(words(command)).output().unwrap()
     };
-    let output = run("run --size 40x30 --steps 9 --json --out a.png --out a.rle --out a.pfs");
+    let output = run("run --size 800x600 --steps 9 --json --out a.png --out a.rle --out a.pfs");
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(
         serde_json::json!([report["backend"], report["adapter"], report["step"]]),
@@ -289,7 +289,10 @@ fn with_no_adapter_it_runs_on_the_cpu_and_says_so() {
     );
     assert!(String::from_utf8_lossy(&output.stderr).contains("CPU"));
     let picture = fs::read(scratch.path().join("a.png")).unwrap();
-    assert_eq!(png::Decoder::new(std::io::Cursor::new(picture)).read_info().unwrap().info().size(), (40, 30));
+    assert_eq!(
+        png::Decoder::new(std::io::Cursor::new(picture)).read_info().unwrap().info().size(),
+        (800, 600)
+    );
     let refused = run("run --size 9 --steps 1 --backend gpu");
     assert!(!refused.status.success() && String::from_utf8_lossy(&refused.stderr).contains("adapter"));
 }
@@ -357,4 +360,17 @@ fn the_log_tells_each_choice_and_is_silent_unless_asked_for() {
         assert!(log.contains(choice), "{log}");
     }
     assert!(!stderr(scratch.path(), "--rule Life --size 64 --steps 1 --backend gpu").contains("INFO"));
+}
+
+#[test]
+fn only_the_options_of_every_command_may_stand_before_one() {
+    let scratch = tempdir().unwrap();
+    let output = |command| pulsefield(scratch.path()).args(words(command)).output().unwrap();
+    let logged = output("--threads 1 --verbose run --size 8 --steps 1");
+    assert!(logged.status.success() && String::from_utf8_lossy(&logged.stderr).contains("INFO"));
+    crate::support::assert_fails(
+        &output("--size 8 run --steps 1"),
+        2,
+        "put --size <WxH> after the command `run`",
+    );
 }

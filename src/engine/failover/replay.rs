@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::engine::Engine;
 use crate::error::Result;
 use crate::field::{Cell, CellRun, CompactCells, Place, Point, Wormholes};
+use crate::memory::ensure_room;
 use crate::rule::Rule;
 use crate::setup::Setup;
 
@@ -83,6 +84,8 @@ impl Replay {
 
 /// A bounded engine's field as it stands, on the host. `blank` has what never changes about it.
 pub(super) fn copy_of(engine: &dyn Engine, blank: &Setup) -> Result<Setup> {
+    // A card may hold more than the host has to spare, and the run needs some room there too.
+    ensure_room(2 * engine.checkpoint_bytes(), "a copy of the field")?;
     let copy = |(world, &size): (u32, _)| {
         let read = |corner, size| engine.read_at(world, corner, size);
         let cells = CompactCells::read(engine.background(), &engine.areas(world)?, read)?;

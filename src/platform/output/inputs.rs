@@ -60,12 +60,6 @@ impl Inputs {
         self.0.insert(absolute(path), Input { label: paths::label(path), holds: Holds::Other });
     }
 
-    /// Protects a file whose path has been made absolute, such as a palette's. Messages name it as a user would have.
-    pub fn add_resolved(&mut self, path: &Path) {
-        let label = paths::label(path.strip_prefix(absolute(Path::new("."))).unwrap_or(path));
-        self.0.entry(path.into()).or_insert(Input { label, holds: Holds::Other }).holds = Holds::Other;
-    }
-
     /// Protects all the files of `other` too.
     pub fn add_all(&mut self, other: &Self) {
         self.0.extend(

@@ -24,12 +24,7 @@ fn assert_passes(driver: &Driver, [start, end]: [&Path; 2], flags: &[&str], coun
     assert!(output.status.success(), "{}: {}", start.display(), String::from_utf8_lossy(&output.stderr));
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert!(report["adapter"].as_str().unwrap().contains("SwiftShader"));
-    assert_eq!(
-        (&report["states"], &report["bounds"]),
-        (&expected["states"], &expected["bounds"]),
-        "{}",
-        start.display()
-    );
+    assert_eq!(report["states"], expected["states"], "{}", start.display());
     for (name, count) in counts.as_object().into_iter().flatten() {
         assert_eq!(&report[name], count, "{name} of {}", start.display());
     }

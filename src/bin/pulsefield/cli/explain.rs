@@ -1,6 +1,6 @@
 //! `pulsefield explain`: which rule applies to a cell next, and why.
 
-use pulsefield::{Builder, Error, Point, Result, Settings};
+use pulsefield::{Error, Point, Result, Settings};
 
 use super::console;
 
@@ -50,7 +50,7 @@ pub(super) fn execute(Args { at, steps, world, settings }: Args) -> Result<()> {
         }
         (one, other) => one.or(other).unwrap_or(0),
     };
-    let mut run = Builder::from(settings.clone()).history(0).build_from(&console::load(&settings)?)?;
+    let mut run = console::builder(&settings).history(0).build_from(&console::load(&settings)?)?;
     // A world that is yet to be created can be checked only after the steps.
     if (world as usize) < run.worlds().len() {
         run.cell_at(world, at.point).map_err(|error| {

@@ -19,7 +19,9 @@ mod view;
 use std::error::Error as _;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 use pulsefield::{Error, Gpu, Result};
 
 const EXAMPLES: &str = "\
@@ -32,7 +34,7 @@ Examples:
 
 /// A GPU cellular-automaton simulator. With no command, it opens a window.
 #[derive(Parser)]
-#[command(version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -77,7 +79,7 @@ enum Command {
 
 /// Runs the program with the process's arguments.
 pub(crate) fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|usage| {
+    let cli = parse().unwrap_or_else(|usage| {
         // A palette's file is read with its flag, and a report on it quotes the file and needs no words around it.
         match usage.source().and_then(|cause| cause.downcast_ref::<Error>()).filter(|error| error.is_report())
         {
@@ -105,6 +107,23 @@ pub(crate) fn main() -> ExitCode {
         Error::Interrupted => signals::exit_status(),
         _ => 1,
     })
+}
+
+/// Only the options that every command has may stand before one. Any other there is the window's, and would be lost.
+fn parse() -> Result<Cli, clap::Error> {
+    let mut program = Cli::command();
+    let matches = program.try_get_matches_from_mut(std::env::args_os())?;
+    let is_given = |option: &&Arg| {
+        matches.try_contains_id(option.get_id().as_str()).is_ok_and(|is_there| is_there)
+            && matches.value_source(option.get_id().as_str()) == Some(ValueSource::CommandLine)
+    };
+    let misplaced = program.get_arguments().filter(|option| !option.is_global_set()).find(is_given);
+    if let Some((option, command)) = misplaced.map(ToString::to_string).zip(matches.subcommand_name()) {
+        return Err(
+            program.error(ErrorKind::ArgumentConflict, format!("put {option} after the command `{command}`"))
+        );
+    }
+    Cli::from_arg_matches(&matches)
 }
 
 fn start_log(is_verbose: bool) {

@@ -67,7 +67,7 @@ impl Document {
         }
         let mut inputs = self.run.inputs().clone();
         let looks = self.film.script.keyframes.iter().map(|keyframe| &keyframe.look).chain([look]);
-        looks.filter_map(|look| look.palette.path()).for_each(|palette| inputs.add_resolved(palette));
+        looks.for_each(|look| look.palette.protect(&mut inputs));
         match (purpose, &self.script_file) {
             (Purpose::SaveScript, Some(script)) if Destination::of(output)?.overwrites(script) => Ok(()),
             (Purpose::Save, _) => inputs.check_save(output, false).map(drop),
