@@ -13,11 +13,13 @@ fn main() -> Result<()> {
     for line in std::fs::read_to_string(cases.join("pulse/cases.jsonl")).unwrap().lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         let file = |part: &str| cases.join(format!("pulse/{}.{part}.rle", case["name"].as_str().unwrap()));
-        let run = assert_passes(
+        let [run, expected] = run_and_expected(
             with_flags(&case["flags"]).input(file("start")),
             &file("end"),
             case["counts"]["step"].as_u64(),
         )?;
+        // A pattern has no wells, so the digests may differ. The counts hold those.
+        assert!(run.cells(0)?.values == expected.cells(0)?.values, "{case}");
         for (name, count) in run.named_counts()? {
             assert_eq!(case["counts"][name].to_string(), count.to_string(), "{name} of {case}");
         }
@@ -29,14 +31,9 @@ fn main() -> Result<()> {
         let path = entry.unwrap().path();
         if path.extension().is_some_and(|extension| extension == "rules") {
             let end = path.with_extension("end.toml");
-            let run =
-                assert_passes(Simulation::builder().input(path.with_extension("start.toml")), &end, None)?;
-            assert_eq!(
-                run.digest()?,
-                Simulation::builder().input(&end).build()?.digest()?,
-                "{}",
-                end.display()
-            );
+            let [run, expected] =
+                run_and_expected(Simulation::builder().input(path.with_extension("start.toml")), &end, None)?;
+            assert_eq!(run.digest()?, expected.digest()?, "{}", end.display());
             passed += 1;
         }
     }
@@ -56,11 +53,10 @@ fn with_flags(flags: &Value) -> Builder {
     serde_json::from_str::<pulsefield::Settings>(&json).unwrap().into()
 }
 
-/// Runs a start to a step, by default that of the file `end`, and compares the states.
-fn assert_passes(start: Builder, end: &Path, step: Option<u64>) -> Result<Simulation> {
+/// A start at a step, by default that of the file `end`, and the field in that file.
+fn run_and_expected(start: Builder, end: &Path, step: Option<u64>) -> Result<[Simulation; 2]> {
     let expected = Simulation::builder().input(end).backend(Backend::Reference).build()?;
     let mut run = start.backend(Backend::Cpu).build()?;
     run.advance(step.unwrap_or(expected.step()))?;
-    assert!(run.cells(0)?.values == expected.cells(0)?.values, "{}", end.display());
-    Ok(run)
+    Ok([run, expected])
 }
