@@ -12,7 +12,7 @@ use crate::field::Size;
 use crate::field::digest::digest;
 use crate::format::load::load;
 use crate::gpu::Gpu;
-use crate::platform::output::{self};
+use crate::platform::output;
 use crate::settings::Settings;
 use crate::setup::Setup;
 use crate::simulation::{Counts, Simulation};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 #[cfg(feature = "gpu")]
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::complemented::Complemented;
 use super::cpu::CpuMachine;
@@ -45,7 +45,7 @@ pub(super) struct Bounded {
 impl Bounded {
     pub fn new(options: &Options, setup: &Setup) -> Arc<Self> {
         let mut tuning = options.tuning;
-        tuning.is_cautious |= options.backend == Backend::Auto && options.adapter.is_none();
+        tuning.is_cautious |= options.is_free_to_choose();
         Arc::new(Self {
             options: Options { tuning, ..options.clone() },
             has_golly_cells: setup.b0_cells() == B0Cells::Golly,
@@ -60,10 +60,15 @@ impl Bounded {
         self.failures.load(Ordering::Relaxed)
     }
 
+    #[cfg(feature = "gpu")]
+    fn gpu(&self) -> MutexGuard<'_, Option<Result<Gpu>>> {
+        self.gpu.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Whether a device has been opened, and not been given up since.
     pub fn has_device(&self) -> bool {
         #[cfg(feature = "gpu")]
-        return matches!(*self.gpu.lock().unwrap_or_else(PoisonError::into_inner), Some(Ok(_)));
+        return matches!(*self.gpu(), Some(Ok(_)));
         #[cfg(not(feature = "gpu"))]
         false
     }
@@ -75,7 +80,7 @@ impl Bounded {
         log::info!("giving up the device: {cause}");
         #[cfg(feature = "gpu")]
         {
-            let mut gpu = self.gpu.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut gpu = self.gpu();
             let is_lost = gpu.as_ref().is_some_and(|gpu| gpu.as_ref().is_ok_and(|gpu| gpu.check().is_err()));
             *gpu = (!is_lost).then(|| Err(cause.clone()));
         }
@@ -145,12 +150,7 @@ impl Bounded {
 
     #[cfg(feature = "gpu")]
     fn on_gpu(&self, setup: &Setup) -> Result<Box<dyn Engine>> {
-        let gpu = self
-            .gpu
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get_or_insert_with(|| self.open_gpu())
-            .clone()?;
+        let gpu = self.gpu().get_or_insert_with(|| self.open_gpu()).clone()?;
         Ok(Box::new(Packed::<super::gpu::GpuMachine>::new(gpu, setup, &self.options)?))
     }
 
@@ -166,7 +166,7 @@ impl Bounded {
         if self.failures() >= MAX_FAILURES {
             return Err(Error::device("the graphics device keeps failing"));
         }
-        let hardware_only = self.wanted() == Backend::Auto;
+        let hardware_only = self.options.is_free_to_choose();
         let adapter = match &self.options.gpu {
             Some(gpu) => gpu.adapter.clone(),
             None if hardware_only => adapter::all()

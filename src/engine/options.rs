@@ -50,6 +50,11 @@ impl fmt::Debug for Listener {
 }
 
 impl Options {
+    /// Whether `auto` is free to pass over the GPU. Naming an adapter asks for it.
+    pub fn is_free_to_choose(&self) -> bool {
+        self.backend == Backend::Auto && self.adapter.is_none()
+    }
+
     pub fn has_callers_device(&self) -> bool {
         #[cfg(feature = "gpu")]
         return self.gpu.is_some();

@@ -62,7 +62,7 @@ impl Runner {
         {
             options.gpu = trial.gpu().cloned();
         }
-        let is_free_to_choose = options.backend == Backend::Auto && options.adapter.is_none();
+        let is_free_to_choose = options.is_free_to_choose();
         let prefers_cpu = is_free_to_choose && checked.largest_cells <= SMALL_RUN_CELLS;
         let may_fail_over = options.backend == Backend::Auto;
         options.tuning.is_cautious = is_free_to_choose;

@@ -163,6 +163,10 @@ impl Failover {
     /// Asks a question that waits for the device.
     fn ask<T>(&self, question: impl Fn(&dyn Engine) -> Result<T>) -> Result<T> {
         self.was_read.set(true);
+        self.despite_failures(question)
+    }
+
+    fn despite_failures<T>(&self, question: impl Fn(&dyn Engine) -> Result<T>) -> Result<T> {
         loop {
             match question(&*self.active) {
                 Err(error) => self.recover_from(error)?,
@@ -324,10 +328,8 @@ impl Engine for Failover {
     }
 
     fn checkpoint(&self) -> Result<Checkpoint> {
-        let was_read = self.was_read.get();
-        let inner = self.ask(|engine| engine.checkpoint())?;
-        // A checkpoint stays on the device, so it is no round trip.
-        self.was_read.set(was_read);
+        // A checkpoint stays on the device, so it does not count as a round trip.
+        let inner = self.despite_failures(|engine| engine.checkpoint())?;
         let (backend, replay) =
             (self.active.latest().backend, self.replay.clone().filter(|_| self.is_on_gpu()));
         Ok(Box::new(Past { inner, backend, step: self.step(), replay, failures: self.bounded.failures() }))

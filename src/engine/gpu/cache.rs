@@ -25,6 +25,11 @@ pub(crate) fn read<T: DeserializeOwned + Default>(path: &Path) -> T {
     read().inspect_err(|cause| log::debug!("{} is not read: {cause}", path.display())).unwrap_or_default()
 }
 
+/// The user's own file, for a run to heed. Unit tests do not depend on it.
+pub(super) fn read_users<T: DeserializeOwned + Default>(path: Option<PathBuf>) -> T {
+    path.filter(|_| !cfg!(test)).map(|path| read(&path)).unwrap_or_default()
+}
+
 pub(crate) fn write(path: &Path, contents: &impl Serialize) -> Result<()> {
     let folder = paths::folder(path);
     fs::make_folder(folder)

@@ -42,20 +42,17 @@ impl KernelKind {
             Compiled::Wide(stencil) if wide::is_direct(stencil) => Self::WideDirect,
             Compiled::Wide(_) => Self::WideSums,
         };
-        let is_resident = plan.geometry.is_some_and(|geometry| plan.pace.fused_steps > geometry.steps());
         let besides = [
             (Self::Start, plan.generates_starts),
-            (Self::Resident, is_resident),
+            (Self::Resident, plan.is_resident()),
             (Self::Chance, plan.program.has_draws),
         ];
         besides.into_iter().filter_map(|(kind, is_used)| is_used.then_some(kind)).chain([step])
     }
 
-    /// Fails if this kind failed the last examination of this adapter and driver. Unit tests do not depend on the user's.
+    /// Fails if this kind failed the last examination of this adapter and driver.
     pub fn check(self, gpu: &Gpu) -> Result<()> {
-        static USERS: LazyLock<Failures> = LazyLock::new(|| {
-            path().filter(|_| !cfg!(test)).map(|path| cache::read(&path)).unwrap_or_default()
-        });
+        static USERS: LazyLock<Failures> = LazyLock::new(|| cache::read_users(path()));
         if USERS.get(&adapter_key(gpu)).is_some_and(|failed| failed.contains(&self)) {
             return Err(Error::device(format!(
                 "`pulsefield doctor` saw the {self} kernels fail on {}",

@@ -46,10 +46,9 @@ pub(crate) fn path() -> Option<PathBuf> {
     cache::path("tuning.json")
 }
 
-/// The user's best shape for such a circuit and field. Unit tests do not depend on it.
+/// The user's best shape for such a circuit and field.
 pub(super) fn best(gpu: &Gpu, needs: &Needs, size: Size) -> Option<Geometry> {
-    static USERS: LazyLock<Tuned> =
-        LazyLock::new(|| path().filter(|_| !cfg!(test)).map(|path| cache::read(&path)).unwrap_or_default());
+    static USERS: LazyLock<Tuned> = LazyLock::new(|| cache::read_users(path()));
     USERS.get(gpu, needs, size)
 }
 

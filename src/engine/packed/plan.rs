@@ -118,6 +118,11 @@ impl Plan {
             is_cautious: tuning.is_cautious,
         }
     }
+
+    /// Whether a pass takes several rounds of the kernel, over a world that one workgroup holds.
+    pub fn is_resident(&self) -> bool {
+        self.geometry.is_some_and(|geometry| self.pace.fused_steps > geometry.steps())
+    }
 }
 
 impl Workload<'_> {
