@@ -41,8 +41,8 @@
     test,
     allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "the tests run on a desktop")
 )]
-// The lower layers serve all features, so only a build that has them all can tell what is unused.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// The lower layers serve all features, so only a desktop's build that has them all can tell what is unused.
+#![cfg_attr(any(not(feature = "cli"), target_family = "wasm"), allow(dead_code, unused_imports))]
 
 // Each group uses only those above it.
 mod error;
@@ -95,6 +95,7 @@ pub use format::array::Array;
 #[doc(hidden)]
 pub use format::fuzz;
 pub use format::load::{Loaded, SceneInfo, scenes};
+pub use format::permalink::is_permalink;
 #[cfg(feature = "gpu")]
 pub use gpu::{Gpu, adapter};
 #[cfg(feature = "draw")]
@@ -126,9 +127,9 @@ pub mod camera {
 pub mod files {
     pub use crate::format::array::Part;
     pub use crate::format::save::Saved;
-    pub use crate::platform::output::{
-        Destination, Inputs, PendingFile, discard_temporaries, unfinished_name, unfinished_note,
-    };
+    pub use crate::platform::output::{Destination, Inputs, PendingFile, unfinished_note};
+    #[cfg(not(target_family = "wasm"))]
+    pub use crate::platform::output::{discard_temporaries, unfinished_name};
     pub use crate::platform::paths::{extension, folder};
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::error::{Error, Result};
-use crate::platform::free_bytes;
+use crate::platform::{free_bytes, is_sure_to_fit};
 
 /// Requests below this are not worth asking the system about.
 const SMALL_BYTES: u64 = 16 << 20;
@@ -17,9 +17,10 @@ pub(crate) fn ensure_room(bytes: u64, purpose: impl fmt::Display) -> Result<()> 
     if let Some(free) = free_bytes().filter(|&free| free < bytes) {
         return Err(refuse(format!("and only {} is free", Bytes(free))));
     }
-    // A cap on address space shows only when memory is asked for. The trial touches no page, so it costs nothing.
+    // The trial touches no page, so it costs nothing.
     let mut trial = Vec::<u8>::new();
-    let granted = usize::try_from(bytes).is_ok_and(|bytes| trial.try_reserve_exact(bytes).is_ok());
+    let granted = is_sure_to_fit(bytes)
+        || usize::try_from(bytes).is_ok_and(|bytes| trial.try_reserve_exact(bytes).is_ok());
     std::hint::black_box(&trial);
     if granted { Ok(()) } else { Err(refuse("which is past the memory limit of this process".into())) }
 }

@@ -403,6 +403,11 @@ impl Simulation {
         warn(py, &left_out).map(|()| bytes)
     }
 
+    /// The run as the end of a link, from the `#` on. It opens after the address of a pulsefield site, and as an input.
+    fn permalink(&self, py: Python) -> PyResult<String> {
+        self.ask(py, |simulation| simulation.permalink())
+    }
+
     /// Pickling and copying go through a snapshot, so the copy has no history and picks its back end anew.
     fn __getnewargs__(&self, py: Python) -> PyResult<(Vec<u8>,)> {
         Ok((self.to_bytes(py, "pfs".into())?,))

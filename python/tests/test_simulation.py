@@ -80,7 +80,7 @@ def test_files_bytes_and_pickles_keep_the_field(tmp_path: Path) -> None:
     life.save(tmp_path / "a.pfs")
     life.save(tmp_path / "a.npy")
     assert np.array_equal(np.load(tmp_path / "a.npy"), life.cells())
-    loaded = [Simulation(tmp_path / "a.pfs"), Simulation(life.to_bytes("rle"))]
+    loaded = [Simulation(tmp_path / "a.pfs"), Simulation(life.to_bytes("rle")), Simulation(life.permalink())]
     for other in [*loaded, pickle.loads(pickle.dumps(life)), copy.deepcopy(life)]:
         assert (other.step, other.rule, other.digest()) == (7, "345/2/4", life.digest())
 

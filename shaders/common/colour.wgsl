@@ -5,7 +5,7 @@
 // one multiplication to undo. The two highest bits are left free.
 fn pack_light(light: vec3f) -> u32 {
     let roots = vec3u(sqrt(saturate(light)) * 1023.0 + 0.5);
-    return roots.r | roots.g << 10u | roots.b << 20u;
+    return roots.r | (roots.g << 10u) | (roots.b << 20u);
 }
 
 fn unpack_light(word: u32) -> vec3f {
@@ -16,6 +16,6 @@ const SQUARE_TO_LIGHT = 1.0 / (1023.0 * 1023.0);
 
 // Light in units of SQUARE_TO_LIGHT, for sums that scale only once.
 fn unpack_squares(word: u32) -> vec3f {
-    let roots = vec3f(vec3i(vec3u(word & 1023u, word >> 10u & 1023u, word >> 20u & 1023u)));
+    let roots = vec3f(vec3i(vec3u(word & 1023u, (word >> 10u) & 1023u, (word >> 20u) & 1023u)));
     return roots * roots;
 }

@@ -32,7 +32,7 @@ fn mean_of(index: u32) -> vec3u {
 fn group_index(planes: array<u32, PLANES>, first_cell: u32) -> u32 {
     var index = 0u;
     #for p in PLANES
-    index |= (planes[$p] >> first_cell & ((1u << GROUP) - 1u)) << ($pu * GROUP);
+    index |= ((planes[$p] >> first_cell) & ((1u << GROUP) - 1u)) << ($pu * GROUP);
     #end
     return index;
 }
@@ -78,7 +78,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
         loop {
             var planes: array<u32, PLANES>;
             #for p in PLANES
-            planes[$p] = (plane_word(slab, slab_index, y, $pu, word) ^ (0xffffffffu * (EMPTY_CODE >> $pu & 1u))) & own;
+            planes[$p] = (plane_word(slab, slab_index, y, $pu, word) ^ (0xffffffffu * ((EMPTY_CODE >> $pu) & 1u))) & own;
             occupied |= planes[$p];
             #end
             #for b in BLOCKS_IN_WORD

@@ -28,20 +28,20 @@ struct Sampling {
 // A world in the picture. It repeats where the pane is larger than it.
 struct Pane {
     // In pixels: a corner, and the two sides that begin there.
-    corner: vec2f,
-    top: vec2f,
-    left: vec2f,
+    @location(0) corner: vec2f,
+    @location(1) top: vec2f,
+    @location(2) left: vec2f,
     // Where a footprint that is centred on `corner` begins, from the corner of the world's cutout.
-    start: vec2f,
+    @location(3) start: vec2f,
     // The world's size. If that is no whole number, its last texel is narrow.
-    period: vec2f,
+    @location(4) period: vec2f,
     // That last texel, from the corner of the cutout.
-    seam: vec2f,
+    @location(5) seam: vec2f,
     // Whole texels that are added to `start`, in a world that does not wrap.
-    shift: vec2i,
+    @location(6) shift: vec2i,
     // The cutout's size, and where it begins in the sheet.
-    size: vec2u,
-    offset: u32,
+    @location(7) size: vec2u,
+    @location(8) offset: u32,
 }
 
 struct Pixel {
@@ -54,12 +54,10 @@ struct Pixel {
 }
 
 @group(0) @binding(0) var<uniform> sampling: Sampling;
-@group(0) @binding(1) var<storage> panes: array<Pane>;
 @group(0) @binding(2) var sheet: texture_2d<u32>;
 
 @vertex
-fn vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Pixel {
-    let pane = panes[instance];
+fn vertex(@builtin(vertex_index) vertex: u32, pane: Pane) -> Pixel {
     let unit = square_corner(vertex);
     let position = clip_position(pane.corner + unit.x * pane.top + unit.y * pane.left, sampling.target_size);
     let start = pane.start - pane.corner.x * sampling.across - pane.corner.y * sampling.down;

@@ -2,12 +2,12 @@
 // Needs: LINE, ARROW, RING.
 
 struct Mark {
-    start: vec2f,
-    end: vec2f,
-    light: vec3f,
-    opacity: f32,
-    kind: u32,
-    width: f32,
+    @location(0) start: vec2f,
+    @location(1) end: vec2f,
+    @location(2) light: vec3f,
+    @location(3) opacity: f32,
+    @location(4) kind: u32,
+    @location(5) width: f32,
     // A ring's radius, or the length of an arrow's head.
-    size: f32,
+    @location(6) size: f32,
 }

@@ -12,7 +12,6 @@ struct MarkStyle {
 }
 
 @group(0) @binding(0) var<uniform> style: MarkStyle;
-@group(0) @binding(1) var<storage> marks: array<Mark>;
 
 struct Pixel {
     @builtin(position) position: vec4f,
@@ -31,8 +30,7 @@ fn rim(half_width: f32) -> f32 {
 }
 
 @vertex
-fn vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Pixel {
-    let mark = marks[instance];
+fn vertex(@builtin(vertex_index) vertex: u32, mark: Mark) -> Pixel {
     let span = distance(mark.start, mark.end);
     let direction = select(vec2f(1.0, 0.0), (mark.end - mark.start) / span, span > 0.0);
     let half_width = mark.width / 2.0;

@@ -1,13 +1,12 @@
 //! What a figure or a fault was seen on. Nothing here names the user or the computer.
 
-use std::env::consts::{ARCH, OS};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use sysinfo::{CpuRefreshKind, System};
 
 use crate::engine;
 use crate::gpu::Gpu;
+use crate::platform::machine;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,16 +23,9 @@ pub(crate) struct Machine {
 
 impl Machine {
     pub fn with(gpu: Option<&Gpu>) -> Self {
-        let processor = System::new().ok().and_then(|mut system| {
-            system.refresh_cpu_list(CpuRefreshKind::nothing());
-            system.cpus().first().map(|cpu| cpu.brand().trim().to_owned())
-        });
         Self {
-            system: format!(
-                "{} on {ARCH}",
-                System::long_os_version().into_iter().next().unwrap_or(OS.into())
-            ),
-            processor: processor.unwrap_or_else(|| ARCH.into()),
+            system: machine::system_name(),
+            processor: machine::processor_name(),
             threads: rayon::current_num_threads(),
             simd: engine::simd_name(),
             adapter: gpu.map(Gpu::name),
@@ -46,7 +38,8 @@ impl Machine {
 impl fmt::Display for Machine {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { system, processor, threads, simd, adapter, driver, software_adapter } = self;
-        write!(f, "system: {system}\ncpu: {processor}, {threads} threads, {simd}")?;
+        let plural = if *threads == 1 { "" } else { "s" };
+        write!(f, "system: {system}\ncpu: {processor}, {threads} thread{plural}, {simd}")?;
         let Some((adapter, driver)) = adapter.as_ref().zip(driver.as_ref()) else { return Ok(()) };
         let kind = if *software_adapter { ": a software adapter, not a GPU" } else { "" };
         write!(f, "\ngpu: {adapter}{kind}\ndriver: {driver}")

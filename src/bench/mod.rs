@@ -7,6 +7,7 @@
 )]
 
 mod baselines;
+mod brief;
 mod chart;
 mod circuits;
 mod compare;
@@ -28,8 +29,8 @@ mod tune;
 mod wormholes;
 
 use std::path::PathBuf;
-use std::time::SystemTime;
 
+pub use brief::brief;
 use compare::Earlier;
 pub(crate) use machine::Machine;
 pub use report::Report;
@@ -177,9 +178,7 @@ pub struct BenchPlan {
 /// `finished` is called after each workload.
 pub fn measure(plan: &BenchPlan, finished: impl Fn()) -> Result<Report> {
     let earlier = plan.compare.as_deref().map(Earlier::read).transpose()?;
-    let (version, date) =
-        (env!("CARGO_PKG_VERSION"), humantime::format_rfc3339_seconds(SystemTime::now()).to_string());
-    let mut report = Report { version, date, quick: plan.quick, ..Report::default() };
+    let mut report = Report { quick: plan.quick, ..Report::begun() };
     let gpu = match Gpu::open(plan.adapter.as_deref()) {
         Ok(gpu) => Some(gpu),
         Err(cause) if plan.backend == Backend::Gpu || plan.tune || plan.adapter.is_some() => {

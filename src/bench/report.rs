@@ -29,6 +29,12 @@ pub struct Report {
 }
 
 impl Report {
+    /// One with no figures yet.
+    pub(super) fn begun() -> Self {
+        let date = humantime::format_rfc3339_seconds(crate::platform::date()).to_string();
+        Self { version: env!("CARGO_PKG_VERSION"), date, ..Self::default() }
+    }
+
     /// The rates of the workload `sizes`, drawn as SVG.
     pub fn chart(&self) -> String {
         super::chart::svg(self)

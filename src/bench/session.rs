@@ -1,7 +1,5 @@
 //! Timing one start on each back end, and checking that they end alike.
 
-use cpu_time::ProcessTime;
-
 use super::baselines;
 use super::report::{Rate, Report};
 use super::timing::{Contender, LONG_ENOUGH, in_turns, seconds};
@@ -10,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::field::Size;
 use crate::field::digest::digest;
 use crate::gpu::Gpu;
+use crate::platform::machine::ProcessTime;
 use crate::setup::Setup;
 use crate::simulation::Simulation;
 

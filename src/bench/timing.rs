@@ -1,10 +1,9 @@
 //! Timing a piece of work, and the figures that come of it.
 
-use std::time::Instant;
-
 use serde::Serialize;
 
 use crate::error::Result;
+use crate::platform;
 
 /// A timed run lasts at least this many seconds, so that neither the clock nor a device's latency matters.
 pub(super) const LONG_ENOUGH: f64 = 0.2;
@@ -35,7 +34,7 @@ impl Timing {
 }
 
 pub(super) fn seconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {
-    let began = Instant::now();
+    let began = platform::now();
     work()?;
     Ok(began.elapsed().as_secs_f64())
 }
@@ -55,7 +54,7 @@ impl<'a> Contender<'a> {
 
     /// Cells per second, over as many goes as fill `least_seconds`. What is not timed counts toward those too.
     fn rate(&mut self, least_seconds: f64) -> Result<f64> {
-        let (began, mut timed, mut goes) = (Instant::now(), 0.0, 0.0);
+        let (began, mut timed, mut goes) = (platform::now(), 0.0, 0.0);
         while goes == 0.0 || began.elapsed().as_secs_f64() < least_seconds {
             timed += (self.go)()?;
             goes += 1.0;
@@ -69,6 +68,7 @@ pub(super) fn in_turns(runs: usize, least_seconds: f64, contenders: &mut [Conten
     let mut samples = vec![Vec::new(); contenders.len()];
     for _ in 0..runs {
         for (contender, samples) in contenders.iter_mut().zip(&mut samples) {
+            platform::yield_now();
             samples.push(contender.rate(least_seconds)?);
         }
     }

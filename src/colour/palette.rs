@@ -20,6 +20,7 @@ pub struct Palette {
 /// The colours that a user's file sets. The scheme supplies whatever it leaves out.
 #[derive(Debug, Default)]
 pub(crate) struct PaletteFile {
+    /// It is empty if the colours came in a link.
     pub path: PathBuf,
     /// The same file, under the name that the user gave it.
     pub inputs: Inputs,
@@ -68,7 +69,7 @@ impl fmt::Display for Palette {
 impl Palette {
     /// The file that it was read from, if it was.
     pub fn path(&self) -> Option<&Path> {
-        self.file.as_ref().map(|file| &*file.path)
+        self.file.as_ref().map(|file| &*file.path).filter(|path| !path.as_os_str().is_empty())
     }
 
     /// Adds its file, if it has one, to those that no output may replace.

@@ -5,13 +5,14 @@ mod checks;
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::ops::ControlFlow;
 
 use checks::CHECKS;
 use serde::Serialize;
 
 use crate::bench::Machine;
 use crate::engine::health::{KernelKind, keep_failures};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::platform;
 
@@ -39,26 +40,26 @@ struct Finding {
     seconds: f64,
 }
 
-/// Checks the best adapter, or the one named. `finished` is called after each check.
+/// Checks the best adapter, or the one named. `finished` is called after each check, and may stop the rest.
 ///
 /// # Errors
-/// If the adapter cannot be opened. A check that fails is no error.
-pub fn examine(adapter: Option<&str>, finished: impl Fn()) -> Result<Diagnosis> {
+/// If the adapter cannot be opened, or the checks are stopped. A check that fails is no error.
+pub fn examine(adapter: Option<&str>, mut finished: impl FnMut() -> ControlFlow<()>) -> Result<Diagnosis> {
     let gpu = Gpu::open(adapter)?;
     let find = |check: &checks::Check| {
         let began = platform::now();
         // A check that loses the device should not fail the rest, so each asks for one anew.
         let outcome = Gpu::open(adapter).and_then(|gpu| check.run(&gpu));
-        finished();
-        Finding {
+        let finding = Finding {
             name: check.name,
             kind: check.kind,
             passed: outcome.is_ok(),
             detail: outcome.unwrap_or_else(|error| error.to_string()),
             seconds: began.elapsed().as_secs_f64(),
-        }
+        };
+        if finished().is_break() { Err(Error::Interrupted) } else { Ok(finding) }
     };
-    let checks = CHECKS.iter().map(find).collect();
+    let checks = CHECKS.iter().map(find).collect::<Result<_>>()?;
     Ok(Diagnosis { version: env!("CARGO_PKG_VERSION"), machine: Machine::with(Some(&gpu)), checks, gpu })
 }
 

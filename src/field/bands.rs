@@ -4,6 +4,7 @@ use rayon::prelude::*;
 
 use super::{Area, Field, Patch, Rect};
 use crate::error::{Error, Result};
+use crate::platform;
 
 /// The most bands that are read before any is worked on. Each takes 4 MiB, and more with wells or links.
 const MAX_BATCH: usize = 8;
@@ -59,13 +60,11 @@ pub(crate) fn read_bands<T: Send>(
     while !batch.is_empty() {
         let mut consumed = Ok(());
         // A field can be read only on the thread that holds it, so the rest of the work is what moves to the pool.
-        let next = rayon::in_place_scope(|scope| {
-            scope.spawn(|_| {
-                let converted: Result<Vec<T>> = batch.into_par_iter().map(&convert).collect();
-                consumed = converted.and_then(|converted| converted.into_iter().try_for_each(&mut consume));
-            });
-            read_batch()
-        });
+        let convert_and_consume = || {
+            let converted: Result<Vec<T>> = batch.into_par_iter().map(&convert).collect();
+            consumed = converted.and_then(|converted| converted.into_iter().try_for_each(&mut consume));
+        };
+        let next = platform::beside(convert_and_consume, &mut read_batch);
         batch = consumed.and(next)?;
     }
     Ok(())

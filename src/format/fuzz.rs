@@ -95,7 +95,12 @@ pub fn project(data: &[u8]) -> Result<()> {
 pub fn snapshot(data: &[u8]) -> Result<()> {
     // With a wrong checksum, no change would get past the first check.
     let body = &data[..data.len().saturating_sub(8)];
-    let setup = super::snapshot::read(FILE, [body, &xxh3_64(body).to_le_bytes()].concat(), Ok)?;
+    let setup = super::snapshot::read(
+        super::snapshot::Limits::NONE,
+        FILE,
+        [body, &xxh3_64(body).to_le_bytes()].concat(),
+        Ok,
+    )?;
     setup.rule.family().encoding(setup.cell_kinds());
     check_cells(&setup)
 }

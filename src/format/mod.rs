@@ -11,6 +11,7 @@ pub(crate) mod load;
 pub(crate) mod lookup;
 pub(crate) mod palette;
 mod pattern;
+pub(crate) mod permalink;
 pub(crate) mod png;
 pub(crate) mod project;
 pub(crate) mod rule_list;

@@ -7,9 +7,8 @@ use wgpu::{Adapter, DeviceType, Instance, InstanceDescriptor, InstanceFlags};
 use crate::error::{Error, Result};
 use crate::platform;
 
-/// What to install when there is no adapter.
-pub const INSTALL_HINT: &str = "install your GPU's Vulkan driver, or the software one \
-    (on Debian and Ubuntu: apt install mesa-vulkan-drivers libvulkan1)";
+/// What to do when there is no adapter.
+pub const INSTALL_HINT: &str = platform::device::INSTALL_HINT;
 
 /// The process's one instance. wgpu's environment variables, such as `WGPU_BACKEND`, apply to it.
 pub fn instance() -> &'static Instance {
@@ -17,7 +16,7 @@ pub fn instance() -> &'static Instance {
         let mut descriptor = InstanceDescriptor::new_without_display_handle();
         // By default every indirect dispatch is checked by one more; the layout keeps ours within the limit.
         descriptor.flags = InstanceFlags::empty();
-        Instance::new(descriptor.with_env())
+        platform::device::instance(descriptor.with_env())
     });
     &INSTANCE
 }
@@ -25,8 +24,7 @@ pub fn instance() -> &'static Instance {
 /// Every adapter, the most capable kind first.
 pub fn all() -> Vec<Adapter> {
     // Searching the drivers can take longer than a whole small run, and a program may make thousands of those.
-    static FOUND: LazyLock<Vec<Adapter>> =
-        LazyLock::new(|| platform::block_on(instance().enumerate_adapters(wgpu::Backends::all())));
+    static FOUND: LazyLock<Vec<Adapter>> = LazyLock::new(|| platform::device::adapters(instance()));
     let mut adapters = FOUND.clone();
     adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
         DeviceType::DiscreteGpu => 0,
@@ -47,6 +45,11 @@ pub(crate) fn is_software(adapter: &Adapter) -> bool {
 /// # Errors
 /// If there is none.
 pub fn choose(name: Option<&str>, surface: Option<&wgpu::Surface>) -> Result<Adapter> {
+    #[cfg(target_family = "wasm")]
+    if surface.is_some() {
+        let missing = || Error::run("this browser offers neither WebGPU nor WebGL2");
+        return platform::device::adapter_for(instance(), surface).ok_or_else(missing);
+    }
     let mut adapters = all();
     if adapters.is_empty() {
         return Err(Error::run(format!("no graphics adapter was found: {INSTALL_HINT}")));

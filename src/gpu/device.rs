@@ -9,7 +9,7 @@ use super::adapter;
 use super::kernel::Pipelines;
 use super::timestamps::Timestamps;
 use crate::error::{Error, Result};
-use crate::platform;
+use crate::platform::{self, Submission};
 
 /// Longer buffers would save nothing, and are harder for a driver to place.
 const MAX_BINDING_BYTES: u64 = 1 << 30;
@@ -120,9 +120,17 @@ impl Gpu {
         Self::open(None).expect("the tests need an adapter")
     }
 
+    /// A device for the tests that has no more than WebGL2, but for the size of its textures.
+    #[cfg(test)]
+    pub(crate) fn as_webgl2() -> Self {
+        static GPU: OnceLock<Gpu> = OnceLock::new();
+        let limits = wgpu::Limits::downlevel_webgl2_defaults().using_resolution(wgpu::Limits::default());
+        GPU.get_or_init(|| Self::with_limits(Self::for_tests().adapter, limits).unwrap()).clone()
+    }
+
     /// The adapter's name.
     pub fn name(&self) -> String {
-        self.adapter.get_info().name
+        platform::device::name_of(&self.adapter)
     }
 
     /// The graphics interface and the driver, such as `vulkan, radv Mesa 24.0.5`.
@@ -136,6 +144,11 @@ impl Gpu {
     pub(crate) fn can_share_storage(&self) -> bool {
         self.device.features().contains(wgpu::Features::MEMORY_DECORATION_COHERENT)
             || self.adapter.get_info().backend != wgpu::Backend::Vulkan
+    }
+
+    /// Whether it has compute shaders. WebGL2 has none, so it can only draw a field that the CPU steps.
+    pub fn can_compute(&self) -> bool {
+        self.device.limits().max_compute_invocations_per_workgroup > 0
     }
 
     /// Whether the adapter is a program on the CPU, and no GPU.
@@ -159,15 +172,15 @@ impl Gpu {
         self.wait_for(None)
     }
 
-    pub(crate) fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+    pub(crate) fn wait_for(&self, submission: Option<Submission>) -> Result<()> {
         self.check()?;
         // wgpu panics if it is in this wait that the device turns out to be lost.
-        let wait = AssertUnwindSafe(|| platform::wait_for_device(&self.device, submission_index));
+        let wait = AssertUnwindSafe(|| platform::device::wait(&self.device, &self.queue, submission));
         let Ok(status) = catch_unwind(wait) else {
             return Err(Error::device(self.failure.get_or_init(|| LOST.into())));
         };
         self.check()?;
-        status.map(drop).map_err(|cause| Error::device(format!("the graphics device failed: {cause}")))
+        status.map_err(|cause| Error::device(format!("the graphics device failed: {cause}")))
     }
 
     /// Keeps the panic that [`Self::wait`] turns into an error from being printed as well.
@@ -185,10 +198,10 @@ impl Gpu {
         self.device.create_command_encoder(&Default::default())
     }
 
-    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
+    pub(crate) fn submit(&self, encoder: wgpu::CommandEncoder) -> Submission {
         let commands = encoder.finish();
         let _shared = self.submitting.read().unwrap_or_else(PoisonError::into_inner);
-        self.queue.submit([commands])
+        platform::device::submit(&self.queue, commands)
     }
 
     /// Does some work while the library submits nothing from any other thread. wgpu needs that to configure a surface. The work

@@ -59,8 +59,9 @@ impl Gpu {
         let scopes = [ErrorFilter::Validation, ErrorFilter::Internal]
             .map(|filter| self.device.push_error_scope(filter));
         let pipeline = build();
-        let refusals: Vec<_> =
-            scopes.into_iter().rev().filter_map(|scope| platform::block_on(scope.pop())).collect();
+        // In a browser all threads share one stack of scopes, so both are closed before either is waited for.
+        let verdicts: Vec<_> = scopes.into_iter().rev().map(wgpu::ErrorScopeGuard::pop).collect();
+        let refusals: Vec<_> = verdicts.into_iter().filter_map(platform::block_on).collect();
         self.check()?;
         if let Some(cause) = refusals.first() {
             return Err(Error::device(format!(

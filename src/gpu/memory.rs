@@ -54,6 +54,9 @@ impl Gpu {
         if bytes >= CHECKED_BYTES && self.free_memory().is_some_and(|free| free < bytes) {
             return Err(refusal());
         }
+        if (..platform::device::AWAITED_BYTES).contains(&bytes) {
+            return self.check().map(|()| create());
+        }
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
         let made = create();
         let is_refused = platform::block_on(scope.pop()).is_some();
@@ -95,6 +98,14 @@ impl Gpu {
     pub(crate) fn storage_with<T: Pod>(&self, label: &str, contents: &[T]) -> Result<Buffer> {
         // An empty list is still bound, which takes room for one element.
         let buffer = self.storage(label, size_of_val(contents).max(size_of::<T>()) as u64 / 4)?;
+        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(contents));
+        Ok(buffer)
+    }
+
+    /// A buffer from which a vertex shader gets one element for each instance.
+    pub(crate) fn instances_with<T: Pod>(&self, label: &str, contents: &[T]) -> Result<Buffer> {
+        let bytes = size_of_val(contents).max(size_of::<T>()) as u64;
+        let buffer = self.buffer(label, bytes, BufferUsages::VERTEX | BufferUsages::COPY_DST)?;
         self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(contents));
         Ok(buffer)
     }

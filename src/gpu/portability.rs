@@ -62,10 +62,20 @@ impl Shader {
         }
     }
 
+    /// Leaves the text where `web/tests/shaders.test.js` finds it, since Chrome's compiler refuses some that naga takes.
+    fn keep_for_chrome(&self) {
+        let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("target/shaders");
+        let name =
+            format!("{}-{:x}.wgsl", self.label(), xxhash_rust::xxh3::xxh3_64(self.source().as_bytes()));
+        std::fs::create_dir_all(&folder).unwrap();
+        std::fs::write(folder.join(name), self.without_coherent()).unwrap();
+    }
+
     /// Validates the shader, and translates it for Vulkan, Metal and DirectX. It needs no adapter.
     pub fn assert_portable(&self) {
         use naga::back::msl;
         let (module, info) = self.validated();
+        self.keep_for_chrome();
         assert!(!self.spirv().is_empty());
         self.assert_hlsl_compiles();
         assert!(

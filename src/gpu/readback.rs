@@ -1,7 +1,6 @@
 //! Copying words back from the device.
 //!
-//! A readback is begun and finished in two calls, so the host can submit more work in between. Every wait for data
-//! goes through [`Readback::finish_with`], which is all that a platform that cannot block would have to replace.
+//! A readback is begun and finished in two calls, so the host can submit more work in between.
 
 use std::ops::Range;
 use std::sync::{PoisonError, mpsc};
@@ -10,6 +9,7 @@ use wgpu::{Buffer, BufferUsages};
 
 use super::Gpu;
 use crate::error::{Error, Result};
+use crate::platform::Submission;
 
 /// Staging buffers kept for reuse. A film has several pieces of several frames on their way at once.
 const SPARE_BUFFERS: usize = 12;
@@ -18,7 +18,7 @@ const SPARE_BUFFERS: usize = 12;
 pub(crate) struct Readback {
     staging: Buffer,
     bytes: u64,
-    submission: wgpu::SubmissionIndex,
+    submission: Submission,
     mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
 }
 
@@ -58,7 +58,7 @@ impl Gpu {
     pub(crate) fn begin_copy(
         &self,
         bytes: u64,
-        copy: impl FnOnce(&Buffer) -> wgpu::SubmissionIndex,
+        copy: impl FnOnce(&Buffer) -> Submission,
     ) -> Result<Readback> {
         let staging = self.staging_buffer(bytes)?;
         let (submission, (sender, mapped)) = (copy(&staging), mpsc::channel());
@@ -67,9 +67,12 @@ impl Gpu {
     }
 
     fn staging_buffer(&self, bytes: u64) -> Result<Buffer> {
-        let mut spares = self.staging.lock().unwrap_or_else(PoisonError::into_inner);
-        match spares.iter().position(|spare| spare.size() >= bytes) {
-            Some(index) => Ok(spares.remove(index)),
+        let spare = {
+            let mut spares = self.staging.lock().unwrap_or_else(PoisonError::into_inner);
+            spares.iter().position(|spare| spare.size() >= bytes).map(|index| spares.remove(index))
+        };
+        match spare {
+            Some(spare) => Ok(spare),
             None => self.buffer(
                 "readback",
                 bytes.next_power_of_two().min(self.device.limits().max_buffer_size / 4 * 4).max(bytes),

@@ -1,7 +1,8 @@
 //! What a shader declares, as naga parses it. The host binds resources by these names, and checks its own
 //! structs against these layouts.
 
-use naga::{AddressSpace, StorageAccess};
+use naga::{AddressSpace, ScalarKind, StorageAccess, TypeInner};
+use wgpu::{VertexAttribute, VertexFormat};
 
 use super::shader::Shader;
 use crate::error::{Error, Result};
@@ -56,11 +57,29 @@ impl Shader {
         Ok(module.global_variables.iter().filter_map(|(_, variable)| binding(variable)).collect())
     }
 
+    /// What the vertex shader takes for each instance, if anything: the length of its struct, and where the members lie in it.
+    pub fn instance_layout(&self) -> Result<Option<(u64, Vec<VertexAttribute>)>> {
+        let module = self.parse()?;
+        let vertex = module.entry_points.iter().filter(|entry| entry.stage == naga::ShaderStage::Vertex);
+        let attribute = |member: &naga::StructMember| {
+            let Some(naga::Binding::Location { location, .. }) = member.binding else { return None };
+            let format = vertex_format(&module.types[member.ty].inner)?;
+            Some(VertexAttribute { format, offset: member.offset.into(), shader_location: location })
+        };
+        let mut arguments = vertex.flat_map(|entry| &entry.function.arguments);
+        Ok(arguments.find_map(|argument| match &module.types[argument.ty].inner {
+            TypeInner::Struct { members, span } => {
+                Some(((*span).into(), members.iter().filter_map(attribute).collect()))
+            }
+            _ => None,
+        }))
+    }
+
     /// The name and offset of each member of a struct, and its size in bytes. A final array of no fixed length is
     /// left out, so the size is then where that array begins.
     #[cfg(test)]
     pub fn struct_layout(&self, name: &str) -> (Vec<(String, usize)>, usize) {
-        use naga::{ArraySize, TypeInner};
+        use naga::ArraySize;
         let module = self.parse().unwrap();
         let found = module.types.iter().find(|(_, declared)| declared.name.as_deref() == Some(name));
         let Some(TypeInner::Struct { members, span }) = found.map(|(_, declared)| &declared.inner) else {
@@ -72,6 +91,18 @@ impl Shader {
         let offsets = fixed.iter().map(|member| (member.name.clone().unwrap(), member.offset as usize));
         (offsets.collect(), open.first().map_or(*span, |array| array.offset) as usize)
     }
+}
+
+/// The format of a 32-bit scalar or vector.
+fn vertex_format(declared: &TypeInner) -> Option<VertexFormat> {
+    use VertexFormat::*;
+    let (length, scalar) = declared.vector_size_and_scalar()?;
+    let formats = match scalar.kind {
+        ScalarKind::Float => [Float32, Float32x2, Float32x3, Float32x4],
+        ScalarKind::Sint => [Sint32, Sint32x2, Sint32x3, Sint32x4],
+        _ => [Uint32, Uint32x2, Uint32x3, Uint32x4],
+    };
+    Some(formats[length.map_or(0, |length| length as usize - 1)])
 }
 
 /// Asserts that a Rust struct has the members, offsets and size of the shader's struct of the same name:

@@ -90,11 +90,15 @@ impl Shader {
         self.source.contains(COHERENT)
     }
 
+    pub(super) fn without_coherent(&self) -> String {
+        self.source.replace(COHERENT, "")
+    }
+
     pub fn compile(&self, gpu: &Gpu) -> wgpu::ShaderModule {
         // A device that lacks the feature refuses the attribute. `Gpu::can_share_storage` says whether it can do without.
         let source = match gpu.device.features().contains(wgpu::Features::MEMORY_DECORATION_COHERENT) {
             true => self.source.as_str().into(),
-            false => self.source.replace(COHERENT, "").into(),
+            false => self.without_coherent().into(),
         };
         let descriptor = wgpu::ShaderModuleDescriptor {
             label: Some(self.label),

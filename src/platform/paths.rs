@@ -2,6 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use super::fs;
+
 /// Whether the name is `-`, which stands for standard input or standard output.
 pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
@@ -19,8 +21,8 @@ pub fn extension(path: &Path) -> String {
 
 /// The path from a folder to a file, with `/` between its parts on every system.
 pub(crate) fn relative(file: &Path, from: &Path) -> Option<String> {
-    let file = folder(file).canonicalize().ok()?.join(file.file_name()?);
-    let from = from.canonicalize().ok()?;
+    let file = fs::canonical(folder(file))?.join(file.file_name()?);
+    let from = fs::canonical(from)?;
     let shared = file.components().zip(from.components()).take_while(|(one, other)| one == other).count();
     let up = from.components().skip(shared).map(|_| Component::ParentDir);
     let path: PathBuf = up.chain(file.components().skip(shared)).collect();

@@ -1,10 +1,11 @@
 //! Films and posters of a run, with no display.
 //!
 //! A [`Script`] says which steps are drawn and how, and a [`Director`] turns that into shots. A film's frames pass
-//! through the stages of `film` into a [`Sink`], of which there is one for each kind of [`Output`].
+//! through the `stages` into a [`Sink`], of which there is one for each kind of [`Output`].
 
 mod director;
 mod encoder;
+#[cfg(not(target_family = "wasm"))]
 mod ffmpeg;
 mod film;
 mod gif;
@@ -17,6 +18,9 @@ mod recording;
 mod script;
 mod simulation;
 mod sink;
+mod stages;
+#[cfg(target_family = "wasm")]
+mod web_codecs;
 mod y4m;
 mod yuv;
 

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::encoder::Container;
-use super::ffmpeg::Ffmpeg;
 use super::gif::Gif;
 use super::numbered::Numbered;
 use super::rate::Rate;
@@ -116,6 +115,7 @@ impl Output {
     ///
     /// # Panics
     /// If the output is a poster.
+    #[cfg_attr(target_family = "wasm", expect(unused_variables, reason = "`compression` is for ffmpeg"))]
     pub fn open(self, video: Video, compression: &Compression, inputs: &Inputs) -> Result<Box<dyn Sink>> {
         let size = video.size;
         ensure_room(size.cells() * FILM_BYTES_PER_PIXEL, format_args!("a film of {size}"))?;
@@ -126,13 +126,18 @@ impl Output {
             ]));
         }
         match &self {
-            Self::Encoded(path, _) | Self::Gif(path) | Self::Y4m(path) => drop(inputs.check(path)?),
-            Self::Piped => drop(inputs.check(Path::new("-"))?),
+            Self::Encoded(path, _) | Self::Gif(path) | Self::Y4m(path) => _ = inputs.check(path)?,
+            Self::Piped => _ = inputs.check(Path::new("-"))?,
             Self::Poster(_) | Self::Numbered(_) => {}
         }
         Ok(match self {
             Self::Poster(_) => unreachable!("a poster is no film"),
-            Self::Encoded(path, container) => Box::new(Ffmpeg::start(
+            #[cfg(target_family = "wasm")]
+            Self::Encoded(path, container) => {
+                Box::new(super::web_codecs::WebCodecs::start(&path, container, video)?)
+            }
+            #[cfg(not(target_family = "wasm"))]
+            Self::Encoded(path, container) => Box::new(super::ffmpeg::Ffmpeg::start(
                 PendingFile::for_child_process(&path)?,
                 container,
                 video,

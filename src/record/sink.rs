@@ -14,6 +14,11 @@ pub(crate) trait Sink: Send {
     /// The file that holds the film, if one file does.
     fn file(&mut self) -> Option<&mut PendingFile>;
 
+    /// Whether the film goes to a pipe whose reader has closed it.
+    fn reader_has_left(&mut self) -> bool {
+        self.file().is_some_and(|file| file.reader_has_left())
+    }
+
     /// Completes the output. A sink that is dropped instead leaves any earlier file as it was.
     fn finish(self: Box<Self>) -> Result<()>;
 }

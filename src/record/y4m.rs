@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::sink::{Chroma, Sink, Video};
 use super::yuv::{self, Matrix};
 use crate::error::Result;
+use crate::platform;
 use crate::platform::output::PendingFile;
 
 /// Turns frames into a Y4M stream. Each frame is written while the next is being converted.
@@ -31,10 +32,7 @@ impl Y4m {
 
     pub fn write(&mut self, pixels: &[[u8; 4]], stream: &mut impl Write) -> io::Result<()> {
         let (video, matrix, mut converted) = (self.video, self.matrix, std::mem::take(&mut self.spare));
-        rayon::in_place_scope(|scope| {
-            scope.spawn(|_| yuv::convert(pixels, video, matrix, &mut converted));
-            self.write_last(stream)
-        })?;
+        platform::beside(|| yuv::convert(pixels, video, matrix, &mut converted), || self.write_last(stream))?;
         self.spare = std::mem::replace(&mut self.unwritten, converted);
         Ok(())
     }

@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::gpu::reflect::Binding;
 use crate::gpu::shader::{Shader, wgsl};
+use crate::platform::Submission;
 
 /// Invocations in each of the renderer's workgroups.
 pub(super) const LANES: u32 = 64;
@@ -86,7 +87,7 @@ impl Pending {
         self.encoder(gpu)
     }
 
-    fn submit(&mut self, gpu: &Gpu) -> wgpu::SubmissionIndex {
+    fn submit(&mut self, gpu: &Gpu) -> Submission {
         #[cfg(test)]
         {
             self.most_passes = self.most_passes.max(self.passes);
@@ -106,7 +107,7 @@ impl Commands {
         self.pending.encoder(&self.gpu)
     }
 
-    pub fn submit(&mut self) -> wgpu::SubmissionIndex {
+    pub fn submit(&mut self) -> Submission {
         self.pending.submit(&self.gpu)
     }
 
@@ -124,14 +125,14 @@ impl Commands {
     pub fn compute(&mut self, shader: &Shader, resources: &Resources) -> Result<wgpu::ComputePass<'_>> {
         let gpu = &self.gpu;
         let (pipeline, bindings) = &built(gpu, shader, None, || {
-            gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            Ok(gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(shader.label()),
                 layout: None,
                 module: &compile(gpu, shader),
                 entry_point: None,
                 compilation_options: Default::default(),
                 cache: None,
-            })
+            }))
         })?;
         let mut pass = self.pending.encoder_for_a_pass(gpu).begin_compute_pass(&Default::default());
         pass.set_pipeline(pipeline);
@@ -139,7 +140,7 @@ impl Commands {
         Ok(pass)
     }
 
-    /// A pass that is ready to draw strips of four vertices with `shader`.
+    /// A pass that is ready to draw strips of four vertices with `shader`, once it has any buffer of instances that the shader takes.
     pub fn render(
         &mut self,
         shader: &Shader,
@@ -154,14 +155,19 @@ impl Commands {
         };
         let (pipeline, bindings) = &built(gpu, shader, Some(format), || {
             let module = &compile(gpu, shader);
-            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            let instance = shader.instance_layout()?;
+            let instances = instance.as_ref().map(|(array_stride, attributes)| {
+                let step_mode = wgpu::VertexStepMode::Instance;
+                Some(wgpu::VertexBufferLayout { array_stride: *array_stride, step_mode, attributes })
+            });
+            Ok(gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some(shader.label()),
                 layout: None,
                 vertex: wgpu::VertexState {
                     module,
                     entry_point: None,
                     compilation_options: Default::default(),
-                    buffers: &[],
+                    buffers: instances.as_slice(),
                 },
                 fragment: Some(wgpu::FragmentState {
                     module,
@@ -177,7 +183,7 @@ impl Commands {
                 multisample: Default::default(),
                 multiview_mask: None,
                 cache: None,
-            })
+            }))
         })?;
         let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
         let attachment = wgpu::RenderPassColorAttachment {
@@ -224,11 +230,11 @@ fn built<P: Clone + Send + 'static>(
     gpu: &Gpu,
     shader: &Shader,
     format: Option<TextureFormat>,
-    build: impl FnOnce() -> P,
+    build: impl FnOnce() -> Result<P>,
 ) -> Result<(P, Arc<[Binding]>)> {
     // A run may have left a failed device, and its new buffers must not be bound on this one.
     gpu.check()?;
-    gpu.pipeline(shader, format, || Ok((build(), shader.bindings()?.into())))
+    gpu.pipeline(shader, format, || Ok((build()?, shader.bindings()?.into())))
 }
 
 fn bind(

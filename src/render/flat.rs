@@ -114,8 +114,8 @@ impl Flat {
             .collect();
         let gpu = context.commands.gpu.clone();
         let (uniform, pane_buffer) =
-            (gpu.uniform_with("sampling", &sampling)?, gpu.storage_with("panes", &panes)?);
-        let mut resources = buffers([("sampling", &uniform), ("panes", &pane_buffer)]);
+            (gpu.uniform_with("sampling", &sampling)?, gpu.instances_with("panes", &panes)?);
+        let mut resources = buffers([("sampling", &uniform)]);
         resources.push(("sheet", BindingResource::TextureView(&sheet.texture)));
         let mut shader = with_sheet(target.shader("flat"))
             .constants([("TAPS", taps), ("WRAPS", sheet.wraps.into())])
@@ -134,9 +134,8 @@ impl Flat {
             let icons = icons.filter(|_| sampling.icons > 0.0);
             atlas = icons.map(|icons| self.icons.texture(context, icons.suited_to(scale))).transpose()?;
             resources.extend(atlas.iter().map(|atlas| ("icons", BindingResource::TextureView(atlas))));
-            resources.extend(
-                context.ages.map(|ages| ("age_colours", BindingResource::TextureView(&ages.colours))),
-            );
+            resources
+                .extend(context.ages.map(|ages| ("age_colours", BindingResource::TextureView(ages.colours))));
             let cells = if arrangement.is_hexagonal() {
                 wgsl!("render/hexagons.wgsl")
             } else {
@@ -153,7 +152,9 @@ impl Flat {
             shader = shader.constant("LIFTS", lift != Lift::NONE).include(wgsl!("render/far.wgsl"));
         }
         let backdrop = LoadOp::Clear(context.backdrop);
-        context.commands.render(&shader, &resources, target, backdrop)?.draw(0..4, 0..panes.len() as u32);
+        let mut pass = context.commands.render(&shader, &resources, target, backdrop)?;
+        pass.set_vertex_buffer(0, pane_buffer.slice(..));
+        pass.draw(0..4, 0..panes.len() as u32);
         Ok(())
     }
 }

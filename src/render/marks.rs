@@ -70,15 +70,15 @@ pub(super) fn draw_all(context: &mut Context, marks: &[Mark], clip: Clip, target
     if marks.is_empty() {
         return Ok(());
     }
-    let count = context.commands.indirect([4, marks.len() as u32, 0, 0])?;
-    draw(context, &context.commands.gpu.storage_with("marks", marks)?, &count, clip, target)
+    let buffer = context.commands.gpu.instances_with("marks", marks)?;
+    draw(context, &buffer, |pass| pass.draw(0..4, 0..marks.len() as u32), clip, target)
 }
 
-/// Draws as many of `marks` as the indirect arguments `count` say.
+/// Draws marks from a buffer. `issue` gives the command that says how many.
 pub(super) fn draw(
     context: &mut Context,
     marks: &wgpu::Buffer,
-    count: &wgpu::Buffer,
+    issue: impl Fn(&mut wgpu::RenderPass),
     clip: Clip,
     target: Target,
 ) -> Result<()> {
@@ -97,8 +97,10 @@ pub(super) fn draw(
         let shader = with_marks(target.shader("marks"))
             .constant("OUTLINE", outline)
             .include(wgsl!("render/marks.wgsl"));
-        let resources = buffers([("style", &style), ("marks", marks)]);
-        context.commands.render(&shader, &resources, target, LoadOp::Keep)?.draw_indirect(count, 0);
+        let mut pass =
+            context.commands.render(&shader, &buffers([("style", &style)]), target, LoadOp::Keep)?;
+        pass.set_vertex_buffer(0, marks.slice(..));
+        issue(&mut pass);
     }
     Ok(())
 }

@@ -26,7 +26,7 @@ use crate::field::start::Start;
 #[serde(default, deny_unknown_fields)]
 #[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
 pub struct Settings {
-    /// A pattern, project, snapshot, rules file, .npy array or picture, a built-in scene, or - for standard input
+    /// A pattern, project, snapshot, rules file, .npy array or picture, a built-in scene, a link, or - for standard input
     pub input: Option<PathBuf>,
 
     /// pulse, a rulestring, a built-in name, or a .rules or .rule file; overrides the input's

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::Simulation;
 use crate::error::Result;
 use crate::format::array::Part;
+use crate::format::permalink;
 use crate::format::save::{Saved, left_out, save, to_bytes};
 
 impl Simulation {
@@ -48,6 +49,35 @@ impl Simulation {
     /// If there is no such format, or it does not suit the rule.
     pub fn to_bytes(&self, extension: &str) -> Result<Vec<u8>> {
         to_bytes(extension, self.run_state()?, 0)
+    }
+
+    /// The run as the end of a link, from the `#` on. After the address of a pulsefield site, it opens in a browser. It is also an
+    /// input, with or without an address.
+    ///
+    /// ```
+    /// use pulsefield::Simulation;
+    ///
+    /// let portal = Simulation::builder().input("portal").build()?;
+    /// let link = format!("https://example.org/pulsefield/{}", portal.permalink()?);
+    /// assert_eq!(Simulation::builder().input(link).build()?.digest()?, portal.digest()?);
+    /// # Ok::<(), pulsefield::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the field is too large for a link.
+    pub fn permalink(&self) -> Result<String> {
+        self.permalink_with_view("")
+    }
+
+    /// As [`Self::permalink`], with a view from `Keyframe::to_view`.
+    ///
+    /// # Errors
+    /// As for [`Self::permalink`].
+    pub fn permalink_with_view(&self, view: &str) -> Result<String> {
+        if !self.shape().topology.is_open() {
+            permalink::check_cells(self.worlds().iter().map(|size| size.cells()).sum())?;
+        }
+        permalink::write(view, self.to_bytes("pfs")?)
     }
 
     /// What a file with this extension would leave out of the run, in words, if it would leave out anything.

@@ -18,6 +18,7 @@ mod measures;
 mod one_dimension;
 #[cfg(unix)]
 mod outputs;
+mod permalinks;
 mod record;
 mod round_trips;
 mod run;

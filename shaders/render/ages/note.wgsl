@@ -50,12 +50,12 @@ fn stamp_cells(first: u32, bits: u32, planes: array<u32, PLANES>, alive: u32, st
         if PLANES > 1u {
             var code = 0u;
             #for p in PLANES
-            code |= (planes[$p] >> bit & 1u) << $pu;
+            code |= ((planes[$p] >> bit) & 1u) << $pu;
             #end
             shade = shades[code];
         }
         let position = sheet_position(first + bit);
-        let is_alive = (alive >> bit & 1u) == 1u;
+        let is_alive = ((alive >> bit) & 1u) == 1u;
         if UNSURE == 0u {
             textureStore(entries, position, vec4u(select(shade, shade | ALIVE, is_alive) | stamp));
         } else {
@@ -91,7 +91,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group: 
         var alive = 0u;
         #for p in PLANES
         let stored_$p = cells[piece.source + row * piece.stride + $pu * piece.pitch + word];
-        planes[$p] = (stored_$p ^ (0xffffffffu * (noting.empty_code >> $pu & 1u))) & own;
+        planes[$p] = (stored_$p ^ (0xffffffffu * ((noting.empty_code >> $pu) & 1u))) & own;
         before[$p] = seen[$pu * noting.plane_words + place];
         alive |= planes[$p];
         #end

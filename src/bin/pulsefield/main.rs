@@ -1,15 +1,19 @@
 //! The `pulsefield` program. It is a crate of its own, so it can use only what the library makes public.
+//!
+//! Built for a browser, it is only the window.
 
 #![cfg_attr(
     test,
     allow(clippy::disallowed_methods, clippy::disallowed_types, reason = "the tests run on a desktop")
 )]
 
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 mod flags;
 #[cfg(feature = "window")]
 mod window;
 
+#[cfg(not(target_family = "wasm"))]
 fn main() -> std::process::ExitCode {
     // Mesa's layer that sorts adapters prints an error where there is no desktop. We sort them ourselves.
     if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
@@ -18,3 +22,7 @@ fn main() -> std::process::ExitCode {
     }
     cli::main()
 }
+
+/// The page starts the window, by a call that is able to wait.
+#[cfg(target_family = "wasm")]
+fn main() {}

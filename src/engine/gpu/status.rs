@@ -11,6 +11,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::error::{Error, Result};
 use crate::gpu::Readback;
+use crate::platform::Submission;
 use crate::rule::Tally;
 use crate::rule::tally::MAX_COUNTERS;
 
@@ -69,7 +70,7 @@ pub(super) struct StatusTracker {
     /// The number of passes at the last readback.
     confirmed: Cell<u32>,
     pub pending: Option<PendingStatus>,
-    pub last_batch: Option<wgpu::SubmissionIndex>,
+    pub last_batch: Option<Submission>,
 }
 
 impl StatusTracker {

@@ -5,29 +5,26 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
-use memmap2::MmapMut;
 
-/// A zeroed array that costs nothing until it is touched. Where the system has huge pages, it asks for them: most
-/// reads would otherwise miss the address cache as well as the data cache.
+use crate::platform::ZeroedMemory;
+
+/// A zeroed array.
 pub(super) struct Pages<T> {
-    map: MmapMut,
+    memory: ZeroedMemory,
     item: PhantomData<T>,
 }
 
 impl<T: Pod> Pages<T> {
     pub fn zeroed(len: usize) -> Self {
         let layout = Layout::array::<T>(len).expect("the memory budget fits the address space");
-        let map = MmapMut::map_anon(layout.size()).unwrap_or_else(|_| handle_alloc_error(layout));
-        // This is only advice, and small pages work too.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        Self { map, item: PhantomData }
+        let memory = ZeroedMemory::new(layout.size()).unwrap_or_else(|| handle_alloc_error(layout));
+        Self { memory, item: PhantomData }
     }
 
     /// Starts to bring an item into the cache, so that a later read need not wait for it.
     #[inline(always)]
     pub fn prefetch(&self, index: usize) {
-        let _address = self.map.as_ptr().wrapping_add(index * size_of::<T>());
+        let _address = self.memory.bytes().as_ptr().wrapping_add(index * size_of::<T>());
         #[cfg(target_arch = "x86_64")]
         // SAFETY: every x86-64 processor has the instruction, and it cannot fault, whatever the address.
         unsafe {
@@ -41,13 +38,13 @@ impl<T: Pod> Deref for Pages<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&self.map)
+        bytemuck::cast_slice(self.memory.bytes())
     }
 }
 
 impl<T: Pod> DerefMut for Pages<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut self.map)
+        bytemuck::cast_slice_mut(self.memory.bytes_mut())
     }
 }

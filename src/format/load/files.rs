@@ -8,7 +8,8 @@ use crate::field::start::DEFAULT_SEED;
 use crate::format::grid::{Grid, Suffix, edges_name};
 use crate::format::lookup::Found;
 use crate::format::pattern::{Carried, Pattern, WrittenRule, default_topology, description};
-use crate::format::{project, snapshot};
+use crate::format::snapshot::Limits;
+use crate::format::{permalink, project, snapshot};
 use crate::rule::{Rule, StateKind};
 use crate::settings::Settings;
 use crate::setup::Setup;
@@ -124,10 +125,22 @@ pub(super) fn from_project(
     Ok(Loaded { only_in_input, ..finish(settings, file, Loaded::new(setup, rule_file), numbered)? })
 }
 
-pub(super) fn from_snapshot(settings: &Settings, file: &str, bytes: Vec<u8>) -> Result<Loaded> {
+/// `address` holds `#field=`.
+pub(super) fn from_permalink(settings: &Settings, address: &str) -> Result<Loaded> {
+    let (view, snapshot) = permalink::read(address)?;
+    let loaded = from_snapshot(settings, permalink::NAME, snapshot, permalink::LIMITS)?;
+    Ok(Loaded { name: "link".into(), view: Some(view).filter(|view| !view.is_empty()), ..loaded })
+}
+
+pub(super) fn from_snapshot(
+    settings: &Settings,
+    file: &str,
+    bytes: Vec<u8>,
+    limits: Limits,
+) -> Result<Loaded> {
     let ((own_rule, rule_file), mut other_family) = (settings.own_rule()?.unzip(), None);
     let mut loses_text = false;
-    let setup = snapshot::read(file, bytes, |saved| {
+    let setup = snapshot::read(limits, file, bytes, |saved| {
         loses_text = own_rule.as_ref().is_some_and(|rule| loses_rule(&saved, rule));
         match own_rule {
             Some(rule) if renumber::applies(&saved, &rule) => {

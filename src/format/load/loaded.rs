@@ -25,9 +25,11 @@ pub struct Loaded {
     pub inputs: Inputs,
     /// Where a camera does best to start.
     pub close_up: Option<CloseUp>,
+    /// The view that came with it, as a link holds one. `Keyframe::from_view` reads that.
+    pub view: Option<String>,
     /// What the input holds that no save of this run would, if there is such a thing.
     pub(super) only_in_input: Option<&'static str>,
-    /// Whether it came from memory or from standard input.
+    /// Whether it came from memory, standard input or a link.
     pub(super) is_fleeting: bool,
 }
 
@@ -53,6 +55,7 @@ impl Loaded {
             left_out: Vec::new(),
             inputs: Inputs::default(),
             close_up: None,
+            view: None,
             only_in_input: None,
             is_fleeting: false,
         }

@@ -26,6 +26,8 @@ use super::input::{self, Contents};
 use super::kind::{self, Kind};
 use super::lookup::{self, Search};
 use super::pattern;
+use super::permalink::is_permalink;
+use super::snapshot::Limits;
 use crate::error::{Error, Message, Result, Setting, message};
 use crate::field::Size;
 use crate::platform::output::Inputs;
@@ -69,13 +71,18 @@ pub(crate) fn load_from(in_memory: Option<&InMemory>, settings: &Settings) -> Re
         Some(path) if paths::is_standard_stream(path) || (fs::exists(path) && !fs::is_folder(path)) => {
             from_file(settings, path, input::read(path)?)
         }
+        Some(name) if let Some(link) = name.to_str().filter(|name| is_permalink(name)) => {
+            files::from_permalink(settings, link)
+        }
         Some(name) => from_scene(settings, name),
         None if settings.of_field() == Settings::default() => {
             from_scene(settings, Path::new(PULSE_SCENES[0].name))
         }
         None => generate(settings, (Pulse::default().into(), None)),
     });
-    let is_fleeting = in_memory.is_some() || settings.input.as_deref().is_some_and(paths::is_standard_stream);
+    let names_no_file =
+        |input: &Path| paths::is_standard_stream(input) || input.to_str().is_some_and(is_permalink);
+    let is_fleeting = in_memory.is_some() || settings.input.as_deref().is_some_and(names_no_file);
     let mut loaded = Loaded { inputs, is_fleeting, ..loaded? };
     // The cells may be replaced by their own later state, but a rule's file has to stay.
     if let Some(cells) = settings.input.as_ref().filter(|&input| Some(input) != loaded.rule_file.as_ref()) {
@@ -183,7 +190,8 @@ fn from_file(settings: &Settings, path: &Path, contents: Contents) -> Result<Loa
             arrays::from_array(settings, &file, |rule| npy::read(&file, reader, rule))?
         }
         Contents::Picture(bytes) => arrays::from_picture(settings, &file, &bytes)?,
-        Contents::Snapshot(bytes) => files::from_snapshot(settings, &file, bytes)?,
+        Contents::Snapshot(bytes) => files::from_snapshot(settings, &file, bytes, Limits::NONE)?,
+        Contents::Text(text) if is_permalink(&text) => files::from_permalink(settings, &text)?,
         Contents::Text(text) => match kind::of(&file, &text, &paths::extension(path))? {
             Kind::Pattern(format) => {
                 saved_as = if format == pattern::Format::MCell { &[] } else { &["rle", "mc", "pfs"] };

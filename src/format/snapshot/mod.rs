@@ -70,9 +70,24 @@ impl Write for Checksummed<'_> {
     }
 }
 
+/// The most that a snapshot may unpack to.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    /// In all its rectangles together.
+    pub cells: u64,
+    /// In its quadtree.
+    pub nodes: usize,
+}
+
+impl Limits {
+    /// Only memory limits a file.
+    pub const NONE: Self = Self { cells: u64::MAX, nodes: usize::MAX };
+}
+
 /// Blocks stay compressed until their band is asked for. `choose_rule` gets the saved rule, and gives the one to go
 /// on with, which takes over the saved seed.
 pub(super) fn read(
+    limits: Limits,
     file: &str,
     bytes: Vec<u8>,
     choose_rule: impl FnOnce(Rule) -> Result<Rule>,
@@ -91,8 +106,12 @@ pub(super) fn read(
     let topology = header.topology(&sizes).map_err(damaged)?;
     let wormholes = header.wormholes(&sizes, &rule).map_err(|cause| Error::in_file(file, cause))?;
 
-    let name: Arc<str> = file.into();
-    let read_blocks = |cursor: &mut Cursor, size: Size, ends: Vec<(Place, u8)>| -> Result<World> {
+    let (name, mut cells): (Arc<str>, u64) = (file.into(), 0);
+    let mut read_blocks = |cursor: &mut Cursor, size: Size, ends: Vec<(Place, u8)>| -> Result<World> {
+        cells = cells.saturating_add(size.cells());
+        if cells > limits.cells {
+            return Err(Error::input(format!("{file} unpacks past the limit of {} cells", limits.cells)));
+        }
         let blocks = Block::read_all(cursor, size).map_err(damaged)?;
         let (file, bytes, rule) = (name.clone(), bytes.clone(), rule.clone());
         let blocks = Blocks { file, bytes, size, background, rule, blocks, ends };
@@ -121,7 +140,9 @@ pub(super) fn read(
                     let corner = Point::new(x, y).plus(origin).plus(topology.origin(sizes[0]));
                     PlaneCells::Pieces(vec![(corner, read_blocks(&mut cursor, size, Vec::new())?)])
                 }
-                Stored::Quadtree => PlaneCells::Tree(tree::read(file, cursor.take_rest(), background)?),
+                Stored::Quadtree => {
+                    PlaneCells::Tree(tree::read(file, cursor.take_rest(), background, limits.nodes)?)
+                }
             };
             (vec![World::new(sizes[0], Blank)], Some(cells))
         }

@@ -73,7 +73,7 @@ fn linked() -> (Worlds, Rule) {
 #[test]
 fn links_worlds_and_counts_come_back() {
     let (worlds, rule) = linked();
-    let setup = read("f", worlds.saved(&rule), Ok).unwrap();
+    let setup = read(Limits::NONE, "f", worlds.saved(&rule), Ok).unwrap();
     assert_eq!((setup.step, setup.tally, &setup.wormholes), (9, TALLY, &worlds.wormholes));
     let whole = |world: &World| world.source.band(Rect::whole(world.size)).unwrap().unwrap();
     assert_eq!(setup.worlds.iter().map(whole).collect::<Vec<_>>(), worlds.patches);
@@ -85,7 +85,7 @@ fn bands_need_not_be_cut_where_the_blocks_were() {
     let mut worlds = Worlds::new(&[size], 0);
     worlds.patches[0].set(7, 3, Cell { well: true, ..Cell::new(0) });
     worlds.patches[0].set(9, 4, Cell::new(200));
-    let setup = read("f", worlds.saved(&Rule::new(Pulse::default())), Ok).unwrap();
+    let setup = read(Limits::NONE, "f", worlds.saved(&Rule::new(Pulse::default())), Ok).unwrap();
     let band = |y, rows| Rect::new(0, y, Size::new(size.width, rows));
     let source = &setup.worlds[0].source;
     assert!(source.band(band(3, 2)).unwrap() == Some(worlds.patches[0].crop(band(3, 2))));
@@ -101,7 +101,7 @@ fn every_cut_and_every_changed_byte_is_refused() {
         changed[at] ^= 4;
         for bad in [changed, bytes[..at].to_vec()] {
             assert!(
-                matches!(read("f", bad, Ok), Err(Error::Input(cause)) if cause.to_string().contains("damaged")),
+                matches!(read(Limits::NONE, "f", bad, Ok), Err(Error::Input(cause)) if cause.to_string().contains("damaged")),
                 "{at}"
             );
         }
@@ -112,7 +112,7 @@ fn every_cut_and_every_changed_byte_is_refused() {
 fn a_rule_that_cannot_hold_the_cells_is_refused() {
     let (worlds, rule) = linked();
     let under = |text| {
-        let setup = read("f", worlds.saved(&rule), |_| Ok(rules_file(text)))?;
+        let setup = read(Limits::NONE, "f", worlds.saved(&rule), |_| Ok(rules_file(text)))?;
         setup.worlds[0].source.band(Rect::whole(setup.worlds[0].size))
     };
     assert!(under("!wormhole b c").unwrap_err().to_string().contains("links in state a"));

@@ -4,7 +4,7 @@ use std::io::{self, BufReader, BufWriter, Read, Write};
 
 use super::block::ZSTD_LEVEL;
 use super::cursor::damaged;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::field::quadtree::{Builder, MAX_LEVEL, Node, Quadtree, Square};
 use crate::format::pattern::BYTES_PER_NODE;
 use crate::memory::ensure_room;
@@ -29,11 +29,14 @@ pub(super) fn write(out: &mut dyn Write, tree: &Quadtree) -> Result<()> {
     frame.into_inner().map_err(write_error)?.finish().map(drop).map_err(write_error)
 }
 
-pub(super) fn read(file: &str, frame: &[u8], background: u8) -> Result<Quadtree> {
+pub(super) fn read(file: &str, frame: &[u8], background: u8, most_nodes: usize) -> Result<Quadtree> {
     let unreadable = |cause: io::Error| damaged(file, cause);
     let mut bytes = BufReader::new(zstd::Decoder::with_buffer(frame).map_err(unreadable)?);
     let (mut builder, mut squares, mut level) = (Builder::new(background), Vec::new(), [0]);
     while bytes.read(&mut level).map_err(unreadable)? == 1 {
+        if squares.len() == most_nodes {
+            return Err(Error::input(format!("{file} unpacks past the limit of {most_nodes} nodes")));
+        }
         // A small frame can expand without end, so memory is checked whenever the number of nodes has doubled.
         if squares.len().is_power_of_two() {
             ensure_room(squares.len() as u64 * BYTES_PER_NODE, file)?;

@@ -25,7 +25,7 @@ pub(super) type Keys = BTreeMap<Spanned<String>, Spanned<Value>>;
 /// A keyframe's keys, besides those of its [`Look`].
 const OWN_KEYS: [&str; 9] = ["time", "step", "world", "view", "area", "rotation", "tilt", "caption", "ease"];
 /// A rotation may go round many times.
-const DEGREES: RangeInclusive<f64> = -36_000.0..=36_000.0;
+pub(super) const DEGREES: RangeInclusive<f64> = -36_000.0..=36_000.0;
 
 /// Whether a keyframe's `view` is a rectangle, as it could be in release 0.2.0.
 pub(super) fn has_old_view(keys: &Keys) -> bool {

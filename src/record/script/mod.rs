@@ -8,6 +8,7 @@ mod read;
 #[cfg(test)]
 mod tests;
 mod timing;
+mod view;
 mod write;
 
 pub(crate) use cadence::Cadence;

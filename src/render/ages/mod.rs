@@ -1,11 +1,13 @@
 //! How long each cell has held its state, which the looks `age` and `trails` draw.
 //!
-//! A [`Ledger`] on the device holds the step at which each cell last changed. It is brought up to date after every step.
+//! A [`Ledger`] holds the step at which each cell last changed. It is brought up to date after every step.
 //! A look shows only the last *span* of steps, so any step's picture can be made by going to a span before it and
 //! stepping on from there. The picture therefore depends only on the timeline: not on the frames that were drawn, nor on
 //! whether the run came forward or went back.
 
 mod coverage;
+mod device;
+mod host;
 mod ledger;
 mod painting;
 mod source;
@@ -110,11 +112,8 @@ impl Ages {
         let ledger =
             self.ledger.as_ref().filter(|ledger| ledger.step == scene.step && look.steps_shown() > 0);
         let Some(ledger) = ledger else { return Ok(None) };
-        Ok(Some(AgesShown {
-            ledger,
-            span: look.steps_shown(),
-            colours: self.colours.texture(commands, scene, look)?,
-        }))
+        let (table, colours) = self.colours.of(commands, scene, look)?;
+        Ok(Some(AgesShown { ledger, span: look.steps_shown(), colours, table }))
     }
 
     fn begin(

@@ -2,20 +2,19 @@
 
 use bytemuck::{Pod, Zeroable};
 use rayon::prelude::*;
-use wgpu::{BindingResource, TextureFormat, TextureView};
+use wgpu::{TextureFormat, TextureUsages, TextureView};
 
-use super::ledger::{ALIVE, COLUMNS, Ledger, with_ages};
+use super::ledger::{ALIVE, COLUMNS, Entries, Ledger};
 use crate::colour::Look;
 use crate::colour::ageing::Ageing;
 use crate::colour::shades::{STATES, shade};
 use crate::colour::space::to_light;
 use crate::error::Result;
-use crate::gpu::shader::{Shader, wgsl};
-use crate::render::commands::{Commands, LANES, buffers};
+use crate::render::commands::Commands;
 use crate::render::scene::Scene;
 use crate::render::texels::cutout::Cutouts;
 use crate::render::texels::texel::{Content, texel};
-use crate::render::texels::texture::with_sheet;
+use crate::render::texels::texture::{WIDTH, rows_for, with_rows, write_rows};
 use crate::rule::Rule;
 
 /// The coarsest sheet that is painted. One invocation sums a block, and drivers cut much longer loops short.
@@ -27,20 +26,20 @@ const LAST_ROW: u32 = 511;
 /// `shaders/render/ages/paint.wgsl` describes this and [`WorldCutout`].
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Painting {
-    now: u32,
-    span: u32,
-    squeeze: f32,
+pub(super) struct Painting {
+    pub now: u32,
+    pub span: u32,
+    pub squeeze: f32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct WorldCutout {
-    origin: [u32; 2],
-    size: [u32; 2],
-    cells: [u32; 2],
-    offset: u32,
-    first: u32,
+pub(super) struct WorldCutout {
+    pub origin: [u32; 2],
+    pub size: [u32; 2],
+    pub cells: [u32; 2],
+    pub offset: u32,
+    pub first: u32,
 }
 
 /// The ages of the cells in one picture, and their colours.
@@ -48,18 +47,20 @@ pub(in crate::render) struct AgesShown<'a> {
     pub ledger: &'a Ledger,
     pub span: u32,
     /// Packed light, with a column for each entry's shade and life, and rows for ages.
-    pub colours: TextureView,
+    pub colours: &'a TextureView,
+    /// The same on the host.
+    pub(super) table: &'a [u32],
 }
 
 impl AgesShown<'_> {
-    /// Fills a sheet. One of shades gets each cell's place in [`Self::colours`].
+    /// Fills a sheet, which is the `old` one if that suits. One of shades gets each cell's place in [`Self::colours`].
     pub fn paint(
         &self,
         commands: &mut Commands,
-        sheet: &TextureView,
+        old: Option<TextureView>,
         content: Content,
         cutouts: &Cutouts,
-    ) -> Result<()> {
+    ) -> Result<TextureView> {
         let Self { ledger, span, .. } = *self;
         let worlds = cutouts.each.iter().zip(&ledger.coverage.sizes).zip(ledger.coverage.offsets());
         let world_cutouts: Vec<_> = (worlds.filter(|((cutout, _), _)| cutout.texels() > 0))
@@ -73,18 +74,23 @@ impl AgesShown<'_> {
             .collect();
         let painting =
             Painting { now: (ledger.step - ledger.first_step) as u32, span, squeeze: squeeze(span) };
-        let (painting, list) = (
-            commands.gpu.uniform_with("a painting", &painting)?,
-            commands.gpu.storage_with("the cutouts to paint", &world_cutouts)?,
-        );
-        let mut resources = buffers([("settings", &painting), ("world_cutouts", &list)]);
-        let textures = [("entries", &ledger.entries), ("age_colours", &self.colours), ("sheet", sheet)];
-        resources.extend(textures.map(|(name, texture)| (name, BindingResource::TextureView(texture))));
-        let [across, down] =
-            [0, 1].map(|axis| world_cutouts.iter().map(|cutout| cutout.size[axis]).max().unwrap_or(0));
-        let mut pass = commands.compute(&shader(content), &resources)?;
-        pass.dispatch_workgroups(across.div_ceil(LANES * turns(content)), down, world_cutouts.len() as u32);
-        Ok(())
+        let (gpu, rows) = (commands.gpu.clone(), rows_for(cutouts.texels)?);
+        match &ledger.entries {
+            Entries::Device(entries) => {
+                let sheet = with_rows(&gpu, rows, TextureUsages::STORAGE_BINDING, old)?;
+                entries.paint(commands, (painting, content), &world_cutouts, [self.colours, &sheet])?;
+                Ok(sheet)
+            }
+            Entries::Host(entries) => {
+                let mut texels = vec![0; (rows * WIDTH) as usize];
+                entries.paint((painting, content), &world_cutouts, self.table, &mut texels);
+                // An earlier part of the picture may have yet to read the old sheet.
+                commands.submit();
+                let sheet = with_rows(&gpu, rows, TextureUsages::COPY_DST, old)?;
+                write_rows(&gpu, &sheet, 0, &texels);
+                Ok(sheet)
+            }
+        }
     }
 }
 
@@ -93,38 +99,39 @@ fn squeeze(span: u32) -> f32 {
     LAST_ROW.pow(2) as f32 / span as f32
 }
 
-/// The texels that one invocation paints.
-fn turns(content: Content) -> u32 {
-    (16 >> content.level().saturating_sub(1)).max(1)
-}
-
-fn shader(content: Content) -> Shader {
-    let block = 1 << content.level();
-    with_ages(with_sheet(Shader::new("paint")))
-        .constants([
-            ("LANES", LANES),
-            ("BLOCK", block),
-            ("UNROLLED", block.min(4)),
-            ("TURNS", turns(content)),
-        ])
-        .constant("SHADES", content == Content::Shades)
-        .include(wgsl!("render/ages/paint.wgsl"))
-}
-
-/// The table of colours as it was last made, with the rule, the look and the parity of the step that it is for.
+/// The table of colours as it was last made, on the host and on the device.
 #[derive(Default)]
-pub(super) struct AgeColours(Option<((Rule, Look, bool), TextureView)>);
+pub(super) struct AgeColours(Option<(Basis, Vec<u32>, TextureView)>);
+
+/// The rule, the look and the parity of the step that a table is for.
+type Basis = (Rule, Look, bool);
 
 impl AgeColours {
-    pub fn texture(&mut self, commands: &Commands, scene: &Scene, look: &Look) -> Result<TextureView> {
+    /// The table, on the host and on the device.
+    pub fn of(&mut self, commands: &Commands, scene: &Scene, look: &Look) -> Result<(&[u32], &TextureView)> {
         let basis = (
             scene.rule.clone(),
             Look { glow: 0.0, exposure: 0.0, ..look.clone() },
             look.blink && scene.step % 2 == 1,
         );
-        if let Some((_, texture)) = self.0.as_ref().filter(|(held, _)| *held == basis) {
-            return Ok(texture.clone());
-        }
+        self.0.take_if(|(held, ..)| *held != basis);
+        let (_, table, texture) = match &mut self.0 {
+            Some(kept) => kept,
+            none => {
+                let table = Self::table(scene, look);
+                let texture = commands.gpu.texture_with(
+                    "the colours of ages",
+                    COLUMNS,
+                    TextureFormat::R32Uint,
+                    &table,
+                )?;
+                none.insert((basis, table, texture))
+            }
+        };
+        Ok((table, texture))
+    }
+
+    fn table(scene: &Scene, look: &Look) -> Vec<u32> {
         let (rule, span) = (scene.rule, look.steps_shown());
         let (ageing, background) = (Ageing::new(rule, scene.step, look), shade(rule.background(), false));
         let (states, wells) = (rule.state_count(), rule.has_wells());
@@ -141,21 +148,6 @@ impl AgeColours {
                 }
             }
         });
-        let texture =
-            commands.gpu.texture_with("the colours of ages", COLUMNS, TextureFormat::R32Uint, &table)?;
-        Ok(self.0.insert((basis, texture)).1.clone())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::gpu::reflect::assert_same_layout;
-
-    #[test]
-    fn structs_are_laid_out_as_in_the_shader() {
-        let shader = shader(Content::Light(1));
-        assert_same_layout!(shader, Painting { now, span, squeeze });
-        assert_same_layout!(shader, WorldCutout { origin, size, cells, offset, first });
+        table
     }
 }

@@ -1,4 +1,4 @@
-//! Bringing the covered cells to the device as bit planes, whichever engine holds them.
+//! Gathering the covered cells as bit planes, whichever engine holds them.
 
 use std::sync::Arc;
 
@@ -10,7 +10,6 @@ use crate::error::Result;
 use crate::field::layout::Slab;
 use crate::field::packing::pack;
 use crate::field::{Area, CellKinds, Encoding, Point};
-use crate::gpu::Gpu;
 use crate::render::scene::{Cells, Scene};
 use crate::rule::Rule;
 
@@ -29,26 +28,28 @@ pub(super) struct Piece {
 }
 
 /// Every covered cell, in pieces.
-pub(super) struct Gathered {
+pub(super) struct Gathered<'a> {
     pub encoding: Arc<Encoding>,
     /// Each buffer that holds any, with its pieces.
-    pub buffers: Vec<(wgpu::Buffer, Vec<Piece>)>,
+    pub on_device: Vec<(wgpu::Buffer, Vec<Piece>)>,
+    /// The pieces that lie in `words`.
+    pub on_host: Vec<Piece>,
+    pub words: &'a [u32],
 }
 
 /// What is kept from one step to the next.
 #[derive(Default)]
 pub(super) struct Source {
-    /// The planes that are sent from the host, there and on the device.
+    /// The planes that come from the host.
     words: Vec<u32>,
-    sent: Option<wgpu::Buffer>,
     /// How cells are packed for an engine that has no planes.
     encoding: Option<(Rule, Arc<Encoding>)>,
 }
 
 impl Source {
-    pub fn gather(&mut self, gpu: &Gpu, scene: &Scene, coverage: &Coverage) -> Result<Gathered> {
+    pub fn gather(&mut self, scene: &Scene, coverage: &Coverage) -> Result<Gathered<'_>> {
         let mut placer = Placer { coverage, offsets: coverage.offsets().collect(), placed: None };
-        let (mut buffers, mut sent) = (Vec::new(), Vec::new());
+        let (mut on_device, mut on_host) = (Vec::new(), Vec::new());
         self.words.clear();
         let encoding = if let Cells::Planes(planes) = &scene.cells {
             let corner = Point::new(scene.planes_corner[0], scene.planes_corner[1]);
@@ -57,10 +58,10 @@ impl Source {
                 let pieces = slabs.iter().filter_map(|slab| placer.piece(slab, corner));
                 match &planes.memory {
                     PlaneMemory::Device { buffers: stored, .. } => {
-                        buffers.push((stored[index].clone(), pieces.collect()))
+                        on_device.push((stored[index].clone(), pieces.collect()))
                     }
                     PlaneMemory::Host { buffers: stored, .. } => {
-                        sent.extend(pieces.map(|piece| self.copied(piece, &stored[index], planes)));
+                        on_host.extend(pieces.map(|piece| self.copied(piece, &stored[index], planes)));
                     }
                 }
             }
@@ -68,20 +69,17 @@ impl Source {
         } else {
             let encoding = self.encoding_for(scene.rule);
             for world in 0..coverage.sizes.len() as u32 {
-                sent.extend(self.read(scene, world, &encoding, &mut placer)?);
+                on_host.extend(self.read(scene, world, &encoding, &mut placer)?);
             }
             encoding
         };
         if scene.field.topology().is_open() {
-            sent.extend(placer.rest());
+            on_host.extend(placer.rest());
         }
-        if !sent.is_empty() {
-            buffers.push((self.send(gpu)?, sent));
-        }
-        Ok(Gathered { encoding, buffers })
+        Ok(Gathered { encoding, on_device, on_host, words: &self.words })
     }
 
-    /// Adds a piece of the host's planes to the words that are sent. Links and ghost cells stay behind.
+    /// Adds a piece of the host's planes to the words. Links and ghost cells stay behind.
     fn copied(&mut self, piece: Piece, stored: &[u32], planes: &Planes) -> Piece {
         let (source, planes) = (self.words.len() as u32, planes.layout.planes);
         for row in (0..piece.rows).map(|row| piece.source + row * piece.stride) {
@@ -128,14 +126,6 @@ impl Source {
             (rule.clone(), Arc::new(Encoding::new(states, rule.has_wells(), 0)))
         };
         self.encoding.get_or_insert_with(widest).1.clone()
-    }
-
-    fn send(&mut self, gpu: &Gpu) -> Result<wgpu::Buffer> {
-        let words = self.words.len() as u64;
-        let kept = self.sent.take().filter(|buffer| buffer.size() >= 4 * words);
-        let buffer = kept.map_or_else(|| gpu.storage("cells for the ledger", words + words / 4), Ok)?;
-        gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(&self.words));
-        Ok(self.sent.insert(buffer).clone())
     }
 }
 

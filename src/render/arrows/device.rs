@@ -1,7 +1,7 @@
 //! Finding arrows with a shader, so that no cell of the GPU engine's is read back.
 
 use bytemuck::{Pod, Zeroable};
-use wgpu::Buffer;
+use wgpu::{Buffer, BufferUsages};
 
 use super::search::{CLASSES, REACH, Search, Stretch};
 use crate::engine::Planes;
@@ -36,7 +36,7 @@ struct End {
 
 /// A buffer for the arrows of one picture.
 pub(super) fn room(gpu: &Gpu) -> Result<Buffer> {
-    gpu.storage("arrows", MAX_MARKS * size_of::<Mark>() as u64 / 4)
+    gpu.buffer("arrows", MAX_MARKS * size_of::<Mark>() as u64, BufferUsages::STORAGE | BufferUsages::VERTEX)
 }
 
 /// Writes the arrows into `found`, and gives the indirect arguments that draw them. The first search measures their ink.

@@ -42,7 +42,7 @@ impl Arrows {
                 let found = self.0.insert(found);
                 let count =
                     device::find(context.commands, [measure, search], planes, (buffers, slabs), found)?;
-                marks::draw(context, found, &count, clip, target)
+                marks::draw(context, found, |pass| pass.draw_indirect(&count, 0), clip, target)
             }
             _ => marks::draw_all(context, &host::find([measure, search], scene.field)?, clip, target),
         }

@@ -39,7 +39,7 @@ use super::projection::Projection;
 use super::scene::Cells;
 use super::texels::cutout::{Cutout, Cutouts, block_side};
 use super::texels::texel::Content;
-use super::texels::texture::{self, MAX_TEXELS, WIDTH, rows_for};
+use super::texels::texture::{MAX_TEXELS, WIDTH, rows_for};
 use crate::engine::PlaneMemory;
 use crate::error::Result;
 use crate::field::Size;
@@ -170,10 +170,7 @@ impl Sheets {
         let (texture, cutouts) = match &scene.cells {
             _ if let Some(ages) = context.ages => {
                 (self.device, self.host) = Default::default();
-                let (rows, usage) = (rows_for(needed.texels)?, wgpu::TextureUsages::STORAGE_BINDING);
-                let sheet =
-                    texture::with_rows(&context.commands.gpu, rows, usage, self.painted.remove(&content))?;
-                ages.paint(context.commands, &sheet, content, &needed)?;
+                let sheet = ages.paint(context.commands, self.painted.remove(&content), content, &needed)?;
                 self.painted.insert(content, sheet.clone());
                 (sheet, needed.into())
             }

@@ -73,10 +73,24 @@ impl Past {
 
     /// Takes the run to each of these steps in turn, and checks a picture of the rectangle there.
     fn check(&self, run: &mut Simulation, world: u32, time: TimeLook, steps: &[u64]) {
+        // Without compute shaders, the ledger is kept on the host.
+        if run.backend() != Backend::Gpu {
+            self.check_with(Renderer::new(&Gpu::as_webgl2()), run, world, time, steps);
+        }
+        self.check_with(renderer(), run, world, time, steps);
+    }
+
+    fn check_with(
+        &self,
+        mut renderer: Renderer,
+        run: &mut Simulation,
+        world: u32,
+        time: TimeLook,
+        steps: &[u64],
+    ) {
         // The model knows only the cells that a B0 rule's field holds.
         let blink = self.rule.complement().is_some();
-        let (mut renderer, look) =
-            (renderer(), Look { time, span: Some(SPAN), links: false, blink, ..Look::default() });
+        let look = Look { time, span: Some(SPAN), links: false, blink, ..Look::default() };
         for &step in steps {
             renderer.seek(run, step, &look, &mut go_on).unwrap();
             let shot = self.shot(run, world, &look, 1.0);
@@ -264,5 +278,24 @@ fn a_part_of_a_torus_that_is_too_large_to_follow_whole_shows_time() {
         let place = |index: u32| Place::new(0, 8960 + index % 40, 4100 + index / 40);
         run.edit(Edit::Cells((0..).map(place).zip(soup.steps[0].cells()).collect())).unwrap();
         past.check(&mut run, 0, TimeLook::Age, &[3, 8, 20]);
+    }
+}
+
+#[test]
+fn a_device_with_no_compute_shaders_draws_the_same_at_every_scale() {
+    for (scene, time) in [("portal", TimeLook::Plain), ("portal", TimeLook::Age), ("life", TimeLook::Trails)]
+    {
+        let setup = load(&Settings { input: Some(scene.into()), ..Settings::default() }).unwrap().setup;
+        let mut run = run_on(Backend::Cpu, &setup, Tuning::default(), 40);
+        let mut renderers = [renderer(), Renderer::new(&Gpu::as_webgl2())];
+        for scale in [0.2, 0.45, 1.0, 14.0] {
+            let mut shot = shot(&run, Size::new(160, 120), [-9.0, -7.0], scale);
+            shot.look = Look { time, span: Some(SPAN), glow: 0.3, ..shot.look };
+            let [usual, limited] = renderers.each_mut().map(|renderer| {
+                assert!(renderer.catch_up(&mut run, &shot, &mut go_on).unwrap());
+                Picture::of(&run, &shot, renderer)
+            });
+            assert!(usual.furthest_from(&limited) <= 1, "{scene} with {time:?} at {scale}");
+        }
     }
 }

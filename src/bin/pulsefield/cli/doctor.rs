@@ -1,5 +1,7 @@
 //! `pulsefield doctor`.
 
+use std::ops::ControlFlow;
+
 use pulsefield::doctor::{CHECK_COUNT, examine};
 use pulsefield::{Error, Result};
 
@@ -17,7 +19,10 @@ pub(super) struct Args {
 
 pub(super) fn execute(Args { adapter, json }: Args) -> Result<()> {
     let bar = console::progress_bar(CHECK_COUNT as u64, "checks");
-    let diagnosis = examine(adapter.as_deref(), || bar.inc(1))?;
+    let diagnosis = examine(adapter.as_deref(), || {
+        bar.inc(1);
+        ControlFlow::Continue(())
+    })?;
     drop(bar);
     console::print_report(&diagnosis, json)?;
     // This goes to standard error, so the report itself never holds a path.

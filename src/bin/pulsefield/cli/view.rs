@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pulsefield::files::Part;
 use pulsefield::film::{Keyframe, ScriptFile};
-use pulsefield::{Error, Look, Result, Settings, Topology};
+use pulsefield::{Look, Result, Settings};
 
 use super::console;
 use crate::window::{self, Launch};
@@ -34,13 +34,11 @@ pub(super) fn execute(Args { paused, script, world, settings, look }: Args) -> R
         None => (console::load(&settings)?, settings),
     };
     loaded.check_part(Part::from(world.unwrap_or(0)), 0)?;
-    if look.torus && loaded.shape().topology != Topology::TORUS {
-        return Err(Error::input("--torus needs a field whose sides are joined as a plain torus"));
-    }
+    let Some((path, file)) = script.zip(file) else {
+        return window::open(Launch { world, paused, ..Launch::new(loaded, settings, look)? });
+    };
     // A script's keyframes take what they leave out from the look, and must come out as `record` would draw them.
-    let look = if file.is_some() { look } else { Look { grid: true, letters: true, ..look } };
     let first = Keyframe { world: world.or(Some(0)), ..Keyframe::new(loaded.step(), look.clone()) };
-    let script = script.zip(file.map(|file| file.script(&(&loaded).into(), first)).transpose()?);
-    let paused = paused || script.is_some();
-    window::open(Launch { loaded, settings, world, look, script, paused })
+    let script = Some((path, file.script(&(&loaded).into(), first)?));
+    window::open(Launch { world, paused: true, script, view: None, ..Launch::new(loaded, settings, look)? })
 }

@@ -93,6 +93,12 @@ pub(super) enum Command {
 
     Film(FilmCommand),
 
+    CopyPermalink,
+    SavePage,
+    /// Goes from the player to the whole workbench.
+    OpenWorkbench,
+    CopyText(String),
+
     Ask(Question),
     /// Closes the dialog.
     Dismiss,
@@ -135,6 +141,13 @@ pub(super) enum FilmCommand {
 }
 
 impl Command {
+    /// Whether the player takes it, which can run a field and look at it, and no more.
+    pub fn is_for_the_player(&self) -> bool {
+        use Command::*;
+        matches!(self, RunOrStop | Step | Back | Reset | Faster | Slower | OpenWorkbench | DismissNotices)
+            || matches!(self, SetViewport(..) | Pan(_) | Zoom(..) | ZoomBy(_) | Fit | ToggleFullscreen)
+    }
+
     /// What is done with a file that has been chosen for a purpose.
     pub fn for_file(purpose: Purpose, path: PathBuf) -> Self {
         match purpose {
@@ -165,6 +178,8 @@ pub(super) enum Question {
     Reshape,
     GoTo,
     Recover,
+    /// Runs `doctor` and a brief `bench`.
+    CheckUp,
     File(Purpose),
 }
 
@@ -185,6 +200,7 @@ pub(super) enum Source {
     Script(PathBuf),
     New(NewField),
     Clipboard,
+    Permalink(String),
     /// The input of the field that is open.
     Again,
     /// The folder of a recovery copy.

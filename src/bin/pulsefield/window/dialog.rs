@@ -25,4 +25,13 @@ pub(super) enum Dialog {
     Unsaved(Departure),
     /// The same, about keyframes.
     UnsavedFilm(Departure),
+    CheckUp(CheckUp),
+}
+
+/// `doctor` and a brief `bench`.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum CheckUp {
+    /// This share is done.
+    UnderWay(f32),
+    Done(String),
 }

@@ -2,7 +2,7 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
 
-use pulsefield::platform::fs;
+use pulsefield::platform::{IS_BROWSER, fs};
 use pulsefield::{Edges, Result, Rule, Settings, Size, Start, Topology};
 
 /// What a file is wanted for.
@@ -21,6 +21,11 @@ pub(super) enum Purpose {
 impl Purpose {
     pub fn writes(self) -> bool {
         matches!(self, Self::Save | Self::Screenshot | Self::SaveScript | Self::Record)
+    }
+
+    /// Whether it reads a file, and takes no other name.
+    pub fn needs_a_file(self) -> bool {
+        matches!(self, Self::Open | Self::Palette | Self::OpenScript)
     }
 }
 
@@ -96,7 +101,7 @@ fn list(folder: &Path) -> Vec<String> {
         .take(FileForm::MAX_LISTED)
         .filter_map(|entry| Some((!fs::is_folder(&entry), entry.file_name()?.to_str()?.to_owned())))
         .filter(|(_, name)| !name.starts_with('.'))
-        .chain([(false, "..".into())])
+        .chain((!IS_BROWSER).then(|| (false, "..".into())))
         .collect();
     names.sort_by_cached_key(|(is_file, name)| (*is_file, name.to_lowercase()));
     let shown = |(is_file, name)| if is_file { name } else { format!("{name}{MAIN_SEPARATOR}") };

@@ -2,6 +2,7 @@
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, vec2};
 use pulsefield::Turn;
+use pulsefield::platform::IS_BROWSER;
 
 use super::command::{Command, Departure, Direction, FilmCommand, Question, Source};
 use super::forms::Purpose;
@@ -66,6 +67,9 @@ pub(super) static FILE: &[Binding] = &[
     ctrl(Key::S, Command::Save, "Save"),
     ctrl_shift(Key::S, Command::Ask(Question::File(Purpose::Save)), "Save as…"),
     plain(Key::F12, Command::Ask(Question::File(Purpose::Screenshot)), "Screenshot…"),
+    ctrl(Key::B, Command::CopyPermalink, "Copy link"),
+    ctrl_shift(Key::B, Command::SavePage, "Save as page"),
+    ctrl(Key::D, Command::Ask(Question::CheckUp), "Check this computer…"),
     ctrl(Key::Q, Command::Leave(Departure::Quit), "Quit"),
 ];
 
@@ -144,9 +148,21 @@ pub(super) fn binding(command: &Command) -> Option<&'static Binding> {
 }
 
 impl Binding {
+    /// Whether a menu lists it. A page is closed and reloaded by its browser, and a desktop has no module to put in a page.
+    pub fn is_offered(&self) -> bool {
+        match self.command {
+            Command::Leave(Departure::Quit) | Command::Reload => !IS_BROWSER,
+            Command::SavePage => IS_BROWSER,
+            _ => true,
+        }
+    }
+
     /// The keys as a menu writes them.
     pub fn keys(&self, context: &Context) -> String {
         match self.shortcut.logical_key {
+            // `web/src/page/keyboard.ts` leaves these to the browser.
+            Key::F12 if IS_BROWSER => String::new(),
+            Key::L | Key::N | Key::R if IS_BROWSER && self.shortcut.modifiers.command => String::new(),
             key @ (Key::Plus | Key::Minus | Key::OpenBracket | Key::CloseBracket) => {
                 key.symbol_or_name().into()
             }

@@ -1,13 +1,10 @@
 //! The window's surface, and putting egui's shapes on it.
 
-use std::sync::Arc;
-
 use egui::epaint::ClippedPrimitive;
 use egui::{TextureId, TexturesDelta};
 use pulsefield::platform;
 use pulsefield::{Error, Gpu, Result, adapter};
 use wgpu::CurrentSurfaceTexture;
-use winit::window::Window;
 
 use super::state::Shown;
 use super::worker::Picture;
@@ -15,8 +12,16 @@ use super::worker::Picture;
 /// Frames in a row that may fail before the surface is given up.
 const MAX_FAILURES: u32 = 100;
 
+/// What frames are shown on: a window, or a page's canvas.
+pub(super) trait Target {
+    fn surface(&self) -> wgpu::SurfaceTarget<'static>;
+    /// Its width and height.
+    fn pixels(&self) -> [u32; 2];
+    fn before_presenting(&self) {}
+}
+
 pub(super) struct Screen {
-    window: Arc<Window>,
+    target: Box<dyn Target>,
     gpu: Gpu,
     /// `None` only between losing one and making the next: a window may have one at a time.
     surface: Option<wgpu::Surface<'static>>,
@@ -29,9 +34,9 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    /// Opens the best adapter that can draw on this window.
-    pub fn new(window: Arc<Window>, adapter_name: Option<&str>) -> Result<Self> {
-        let surface = create_surface(&window)?;
+    /// Opens the best adapter that can draw on this target.
+    pub fn new(target: impl Target + 'static, adapter_name: Option<&str>) -> Result<Self> {
+        let surface = create_surface(&target)?;
         let gpu = Gpu::on(adapter::choose(adapter_name, Some(&surface))?)?;
         let unfit = || Error::run(format!("{} cannot draw on this display", gpu.name()));
         let mut config = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unfit)?;
@@ -43,7 +48,7 @@ impl Screen {
         let renderer = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
         let surface = Some(surface);
         Ok(Self {
-            window,
+            target: Box::new(target),
             gpu,
             surface,
             config,
@@ -94,10 +99,11 @@ impl Screen {
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
         let surface = match &mut self.surface {
             Some(surface) => surface,
-            lost => lost.insert(create_surface(&self.window)?),
+            lost => lost.insert(create_surface(&*self.target)?),
         };
-        let (size, most) = (self.window.inner_size(), self.gpu.device.limits().max_texture_dimension_2d);
-        let size = (size.width.clamp(1, most), size.height.clamp(1, most));
+        let ([width, height], most) =
+            (self.target.pixels(), self.gpu.device.limits().max_texture_dimension_2d);
+        let size = (width.clamp(1, most), height.clamp(1, most));
         if !self.configured || size != (self.config.width, self.config.height) {
             (self.config.width, self.config.height) = size;
             let scope = self.gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
@@ -146,13 +152,13 @@ impl Screen {
         });
         self.renderer.render(&mut pass.forget_lifetime(), shapes, &screen);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        self.window.pre_present_notify();
+        self.target.before_presenting();
         queue.present(frame);
     }
 }
 
-fn create_surface(window: &Arc<Window>) -> Result<wgpu::Surface<'static>> {
+fn create_surface(target: &dyn Target) -> Result<wgpu::Surface<'static>> {
     adapter::instance()
-        .create_surface(window.clone())
+        .create_surface(target.surface())
         .map_err(|cause| Error::run(format!("cannot draw on the window: {cause}")))
 }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use egui::{ColorImage, Pos2, TextureId};
 use pulsefield::camera::Shot;
-use pulsefield::platform::Instant;
+use pulsefield::platform::{IS_BROWSER, Instant};
 use pulsefield::tools::{Clip, Region, Spot};
-use pulsefield::{Look, Place, Rgb, Rule, Shades, Size, Topology};
+use pulsefield::{Gpu, Look, Place, Rgb, Rule, Shades, Size, Topology};
 
 use super::command::{Command, FilmCommand, Question};
 use super::dialog::Dialog;
@@ -50,6 +50,8 @@ pub(super) struct State {
     pub scene_pictures: BTreeMap<&'static str, Arc<ColorImage>>,
     pub film: Film,
     pub side_panel: bool,
+    /// Whether only the field and a few buttons are shown.
+    pub is_player: bool,
     pub dialog: Option<Dialog>,
     pub notices: Vec<Notice>,
 
@@ -101,6 +103,7 @@ impl State {
             scene_pictures: BTreeMap::new(),
             film: Film::default(),
             side_panel: true,
+            is_player: false,
             dialog: None,
             notices: Vec::new(),
             tool: Tool::Move,
@@ -122,7 +125,8 @@ impl State {
         let fresh = Self::new(status, self.adapter.clone(), None);
         let old = std::mem::replace(self, fresh);
         (self.keeping_up, self.side_panel, self.picture) = (old.keeping_up, old.side_panel, old.picture);
-        (self.minimap_is_on, self.scene_pictures) = (old.minimap_is_on, old.scene_pictures);
+        (self.minimap_is_on, self.scene_pictures, self.is_player) =
+            (old.minimap_is_on, old.scene_pictures, old.is_player);
         if is_reload {
             (self.viewport, self.speed, self.stride, self.film) =
                 (old.viewport, old.speed, old.stride, old.film);
@@ -175,6 +179,7 @@ impl State {
             Command::LastChange => step > first_step && self.cell_in_question().is_some(),
             Command::ReloadRule => self.status.rule_file.is_some(),
             Command::Reload => self.status.can_reload,
+            Command::SavePage => IS_BROWSER,
             Command::Undo => self.status.can_undo,
             Command::Redo => self.status.can_redo,
             Command::ToggleTorus => worlds.topology == Topology::TORUS,
@@ -198,6 +203,14 @@ impl State {
 pub(super) struct Adapter {
     pub name: String,
     pub is_software: bool,
+    /// False for WebGL2, which can only draw.
+    pub can_compute: bool,
+}
+
+impl Adapter {
+    pub fn of(gpu: &Gpu) -> Self {
+        Self { name: gpu.name(), is_software: gpu.is_software(), can_compute: gpu.can_compute() }
+    }
 }
 
 /// Something begun on the field and not yet finished.

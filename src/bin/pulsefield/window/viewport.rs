@@ -22,6 +22,8 @@ pub(super) struct Viewport {
     fitted: bool,
     /// The close-up that a fitted view draws back from, until the user asks for the whole.
     close_up: Option<CloseUp>,
+    /// A view that has come before the picture had a size.
+    waiting: Option<Keyframe>,
     step: u64,
     rule_is_hexagonal: bool,
 }
@@ -37,6 +39,7 @@ impl Viewport {
             live: live.map(View::from),
             fitted: true,
             close_up: None,
+            waiting: None,
             step: 0,
             rule_is_hexagonal: false,
         };
@@ -90,6 +93,7 @@ impl Viewport {
         self.shot.camera.viewport = Size::new((width as u32).max(1), (height as u32).max(1));
         (self.rect, self.pixels_per_point) = (rect, pixels_per_point.into());
         self.arrange();
+        self.waiting.take().into_iter().for_each(|keyframe| self.show_once_sized(keyframe));
     }
 
     pub fn set_worlds(&mut self, worlds: &Worlds) {
@@ -192,6 +196,15 @@ impl Viewport {
         self.fitted = rotation == 0.0 && !matches!(keyframe.view, Framing::Cells(_));
         self.tile();
         is_found
+    }
+
+    /// As [`Self::show`], for a view that is of no film.
+    pub fn show_once_sized(&mut self, keyframe: Keyframe) {
+        if self.rect == Rect::ZERO {
+            self.waiting = Some(keyframe);
+        } else {
+            self.show(&keyframe, &Script::default());
+        }
     }
 
     pub fn visit(&mut self, place: Place) {

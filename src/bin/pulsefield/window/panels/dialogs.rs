@@ -4,9 +4,10 @@ use std::path::{Path, is_separator};
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Button, Context, Event, Frame, Id, Key, Modal, RichText, ScrollArea, TextEdit, Ui};
+use pulsefield::platform::IS_BROWSER;
 
 use super::widgets::{CANCEL, buttons};
-use super::{field_forms, help, recovery, scenes, theme, widgets};
+use super::{check_up, field_forms, help, recovery, scenes, theme, widgets};
 use crate::window::command::{Command, Departure, FilmCommand, Question};
 use crate::window::dialog::Dialog;
 use crate::window::forms::{FileForm, Purpose};
@@ -30,6 +31,7 @@ pub fn show(context: &Context, dialog: &mut Dialog, state: &State, out: &mut Vec
         Dialog::Recover(_) => ("Recover unsaved work?", 460.0),
         Dialog::Unsaved(_) => ("Save your edits?", 400.0),
         Dialog::UnsavedFilm(_) => ("Save the film's script?", 400.0),
+        Dialog::CheckUp(_) => ("Check this computer", 820.0),
     };
     let modal =
         Modal::new(Id::unique(title)).frame(Frame::window(&context.global_style())).show(context, |ui| {
@@ -55,6 +57,7 @@ pub fn show(context: &Context, dialog: &mut Dialog, state: &State, out: &mut Vec
                 Dialog::Recover(offers) => recovery::show(ui, offers),
                 Dialog::Unsaved(departure) => unsaved(ui, departure, state),
                 Dialog::UnsavedFilm(departure) => unsaved_film(ui, departure),
+                Dialog::CheckUp(check_up) => check_up::show(ui, check_up),
             };
             out.extend(command);
         });
@@ -143,6 +146,9 @@ fn wording(purpose: Purpose) -> (&'static str, &'static str, &'static str) {
         Purpose::SaveScript => {
             ("Save the script", "Save", "`pulsefield record --script` makes the same film from it.")
         }
+        Purpose::Record if IS_BROWSER => {
+            ("Record the film", "Record", ".gif or .y4m; .mp4 or .webm if this browser has an encoder.")
+        }
         Purpose::Record => (
             "Record the film",
             "Record",
@@ -156,6 +162,11 @@ fn file(ui: &mut Ui, form: &mut FileForm) -> Option<Command> {
     ui.weak(about);
     let name_length = form.split().1.chars().count();
     entry(ui, "Path", &mut form.text, name_length, std::mem::take(&mut form.is_renewed));
+    let choose = (!form.split().1.trim().is_empty()).then(|| Command::Choose(purpose, form.path()));
+    // A download goes wherever the browser puts it.
+    if IS_BROWSER && purpose.writes() {
+        return buttons(ui, vec![(verb, choose), CANCEL]);
+    }
     let (names, mut picked) = (form.names(), None);
     Frame::new().fill(theme::PANEL).corner_radius(5).inner_margin(4).show(ui, |ui| {
         let height = (ui.content_rect().height() - 260.0).clamp(60.0, 240.0);
@@ -179,6 +190,6 @@ fn file(ui: &mut Ui, form: &mut FileForm) -> Option<Command> {
             return Some(Command::Choose(purpose, form.path()));
         }
     }
-    let choose = (!form.split().1.trim().is_empty()).then(|| Command::Choose(purpose, form.path()));
-    buttons(ui, vec![(verb, choose), CANCEL, ("System dialog…", Some(Command::Browse(purpose, form.path())))])
+    let browse = if IS_BROWSER { "Choose a file…" } else { "System dialog…" };
+    buttons(ui, vec![(verb, choose), CANCEL, (browse, Some(Command::Browse(purpose, form.path())))])
 }

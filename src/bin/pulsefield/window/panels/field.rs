@@ -49,6 +49,21 @@ fn pointer(ui: &Ui, response: &Response, state: &State, out: &mut Vec<Command>) 
             out.push(Command::Zoom(factor, at));
         }
     }
+    if let Some(touch) = ui.multi_touch().filter(|_| response.contains_pointer()) {
+        if touch.translation_delta.length() > 0.0 || touch.zoom_delta != 1.0 {
+            out.extend([
+                Command::Pan(touch.translation_delta),
+                Command::Zoom(touch.zoom_delta, touch.center_pos),
+            ]);
+        }
+        return out.extend(
+            state
+                .gesture
+                .is_some()
+                .then_some(Command::Release)
+                .filter(|_| ui.input(|input| input.pointer.any_released())),
+        );
+    }
     let moves = state.tool == Tool::Move && !matches!(state.gesture, Some(Gesture::Paste(_)));
     let pans = response.dragged() && (moves || !response.dragged_by(PointerButton::Primary));
     if pans {

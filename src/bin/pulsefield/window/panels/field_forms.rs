@@ -26,7 +26,7 @@ pub fn new_field(ui: &mut Ui, field: &mut NewField) -> Option<Command> {
             ui.selectable_value(&mut field.edges, edges, name);
         }
     });
-    widgets::row(ui, "Start", |ui| {
+    let starts = |ui: &mut Ui| {
         for (name, start) in [
             ("Empty", Start::Empty),
             ("One cell", Start::One),
@@ -40,7 +40,8 @@ pub fn new_field(ui: &mut Ui, field: &mut NewField) -> Option<Command> {
                 field.start = start;
             }
         }
-    });
+    };
+    widgets::row(ui, "Start", |ui| ui.horizontal_wrapped(starts));
     start_settings(ui, field);
     let settings = valid(ui, field.settings());
     let create = settings.map(|_| Command::Leave(Departure::Open(Source::New(field.clone()))));

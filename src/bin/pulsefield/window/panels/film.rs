@@ -120,7 +120,7 @@ fn edit(ui: &mut Ui, index: usize, keyframe: &Keyframe) -> Option<FilmCommand> {
 pub fn show_recording(context: &Context, state: &State, out: &mut Vec<Command>) {
     let Some((written, frames)) = state.film.recording else { return };
     Modal::new(Id::unique("recording")).frame(Frame::window(&context.global_style())).show(context, |ui| {
-        ui.set_width(360.0);
+        ui.set_width(f32::min(360.0, context.content_rect().width() - 60.0));
         ui.heading(RichText::new("Recording").strong());
         ui.add_space(8.0);
         let text = format!("frame {} of {}", widgets::grouped(written), widgets::grouped(frames));

@@ -5,9 +5,10 @@ use egui::{Grid, RichText, ScrollArea, Ui};
 use super::theme;
 use crate::window::keys;
 
-const POINTER: [(&str, &str); 5] = [
+const POINTER: [(&str, &str); 6] = [
     ("Scroll", "Zoom at the pointer"),
     ("Right drag", "Pan, with any tool"),
+    ("Two fingers", "Pan and zoom"),
     ("Arrows", "Pan"),
     ("Right click", "Pin a cell"),
     ("Alt-click", "Pick, while drawing"),
@@ -16,7 +17,9 @@ const POINTER: [(&str, &str); 5] = [
 pub fn show(ui: &mut Ui) {
     let context = ui.ctx().clone();
     let rows = |bindings: &[keys::Binding]| -> Vec<_> {
-        bindings.iter().map(|binding| (binding.keys(&context), binding.label.trim_end_matches('…'))).collect()
+        let offered = bindings.iter().filter(|binding| binding.is_offered());
+        let rows = offered.map(|binding| (binding.keys(&context), binding.label.trim_end_matches('…')));
+        rows.filter(|(keys, _)| !keys.is_empty()).collect()
     };
     let groups = [
         vec![("Run", rows(keys::RUN)), ("File", rows(keys::FILE))],

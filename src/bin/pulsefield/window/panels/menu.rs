@@ -1,7 +1,7 @@
 //! The bar along the top: menus, tools, and which world is shown.
 
 use egui::containers::menu::{MenuButton, MenuConfig};
-use egui::{Align, Button, ComboBox, Layout, MenuBar, PopupCloseBehavior, Ui};
+use egui::{Align, Atom, Button, ComboBox, Layout, MenuBar, PopupCloseBehavior, ScrollArea, Ui, vec2};
 
 use super::{look, widgets};
 use crate::window::command::{Command, Question};
@@ -20,19 +20,21 @@ const TOOLS: [(Tool, &str, &str); 7] = [
 ];
 
 pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
+    let (is_narrow, roomy) = (widgets::is_narrow(ui.ctx()), ui.available_width() > 1070.0);
+    let scenes = |ui: &mut Ui, out: &mut _| {
+        widgets::action(ui, state, out, Button::new("Scenes"), Command::Ask(Question::Scenes))
+    };
     MenuBar::new().ui(ui, |ui| {
-        let roomy = ui.available_width() > 1070.0;
         ui.spacing_mut().button_padding.x = 7.0;
         ui.spacing_mut().item_spacing.x = 2.0;
-        for (title, bindings) in
-            [("File", keys::FILE), ("Edit", keys::EDIT), ("Run", keys::RUN), ("View", keys::VIEW)]
-        {
-            ui.menu_button(title, |ui| items(ui, state, bindings, out));
+        if is_narrow {
+            ui.spacing_mut().button_padding.y = 7.0;
         }
-        // This menu stays open, so that looks can be tried one after another.
-        let lasting = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-        MenuButton::new("Look").config(lasting).ui(ui, |ui| look::show(ui, state, out));
-        ui.menu_button("Film", |ui| items(ui, state, keys::FILM, out));
+        menus(ui, state, out);
+        if is_narrow {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| scenes(ui, out));
+            return;
+        }
         ui.add(egui::Separator::default().spacing(18.0));
         for (tool, icon, name) in TOOLS {
             let text = if roomy { format!("{icon} {name}") } else { icon.into() };
@@ -47,29 +49,71 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             widgets::action(ui, state, out, Button::new("Help"), Command::Ask(Question::Help));
             if roomy {
-                widgets::action(ui, state, out, Button::new("Scenes"), Command::Ask(Question::Scenes));
+                scenes(ui, out);
             }
             if state.status.worlds.sizes.len() > 1 {
                 worlds(ui, state, out);
             }
         });
     });
+    if is_narrow {
+        touch_tools(ui, state, out);
+    }
+}
+
+fn menus(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
+    for (title, bindings) in
+        [("File", keys::FILE), ("Edit", keys::EDIT), ("Run", keys::RUN), ("View", keys::VIEW)]
+    {
+        ui.menu_button(title, |ui| items(ui, state, bindings, out));
+    }
+    // This menu stays open, so that looks can be tried one after another.
+    let lasting = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    MenuButton::new("Look").config(lasting).ui(ui, |ui| scrolled(ui, |ui| look::show(ui, state, out)));
+    ui.menu_button("Film", |ui| items(ui, state, keys::FILM, out));
+}
+
+/// A row of buttons that a finger can hit. It has what a keyboard would otherwise be needed for at every turn.
+fn touch_tools(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
+    let tools = TOOLS.map(|(tool, icon, _)| (state.tool == tool, icon, Command::SetTool(tool)));
+    let others = [(false, "↩", Command::Undo), (state.side_panel, "☰", Command::TogglePanel)];
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        let size = vec2(ui.available_width() / (tools.len() + others.len()) as f32, 34.0).floor();
+        for (is_on, icon, command) in tools.into_iter().chain(others) {
+            let icon = (Atom::grow(), icon, Atom::grow());
+            widgets::action(ui, state, out, Button::selectable(is_on, icon).min_size(size), command);
+        }
+    });
+}
+
+/// A menu may be taller than a phone that is held sideways.
+fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let height = ui.content_rect().height() - 60.0;
+    ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, contents);
 }
 
 fn items(ui: &mut Ui, state: &State, bindings: &[Binding], out: &mut Vec<Command>) {
+    let is_narrow = widgets::is_narrow(ui.ctx());
     ui.set_min_width(220.0);
-    for binding in bindings {
-        let is_on = match binding.command {
-            Command::ToggleFollow => state.following,
-            Command::ToggleAcceleration => state.stride.grows,
-            Command::ToggleMinimap => state.minimap_is_on,
-            _ => false,
-        };
-        let button = Button::new(binding.label).selected(is_on).shortcut_text(binding.keys(ui.ctx()));
-        if ui.add_enabled(state.allows(&binding.command), button).clicked() {
-            out.push(binding.command.clone());
-        }
+    if is_narrow {
+        ui.spacing_mut().interact_size.y = 30.0;
     }
+    scrolled(ui, |ui| {
+        for binding in bindings.iter().filter(|binding| binding.is_offered()) {
+            let is_on = match binding.command {
+                Command::ToggleFollow => state.following,
+                Command::ToggleAcceleration => state.stride.grows,
+                Command::ToggleMinimap => state.minimap_is_on,
+                _ => false,
+            };
+            let keys = if is_narrow { String::new() } else { binding.keys(ui.ctx()) };
+            let button = Button::new(binding.label).selected(is_on).shortcut_text(keys);
+            if ui.add_enabled(state.allows(&binding.command), button).clicked() {
+                out.push(binding.command.clone());
+            }
+        }
+    });
 }
 
 fn worlds(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {

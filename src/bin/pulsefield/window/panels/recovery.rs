@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use egui::{Align, Frame, Label, Layout, RichText, ScrollArea, Ui};
 use indicatif::HumanDuration;
+use pulsefield::platform;
 
 use super::theme;
 use super::widgets::buttons;
@@ -56,5 +57,8 @@ fn contents(Offer { summary, changed, .. }: &Offer) -> String {
         (true, _) => format!("Edits and {keyframes}"),
         (false, _) => keyframes,
     };
-    format!("{held}, from {} ago", HumanDuration(changed.elapsed().unwrap_or(Duration::ZERO)))
+    format!(
+        "{held}, from {} ago",
+        HumanDuration(platform::date().duration_since(*changed).unwrap_or(Duration::ZERO))
+    )
 }

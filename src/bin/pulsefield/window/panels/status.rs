@@ -11,21 +11,32 @@ pub fn show(ui: &mut Ui, state: &State) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let small = |text: String| RichText::new(text).small().color(theme::FAINT);
-            if state.adapter.is_software {
-                ui.label(small("software, not a GPU".into()).color(theme::AMBER));
+            let lacks = [
+                state.adapter.is_software.then_some("software, not a GPU"),
+                (!state.adapter.can_compute).then_some("no WebGPU"),
+            ];
+            let lacks: Vec<_> = lacks.into_iter().flatten().collect();
+            if !lacks.is_empty() {
+                ui.label(small(lacks.join("; ")).color(theme::AMBER));
             }
-            ui.label(small(state.adapter.name.clone()));
-            for fact in
-                [Some(format!("steps on {}", state.status.backend.name())), Some(zoom(state)), rate(state)]
-                    .into_iter()
-                    .flatten()
-            {
+            let is_narrow = widgets::is_narrow(ui.ctx());
+            if !is_narrow {
+                // WebGL2's names run to a hundred letters.
+                ui.scope(|ui| {
+                    ui.set_max_width(230.0);
+                    ui.add(Label::new(small(state.adapter.name.clone())).truncate())
+                });
+            }
+            let facts =
+                [Some(format!("steps on {}", state.status.backend.name())), Some(zoom(state)), rate(state)];
+            for fact in facts.into_iter().flatten().take(if is_narrow { 1 } else { usize::MAX }) {
                 ui.separator();
                 ui.label(small(fact));
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 let text = match activity(state) {
                     Some(activity) => small(activity).color(theme::ACCENT),
+                    None if is_narrow => small(rate(state).unwrap_or_else(|| zoom(state))),
                     None => small(hint(state)),
                 };
                 ui.add(Label::new(text).truncate());

@@ -48,7 +48,7 @@ fn state_with(rule: Rule) -> State {
         unsaved: false,
         inspection: None,
     };
-    State::new(status, Adapter { name: "llvmpipe".into(), is_software: true }, None)
+    State::new(status, Adapter { name: "llvmpipe".into(), is_software: true, can_compute: true }, None)
 }
 
 fn pulse() -> State {

@@ -8,11 +8,21 @@ use crate::window::speed::Speed;
 use crate::window::state::State;
 
 pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
+    let (is_narrow, roomy) = (widgets::is_narrow(ui.ctx()), ui.available_width() > 900.0);
+    let sliders = |ui: &mut Ui, out: &mut _| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            speed(ui, state, out);
+            stride(ui, state, out, roomy);
+            ui.add_space(14.0);
+            timeline(ui, state, out);
+        });
+    };
+    let height = if is_narrow { 38.0 } else { 28.0 };
     ui.horizontal(|ui| {
-        let roomy = ui.available_width() > 900.0;
         let button = |icon: &str, name: &str| {
-            let (text, width) = if roomy { (format!("{icon} {name}"), 70.0) } else { (icon.into(), 34.0) };
-            Button::new(text).min_size(vec2(width, 28.0))
+            let (text, width) =
+                if roomy { (format!("{icon} {name}"), 70.0) } else { (icon.into(), height + 6.0) };
+            Button::new(text).min_size(vec2(width, height))
         };
         let run = if state.is_moving() { button("⏸", "Stop") } else { button("▶", "Run") };
         widgets::action(ui, state, out, run.fill(theme::ACCENT_FILL), Command::RunOrStop);
@@ -22,16 +32,17 @@ pub fn show(ui: &mut Ui, state: &State, out: &mut Vec<Command>) {
         ui.add_space(4.0);
         let step =
             RichText::new(format!("step {}", widgets::grouped(state.status.step))).monospace().size(13.0);
-        let step = Button::new(step.color(theme::BRIGHT)).fill(theme::WELL).min_size(vec2(130.0, 28.0));
+        let width = if is_narrow { ui.available_width() } else { 130.0 };
+        let step = Button::new(step.color(theme::BRIGHT)).fill(theme::WELL).min_size(vec2(width, height));
         widgets::action(ui, state, out, step, Command::Ask(Question::GoTo));
-        ui.add_space(4.0);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            speed(ui, state, out);
-            stride(ui, state, out, roomy);
-            ui.add_space(14.0);
-            timeline(ui, state, out);
-        });
+        if !is_narrow {
+            ui.add_space(4.0);
+            sliders(ui, out);
+        }
     });
+    if is_narrow {
+        ui.horizontal(|ui| sliders(ui, out));
+    }
 }
 
 /// Laid out from the right.

@@ -10,6 +10,11 @@ use crate::window::command::Command;
 use crate::window::keys;
 use crate::window::state::State;
 
+/// Whether the window is as narrow as a phone that is held upright. No desktop's window can be.
+pub fn is_narrow(context: &egui::Context) -> bool {
+    context.content_rect().width() < 620.0
+}
+
 /// A part of the side panel that can be folded away.
 pub fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
     let heading = RichText::new(title.to_uppercase()).small().color(theme::FAINT).extra_letter_spacing(1.2);
@@ -21,7 +26,10 @@ pub fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
 pub fn action(ui: &mut Ui, state: &State, out: &mut Vec<Command>, button: Button, command: Command) {
     let mut response = ui.add_enabled(state.allows(&command), button);
     if let Some(binding) = keys::binding(&command) {
-        let tip = format!("{}  ({})", binding.label, binding.keys(ui.ctx()));
+        let tip = match binding.keys(ui.ctx()) {
+            keys if keys.is_empty() => binding.label.into(),
+            keys => format!("{}  ({keys})", binding.label),
+        };
         response = response.accessible_name(binding.label).on_hover_text(tip);
     }
     if response.clicked() {

@@ -99,7 +99,7 @@ fn a_selection_is_turned_flipped_and_filled_in_place() {
         Fixture::open(&[("a.rle", "x = 20, y = 8, rule = B3/S23:P20,8\n3$8b4o$8bo!")], Settings::default());
     let selected = |bench: &mut Fixture, commands: &[Command]| {
         bench.perform(commands.iter().cloned().chain([Command::Copy]));
-        bench.desktop.clipboard.as_ref().unwrap().lines().last().unwrap().to_owned()
+        bench.shell.clipboard.as_ref().unwrap().lines().last().unwrap().to_owned()
     };
     bench.perform([Command::SetTool(Tool::Select)]);
     bench.drag(bench.at(0, 8, 3), bench.at(0, 11, 4));

@@ -6,10 +6,10 @@ use pulsefield::platform::fs;
 use pulsefield::{Backend, Edges, Settings, Topology};
 
 use super::film::NO_KEYFRAMES;
-use super::{Desktop, Workbench};
+use super::{Shell, Workbench};
 use crate::flags::spell;
 use crate::window::command::{Command, Departure, Question, Source};
-use crate::window::dialog::Dialog;
+use crate::window::dialog::{CheckUp, Dialog};
 use crate::window::forms::{FileForm, NewField, Purpose, ShapeForm};
 use crate::window::worker::{Job, Offer, Opening, Report, Status};
 
@@ -39,18 +39,27 @@ impl Workbench {
             }
             Question::GoTo => Dialog::GoTo(String::new()),
             Question::Recover => Dialog::Recover(Vec::new()),
+            Question::CheckUp => Dialog::CheckUp(CheckUp::UnderWay(0.0)),
             Question::File(purpose) => Dialog::File(FileForm::new(purpose, self.suggestion(purpose))),
         });
         self.is_name_accepted = false;
         match question {
             Question::Scenes => self.send(Job::PictureScenes),
             Question::Recover => self.send(Job::FindCopies { delete: None }),
+            Question::CheckUp => self.halt(Job::CheckUp),
             // The file is to hold the step that the user sees, and is named after. A recording ends where it began.
             Question::File(Purpose::Save | Purpose::Screenshot) if self.state.film.recording.is_none() => {
                 self.halt(Job::Stop)
             }
             _ => {}
         }
+    }
+
+    pub(super) fn dismiss(&mut self) {
+        if matches!(self.state.dialog, Some(Dialog::CheckUp(CheckUp::UnderWay(_)))) {
+            self.halt(Job::Stop);
+        }
+        (self.state.dialog, self.after_save, self.after_script) = (None, None, None);
     }
 
     /// Shows the recovery copies that were found, unless the user is busy with another dialog.
@@ -76,11 +85,11 @@ impl Workbench {
         }
     }
 
-    pub(super) fn choose_accepted_name(&mut self, desktop: &mut dyn Desktop) {
+    pub(super) fn choose_accepted_name(&mut self, shell: &mut dyn Shell) {
         if std::mem::take(&mut self.is_name_accepted)
             && let Some(Dialog::File(form)) = &self.state.dialog
         {
-            self.choose(form.purpose, form.path(), desktop);
+            self.choose(form.purpose, form.path(), shell);
         }
     }
 
@@ -120,7 +129,7 @@ impl Workbench {
         }
     }
 
-    pub(super) fn choose(&mut self, purpose: Purpose, mut path: PathBuf, desktop: &mut dyn Desktop) {
+    pub(super) fn choose(&mut self, purpose: Purpose, mut path: PathBuf, shell: &mut dyn Shell) {
         let is_suggested = matches!(&self.state.dialog, Some(Dialog::File(form)) if form.is_untouched() && form.path() == path);
         if is_suggested && !self.state.keeping_up {
             self.is_name_accepted = true;
@@ -134,18 +143,18 @@ impl Workbench {
         let is_saved_again = purpose == Purpose::Save && self.state.saved_as.as_ref() == Some(&path);
         if is_saved_again {
             self.save_to(path, false);
-        } else if purpose.writes() && fs::exists(&path) {
+        } else if purpose.writes() && fs::would_replace(&path) {
             self.state.dialog = Some(Dialog::Replace(purpose, path));
         } else {
-            self.apply(Command::for_file(purpose, path), desktop);
+            self.apply(Command::for_file(purpose, path), shell);
         }
     }
 
     /// The system's dialog has answered. It has asked about replacing a file itself.
-    pub fn browsed(&mut self, purpose: Purpose, path: Option<PathBuf>, desktop: &mut dyn Desktop) {
+    pub fn browsed(&mut self, purpose: Purpose, path: Option<PathBuf>, shell: &mut dyn Shell) {
         match path {
-            Some(path) if fs::exists(&path) => self.apply(Command::for_file(purpose, path), desktop),
-            Some(path) => self.choose(purpose, path, desktop),
+            Some(path) if fs::exists(&path) => self.apply(Command::for_file(purpose, path), shell),
+            Some(path) => self.choose(purpose, path, shell),
             None => self.note("No file was chosen. If the system has no file dialog, type the path."),
         }
     }
@@ -162,7 +171,7 @@ impl Workbench {
     }
 
     /// If the file lacks something, the user gets to read that before anything is lost.
-    pub(super) fn saved(&mut self, path: PathBuf, whole: bool, desktop: &mut dyn Desktop) {
+    pub(super) fn saved(&mut self, path: PathBuf, whole: bool, shell: &mut dyn Shell) {
         self.saves -= 1;
         self.state.saved_as = Some(path);
         // While a name is being asked for, the departure waits for that save and not for this one.
@@ -173,35 +182,35 @@ impl Workbench {
             other => matches!(other, Some(Dialog::Conflict(..))),
         };
         if let Some(departure) = self.after_save.take_if(|_| !naming).filter(|_| whole) {
-            self.leave(departure, desktop);
+            self.leave(departure, shell);
         }
     }
 
     /// The file that the cells came from has changed.
-    pub(super) fn reload_cells(&mut self, desktop: &mut dyn Desktop) {
+    pub(super) fn reload_cells(&mut self, shell: &mut dyn Shell) {
         // Saving the edits must now ask for a name, or it could write over the file's new cells.
         self.state.saved_as = None;
-        self.ask_to_leave(Departure::Open(Source::Again), desktop);
+        self.ask_to_leave(Departure::Open(Source::Again), shell);
     }
 
-    pub(super) fn ask_to_leave(&mut self, departure: Departure, desktop: &mut dyn Desktop) {
+    pub(super) fn ask_to_leave(&mut self, departure: Departure, shell: &mut dyn Shell) {
         // A field that is only read again keeps its film.
         if self.state.film.is_unsaved() && departure != Departure::Open(Source::Again) {
             self.state.dialog = Some(Dialog::UnsavedFilm(departure));
         } else {
-            self.ask_about_edits(departure, desktop);
+            self.ask_about_edits(departure, shell);
         }
     }
 
-    pub(super) fn ask_about_edits(&mut self, departure: Departure, desktop: &mut dyn Desktop) {
+    pub(super) fn ask_about_edits(&mut self, departure: Departure, shell: &mut dyn Shell) {
         if self.state.status.unsaved || self.editing {
             self.state.dialog = Some(Dialog::Unsaved(departure));
         } else {
-            self.leave(departure, desktop);
+            self.leave(departure, shell);
         }
     }
 
-    pub(super) fn leave(&mut self, departure: Departure, desktop: &mut dyn Desktop) {
+    pub(super) fn leave(&mut self, departure: Departure, shell: &mut dyn Shell) {
         self.state.dialog = None;
         // A save may yet fail, and then the field must still be here.
         if self.saves > 0 {
@@ -210,7 +219,7 @@ impl Workbench {
         }
         let Departure::Open(source) = departure else {
             self.send(Job::DiscardWork);
-            return desktop.quit();
+            return shell.quit();
         };
         self.opening = Some(source.clone());
         let input = |input| Ok(Settings { input: Some(input), ..Settings::default() });
@@ -219,8 +228,10 @@ impl Workbench {
             Source::Script(path) => return self.send(Job::Open(Opening::Script(path))),
             Source::Recovery(folder) => return self.send(Job::Open(Opening::Recovery(folder))),
             Source::Clipboard => {
-                return self.with_clipboard(desktop, |text| Job::Open(Opening::Text(text)));
+                let Some(text) = self.clipboard(shell) else { return };
+                return self.send(Job::Open(Opening::Text(text)));
             }
+            Source::Permalink(link) => return self.send(Job::Open(Opening::Text(link))),
             Source::New(field) => field.settings(),
             Source::Scene(name) => input(name.into()),
             // On the command line this name is standard input, which would never answer here.
@@ -229,14 +240,16 @@ impl Workbench {
         };
         match settings {
             Ok(settings) => self.send(Job::Open(Opening::Settings(Box::new(settings)))),
-            Err(error) => self.receive(Report::Failed(spell(error)), desktop),
+            Err(error) => self.receive(Report::Failed(spell(error)), shell),
         }
     }
 
-    pub(super) fn with_clipboard(&mut self, desktop: &mut dyn Desktop, job: impl FnOnce(String) -> Job) {
-        match desktop.clipboard().filter(|text| !text.trim().is_empty()) {
-            Some(text) => self.send(job(text)),
-            None => self.note("The clipboard holds no text."),
+    /// It tells the user if there is no text.
+    pub(super) fn clipboard(&mut self, shell: &mut dyn Shell) -> Option<String> {
+        let text = shell.clipboard().filter(|text| !text.trim().is_empty());
+        if text.is_none() {
+            self.note("The clipboard holds no text.");
         }
+        text
     }
 }

@@ -2,7 +2,7 @@
 
 use pulsefield::film::{Framing, Keyframe, Script};
 
-use super::{Desktop, Workbench};
+use super::{Shell, Workbench};
 use crate::window::command::{FilmCommand, Question};
 use crate::window::film::Film;
 use crate::window::forms::Purpose;
@@ -26,8 +26,8 @@ impl Workbench {
         self.state.film = film;
     }
 
-    pub(super) fn apply_to_film(&mut self, command: FilmCommand, desktop: &mut dyn Desktop) {
-        let (present, film) = (self.present_keyframe(), &self.state.film);
+    pub(super) fn apply_to_film(&mut self, command: FilmCommand, shell: &mut dyn Shell) {
+        let (present, film) = (self.present_keyframe(&self.state.film.script), &self.state.film);
         let script = film.script.clone();
         match command {
             FilmCommand::Add => {
@@ -67,7 +67,7 @@ impl Workbench {
                 self.after_script = Some(departure);
                 self.ask(Question::File(Purpose::SaveScript));
             }
-            FilmCommand::DiscardAndLeave(departure) => self.ask_about_edits(departure, desktop),
+            FilmCommand::DiscardAndLeave(departure) => self.ask_about_edits(departure, shell),
         }
     }
 
@@ -88,15 +88,15 @@ impl Workbench {
     }
 
     /// If the script lacks something, the user gets to read that before anything is lost.
-    pub(super) fn script_saved(&mut self, script: Option<Script>, desktop: &mut dyn Desktop) {
+    pub(super) fn script_saved(&mut self, script: Option<Script>, shell: &mut dyn Shell) {
         self.state.film.saved = script;
         if let Some(departure) = self.after_script.take().filter(|_| self.state.film.saved.is_some()) {
-            self.ask_to_leave(departure, desktop);
+            self.ask_to_leave(departure, shell);
         }
     }
 
-    fn present_keyframe(&self) -> Keyframe {
-        let keyframe = self.state.viewport.keyframe(&self.state.film.script);
+    pub(super) fn present_keyframe(&self, script: &Script) -> Keyframe {
+        let keyframe = self.state.viewport.keyframe(script);
         Keyframe { view: if self.state.following { Framing::Follow } else { keyframe.view }, ..keyframe }
     }
 

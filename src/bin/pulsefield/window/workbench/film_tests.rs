@@ -135,9 +135,9 @@ fn the_camera_glides_from_a_fitted_view_and_frames_are_not_replaced() {
 fn a_departure_goes_on_once_the_script_is_saved() {
     let mut bench = glider();
     bench.perform([film(FilmCommand::Add), film(FilmCommand::SaveAndLeave(Departure::Quit))]);
-    assert!(!bench.desktop.has_quit);
+    assert!(!bench.shell.has_quit);
     bench.perform([Command::Choose(Purpose::SaveScript, bench.path("film.toml"))]);
-    assert!(bench.desktop.has_quit && bench.path("film.toml").exists());
+    assert!(bench.shell.has_quit && bench.path("film.toml").exists());
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn keyframes_are_not_lost_by_leaving_and_keep_their_order() {
         (vec![0.0, 0.2], &Some(Dialog::UnsavedFilm(Departure::Quit)))
     );
     bench.perform([film(FilmCommand::DiscardAndLeave(Departure::Quit))]);
-    assert!(bench.desktop.has_quit);
+    assert!(bench.shell.has_quit);
 }
 
 #[test]

@@ -12,12 +12,12 @@ use pulsefield::tools::{Region, Spot};
 use pulsefield::{Builder, Gpu, Settings, Size};
 use tempfile::TempDir;
 
-use super::{Desktop, Workbench};
+use super::{Shell, Workbench};
 use crate::window::command::Command;
 use crate::window::forms::Purpose;
 use crate::window::state::{Adapter, State};
 use crate::window::tool::Tool;
-use crate::window::worker::{Inspection, Job, Report, Worker};
+use crate::window::worker::{FirstField, Inspection, Job, Report, Worker};
 
 /// One device for all the tests that do it no harm.
 fn gpu() -> Gpu {
@@ -26,12 +26,12 @@ fn gpu() -> Gpu {
 }
 
 #[derive(Default)]
-pub struct FakeDesktop {
+pub struct FakeShell {
     pub clipboard: Option<String>,
     pub has_quit: bool,
 }
 
-impl Desktop for FakeDesktop {
+impl Shell for FakeShell {
     fn clipboard(&mut self) -> Option<String> {
         self.clipboard.clone()
     }
@@ -50,7 +50,7 @@ impl Desktop for FakeDesktop {
 }
 
 pub struct Fixture {
-    pub desktop: FakeDesktop,
+    pub shell: FakeShell,
     workbench: Workbench,
     worker: Worker,
     /// Makes the worker panic at its next report.
@@ -82,10 +82,11 @@ impl Fixture {
         let doom = is_doomed.clone();
         let wake = move || assert!(!doom.swap(false, Ordering::Relaxed), "the test has asked for this panic");
         let root = Some(folder.path().join("state"));
-        let (worker, status) = Worker::start(gpu, loaded, settings, None, root, wake).unwrap();
-        let state = State::new(status, Adapter { name: gpu.name(), is_software: gpu.is_software() }, None);
+        let (worker, status) =
+            Worker::start(gpu, FirstField::Loaded(loaded.into()), settings, None, root, wake).unwrap();
+        let state = State::new(status, Adapter::of(gpu), None);
         let workbench = Workbench::new(state, worker.jobs.clone());
-        let mut fixture = Self { desktop: FakeDesktop::default(), workbench, worker, is_doomed, folder };
+        let mut fixture = Self { shell: FakeShell::default(), workbench, worker, is_doomed, folder };
         fixture.perform([Command::SetViewport(Rect::from_min_size(Pos2::ZERO, vec2(800.0, 600.0)), 1.0)]);
         fixture
     }
@@ -112,7 +113,7 @@ impl Fixture {
 
     /// Gives a command, and does not wait for the worker.
     pub fn begin(&mut self, command: Command) {
-        self.workbench.apply(command, &mut self.desktop);
+        self.workbench.apply(command, &mut self.shell);
     }
 
     /// Gives the commands all at once, then waits until the worker has done them.
@@ -132,7 +133,7 @@ impl Fixture {
     pub fn wait_until(&mut self, holds: impl Fn(&State) -> bool) {
         while !holds(self.state()) {
             let report = self.worker.reports.recv_timeout(Duration::from_secs(120)).expect("a report");
-            self.workbench.receive(report, &mut self.desktop);
+            self.workbench.receive(report, &mut self.shell);
         }
     }
 
@@ -151,7 +152,7 @@ impl Fixture {
                     ));
                     self.worker.jobs.send(draw(&picture.shot)).unwrap();
                 }
-                report => self.workbench.receive(report, &mut self.desktop),
+                report => self.workbench.receive(report, &mut self.shell),
             }
         }
     }

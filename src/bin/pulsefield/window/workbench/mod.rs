@@ -16,6 +16,9 @@ mod plane_tests;
 mod recovery_tests;
 #[cfg(test)]
 mod saving_tests;
+mod sharing;
+#[cfg(test)]
+mod sharing_tests;
 #[cfg(test)]
 mod tests;
 mod time;
@@ -24,38 +27,50 @@ mod tools;
 mod undo_tests;
 mod view;
 
-use std::path::Path;
-use std::sync::mpsc::Sender;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use pulsefield::Look;
 use pulsefield::camera::Shot;
-use pulsefield::platform::{self, Instant};
+use pulsefield::platform::{self, IS_BROWSER, Instant, Sender};
 use pulsefield::tools::ToolEdit;
 
-use super::command::{Command, Departure, Direction, Source};
-use super::dialog::Dialog;
+use super::command::{Command, Departure, Direction, Question, Source};
+use super::dialog::{CheckUp, Dialog};
 use super::forms::Purpose;
 use super::samples::Samples;
 use super::state::{Gesture, Notice, State};
 use super::tool::Tool;
-use super::worker::{Job, Report, Status};
+use super::worker::{Job, Report, SavedPage, Status};
 
 /// Older notices make way for new ones past this many.
 const MAX_NOTICES: usize = 4;
 
-/// What the workbench needs of the window system.
-pub(super) trait Desktop {
+/// What the workbench needs of the desktop or the page around it.
+pub(super) trait Shell {
     fn clipboard(&mut self) -> Option<String>;
     fn set_clipboard(&mut self, text: String);
     /// Shows the system's file dialog, whose answer comes later, to [`Workbench::browsed`].
     fn browse(&mut self, purpose: Purpose, start: &Path);
     fn toggle_fullscreen(&mut self);
     fn quit(&mut self);
+
+    /// What stands before the `#` in a link. A desktop knows of no site.
+    fn site(&self) -> &str {
+        "pulsefield:"
+    }
+    /// Only a browser has the module that a page needs.
+    fn save_page(&mut self, _: SavedPage) {}
+    /// Opens a player's field in a page of its own. False if there is no such page.
+    fn open_workbench(&mut self) -> bool {
+        false
+    }
 }
 
 pub(super) struct Workbench {
     pub state: State,
+    /// The folder of the field's recovery copy, if it has one.
+    pub copy: Option<PathBuf>,
     jobs: Sender<Job>,
     /// How many jobs have been sent.
     sent: u64,
@@ -83,6 +98,7 @@ impl Workbench {
     pub fn new(state: State, jobs: Sender<Job>) -> Self {
         let mut workbench = Self {
             state,
+            copy: None,
             jobs,
             sent: 0,
             editing: false,
@@ -101,7 +117,7 @@ impl Workbench {
         workbench
     }
 
-    pub fn apply(&mut self, command: Command, desktop: &mut dyn Desktop) {
+    pub fn apply(&mut self, command: Command, shell: &mut dyn Shell) {
         let state = &mut self.state;
         match command {
             Command::RunOrStop if state.is_moving() => self.halt(Job::Stop),
@@ -142,7 +158,7 @@ impl Workbench {
             Command::Copy => self.with_selection(Job::Copy),
             Command::Cut => self.with_selection(Job::Cut),
             Command::Clear => self.with_selection(|region| Job::Edit(ToolEdit::Clear(region))),
-            Command::Paste => self.with_clipboard(desktop, Job::Paste),
+            Command::Paste => self.paste(shell),
             Command::Turn(turn) => self.turn(turn),
             Command::Fill => self.fill(),
             Command::SetFillDensity(density) => state.fill_density = density,
@@ -184,15 +200,24 @@ impl Workbench {
                 state.side_panel ^= true;
                 self.send(Job::Count(self.state.side_panel));
             }
-            Command::ToggleFullscreen => desktop.toggle_fullscreen(),
+            Command::ToggleFullscreen => shell.toggle_fullscreen(),
 
-            Command::Film(command) => self.apply_to_film(command, desktop),
+            Command::Film(command) => self.apply_to_film(command, shell),
 
+            Command::CopyPermalink => self.send(Job::MakePermalink(self.view())),
+            Command::SavePage => self.save_page(),
+            Command::OpenWorkbench => state.is_player = shell.open_workbench(),
+            Command::CopyText(text) => shell.set_clipboard(text),
+
+            // A page cannot be told a path, so it goes straight to the browser's own dialog.
+            Command::Ask(Question::File(purpose)) if IS_BROWSER && purpose.needs_a_file() => {
+                shell.browse(purpose, Path::new(""))
+            }
             Command::Ask(question) => self.ask(question),
-            Command::Dismiss => (state.dialog, self.after_save, self.after_script) = (None, None, None),
+            Command::Dismiss => self.dismiss(),
             Command::DismissNotices => state.notices.clear(),
-            Command::Browse(purpose, start) => desktop.browse(purpose, &start),
-            Command::Choose(purpose, path) => self.choose(purpose, path, desktop),
+            Command::Browse(purpose, start) => shell.browse(purpose, &start),
+            Command::Choose(purpose, path) => self.choose(purpose, path, shell),
             Command::Save => self.save(),
             Command::SaveAs(path) => self.save_to(path, true),
             Command::Screenshot(path) => {
@@ -200,23 +225,23 @@ impl Workbench {
             }
             Command::UsePalette(path) => self.conclude(Job::ReadPalette(path)),
             Command::DeleteCopy(folder) => self.send(Job::FindCopies { delete: Some(folder) }),
-            Command::Leave(departure) => self.ask_to_leave(departure, desktop),
+            Command::Leave(departure) => self.ask_to_leave(departure, shell),
             Command::SaveAndLeave(departure) => {
                 self.after_save = Some(departure);
                 self.save();
             }
-            Command::DiscardAndLeave(departure) => self.leave(departure, desktop),
+            Command::DiscardAndLeave(departure) => self.leave(departure, shell),
         }
         self.aim_inspector();
         self.aim_minimap();
     }
 
-    pub fn receive(&mut self, report: Report, desktop: &mut dyn Desktop) {
+    pub fn receive(&mut self, report: Report, shell: &mut dyn Shell) {
         let state = &mut self.state;
         match report {
             Report::Status(status) => self.update(*status),
             Report::Opened(status) => {
-                (self.opens, self.minimap) = (self.opens - 1, None);
+                (self.opens, self.minimap, self.copy) = (self.opens - 1, None, None);
                 state.replace_field(*status, self.opening == Some(Source::Again));
                 if matches!(self.opening, Some(Source::Scene(_))) {
                     self.run();
@@ -229,34 +254,40 @@ impl Workbench {
             Report::Palette(palette) => {
                 state.viewport.set_look(Look { palette, ..state.viewport.shot.look.clone() })
             }
+            Report::View(keyframe) => self.show_view(*keyframe),
+            Report::Permalink(end) => self.copy_permalink(&end, shell),
+            Report::Page(page) => shell.save_page(*page),
+            Report::CheckingUp(share) => self.follow_check_up(CheckUp::UnderWay(share)),
+            Report::CheckedUp(report) => self.follow_check_up(CheckUp::Done(report)),
+            Report::Kept(folder) => self.copy = Some(folder),
             Report::FilmOpened(film) => self.open_film(film),
             Report::FilmSet => self.film_changes -= 1,
             // A change that is still on its way will replace this in the worker too.
             Report::FilmRestored(_) if self.film_changes > 0 => {}
             Report::FilmRestored(script) => (state.film.script, self.film_input) = (script, None),
             Report::Copies(offers) => self.offer(offers),
-            Report::ScriptSaved(script) => self.script_saved(script, desktop),
+            Report::ScriptSaved(script) => self.script_saved(script, shell),
             Report::Recording(progress) => state.film.recording = progress,
             Report::Counted(step, sample) => state.samples.insert(step, sample),
             Report::ChangedFrom(step) => state.samples.forget_from(step),
             Report::LiveCells(live, purpose) => self.use_live_cells(live, purpose),
-            Report::InputChanged => self.reload_cells(desktop),
+            Report::InputChanged => self.reload_cells(shell),
             Report::Busy(doing) => state.busy = Some(doing),
             Report::Stopped => state.running = false,
             Report::CaughtUp(mark) => {
                 state.keeping_up = mark == self.sent;
                 if state.keeping_up {
                     (self.editing, state.pending_rule) = (false, None);
-                    self.choose_accepted_name(desktop);
+                    self.choose_accepted_name(shell);
                 }
             }
             Report::Picked(picked) => {
                 state.brush.state = picked;
                 state.tool = Tool::Draw;
             }
-            Report::Copied(text) => desktop.set_clipboard(text),
+            Report::Copied(text) => shell.set_clipboard(text),
             Report::Pasted(clip) => (state.gesture, state.selection) = (Some(Gesture::Paste(clip)), None),
-            Report::Saved { path, whole } => self.saved(path, whole, desktop),
+            Report::Saved { path, whole } => self.saved(path, whole, shell),
             Report::NotSaved => (self.saves, self.after_save) = (self.saves - 1, None),
             Report::Conflict(path, conflict) => {
                 (self.saves, state.running) = (self.saves - 1, false);
@@ -308,7 +339,7 @@ impl Workbench {
         refuses
     }
 
-    fn send(&mut self, job: Job) {
+    pub fn send(&mut self, job: Job) {
         if self.refuses(&job) {
             return;
         }

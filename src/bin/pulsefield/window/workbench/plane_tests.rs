@@ -37,7 +37,7 @@ fn a_glider_is_found_again_and_edited_far_from_where_it_began() {
 
         bench.perform([Command::SelectAll]);
         bench.perform([Command::Cut]);
-        assert!(bench.desktop.clipboard.as_ref().unwrap().contains("3o$o$bo!"));
+        assert!(bench.shell.clipboard.as_ref().unwrap().contains("3o$o$bo!"));
         assert_eq!(bench.population(), 0);
         bench.perform([Command::Paste]);
         bench.perform([

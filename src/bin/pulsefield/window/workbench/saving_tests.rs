@@ -37,10 +37,10 @@ fn saving_again_asks_before_it_replaces_another_programs_changes() {
     for save in [Command::Save, Command::Choose(Purpose::Save, path.clone()), quit] {
         bench.perform([Command::Dismiss, save]);
         assert_eq!(bench.state().dialog, Some(Dialog::Conflict(path.clone(), Conflict::Changed)));
-        assert!(fs::read(&path).unwrap() == b"o!" && !bench.desktop.has_quit);
+        assert!(fs::read(&path).unwrap() == b"o!" && !bench.shell.has_quit);
     }
     bench.perform([Command::SaveAs(path.clone())]);
-    assert!(fs::read_to_string(&path).unwrap().contains("3o") && bench.desktop.has_quit);
+    assert!(fs::read_to_string(&path).unwrap().contains("3o") && bench.shell.has_quit);
 }
 
 #[test]
@@ -141,6 +141,6 @@ fn a_film_stays_unsaved_if_its_script_lacks_edits() {
     bench.perform([Command::Film(FilmCommand::SaveAndLeave(Departure::Quit))]);
     bench.perform([Command::Choose(Purpose::SaveScript, bench.path("film.toml"))]);
     assert!(
-        bench.path("film.toml").exists() && bench.state().title().starts_with('*') && !bench.desktop.has_quit
+        bench.path("film.toml").exists() && bench.state().title().starts_with('*') && !bench.shell.has_quit
     );
 }

@@ -62,7 +62,7 @@ fn a_stroke_made_while_running_is_one_undo() {
 fn a_pattern_is_pasted_turned_and_cut_across_the_edge() {
     let mut bench = Fixture::empty_life();
     bench.perform([Command::SetLook(Look { tile: true, ..Look::labelled() })]);
-    bench.desktop.clipboard = Some(format!("#N Glider\r\n{GLIDER}"));
+    bench.shell.clipboard = Some(format!("#N Glider\r\n{GLIDER}"));
     bench.perform([Command::Paste]);
     bench.perform([Command::Turn(Turn::TopBottom), Command::Press(bench.at(0, 0, 0)), Command::Release]);
     assert_eq!(bench.inspect(Place::new(0, 15, 11)).cell.state, 1);
@@ -70,14 +70,10 @@ fn a_pattern_is_pasted_turned_and_cut_across_the_edge() {
     bench.perform([Command::SetTool(Tool::Select)]);
     bench.drag(bench.at(0, 1, 1), bench.at(0, -1, -1));
     bench.perform([Command::Cut]);
-    assert!(
-        bench.desktop.clipboard.as_ref().unwrap().contains("3o$2bo$bo!"),
-        "{:?}",
-        bench.desktop.clipboard
-    );
+    assert!(bench.shell.clipboard.as_ref().unwrap().contains("3o$2bo$bo!"), "{:?}", bench.shell.clipboard);
     assert_eq!(bench.population(), 0);
 
-    bench.desktop.clipboard = Some("x = 40, y = 1\n40o!".into());
+    bench.shell.clipboard = Some("x = 40, y = 1\n40o!".into());
     bench.perform([Command::Paste]);
     bench.perform([Command::Press(bench.at(0, 0, 0))]);
     assert!(bench.last_notice().contains("does not fit"));
@@ -187,7 +183,7 @@ fn edits_are_not_lost_by_leaving() {
 
     let nowhere = Command::Choose(Purpose::Save, bench.path("missing/a.rle"));
     bench.perform([Command::SaveAndLeave(Departure::Quit), nowhere]);
-    assert!(bench.last_notice().contains("cannot write") && !bench.desktop.has_quit);
+    assert!(bench.last_notice().contains("cannot write") && !bench.shell.has_quit);
 
     bench.perform([
         Command::SaveAndLeave(Departure::Quit),
@@ -195,7 +191,7 @@ fn edits_are_not_lost_by_leaving() {
     ]);
     assert_eq!(bench.state().dialog, Some(Dialog::Replace(Purpose::Save, bench.path("empty.rle"))));
     bench.perform([Command::SaveAs(bench.path("empty.rle"))]);
-    assert!(bench.desktop.has_quit);
+    assert!(bench.shell.has_quit);
     assert!(fs::read_to_string(bench.path("empty.rle")).unwrap().contains("$bo!"));
 }
 
@@ -219,7 +215,7 @@ fn nothing_meant_for_one_field_reaches_the_next() {
 
     bench.perform([next, Command::Save, Command::Copy, Command::Cut, Command::Clear]);
     assert_eq!(fs::read(bench.path("old.rle")).unwrap(), old);
-    assert_eq!((bench.population(), &bench.desktop.clipboard, bench.last_notice()), (3, &None, ""));
+    assert_eq!((bench.population(), &bench.shell.clipboard, bench.last_notice()), (3, &None, ""));
     bench.perform([Command::SelectAll, Command::Clear]);
     assert_eq!(bench.population(), 0);
 }
@@ -240,15 +236,15 @@ fn leaving_waits_for_a_save_and_is_called_off_if_that_fails() {
     let mut bench = Fixture::empty_life();
     let quit = || Command::Leave(Departure::Quit);
     bench.perform([Command::SaveAs(bench.path("missing/a.rle")), quit()]);
-    assert!(bench.last_notice().contains("cannot write") && !bench.desktop.has_quit);
+    assert!(bench.last_notice().contains("cannot write") && !bench.shell.has_quit);
 
     let (save, paint) = (Command::SaveAs(bench.path("a.pfs")), Command::Press(bench.at(0, 1, 1)));
     bench.perform([Command::SetTool(Tool::Draw), save, quit(), paint, Command::Release]);
-    assert!(bench.state().status.unsaved && !bench.desktop.has_quit);
+    assert!(bench.state().status.unsaved && !bench.shell.has_quit);
 
     bench.perform([Command::Save]);
     bench.perform([Command::Save, quit()]);
-    assert!(bench.desktop.has_quit);
+    assert!(bench.shell.has_quit);
 }
 
 #[test]

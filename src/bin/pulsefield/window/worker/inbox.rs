@@ -1,10 +1,9 @@
 //! The jobs that are waiting for the worker, and whether they can wait any longer.
 
 use std::ops::ControlFlow;
-use std::sync::mpsc::Receiver;
 
 use pulsefield::camera::Shot;
-use pulsefield::platform::{self, Instant};
+use pulsefield::platform::{self, Instant, Receiver};
 
 use super::messages::Job;
 
@@ -50,6 +49,7 @@ impl Inbox {
 
     /// The urgency of the most urgent job that has come.
     pub fn urgency(&mut self) -> Urgency {
+        platform::yield_now();
         while let Ok(job) = self.receiver.try_recv() {
             self.admit(job);
         }

@@ -90,6 +90,10 @@ impl Session {
                 self.reporter.note(format!("Saved {}.", path.display()));
             }
             Job::ReadPalette(path) => self.reporter.send(Report::Palette(Palette::read(&path)?)),
+            Job::ReadView(view) => self.read_view(&view),
+            Job::MakePermalink(view) => self.make_permalink(&view)?,
+            Job::MakePage(view) => self.make_page(view)?,
+            Job::CheckUp => self.check_up(),
 
             Job::FindCopies { delete } => {
                 let deleted = delete.map_or(Ok(()), |folder| recovery::delete(&folder));
@@ -263,11 +267,12 @@ impl Session {
     fn open(&mut self, opening: Opening) -> Result<()> {
         self.reporter.send(Report::Busy("Opening…"));
         let is_reload = matches!(opening, Opening::Again);
-        let (document, notes, copy) = self.document.open(opening)?;
+        let (mut document, notes, copy) = self.document.open(opening)?;
         self.motion.set(if copy.is_some() { Course::To(document.run.last_step()) } else { Course::Still });
         // The window has asked about any unsaved work in the old field.
         self.keeper.discard();
         self.keeper = Keeper::new(self.recovery_root.clone(), copy, self.reporter.clone());
+        let view = document.view.take();
         (self.document, self.is_cold) = (document, true);
         self.measurements.inspect(None);
         self.measurements.follow(false);
@@ -279,6 +284,7 @@ impl Session {
         if !is_reload {
             self.reporter.send(Report::FilmOpened(self.document.film.clone()));
         }
+        view.inspect(|view| self.read_view(view));
         notes.into_iter().for_each(|note| self.reporter.note(note));
         self.watch_rule();
         Ok(())

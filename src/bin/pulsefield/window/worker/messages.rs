@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pulsefield::camera::{CloseUp, Shot};
-use pulsefield::film::Script;
+use pulsefield::film::{Keyframe, Script};
 use pulsefield::tools::{Clip, Region, Spot, ToolEdit};
 use pulsefield::{Area, Backend, Cell, Description, Palette, Place, Rule, Settings, Size, Topology, Worlds};
 
@@ -55,6 +55,14 @@ pub(in crate::window) enum Job {
     },
     Screenshot(PathBuf, Shot),
     ReadPalette(PathBuf),
+    /// Reads what [`Keyframe::to_view`] wrote.
+    ReadView(String),
+    /// Puts the field into a link, with this view.
+    MakePermalink(String),
+    /// The same for a page that plays by itself.
+    MakePage(String),
+    /// Runs `doctor` and a brief `bench`. Only [`Self::Stop`] and [`Self::Finish`] interrupt it.
+    CheckUp,
 
     /// Lists the recovery copies that other windows have left, after deleting this one.
     FindCopies {
@@ -97,6 +105,7 @@ impl Job {
         use Job::{Copy, Cut, Edit, Preview, Record, Reshape, Save, SaveScript, SetFilm, SetRule, UseRule};
         matches!(self, Save { .. } | Edit(_) | Cut(_) | Copy(_) | Reshape(..) | SetRule(_) | UseRule(_))
             || matches!(self, SetFilm { .. } | Preview(_) | SaveScript(..) | Record(..))
+            || matches!(self, Self::MakePermalink(_) | Self::MakePage(_))
     }
 
     /// Whether it leaves the run and its course alone.
@@ -158,6 +167,16 @@ pub(in crate::window) enum Report {
     /// The frames that are written and how many there will be, or that the recording has ended.
     Recording(Option<(u64, u64)>),
     Palette(Palette),
+    /// A camera and a look to take on.
+    View(Box<Keyframe>),
+    /// The end of a link, from the `#` on.
+    Permalink(String),
+    Page(Box<SavedPage>),
+    /// The share of a check-up that is done.
+    CheckingUp(f32),
+    CheckedUp(String),
+    /// The folder of the field's recovery copy, which is complete.
+    Kept(PathBuf),
     Picture(Box<Picture>),
     Minimap(Box<Picture>),
     ScenePicture(&'static str, Arc<egui::ColorImage>),
@@ -188,6 +207,14 @@ pub(in crate::window) enum Report {
     Failed(String),
     /// The worker's thread has ended.
     Panicked,
+}
+
+/// What a page that plays by itself holds, besides the program.
+#[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a browser can save a page"))]
+pub(in crate::window) struct SavedPage {
+    pub name: String,
+    pub view: String,
+    pub snapshot: Vec<u8>,
 }
 
 /// Where the run stands.

@@ -2,6 +2,7 @@
 //! before the next step, and whatever is slow happens away from the window's events.
 
 mod canvas;
+mod check_up;
 mod document;
 mod filming;
 mod identify;
@@ -18,27 +19,36 @@ mod recovery;
 mod reporter;
 mod scene_pictures;
 mod session;
+mod sharing;
 mod throttle;
 mod trace;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::JoinHandle;
 
 use pulsefield::film::Script;
-use pulsefield::platform;
+use pulsefield::platform::{self, JoinHandle, Receiver, Sender};
 use pulsefield::{Gpu, Loaded, Result, Settings};
 
 use document::Document;
 use inbox::Inbox;
-pub(super) use messages::{Conflict, Inspection, Job, LiveCellsFor, Opening, Picture, Report, Status};
+pub(super) use messages::{
+    Conflict, Inspection, Job, LiveCellsFor, Opening, Picture, Report, SavedPage, Status,
+};
 #[cfg(test)]
 pub(super) use recovery::Summary;
 pub(super) use recovery::{Offer, usual_root as usual_recovery_root};
 use reporter::Reporter;
 use session::Session;
+
+/// The field that a window begins with.
+pub(crate) enum FirstField {
+    Loaded(Box<Loaded>),
+    /// The folder of a recovery copy.
+    #[cfg_attr(not(target_family = "wasm"), expect(dead_code, reason = "only a page is reloaded"))]
+    Recovered(PathBuf),
+}
 
 /// The window's handle on the thread. Dropping it waits for the jobs sent so far, so that a save is finished.
 pub(super) struct Worker {
@@ -52,24 +62,35 @@ impl Worker {
     /// `wake` is called after each report.
     pub fn start(
         gpu: &Gpu,
-        loaded: Loaded,
+        field: FirstField,
         settings: Settings,
         script: Option<(PathBuf, Script)>,
         recovery_root: Option<PathBuf>,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Result<(Self, Status)> {
-        let ((jobs, inbox), (outbox, reports)) = (mpsc::channel(), mpsc::channel());
+        let ((jobs, inbox), (outbox, reports)) = (platform::channel(), platform::channel());
         let reporter = Reporter(Arc::new(move |report| {
             // The window is gone if this fails, and the job to stop is on its way.
             outbox.send(report).ok();
             wake();
         }));
-        let mut document = Document::new(loaded, settings, gpu)?;
+        let (mut document, copy) = match field {
+            FirstField::Loaded(loaded) => (Document::new(*loaded, settings, gpu)?, None),
+            FirstField::Recovered(path) => {
+                let folder = recovery::Folder::claim(&path)?;
+                (Document::recover(&folder, settings, gpu)?, Some(folder))
+            }
+        };
         if let Some((file, script)) = script {
             document = document.with_script(&file, script);
         }
-        let session = Session::new(gpu, document, (jobs.clone(), Inbox::new(inbox)), reporter, recovery_root);
+        let is_recovered = copy.is_some();
+        let session =
+            Session::new(gpu, (document, copy), (jobs.clone(), Inbox::new(inbox)), reporter, recovery_root);
         let status = session.status();
+        if is_recovered {
+            session.reporter.send(Report::FilmOpened(session.document.film.clone()));
+        }
         let thread = platform::spawn("worker", move || {
             // The window may be asleep, and would go on taking edits that reach nobody.
             let reporter = session.reporter.clone();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pulsefield::{Error, Message};
+use pulsefield::{Error, Message, platform};
 
 use super::messages::Report;
 use crate::flags::spell;
@@ -12,7 +12,11 @@ pub(super) struct Reporter(pub Arc<dyn Fn(Report) + Send + Sync>);
 
 impl Reporter {
     pub fn send(&self, report: Report) {
+        let is_before_long_work = matches!(report, Report::Busy(_));
         self.0(report);
+        if is_before_long_work {
+            platform::yield_now();
+        }
     }
 
     pub fn note(&self, note: impl Into<Message>) {

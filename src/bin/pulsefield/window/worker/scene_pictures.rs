@@ -1,5 +1,6 @@
 //! A small picture of each built-in scene, made by running it on the CPU.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use egui::ColorImage;
@@ -15,6 +16,7 @@ const SIZE: Size = Size::new(320, 200);
 pub(super) fn start(reporter: Reporter) -> Result<()> {
     platform::spawn("scenes", move || {
         for scene in pulsefield::scenes() {
+            platform::yield_now();
             match picture(scene) {
                 Ok(picture) => reporter.send(Report::ScenePicture(scene.name, Arc::new(picture))),
                 Err(error) => log::warn!("the scene {} has no picture: {error}", scene.name),
@@ -26,7 +28,10 @@ pub(super) fn start(reporter: Reporter) -> Result<()> {
 
 fn picture(scene: SceneInfo) -> Result<ColorImage> {
     let mut run = Simulation::builder().input(scene.name).backend(Backend::Cpu).history(0).build()?;
-    run.advance(scene.typical_step)?;
+    run.seek(run.step() + scene.typical_step, |_| {
+        platform::yield_now();
+        ControlFlow::Continue(())
+    })?;
     let image = run.image(0)?;
     let pixels = image.around(run.bounds(0)?.unwrap_or(image.area), SIZE).values;
     Ok(ColorImage::from_rgb([SIZE.width as usize, SIZE.height as usize], pixels.as_flattened()))

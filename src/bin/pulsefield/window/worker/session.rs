@@ -1,11 +1,10 @@
 //! The worker's loop: do the jobs, take a batch of steps, and tell the window.
 
 use std::path::PathBuf;
-use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use pulsefield::camera::TOO_LARGE_FOR_AGES;
-use pulsefield::platform;
+use pulsefield::platform::{self, Sender};
 use pulsefield::{Gpu, Result};
 
 use super::canvas::Canvas;
@@ -16,8 +15,9 @@ use super::messages::{Job, Report, Status};
 use super::minimap::Minimap;
 use super::motion::{Course, Motion};
 use super::preview::Preview;
-use super::recovery::Keeper;
+use super::recovery::{Folder, Keeper};
 use super::reporter::Reporter;
+#[cfg(not(target_family = "wasm"))]
 use crate::window::watch::FileWatch;
 
 pub(super) const COMPILING: &str = "Compiling the rule…";
@@ -41,26 +41,38 @@ pub(super) struct Session {
     /// The last [`Job::Mark`], until it has been answered.
     pub mark: Option<u64>,
     pub has_pictured_scenes: bool,
-    rule_watch: Option<FileWatch>,
-    /// For the file watch to send jobs with.
-    jobs: Sender<Job>,
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
+    rule_watch: RuleWatch,
     /// How long the worker took over the last picture.
     drawing_time: Duration,
 }
 
+/// Has the rule reloaded whenever its file is saved. A page's files never change.
+struct RuleWatch {
+    #[cfg(not(target_family = "wasm"))]
+    watch: Option<FileWatch>,
+    #[cfg_attr(target_family = "wasm", expect(dead_code))]
+    jobs: Sender<Job>,
+}
+
 impl Session {
+    /// The document may come with the recovery copy that it was made from.
     pub fn new(
         gpu: &Gpu,
-        document: Document,
+        (document, copy): (Document, Option<Folder>),
         (jobs, inbox): (Sender<Job>, Inbox),
         reporter: Reporter,
         recovery_root: Option<PathBuf>,
     ) -> Self {
+        let mut motion = Motion::new(gpu.is_software());
+        if copy.is_some() {
+            motion.set(Course::To(document.run.last_step()));
+        }
         let mut session = Self {
             document,
-            keeper: Keeper::new(recovery_root.clone(), None, reporter.clone()),
+            keeper: Keeper::new(recovery_root.clone(), copy, reporter.clone()),
             recovery_root,
-            motion: Motion::new(gpu.is_software()),
+            motion,
             canvas: Canvas::new(gpu),
             minimap: Minimap::new(gpu),
             measurements: Measurements::default(),
@@ -70,8 +82,11 @@ impl Session {
             has_news: false,
             mark: None,
             has_pictured_scenes: false,
-            rule_watch: None,
-            jobs,
+            rule_watch: RuleWatch {
+                #[cfg(not(target_family = "wasm"))]
+                watch: None,
+                jobs,
+            },
             drawing_time: Duration::ZERO,
         };
         session.watch_rule();
@@ -131,12 +146,16 @@ impl Session {
         self.measurements.outdate();
     }
 
-    /// Has the rule reloaded whenever the document's rule file is saved.
+    /// Watches the file that the document's rule now comes from.
     pub fn watch_rule(&mut self) {
-        let jobs = self.jobs.clone();
-        let saved = move || drop(jobs.send(Job::ReloadRule));
-        let watch = self.document.rule_file.as_deref().map(|file| FileWatch::new(file, saved));
-        self.rule_watch = watch.and_then(|watch| watch.map_err(|error| self.reporter.fail(error)).ok());
+        #[cfg(not(target_family = "wasm"))]
+        {
+            let jobs = self.rule_watch.jobs.clone();
+            let saved = move || drop(jobs.send(Job::ReloadRule));
+            let watch = self.document.rule_file.as_deref().map(|file| FileWatch::new(file, saved));
+            self.rule_watch.watch =
+                watch.and_then(|watch| watch.map_err(|error| self.reporter.fail(error)).ok());
+        }
     }
 
     fn publish(&mut self) {

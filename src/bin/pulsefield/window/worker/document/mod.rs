@@ -11,7 +11,7 @@ use saving::LastSave;
 use undo::Act;
 
 use pulsefield::camera::CloseUp;
-use pulsefield::platform::fs;
+use pulsefield::platform::{IS_BROWSER, fs};
 use pulsefield::tools::{Clip, Region, ToolEdit};
 use pulsefield::{Area, Gpu, Loaded, Message, Result, Rule, Settings, Simulation, Size, Topology};
 
@@ -30,6 +30,10 @@ pub(super) struct Document {
     /// Where the live cells of an open world were when it was opened or reshaped.
     pub first_live_cells: Option<Area>,
     pub close_up: Option<CloseUp>,
+    /// The view that came with the field, until the window has been told of it.
+    pub view: Option<String>,
+    /// Whether it is the field that the window was started with, which the same start would give again.
+    is_first: bool,
     /// What Undo would take back, and what Redo would do again, the next one last.
     done: Vec<Act>,
     undone: Vec<Act>,
@@ -82,12 +86,15 @@ impl Document {
     /// Hands the keeper whatever has changed.
     pub fn keep_with(&mut self, keeper: &Keeper) {
         let timeline = self.start.timeline;
-        let unsaved = (self.unsaved || self.film.is_unsaved()).then(|| {
+        // A page that is reloaded has no other way back to a field that its address does not name.
+        let is_for_reload = IS_BROWSER && keeper.has_root() && (!self.is_first || self.has_edits());
+        let unsaved = (self.unsaved || self.film.is_unsaved() || is_for_reload).then(|| {
             let rule_file = self.rule_file.as_deref().map(fs::absolute);
             let summary = Summary {
                 name: self.name.clone(),
                 has_edits: self.unsaved,
                 keyframes: self.film.script.keyframes.len(),
+                is_saved: !self.unsaved && !self.film.is_unsaved(),
                 // JSON has no place for a path that is not UTF-8.
                 rule_file: rule_file.filter(|file| file.to_str().is_some()),
                 seed: self.run.seed(),

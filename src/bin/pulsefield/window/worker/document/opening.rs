@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pulsefield::film::{InitialState, Keyframe, Script, ScriptFile};
 use pulsefield::platform::fs;
 use pulsefield::tools::Clip;
-use pulsefield::{Builder, Error, Gpu, Loaded, Look, Message, Result, Settings};
+use pulsefield::{Builder, Error, Gpu, Loaded, Look, Message, Result, Settings, is_permalink};
 
 use super::{Document, live_cells};
 use crate::window::film::Film;
@@ -31,6 +31,8 @@ impl Document {
             newest_rule: loaded.rule().clone(),
             name: loaded.name.clone(),
             close_up: loaded.close_up,
+            view: loaded.view.clone(),
+            is_first: true,
             rule_file: loaded.rule_file.clone(),
             start: Arc::new(Start::new(0, loaded, &run, recipe)),
             run,
@@ -72,8 +74,9 @@ impl Document {
                 (Self { film: self.film.clone(), script_file: self.script_file.clone(), ..document }, notes)
             }
             Opening::Text(text) => {
+                let name = if is_permalink(&text) { "link" } else { "clipboard" };
                 let mut loaded = Builder::from(blank.clone()).input_bytes(text).load()?;
-                loaded.name = "clipboard".into();
+                loaded.name = name.into();
                 start(loaded, blank)?
             }
             Opening::Script(path) => {
@@ -86,10 +89,10 @@ impl Document {
             }
             Opening::Recovery(path) => {
                 let folder = Folder::claim(&path)?;
-                return Ok((self.recover(&folder, blank)?, Vec::new(), Some(folder)));
+                return Ok((Self::recover(&folder, blank, &self.gpu)?, Vec::new(), Some(folder)));
             }
         };
-        Ok((Self { copied: self.copied_for(&document), ..document }, notes, None))
+        Ok((Self { copied: self.copied_for(&document), is_first: false, ..document }, notes, None))
     }
 
     /// What was copied here keeps its links and wormholes in another field under the same rule.
@@ -99,19 +102,21 @@ impl Document {
     }
 
     /// The run stands at its start, with the edits ahead of it.
-    fn recover(&self, folder: &Folder, blank: Settings) -> Result<Self> {
-        let Summary { name, has_edits, rule_file, seed, timeline, .. } = folder.summary()?;
+    pub fn recover(folder: &Folder, blank: Settings, gpu: &Gpu) -> Result<Self> {
+        let Summary { name, has_edits, is_saved, rule_file, seed, timeline, .. } = folder.summary()?;
         let (mut loaded, recipe) = Start::load(folder, timeline)?;
         loaded.name = name;
-        let mut document = Self::starting(loaded, Settings { seed: Some(seed), ..blank }, recipe, &self.gpu)?;
+        let mut document = Self::starting(loaded, Settings { seed: Some(seed), ..blank }, recipe, gpu)?;
         document.set_rule_file(rule_file.filter(|file| fs::exists(file)));
         document.run.repeat_journal(folder.journal(timeline)?)?;
+        let script = folder.film(&document.run)?;
         Ok(Self {
-            film: Film { script: folder.film(&document.run)?, ..Film::default() },
+            film: if is_saved { Film::of(script) } else { Film { script, ..Film::default() } },
             newest_rule: document.run.last_rule().clone(),
             unsaved: has_edits,
             // Its start may itself be unsaved work, such as a field that was reshaped.
             ever_saved: true,
+            is_first: false,
             ..document
         })
     }

@@ -2,78 +2,64 @@
 //!
 //! | file | what it holds |
 //! | --- | --- |
-//! | `lock` | nothing. A window locks it while it uses the folder, and the system unlocks it however that window ends |
+//! | `lock` | nothing. On a desktop, a window locks it while it uses the folder, and the system unlocks it however that window ends |
 //! | `N.pfs` | what timeline N began from |
 //! | `N.toml` with `N.json` | a recipe for that, which counts if there is no snapshot |
 //! | `N.jsonl` | its journal, with one operation on each line |
 //! | `film.toml` | the keyframes |
 //! | `summary.json` | written last, and there only while some work is unsaved |
 
-#![expect(
-    clippy::disallowed_methods,
-    clippy::disallowed_types,
-    reason = "it relies on the file locks of a desktop"
-)]
-
 use std::fmt::Display;
-use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use pulsefield::files::PendingFile;
 use pulsefield::film::{Keyframe, Script, ScriptFile};
+use pulsefield::platform::fs::{self, FileStamp, FolderLock};
 use pulsefield::{Error, JournalEntry, Look, Result, Settings, Simulation};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{Offer, Summary};
 
-const LOCK: &str = "lock";
 const FILM: &str = "film.toml";
 const SUMMARY: &str = "summary.json";
 
 /// A copy's folder, which no other window can use while this exists.
 pub(in crate::window::worker) struct Folder {
     path: PathBuf,
-    _lock: File,
+    _lock: FolderLock,
 }
 
 impl Folder {
     pub(super) fn create_in(root: &Path) -> Result<Self> {
-        let create = || {
-            fs::create_dir_all(root)?;
-            let path = tempfile::Builder::new().prefix("copy-").tempdir_in(root)?.keep();
-            // The file is locked before it has its name, or another window could take the folder for a leftover.
-            let lock = tempfile::NamedTempFile::new_in(&path)?;
-            lock.as_file().lock()?;
-            io::Result::Ok(Self { _lock: lock.persist(path.join(LOCK))?, path })
-        };
-        create().map_err(|cause| unwritable(root, cause))
+        let (path, lock) = FolderLock::on_new_folder(root).map_err(|cause| unwritable(root, cause))?;
+        Ok(Self { path, _lock: lock })
     }
 
     /// Fails if a window is using it.
     pub fn claim(path: &Path) -> Result<Self> {
-        let lock = File::options().write(true).open(path.join(LOCK));
-        match lock.map_err(TryLockError::Error).and_then(|lock| lock.try_lock().map(|()| lock)) {
-            Ok(lock) => Ok(Self { path: path.into(), _lock: lock }),
-            Err(TryLockError::Error(cause)) if cause.kind() != io::ErrorKind::NotFound => {
-                Err(unreadable(path, cause))
-            }
-            Err(_) => Err(Error::input("another window has taken that recovery copy")),
-        }
+        let lock = FolderLock::on(path).map_err(|cause| unreadable(path, cause))?;
+        let lock = lock.ok_or_else(|| Error::input("another window has taken that recovery copy"))?;
+        Ok(Self { path: path.into(), _lock: lock })
     }
 
-    /// A folder with no summary holds nothing unsaved, and is removed. One whose summary cannot be read is left alone,
-    /// since a later release may have written it.
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// A folder that holds nothing unsaved is removed. One whose summary cannot be read is left alone, since a later release may
+    /// have written it.
     pub(super) fn into_offer(self) -> Option<Offer> {
-        if matches!(self.file(SUMMARY).try_exists(), Ok(false)) {
+        let files: Vec<_> = fs::list(&self.path).ok()?.collect();
+        let summary = files.contains(&self.file(SUMMARY)).then(|| self.summary()).transpose().ok()?;
+        let Some(summary) = summary.filter(|summary| !summary.is_saved) else {
             // If this fails, the next window tries again.
             self.remove().ok();
             return None;
-        }
-        let files = self.path.read_dir().ok()?.flatten();
-        let changed = files.filter_map(|file| file.metadata().ok()?.modified().ok()).max()?;
-        Some(Offer { summary: self.summary().ok()?, changed, folder: self.path })
+        };
+        let changed = files.iter().filter_map(|file| FileStamp::of(file)).map(FileStamp::changed).max()?;
+        Some(Offer { summary, changed, folder: self.path })
     }
 
     pub(super) fn remove(self) -> Result<()> {
@@ -82,10 +68,7 @@ impl Folder {
         let Self { path, _lock: lock } = self;
         // Windows removes no folder that holds an open file.
         drop(lock);
-        match fs::remove_dir_all(&path) {
-            Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(unwritable(&path, cause)),
-            _ => Ok(()),
-        }
+        fs::remove(&path).map_err(|cause| unwritable(&path, cause))
     }
 
     pub fn summary(&self) -> Result<Summary> {
@@ -96,8 +79,7 @@ impl Folder {
         let path = self.file(SUMMARY);
         match summary {
             Some(summary) => self.write_json(SUMMARY, summary),
-            None if path.exists() => fs::remove_file(&path).map_err(|cause| unwritable(&path, cause)),
-            None => Ok(()),
+            None => fs::remove(&path).map_err(|cause| unwritable(&path, cause)),
         }
     }
 
@@ -129,20 +111,13 @@ impl Folder {
         operations: &[JournalEntry],
     ) -> Result<u64> {
         let path = self.file(&format!("{timeline}.jsonl"));
-        let extend = || {
-            let mut file = File::options().create(true).write(true).truncate(false).open(&path)?;
-            file.set_len(length)?;
-            file.seek(SeekFrom::Start(length))?;
-            let mut out = BufWriter::new(file);
-            for operation in operations {
-                serde_json::to_writer(&mut out, operation)?;
-                out.write_all(b"\n")?;
-            }
-            let mut file = out.into_inner()?;
-            file.sync_data()?;
-            file.stream_position()
-        };
-        extend().map_err(|cause| unwritable(&path, cause))
+        let mut lines = Vec::new();
+        for operation in operations {
+            serde_json::to_writer(&mut lines, operation).map_err(|cause| unwritable(&path, cause))?;
+            lines.push(b'\n');
+        }
+        fs::write_after(&path, length, &lines).map_err(|cause| unwritable(&path, cause))?;
+        Ok(length + lines.len() as u64)
     }
 
     pub(super) fn file(&self, name: &str) -> PathBuf {

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::JoinHandle;
 
 use pulsefield::film::Script;
-use pulsefield::platform;
+use pulsefield::platform::{self, JoinHandle, Receiver, Sender};
 use pulsefield::{Error, JournalEntry, Message, Result};
 
 use super::{Folder, Start, Summary};
+use crate::window::worker::messages::Report;
 use crate::window::worker::reporter::Reporter;
 
 /// All of a document's unsaved work but its journal.
@@ -27,16 +26,28 @@ enum Order {
 }
 
 /// Dropping it waits until the copy is complete, and leaves it to be offered if any work is unsaved.
-pub(in crate::window::worker) struct Keeper(Option<(Sender<Order>, JoinHandle<()>)>);
+pub(in crate::window::worker) struct Keeper {
+    thread: Option<(Sender<Order>, JoinHandle<()>)>,
+    has_root: bool,
+}
 
 impl Keeper {
     /// If the document was recovered, the copy that it came from stays until this one can take its place.
     pub fn new(root: Option<PathBuf>, recovered_from: Option<Folder>, reporter: Reporter) -> Self {
-        let (orders, inbox) = mpsc::channel();
+        let (orders, inbox) = platform::channel();
+        let has_root = root.is_some();
         let writer = Writer { root, recovered_from, ..Writer::default() };
         let for_thread = reporter.clone();
         let thread = platform::spawn("recovery", move || writer.serve(&inbox, &for_thread));
-        Self(thread.map(|thread| (orders, thread)).map_err(|error| report(&reporter, error)).ok())
+        Self {
+            thread: thread.map(|thread| (orders, thread)).map_err(|error| report(&reporter, error)).ok(),
+            has_root,
+        }
+    }
+
+    /// Whether there is any place for copies.
+    pub fn has_root(&self) -> bool {
+        self.has_root
     }
 
     pub fn keep(&self, timeline: u32, journal: Vec<JournalEntry>, unsaved: Option<Work>) {
@@ -50,7 +61,7 @@ impl Keeper {
 
     fn order(&self, order: Order) {
         // The thread has ended if the copy is discarded already.
-        if let Some((orders, _)) = &self.0 {
+        if let Some((orders, _)) = &self.thread {
             orders.send(order).ok();
         }
     }
@@ -58,7 +69,7 @@ impl Keeper {
 
 impl Drop for Keeper {
     fn drop(&mut self) {
-        if let Some((orders, thread)) = self.0.take() {
+        if let Some((orders, thread)) = self.thread.take() {
             drop(orders);
             thread.join().ok();
         }
@@ -111,7 +122,7 @@ impl Writer {
             (Some(folder), ..) => folder,
             (None, None, _) => return Ok(()),
             (none, Some(_), Some(root)) => none.insert(Folder::create_in(root)?),
-            (None, Some(_), None) => return Err(Error::run("the system names no state folder")),
+            (None, Some(_), None) => return Err(Error::run("there is no place for it here")),
         };
         for (&number, timeline) in
             self.timelines.iter_mut().filter(|(_, timeline)| !timeline.unwritten.is_empty())
@@ -135,12 +146,13 @@ impl Writer {
         if self.summary.as_ref() != summary {
             folder.set_summary(summary)?;
             self.summary = summary.cloned();
+            reporter.send(Report::Kept(folder.path().into()));
         }
         self.recovered_from.take().map_or(Ok(()), Folder::remove)
     }
 
     fn wait_for_snapshots(&mut self) {
-        self.snapshots.drain(..).for_each(|thread| drop(thread.join()));
+        self.snapshots.drain(..).for_each(|thread| _ = thread.join());
     }
 
     /// A copy that cannot be removed is only offered once more.

@@ -31,6 +31,9 @@ pub(in crate::window) struct Summary {
     /// Whether the field has unsaved edits. If not, the copy is kept for its keyframes.
     pub has_edits: bool,
     pub keyframes: usize,
+    /// Whether it holds no unsaved work, and is kept only for a page that is reloaded.
+    #[serde(default)]
+    pub is_saved: bool,
     pub rule_file: Option<PathBuf>,
     pub seed: u64,
     /// The number of the timeline that was on show. Each shape of the field has its own.

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use pulsefield::film::{Script, ScriptFile};
-use pulsefield::platform::fs;
 use pulsefield::platform::fs::FileStamp;
+use pulsefield::platform::{self, fs};
 use pulsefield::{Backend, Builder, Error, Loaded, Result, Rule, Settings, Simulation, StateKind};
 use serde::{Deserialize, Serialize};
 
@@ -89,9 +89,7 @@ impl Start {
     }
 
     pub(super) fn write_snapshot(&self, path: &Path) -> Result<()> {
-        // A pool of its own leaves the shared one to the steps and the pictures.
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
-        pool.map_err(|cause| Error::run(format!("cannot start a thread: {cause}")))?.install(|| {
+        platform::on_one_core(|| {
             let builder = Simulation::builder().backend(self.backend).history(0).max_worlds(u32::MAX);
             builder.build_from(&self.loaded)?.save(path).map(drop)
         })

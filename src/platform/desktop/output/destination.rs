@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use crate::error::{Error, Result};
+use super::Sink;
+use crate::error::Result;
+use crate::platform::output::refusal;
 use crate::platform::paths;
 
 /// Linux's own limit on a chain of symbolic links.
@@ -94,6 +96,11 @@ impl Destination {
         own.filter(is_plain).is_some_and(|own| Some(own) == input())
     }
 
+    /// Finds out whether a plain file could be written, and leaves nothing behind.
+    pub(in crate::platform) fn try_out(&self) -> io::Result<()> {
+        if let Self::File(target) = self { Sink::replacing(target).map(drop) } else { Ok(()) }
+    }
+
     /// Opens a stream. The standard ones share their position with whatever else the process prints.
     pub(super) fn open_stream(&self) -> io::Result<Box<dyn io::Write + Send>> {
         Ok(match self {
@@ -102,11 +109,6 @@ impl Destination {
             Self::Stream(path) | Self::File(path) => Box::new(File::options().append(true).open(path)?),
         })
     }
-}
-
-/// The error for an output that is found to be unwritable before any work is done.
-pub(super) fn refusal(path: &Path, cause: io::Error) -> Error {
-    Error::input(format!("cannot write {}: {cause}", path.display()))
 }
 
 /// A file's identity. Finding it opens the file, which would wait for ever on a pipe.

@@ -1,9 +1,39 @@
-//! How much memory is free.
+//! How much memory is free, and taking it in pages.
 
 use std::fs;
 use std::path::Path;
 
+use memmap2::MmapMut;
 use sysinfo::System;
+
+/// Zeroed memory that costs nothing until it is touched. Where the system has huge pages, it asks for them: most reads of a large
+/// table would otherwise miss the address cache as well as the data cache.
+pub(crate) struct ZeroedMemory(MmapMut);
+
+impl ZeroedMemory {
+    pub fn new(bytes: usize) -> Option<Self> {
+        let map = MmapMut::map_anon(bytes).ok()?;
+        // This is only advice, and small pages work too.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Some(Self(map))
+    }
+
+    #[inline(always)]
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    #[inline(always)]
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.0
+    }
+}
+
+/// Whether so many bytes are sure to fit the address space. A cap on that shows only when memory is asked for.
+pub(crate) fn is_sure_to_fit(_bytes: u64) -> bool {
+    false
+}
 
 /// How much more memory the process can take without swapping or being killed, if that is known.
 pub(crate) fn free_bytes() -> Option<u64> {

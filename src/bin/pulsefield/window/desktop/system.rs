@@ -11,8 +11,9 @@ use winit::event_loop::EventLoopProxy;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Fullscreen, Window};
 
-use super::forms::Purpose;
-use super::workbench::Desktop;
+use crate::window::forms::Purpose;
+use crate::window::screen::Target;
+use crate::window::workbench::Shell;
 
 /// Why another thread wakes the window.
 pub(super) enum Wake {
@@ -53,7 +54,21 @@ impl Drop for System {
     }
 }
 
-impl Desktop for System {
+impl Target for Arc<Window> {
+    fn surface(&self) -> wgpu::SurfaceTarget<'static> {
+        self.clone().into()
+    }
+
+    fn pixels(&self) -> [u32; 2] {
+        self.inner_size().into()
+    }
+
+    fn before_presenting(&self) {
+        self.pre_present_notify();
+    }
+}
+
+impl Shell for System {
     fn clipboard(&mut self) -> Option<String> {
         self.egui.clipboard_text()
     }

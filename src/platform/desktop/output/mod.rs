@@ -1,8 +1,6 @@
-//! Every output is written through here. A plain file is written whole or not at all; a stream gets its bytes as
-//! they come. No output replaces a file that its run has read, and no unfinished one replaces another run's file.
+//! Writing outputs to files, pipes and devices.
 
 mod destination;
-mod inputs;
 mod temporary;
 mod unfinished;
 
@@ -11,15 +9,13 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 pub use destination::Destination;
-use destination::refusal;
-pub use inputs::Inputs;
-pub(crate) use inputs::note_input;
 use temporary::Temporary;
 pub use temporary::discard_temporaries;
-pub use unfinished::{unfinished_name, unfinished_note};
+pub use unfinished::unfinished_name;
 
-use super::paths;
 use crate::error::{Error, Result};
+use crate::platform::output::{failure, refusal};
+use crate::platform::paths;
 
 /// An output that is being written. A plain file takes its name only when [`Self::commit`] is called, and until
 /// then an earlier file of that name is untouched.
@@ -180,14 +176,4 @@ impl Write for Stream {
     fn flush(&mut self) -> io::Result<()> {
         self.unless_closed(|stream| stream.flush())
     }
-}
-
-/// The error to report for a failed write to an output.
-pub(crate) fn failure(path: &Path, cause: impl std::fmt::Display) -> Error {
-    Error::run(format!("cannot write {}: {cause}", path.display()))
-}
-
-/// The error for a failed write, from code that does not know the output's name. Its caller adds that.
-pub(crate) fn write_error(cause: impl std::fmt::Display) -> Error {
-    Error::run(cause.to_string())
 }

@@ -25,8 +25,3 @@ pub fn unfinished_name(path: &Path) -> Result<Option<PathBuf>> {
     };
     Ok((1..).map(name).find(|name| name.symlink_metadata().is_err()))
 }
-
-/// Tells the user that an output has a name of its own.
-pub fn unfinished_note(asked: &Path, own: &Path) -> String {
-    format!("the earlier {} is kept, and the unfinished one is {}", asked.display(), own.display())
-}

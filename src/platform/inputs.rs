@@ -8,8 +8,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Sink;
-use super::destination::{Destination, refusal};
+use super::output::{Destination, refusal};
 use crate::error::Result;
 use crate::platform::fs::absolute;
 use crate::platform::paths;
@@ -111,9 +110,7 @@ impl Inputs {
             };
             return Err(refusal(output, io::Error::other(cause + ": choose another name")));
         }
-        if let Destination::File(target) = &destination {
-            Sink::replacing(target).map_err(|cause| refusal(output, cause))?;
-        }
+        destination.try_out().map_err(|cause| refusal(output, cause))?;
         Ok(destination)
     }
 }
