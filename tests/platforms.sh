@@ -3,20 +3,13 @@
 # `tests/platforms.sh arm` instead runs the conformance cases on the CPU of an emulated 64-bit ARM, which takes some minutes more.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-
-install_packages() {
-  dpkg -s "$@" >/dev/null 2>&1 || { apt-get update -qq && apt-get install -y -qq --no-install-recommends "$@"; }
-}
+# shellcheck source=tests/install.sh
+source tests/install.sh
 
 check_desktops() {
   local targets=(x86_64-pc-windows-msvc aarch64-apple-darwin) headers=$PWD/target/headers
-  install_packages clang llvm
-  # Without rustup, conda-forge has a Rust with the libraries for both.
-  if ! rustup target add "${targets[@]}"; then
-    local prefix=$PWD/target/conda-rust
-    [[ -x $prefix/bin/cargo ]] || micromamba create -y -q -p "$prefix" -c conda-forge rust=1.96.0 "${targets[@]/#/rust-std-}"
-    export PATH=$prefix/bin:$PATH
-  fi
+  need_packages clang llvm
+  need_rust_targets "${targets[@]}"
   # A dependency compiles a few lines of C that ask for this header.
   mkdir -p "$headers"
   [[ -f $headers/windows.h ]] || echo 'typedef void *PVOID; PVOID GetCurrentFiber(void);' >"$headers/windows.h"
@@ -30,7 +23,7 @@ check_desktops() {
 
 run_on_arm() {
   local target=aarch64-unknown-linux-gnu
-  install_packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+  need_packages qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
   rustup target add $target
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
   export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu"
