@@ -14,8 +14,12 @@ need_packages() {
   ((${#missing[@]})) || return 0
   echo "Installing ${missing[*]}" >&2
   ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
+  # Two scripts may run at once, and apt does not wait for its own locks.
+  {
+    flock 9
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
+  } 9<"${BASH_SOURCE[0]}"
 }
 
 # Each argument is PROGRAM:PACKAGE. Where there is no apt, a missing program is an error.

@@ -18,7 +18,8 @@ if has_apt; then
   python3 -c 'import ensurepip' 2>/dev/null || need_packages python3-venv
 fi
 
-# The release profile shares its dependencies with `cargo run --release`; our own code keeps its checks.
+# The release profile shares its dependencies with `cargo run --release`. Our own code keeps its checks, and is optimised
+# only a little, which saves more time in building than it costs. The Python tests run it fully optimised.
 ours=profile.release.package.pulsefield
 options=(--locked --release --config "$ours.debug-assertions=true" --config "$ours.overflow-checks=true")
 if [[ ${1-} == --quick ]]; then
@@ -26,7 +27,7 @@ if [[ ${1-} == --quick ]]; then
 fi
 # The unit tests leave each shader there, for the browser's tests.
 (($#)) || rm -rf target/shaders
-cargo test "${options[@]}" "$@"
+cargo test "${options[@]}" --config $ours.opt-level=1 "$@"
 (($# == 0)) || exit 0
 
 # The Python package is tested as pip builds and installs it. Its build uses this target folder too.
