@@ -1,20 +1,28 @@
 // Takes up to STEPS steps over TILES_IN_GROUP tiles in one workgroup.
 //
 // DOWN invocations share a tile and its margins of STEPS rows. Each keeps ROWS rows in registers. In every step it
-// trades its first and last row with the invocations above and below, through workgroup memory. The first and last
-// invocation of a tile get each other's rows, which spoils one more row of each margin per step.
+// trades its first and last row with the invocations above and below, through workgroup memory or by shuffles within
+// a subgroup. The first and last invocation of a tile get wrong rows, which spoils one more row of each margin per step.
 //
 // A *resident* world lies wholly in one workgroup. It takes any number of steps in rounds of up to STEPS, storing its
 // tiles in the back and filling the ghost cells there between rounds.
 //
-// Needs: SEEN_PLANES, the planes that cells in other rows look at; AREAS, 1 or 2.
+// Needs: SEEN_PLANES, the planes that cells in other rows look at; SHUFFLES, or else AREAS, 1 or 2.
 
 const THREADS = DOWN * TILES_IN_GROUP;
 
-// Threads vary fastest, so that neighbouring ones use different banks.
-var<workgroup> traded: array<array<array<vec4u, THREADS>, SEEN_PLANES * QUADS>, 2u * AREAS>;
 // The workgroup's events: those of the last step, then those of the whole pass.
 var<workgroup> group_events: array<atomic<u32>, EVENTS + 1u>;
+
+#if AREAS
+// Threads vary fastest, so that neighbouring ones use different banks.
+var<workgroup> traded: array<array<array<vec4u, THREADS>, SEEN_PLANES * QUADS>, 2u * AREAS>;
+
+// Which of the workgroup's tiles a thread works on, and which of that tile's invocations it is. Tiles vary fastest, so
+// that neighbouring threads read neighbouring words.
+fn place_of(thread: u32) -> vec2u {
+    return vec2u(thread % TILES_IN_GROUP, thread / TILES_IN_GROUP);
+}
 
 fn offer(slot: u32, thread: u32, row: Row) {
     #for plane in SEEN_PLANES
@@ -34,6 +42,41 @@ fn take(slot: u32, thread: u32) -> Row {
     return row;
 }
 
+// The rows above and below those of this invocation, with so many steps left.
+fn trade(thread: u32, first: Row, last: Row, left: u32) -> array<Row, 2> {
+    // With two areas, this one was last read before the previous step's barrier. With one, the second barrier
+    // keeps the next step's offers from overtaking this step's reads.
+    let area = 2u * (left % AREAS);
+    offer(area, thread, first);
+    offer(area + 1u, thread, last);
+    workgroupBarrier();
+    let above = take(area + 1u, (thread + THREADS - TILES_IN_GROUP) % THREADS);
+    let below = take(area, (thread + TILES_IN_GROUP) % THREADS);
+    if AREAS == 1u {
+        workgroupBarrier();
+    }
+    return array(above, below);
+}
+#end
+
+#if SHUFFLES
+// DOWN divides the size of a subgroup, so all of a tile's invocations are in one.
+fn place_of(thread: u32) -> vec2u {
+    return vec2u(thread / DOWN, thread % DOWN);
+}
+
+fn trade(thread: u32, first: Row, last: Row, left: u32) -> array<Row, 2> {
+    var rows: array<Row, 2>;
+    #for plane in SEEN_PLANES
+    #for quad in QUADS
+    rows[0].planes[$plane][$quad] = subgroupShuffleUp(last.planes[$plane][$quad], 1u);
+    rows[1].planes[$plane][$quad] = subgroupShuffleDown(first.planes[$plane][$quad], 1u);
+    #end
+    #end
+    return rows;
+}
+#end
+
 fn fill_ghost_columns(slab: Slab, thread: u32) {
     for (var index = thread; index < slab.rows * STATE_PLANES; index += THREADS) {
         let begin = row_offset(slab, index / STATE_PLANES) + index % STATE_PLANES * slab.pitch;
@@ -49,11 +92,11 @@ fn fill_ghost_columns(slab: Slab, thread: u32) {
 // Loads this invocation's rows, takes `steps` steps, and stores those of them that are among the tile's first
 // `kept_rows`. Only the last round of a pass looks for change and counts the events of its last step.
 fn take_round(job: Job, tile: Tile, kept_rows: u32, thread: u32, steps: u32, is_last: bool) {
-    let down = thread / TILES_IN_GROUP * ROWS;
+    let down = place_of(thread).y * ROWS;
     // In the upper margin this wraps below 0, so one comparison tells whether a row is kept.
     let first = down - STEPS;
     let destination = row_offset(tile.slab, tile.top) + first * tile.slab.stride;
-    let compares = SKIP == 1u && is_last && this_pass.finds_stable == 1u;
+    let compares = SKIP == 1u && is_last && this_pass.finds != FINDS_NOTHING;
 
     // One more than it keeps, for the row below its last.
     var rows: array<Row, ROWS + 1u>;
@@ -71,8 +114,8 @@ fn take_round(job: Job, tile: Tile, kept_rows: u32, thread: u32, steps: u32, is_
     var drawn = vec4u();
     for (var left = steps; left > 0u; left--) {
         // The rows as they are two steps before the end wait in the back, since registers are scarce. A pass of one
-        // step finds the right rows there already.
-        if compares && left == 2u {
+        // step finds the right rows there already, and so does one that looks for repeats.
+        if compares && left == 2u && this_pass.finds == FINDS_STABLE {
             #for row in ROWS
             if first + $row < kept_rows {
                 store_planes(tile, destination + $row * tile.slab.stride, rows[$row]);
@@ -80,17 +123,9 @@ fn take_round(job: Job, tile: Tile, kept_rows: u32, thread: u32, steps: u32, is_
             #end
         }
 
-        // With two areas, this one was last read before the previous step's barrier. With one, the second barrier
-        // keeps the next step's offers from overtaking this step's reads.
-        let area = 2u * (left % AREAS);
-        offer(area, thread, rows[0]);
-        offer(area + 1u, thread, rows[ROWS - 1u]);
-        workgroupBarrier();
-        var above = take(area + 1u, (thread + THREADS - TILES_IN_GROUP) % THREADS);
-        rows[ROWS] = take(area, (thread + TILES_IN_GROUP) % THREADS);
-        if AREAS == 1u {
-            workgroupBarrier();
-        }
+        let traded_rows = trade(thread, rows[0], rows[ROWS - 1u], left);
+        var above = traded_rows[0];
+        rows[ROWS] = traded_rows[1];
 
         #for row in ROWS
         {
@@ -116,13 +151,13 @@ fn take_round(job: Job, tile: Tile, kept_rows: u32, thread: u32, steps: u32, is_
         #end
     }
 
-    var changed = vec4u();
+    var across = 0u;
     var in_run = 0u;
     #for row in ROWS
     if first + $row < kept_rows {
         let begin = destination + $row * tile.slab.stride;
-        if compares && all(changed == vec4u()) {
-            changed = difference(tile, rows[$row], row_in_back(tile, begin));
+        if compares && across != 7u {
+            across |= reach_across(tile, difference(tile, rows[$row], row_in_back(tile, begin)));
         }
         store_row(tile, begin, rows[$row]);
         #if EVENTS
@@ -130,7 +165,7 @@ fn take_round(job: Job, tile: Tile, kept_rows: u32, thread: u32, steps: u32, is_
         #end
     }
     #end
-    note_activity(job, changed, drawn);
+    note_activity(job, reach(tile, across, i32(first), i32(ROWS)), drawn);
     #for event in EVENTS
     if in_step[$event] != 0u {
         atomicAdd(&group_events[$event], in_step[$event]);
@@ -142,16 +177,33 @@ fn take_round(job: Job, tile: Tile, kept_rows: u32, thread: u32, steps: u32, is_
 }
 
 @compute @workgroup_size(THREADS)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn main(
+    @builtin(workgroup_id) group: vec3u,
+    #if AREAS
+    @builtin(local_invocation_index) thread: u32,
+    #end
+    #if SHUFFLES
+    @builtin(subgroup_id) subgroup: u32,
+    @builtin(subgroup_size) lanes: u32,
+    @builtin(subgroup_invocation_id) lane: u32,
+    #end
+) {
+    #if SHUFFLES
+    // Nothing says in which order a workgroup's invocations are dealt to its subgroups.
+    let thread = subgroup * lanes + lane;
+    #end
     // Every invocation must reach every barrier. So those with no job step the last job's tile, and keep no row of it.
     let jobs = work.queues[this_pass.turn].count;
-    let number = group.x * TILES_IN_GROUP + thread % TILES_IN_GROUP;
+    let number = group.x * TILES_IN_GROUP + place_of(thread).x;
     let job = work.jobs[min(number, jobs - 1u)];
     var tile = open_tile(job);
     let kept_rows = select(0u, tile.rows, number < jobs);
-    // The first step's barrier comes between this and the first addition.
+    // A barrier must come between this and the first addition. Without shuffles, the first step has one.
     if EVENTS > 0u && thread <= EVENTS {
         atomicStore(&group_events[thread], 0u);
+    }
+    if EVENTS > 0u && SHUFFLES == 1u {
+        workgroupBarrier();
     }
 
     #if IS_ONE_ROUND

@@ -165,7 +165,7 @@ fn store_answers(job: Job, word_in_tile: u32, cells: Cells, answers: Answers) ->
         list_cells(job.tile - work.first_tile, word_in_tile, deferred);
         atomicStore(&status.halted[this_pass.turn], 1u);
     }
-    return (this_pass.finds_stable == 1u && changed != 0u) || (deferred | answers.drawn) != 0u;
+    return (this_pass.finds == FINDS_STABLE && changed != 0u) || (deferred | answers.drawn) != 0u;
 }
 
 fn step_cells(job: Job, invocation: u32) {

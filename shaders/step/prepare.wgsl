@@ -57,33 +57,45 @@ fn near(index: u32, count: u32, last_is_thin: bool) -> vec2u {
     return vec2u(index + 2u * count - before, index + 2u * count + after);
 }
 
-fn is_quiet(tile: u32) -> bool {
+// Which of three columns or rows of directions leads from `other` back to `own`.
+fn way_back(own: u32, other: u32) -> u32 {
+    return 1u + u32(other < own) - u32(other > own);
+}
+
+// Whether no change can reach a tile. `shift` is where the set of directions begins that is to be read in the flags.
+fn is_undisturbed(tile: u32, shift: u32) -> bool {
     // Most tiles of a busy field are decided by their own flags.
-    if (flags[flags_index(tile, this_pass.front)] & STABLE) == 0u {
+    if ((flags[flags_index(tile, this_pass.front)] >> shift) & OWN_DIRECTION) == 0u {
         return false;
     }
     let slab = slabs[tile_slabs[tile]];
     let across = slab.tiles_across;
     let down = (slab.height + TILE_ROWS - 1u) / TILE_ROWS;
-    let index = tile - slab.first_tile;
-    let columns = near(index % across, across, slab.width - (across - 1u) * TILE_WORDS * 32u < GHOST_WIDTH);
-    let rows = near(index / across, down, slab.height - (down - 1u) * TILE_ROWS < GHOST_WIDTH);
-    var stable = STABLE;
+    let own = vec2u((tile - slab.first_tile) % across, (tile - slab.first_tile) / across);
+    let columns = near(own.x, across, slab.width - (across - 1u) * TILE_WORDS * 32u < GHOST_WIDTH);
+    let rows = near(own.y, down, slab.height - (down - 1u) * TILE_ROWS < GHOST_WIDTH);
+    var undisturbed = 1u;
     for (var row = rows.x; row <= rows.y; row++) {
         for (var column = columns.x; column <= columns.y; column++) {
-            stable &= flags[flags_index(slab.first_tile + row % down * across + column % across, this_pass.front)];
+            let other = slab.first_tile + row % down * across + column % across;
+            let direction = 3u * way_back(own.y + 2u * down, row) + way_back(own.x + 2u * across, column);
+            undisturbed &= flags[flags_index(other, this_pass.front)] >> (shift + direction);
         }
     }
-    return stable != 0u;
+    return undisturbed != 0u;
 }
 
-// Sets the tile's flags for the back as if the step will find no change there. The step clears STABLE if it does.
+// Sets the tile's flags for the back as if the step will find no change there. The step clears some if it does.
 fn must_compute(tile: u32) -> bool {
     let old = flags[flags_index(tile, this_pass.front)];
-    let quiet = SKIP == 1u && is_quiet(tile);
-    let stable = quiet || this_pass.finds_stable == 1u;
-    flags[flags_index(tile, this_pass.front ^ 1u)] = (old & WATCHED) | select(0u, WAS_QUIET, quiet) | select(0u, STABLE, stable);
-    if quiet && (old & WAS_QUIET) != 0u {
+    let undisturbed = SKIP == 1u && is_undisturbed(tile, this_pass.skips_repeats * REPEATS_SHIFT);
+    let is_skipped = undisturbed && (this_pass.skips_repeats == 1u || (old & WAS_QUIET) != 0u);
+    var found = select(0u, WAS_QUIET, undisturbed) | select(0u, STABLE, undisturbed || this_pass.finds == FINDS_STABLE);
+    if this_pass.finds == FINDS_REPEATS {
+        found = (ALL_DIRECTIONS << REPEATS_SHIFT) | select(0u, old & (STABLE | WAS_QUIET), is_skipped);
+    }
+    flags[flags_index(tile, this_pass.front ^ 1u)] = (old & WATCHED) | found;
+    if is_skipped {
         return false;
     }
     if (old & WATCHED) != 0u {

@@ -1,5 +1,12 @@
 // Moving a tile's rows between the field and registers, for both bit-sliced kernels.
 // Needs: Strip, Row, DEAD_SIDES, DEAD_ENDS, IS_RESIDENT.
+//
+// These kernels run without checks of their indices, so a change must keep the following true.
+// - A job is one that `prepare` has listed, and so names a tile and its slab.
+// - A row that is loaded is a stored row of that slab, since `margin_row` and `next_row` go round within it. A strip
+//   begins at one of the world's own words, and every buffer ends in more spare words than a strip has.
+// - Only a tile's own rows are stored or read from the back, and there only its own words and two of ghost cells.
+// - An array is indexed by a constant, or by a remainder of its length. No divisor is 0, since no world is empty.
 
 @group(0) @binding(0) var<uniform> this_pass: PassArguments;
 @group(0) @binding(1) var<storage> slabs: array<Slab>;
@@ -133,15 +140,40 @@ fn row_in_back(tile: Tile, begin: u32) -> Row {
     return row;
 }
 
-// Not 0 if two rows differ in any of the tile's own cells.
-fn difference(tile: Tile, one: Row, other: Row) -> vec4u {
-    var bits = vec4u();
+// The tile's own cells in which two rows differ.
+fn difference(tile: Tile, one: Row, other: Row) -> Strip {
+    var bits: Strip;
     #for quad in QUADS
     #for plane in STATE_PLANES
-    bits |= (one.planes[$plane][$quad] ^ other.planes[$plane][$quad]) & tile.own[$quad];
+    bits[$quad] |= (one.planes[$plane][$quad] ^ other.planes[$plane][$quad]) & tile.own[$quad];
     #end
     #end
     return bits;
+}
+
+// A row of three directions: whether any of these cells can reach the tile to the west, whether there are any, and
+// whether any can reach the tile to the east.
+fn reach_across(tile: Tile, cells: Strip) -> u32 {
+    let width = min(32u * TILE_WORDS, tile.slab.width - 32u * tile.word);
+    let first_in_east = max(width, GHOST_WIDTH) - GHOST_WIDTH;
+    var anywhere = 0u;
+    var in_east = 0u;
+    #for word in TILE_WORDS
+    {
+        let bits = cells[$word / 4][$word % 4];
+        let before = max(first_in_east, 32u * $word) - 32u * $word;
+        anywhere |= bits;
+        in_east |= select(0u, bits >> before, before < 32u);
+    }
+    #end
+    return u32((cells[0].x & 0xffffu) != 0u) | (u32(anywhere != 0u) << 1u) | (u32(in_east != 0u) << 2u);
+}
+
+// The directions that a change can reach from some of the tile's rows, given the result of `reach_across`.
+fn reach(tile: Tile, across: u32, first_row: i32, rows: i32) -> u32 {
+    let is_north = first_row < i32(GHOST_WIDTH);
+    let is_south = first_row + rows + i32(GHOST_WIDTH) > i32(tile.rows);
+    return select(0u, across, is_north) | (across << 3u) | select(0u, across << 6u, is_south);
 }
 
 fn count_own(tile: Tile, cells: Strip) -> u32 {
@@ -152,10 +184,16 @@ fn count_own(tile: Tile, cells: Strip) -> u32 {
     return total;
 }
 
-// Keeps the tile awake if it differs from two steps before, or if a chance could act in it.
-fn note_activity(job: Job, changed: vec4u, drawn: vec4u) {
-    if SKIP == 1u && ((this_pass.finds_stable == 1u && any(changed != vec4u())) || any(drawn != vec4u())) {
-        atomicAnd(&flags[flags_index(job.tile, this_pass.front ^ 1u)], ~STABLE);
+// Wakes the tiles in the directions that a change can reach, and in all if a chance could act in this one.
+fn note_activity(job: Job, reached: u32, drawn: vec4u) {
+    var woken = select(reached, ALL_DIRECTIONS, any(drawn != vec4u()));
+    #if IS_RESIDENT
+    // The tiles of a resident world must sleep and wake together.
+    woken = select(0u, ALL_DIRECTIONS, woken != 0u);
+    #end
+    if SKIP == 1u && woken != 0u {
+        let shift = select(0u, REPEATS_SHIFT, this_pass.finds == FINDS_REPEATS);
+        atomicAnd(&flags[flags_index(job.tile, this_pass.front ^ 1u)], ~(woken << shift));
     }
 }
 

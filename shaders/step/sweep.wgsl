@@ -14,7 +14,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // Each stage holds the two rows that it has last been given.
     var above: array<Row, STEPS>;
     var here: array<Row, STEPS>;
-    var changed = vec4u();
+    var reached = 0u;
     var drawn = vec4u();
     var in_run = 0u;
     var in_step: array<u32, max(EVENTS, 1u)>;
@@ -40,12 +40,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         #end
 
         if loaded >= 2u * STEPS {
-            if SKIP == 1u && STEPS > 1u {
-                changed |= difference(tile, row, earlier);
-            }
-            // One change is enough to know, and spares a busy tile these loads.
-            if SKIP == 1u && STEPS == 1u && all(changed == vec4u()) {
-                changed = difference(tile, row, row_in_back(tile, destination));
+            // A busy tile soon knows all that a row could tell, and is then spared the comparison.
+            let down = i32(loaded - 2u * STEPS);
+            if SKIP == 1u && this_pass.finds != FINDS_NOTHING && (reach(tile, 7u, down, 1) & ~reached) != 0u {
+                var other = earlier;
+                if STEPS == 1u || this_pass.finds == FINDS_REPEATS {
+                    other = row_in_back(tile, destination);
+                }
+                reached |= reach(tile, reach_across(tile, difference(tile, row, other)), down, 1);
             }
             drawn |= drawn_cells(tile, row);
             store_row(tile, destination, row);
@@ -59,7 +61,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         }
     }
 
-    note_activity(job, changed, drawn);
+    note_activity(job, reached, drawn);
     count(RUN_COUNTER, in_run);
     #for event in EVENTS
     count(STEP_COUNTERS[$event], in_step[$event]);

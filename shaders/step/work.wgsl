@@ -4,17 +4,24 @@
 struct PassArguments {
     steps: u32,
     stage: u32,
-    finds_stable: u32,
+    // One of the three constants below.
+    finds: u32,
+    skips_repeats: u32,
     // What the pass stamps its tiles with.
     clock: u32,
     // Which of the two sides is the front.
     front: u32,
     // 0 and 1 in turn. A pass uses one of each pair in `Work` and `Status`, and readies the other for the next pass.
     turn: u32,
+    padding: u32,
     // The draws of its step, and the block and the row that the field's top left cell counts as in them.
     draws: vec2u,
     corner: vec2u,
 }
+
+const FINDS_NOTHING = 0u;
+const FINDS_STABLE = 1u;
+const FINDS_REPEATS = 2u;
 
 struct Job {
     tile: u32,
@@ -57,3 +64,7 @@ struct Status {
 fn flags_index(tile: u32, side: u32) -> u32 {
     return 2u * tile + side;
 }
+
+// A set of *directions* has a bit for a tile and for each of the eight around it, in row order.
+const ALL_DIRECTIONS = 0x1ffu;
+const OWN_DIRECTION = 0x10u;

@@ -10,6 +10,7 @@ use crate::field::start::{DEFAULT_SEED, Generated, Start};
 use crate::field::{Size, World};
 use crate::gpu::Gpu;
 use crate::rule::Rule;
+use crate::rule::circuit::chain::Chain;
 use crate::setup::Setup;
 use crate::simulation::Simulation;
 
@@ -40,6 +41,11 @@ pub(super) fn measure(session: &Session, gpu: &Gpu) -> Result<Vec<Figure>> {
     let no_mirrors =
         World::new(size, Generated::new(Start::Disc(9), size, DEFAULT_SEED, rule.family().seeds(1)?)?);
     let mirrors = traffic(&Setup::new(rule, no_mirrors), 1000)?;
+    let life_chain = Chain::find([1 << 3, 1 << 2 | 1 << 3]).map(|chain| chain.operations() as u64);
+    figures.extend(
+        life_chain
+            .map(|operations| count("operations of three inputs per word and step of Life", operations)),
+    );
     figures.extend([
         count("passes in 960 steps", batch.passes),
         count("dispatches for those", batch.dispatches),

@@ -16,6 +16,7 @@ mod golly;
 mod hardware_plan;
 mod hashlife;
 mod language;
+mod long_runs;
 mod looks;
 mod machine;
 mod recording;
@@ -57,6 +58,8 @@ pub enum Workload {
     Fronts,
     /// Skipping on a field that is busy everywhere
     Busy,
+    /// Soups of Life that are left running, against as many dense steps
+    LongRuns,
     /// A dense soup of B3/S23
     Life,
     /// A dense soup of 345/2/4
@@ -222,6 +225,7 @@ pub fn measure(plan: &BenchPlan, finished: impl Fn()) -> Result<Report> {
             }
             Workload::Fronts => stepping::fronts(session),
             Workload::Busy => stepping::busy(session),
+            Workload::LongRuns => long_runs::measure(session),
             Workload::Life => stepping::against_golly(session, &LIFE),
             Workload::Generations => stepping::against_golly(session, &GENERATIONS),
             Workload::GenerationsStart => stepping::against_golly(session, &GENERATIONS_START),

@@ -70,6 +70,7 @@ pub(super) fn tune(
             for &size in &sizes {
                 let setup = load(&Settings { spin, colours, ..soup(rule, size, 0.5) })?.setup;
                 let Some(needs) = Needs::of(&setup, gpu.device.limits()) else { continue };
+                let needs = needs.with_subgroups_of(gpu);
                 let (geometry, shape) = match best(session, gpu, name, &setup, &needs) {
                     Err(error @ Error::Input(_)) => {
                         session.report.notes.push(format!("{name} was not tuned on {size}: {error}"));

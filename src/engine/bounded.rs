@@ -94,6 +94,15 @@ impl Bounded {
         }
     }
 
+    pub fn simd(&self) -> fearless_simd::Level {
+        self.options.tuning.simd.unwrap_or_else(fearless_simd::Level::new)
+    }
+
+    /// Why `auto` must stay on the CPU, if it must. To find out, it opens the device.
+    pub fn note_on_missing_gpu(&self) -> Option<String> {
+        self.device().err().as_ref().map(note_on_cpu)
+    }
+
     /// An engine that starts on this back end. Under `auto`, it may leave that for another.
     pub fn select(self: &Arc<Self>, setup: &Setup, backend: Backend) -> Result<Selected> {
         let mut selected = self.select_first(setup, backend)?;
@@ -110,7 +119,7 @@ impl Bounded {
         let on = |backend: Backend| Ok(Selected { engine: self.build(setup, backend)?, backend, note: None });
         let without_gpu = |cause: Error| {
             log::info!("passing over the GPU: {cause}");
-            Ok(Selected { note: Some(format!("running on the CPU: {cause}")), ..on(Backend::Cpu)? })
+            Ok(Selected { note: Some(note_on_cpu(&cause)), ..on(Backend::Cpu)? })
         };
         match backend {
             Backend::Auto => {
@@ -136,10 +145,7 @@ impl Bounded {
             match backend {
                 Backend::Reference => Ok(Box::new(Reference::new(setup, self.options.max_worlds)?)),
                 Backend::Gpu => self.on_gpu(setup),
-                _ => {
-                    let simd = self.options.tuning.simd.unwrap_or_else(fearless_simd::Level::new);
-                    Ok(Box::new(Packed::<CpuMachine>::new(simd, setup, &self.options)?))
-                }
+                _ => Ok(Box::new(Packed::<CpuMachine>::new(self.simd(), setup, &self.options)?)),
             }
         };
         let build = |setup: &Setup| Positional::wrap(setup, build);
@@ -150,12 +156,21 @@ impl Bounded {
 
     #[cfg(feature = "gpu")]
     fn on_gpu(&self, setup: &Setup) -> Result<Box<dyn Engine>> {
-        let gpu = self.gpu().get_or_insert_with(|| self.open_gpu()).clone()?;
-        Ok(Box::new(Packed::<super::gpu::GpuMachine>::new(gpu, setup, &self.options)?))
+        Ok(Box::new(Packed::<super::gpu::GpuMachine>::new(self.device()?, setup, &self.options)?))
     }
 
     #[cfg(not(feature = "gpu"))]
     fn on_gpu(&self, _: &Setup) -> Result<Box<dyn Engine>> {
+        match self.device()? {}
+    }
+
+    #[cfg(feature = "gpu")]
+    fn device(&self) -> Result<Gpu> {
+        self.gpu().get_or_insert_with(|| self.open_gpu()).clone()
+    }
+
+    #[cfg(not(feature = "gpu"))]
+    fn device(&self) -> Result<std::convert::Infallible> {
         Err(Error::run("pulsefield was built without its `gpu` feature"))
     }
 
@@ -184,4 +199,8 @@ impl Bounded {
         }
         self.options.gpu.clone().map_or_else(|| Gpu::open(self.options.adapter.as_deref()), Ok)
     }
+}
+
+fn note_on_cpu(cause: &Error) -> String {
+    format!("running on the CPU: {cause}")
 }

@@ -1,4 +1,4 @@
-//! A bounded engine that runs a B0 rule's stand-in, and shows Golly's cells.
+//! An engine that runs a B0 rule's stand-in, and shows Golly's cells.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use super::forward::forward;
 use super::stand_in::{marks_at, stand_in, turns};
 use super::{Checkpoint, Engine, Planes, Progress, one_at_a_time};
 use crate::error::Result;
-use crate::field::{Area, Cell, CellRun, Encoding, Field, Patch, Place, Rect, Wormholes};
+use crate::field::{Area, Cell, CellRun, Encoding, Field, Patch, Place, Point, Rect, Size, Wormholes};
 use crate::rule::golly::Marks;
 use crate::rule::{Rule, StateKind};
 use crate::setup::Setup;
@@ -46,7 +46,8 @@ impl Complemented {
         }
         let mut inner = Setup { rule: stand_in(&setup.rule, setup.step), ..setup.clone() };
         if let Some(marks) = marks_at(&setup.rule, setup.step) {
-            inner.worlds[0] = setup.worlds[0].mapped(0, |state| marks.add(state));
+            inner.worlds =
+                setup.worlds.iter().map(|world| world.mapped(0, |state| marks.add(state))).collect();
         }
         Ok(Box::new(Self { rules: Rules::new(setup.rule.clone()), inner: build(&inner)? }))
     }
@@ -69,10 +70,14 @@ impl Complemented {
 }
 
 impl Field for Complemented {
-    forward!(inner: sizes, wormholes, topology, background, occupied);
+    forward!(inner: sizes, wormholes, topology, background, occupied, areas);
 
     fn read(&self, world: u32, rect: Rect) -> Result<Patch> {
-        let mut patch = self.inner.read(world, rect)?;
+        self.read_at(world, Area::from(rect).corner(), rect.size)
+    }
+
+    fn read_at(&self, world: u32, corner: Point, size: Size) -> Result<Patch> {
+        let mut patch = self.inner.read_at(world, corner, size)?;
         if let Some(marks) = self.marks() {
             patch.states_mut().iter_mut().for_each(|state| *state = marks.remove(*state));
         }
@@ -105,7 +110,9 @@ impl Engine for Complemented {
     }
 
     fn paint(&mut self, world: u32, runs: &[CellRun]) -> Result<()> {
-        super::paint_by_writing(self, world, runs)
+        let Some(marks) = self.marks() else { return self.inner.paint(world, runs) };
+        let marked = |run: &CellRun| CellRun { cell: Cell::new(marks.add(run.cell.state)), ..*run };
+        self.inner.paint(world, &runs.iter().map(marked).collect::<Vec<_>>())
     }
 
     fn set_rule(&mut self, rule: Rule) -> Result<()> {

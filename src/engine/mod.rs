@@ -27,9 +27,9 @@ pub(crate) use cpu::simd_name;
 #[cfg(feature = "gpu")]
 pub(crate) use gpu::{Needs, cache, health, tuned};
 pub(crate) use options::{Listener, Options, Tuning};
-#[cfg(test)]
-pub(crate) use packed::geometry::Cooperative;
 pub(crate) use packed::geometry::Geometry;
+#[cfg(test)]
+pub(crate) use packed::geometry::{Cooperative, Trade};
 pub(crate) use planes::{PlaneMemory, Planes, Version};
 pub(crate) use select::select;
 pub use traffic::Traffic;

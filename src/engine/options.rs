@@ -93,6 +93,8 @@ impl Default for Options {
 pub(crate) struct Tuning {
     pub tile_rows: Option<u32>,
     pub buffer_words: Option<u32>,
+    /// The size of an open plane's pages. Both sides are multiples of 32.
+    pub page_size: Option<crate::field::Size>,
     /// Steps in a fused pass: an odd number.
     pub fused_steps: Option<u32>,
     /// The shape of the GPU's bit-sliced kernel. `tile_rows` and `fused_steps` can only lower what it allows.

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::field::Encoding;
 use crate::field::layout::Layout;
+use crate::field::pages::Pages;
 
 /// A packed field as it stands. Its ghost cells may be out of date.
 pub(crate) struct Planes<'a> {
@@ -14,6 +15,8 @@ pub(crate) struct Planes<'a> {
     /// Which of the two ping-pong sides this is. Within an epoch it changes with the step's parity.
     pub side: usize,
     pub memory: PlaneMemory<'a>,
+    /// Where the layout's worlds lie, if they are the pages of an open plane. Those are always on the host.
+    pub pages: Option<&'a Pages>,
 }
 
 /// Where the planes lie. There is one buffer for each of the layout's, and it is at least as long.

@@ -15,6 +15,9 @@ pub struct Traffic {
     pub dispatches: u64,
     /// The compute passes that held them.
     pub compute_passes: u64,
+    /// The cells that were not skipped, each as often as it was stepped. A device tells them only when it is waited for, and
+    /// counts a whole tile and the longest pass for each. The count begins again with a change of rule.
+    pub cell_steps: u64,
 }
 
 impl Traffic {

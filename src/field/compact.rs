@@ -4,8 +4,10 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::packing::{plane_word, word_codes};
+use super::pages::{PageGrid, Slot};
 use super::quadtree::{Canvas, Quadtree};
 use super::{Area, Cell, CellKinds, Link, Patch, Point, Rect, Size, Source, World};
 use crate::error::Result;
@@ -84,6 +86,11 @@ impl CompactCells {
         self.pieces.iter().map(|piece| piece.area).reduce(Area::union)
     }
 
+    /// Rectangles that hold all those cells, and do not overlap.
+    pub fn areas(&self) -> Vec<Area> {
+        self.pieces.iter().map(|piece| piece.area).collect()
+    }
+
     /// How many cells are in a state other than the background.
     pub fn live_cells(&self) -> u64 {
         self.pieces.iter().map(|piece| piece.live_cells).sum()
@@ -95,7 +102,24 @@ impl CompactCells {
 
     /// A world that holds the cells of one rectangle.
     pub fn world(self: &Arc<Self>, corner: Point, size: Size) -> World {
-        World::new(size, Excerpt { cells: self.clone(), corner })
+        World::new(size, Excerpt { cells: self.clone(), pieces: (0..self.pieces.len()).collect(), corner })
+    }
+
+    /// A world for each slot of a grid that has any of the cells, in row order.
+    pub fn pages(self: &Arc<Self>, grid: PageGrid) -> Vec<(Slot, World)> {
+        let mut pieces_in = FxHashMap::<Slot, Vec<usize>>::default();
+        for (index, piece) in self.pieces.iter().enumerate() {
+            for slot in grid.slots_in(piece.area).filter(|&slot| piece.may_have_cells_in(grid.area(slot))) {
+                pieces_in.entry(slot).or_default().push(index);
+            }
+        }
+        let world = |slot, pieces| {
+            World::new(grid.size, Excerpt { cells: self.clone(), pieces, corner: grid.area(slot).corner() })
+        };
+        let mut pages: Vec<_> =
+            pieces_in.into_iter().map(|(slot, pieces)| (slot, world(slot, pieces))).collect();
+        pages.sort_by_key(|&([column, row], _)| (row, column));
+        pages
     }
 
     /// The states, and the wells as state 1, with every position greater by `origin`.
@@ -157,6 +181,20 @@ impl Piece {
         Some(Self { area, kinds, live_cells, planes, wells, links })
     }
 
+    /// Whether any state or well is in the words that hold an area. A piece with links is not asked.
+    fn may_have_cells_in(&self, area: Area) -> bool {
+        let Some(Rect { x, y, size }) = self.area.intersection(area).map(|area| area.within(self.area))
+        else {
+            return false;
+        };
+        let (pitch, words) =
+            (self.area.width.div_ceil(32) as usize, x as usize / 32..(x + size.width).div_ceil(32) as usize);
+        let planes = self.planes.iter().chain([&self.wells]);
+        let mut rows =
+            planes.flat_map(|plane| plane.chunks(pitch).skip(y as usize).take(size.height as usize));
+        rows.any(|row| row[words.clone()].iter().any(|&word| word != 0))
+    }
+
     fn wells(&self) -> impl Iterator<Item = Point> {
         let (Area { x, y, .. }, pitch) = (self.area, self.area.width.div_ceil(32) as i64);
         (0..).zip(&self.wells).filter(|&(_, &word)| word != 0).flat_map(move |(index, word): (i64, _)| {
@@ -201,18 +239,26 @@ impl Piece {
 /// The cells from `corner` on, as the source of a world.
 struct Excerpt {
     cells: Arc<CompactCells>,
+    /// The indices of the pieces that may have any of them.
+    pieces: Vec<usize>,
     corner: Point,
+}
+
+impl Excerpt {
+    fn pieces(&self) -> impl Iterator<Item = &Piece> {
+        self.pieces.iter().map(|&index| &self.cells.pieces[index])
+    }
 }
 
 impl Source for Excerpt {
     fn cell_kinds(&self) -> CellKinds {
-        self.cells.cell_kinds()
+        self.pieces().map(|piece| piece.kinds).fold(CellKinds::default(), CellKinds::union)
     }
 
     fn band(&self, band: Rect) -> Result<Option<Patch>> {
         let (covered, background) = (Area::from(band).moved(self.corner), self.cells.background);
         let mut patch = None;
-        for piece in self.cells.pieces.iter().filter(|piece| piece.area.intersection(covered).is_some()) {
+        for piece in self.pieces().filter(|piece| piece.area.intersection(covered).is_some()) {
             let patch = patch.get_or_insert_with(|| Patch::filled(band.size, background));
             piece.unpack_states(patch, covered, background);
             piece.unpack_marks(patch, covered);

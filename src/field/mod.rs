@@ -13,6 +13,7 @@ mod geometry;
 pub(crate) mod layout;
 mod open;
 pub(crate) mod packing;
+pub(crate) mod pages;
 mod patch;
 pub(crate) mod quadtree;
 mod runs;

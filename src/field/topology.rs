@@ -83,6 +83,11 @@ impl Topology {
         matches!(self, Self::Opposite { top_bottom, left_right } if is_plain(top_bottom) && is_plain(left_right))
     }
 
+    /// Whether any sides are joined with a twist or a shift, or as on a sphere.
+    pub(crate) fn has_odd_seams(self) -> bool {
+        !self.closed().is_plain()
+    }
+
     /// Whether the left and right sides are dead, and whether the top and bottom are.
     pub(crate) fn dead_edges(self) -> [bool; 2] {
         match self {

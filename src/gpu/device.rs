@@ -41,9 +41,10 @@ pub struct Gpu {
 
 impl Gpu {
     /// The optional features that are used if a device has them. Without the first, small worlds step more slowly on Vulkan, and
-    /// a survey of large ones is refused there.
-    pub const FEATURES: wgpu::Features =
-        wgpu::Features::MEMORY_DECORATION_COHERENT.union(wgpu::Features::TIMESTAMP_QUERY);
+    /// a survey of large ones is refused there. Subgroups give tuning more shapes to try.
+    pub const FEATURES: wgpu::Features = wgpu::Features::MEMORY_DECORATION_COHERENT
+        .union(wgpu::Features::TIMESTAMP_QUERY)
+        .union(wgpu::Features::SUBGROUP);
 
     /// The process's device on the best adapter, or on the one named. It is opened at the first call, and again after it has failed.
     /// A device takes some hundred megabytes, and keeps the kernels that it has compiled.

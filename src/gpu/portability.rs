@@ -6,9 +6,12 @@ impl Shader {
     fn validated(&self) -> (naga::Module, naga::valid::ModuleInfo) {
         use naga::valid::{Capabilities, ValidationFlags, Validator};
         let module = self.parse().unwrap_or_else(|error| panic!("{error}"));
-        let info = Validator::new(ValidationFlags::all(), Capabilities::MEMORY_DECORATION_COHERENT)
-            .validate(&module)
-            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(self.source())));
+        let info = Validator::new(
+            ValidationFlags::all(),
+            Capabilities::MEMORY_DECORATION_COHERENT | Capabilities::SUBGROUP,
+        )
+        .validate(&module)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(self.source())));
         (module, info)
     }
 
@@ -22,7 +25,11 @@ impl Shader {
             zero_initialize_workgroup_memory: spv::ZeroInitializeWorkgroupMemoryMode::None,
             force_loop_bounding: !self.has_finite_loops,
             bounds_check_policies: BoundsCheckPolicies {
-                index: BoundsCheckPolicy::Restrict,
+                index: if self.has_proved_indices {
+                    BoundsCheckPolicy::Unchecked
+                } else {
+                    BoundsCheckPolicy::Restrict
+                },
                 ..Default::default()
             },
             ..Default::default()
@@ -75,7 +82,10 @@ impl Shader {
     pub fn assert_portable(&self) {
         use naga::back::msl;
         let (module, info) = self.validated();
-        self.keep_for_chrome();
+        // wgpu offers no subgroups in a browser.
+        if !self.source().contains("subgroupShuffle") {
+            self.keep_for_chrome();
+        }
         assert!(!self.spirv().is_empty());
         self.assert_hlsl_compiles();
         assert!(

@@ -24,6 +24,7 @@ pub(crate) struct Shader {
     source: String,
     constants: Vec<(&'static str, u32)>,
     pub(super) has_finite_loops: bool,
+    pub(super) has_proved_indices: bool,
 }
 
 /// Marks a buffer through which the invocations of a workgroup hand data to each other.
@@ -81,9 +82,14 @@ impl Shader {
         self.label
     }
 
-    /// Vouches that every loop ends, so that naga need not add a counter to each. Those cost registers. Its checks of indices stay.
+    /// Vouches that every loop ends, so that naga need not add a counter to each. Those cost registers.
     pub fn with_finite_loops(self) -> Self {
         Self { has_finite_loops: true, ..self }
+    }
+
+    /// Vouches that no index is out of bounds and no divisor is 0, so that naga need not check them. The shader must say why.
+    pub fn with_proved_indices(self) -> Self {
+        Self { has_proved_indices: true, ..self }
     }
 
     pub fn shares_storage(&self) -> bool {
@@ -106,9 +112,11 @@ impl Shader {
         };
         let checks = wgpu::ShaderRuntimeChecks {
             force_loop_bounding: !self.has_finite_loops,
+            bounds_checks: !self.has_proved_indices,
+            int_div_checks: !self.has_proved_indices,
             ..wgpu::ShaderRuntimeChecks::checked()
         };
-        // SAFETY: the only check that is ever left out is the one that `with_finite_loops` has vouched for.
+        // SAFETY: a check is left out only if `with_finite_loops` or `with_proved_indices` has vouched for it.
         unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) }
     }
 

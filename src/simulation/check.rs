@@ -32,7 +32,7 @@ fn edges(rule: &Rule, topology: Topology) -> Result<()> {
     if topology != Topology::TORUS && rule.needs_torus() {
         return Err(Error::input(format!("rule {name} has links or wormholes, which need a torus")));
     }
-    if matches!(rule.algorithm(), Algorithm::Wide(_)) && !topology.closed().is_plain() {
+    if matches!(rule.algorithm(), Algorithm::Wide(_)) && topology.has_odd_seams() {
         return Err(Error::input(format!(
             "rule {name} is Larger than Life, which has no meaning across twisted or shifted sides, or on a sphere"
         )));

@@ -112,7 +112,7 @@ fn what_is_past_a_limit_is_refused_under_a_memory_cap() {
         ("vast.rle", "limit of 1048576"),
         ("large.rle", "memory"),
         ("endless.gz", "limit of 256 MiB"),
-        ("endless.mc", "limit"),
+        ("endless.mc", "memory"),
         ("large.mc", "memory"),
         ("Nodes.rule", "limit"),
         ("long.rle", "limit of 1024 MiB"),

@@ -35,7 +35,7 @@ fn write_next(slab: Slab, word: u32, y: u32, counts: Counts) -> u32 {
 }
 
 fn wake_if_changed(tile: u32, changed: u32) {
-    if this_pass.finds_stable == 1u && changed != 0u {
+    if this_pass.finds == FINDS_STABLE && changed != 0u {
         atomicAnd(&flags[flags_index(tile, this_pass.front ^ 1u)], ~STABLE);
     }
 }

@@ -73,6 +73,34 @@ pub(super) fn call_out_of_line<S: Simd, R>(simd: S, body: impl FnOnce() -> R) ->
     simd.vectorize(body)
 }
 
+/// Whether one instruction computes any function of three inputs.
+#[inline(always)]
+pub(super) fn has_ternary<S: Simd>(simd: S) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return simd.level().as_avx512().is_some() && Bits::<S>::WORDS == 16;
+    #[cfg(not(target_arch = "x86_64"))]
+    {
+        let _ = simd;
+        false
+    }
+}
+
+/// The function of three inputs whose truth table is `TABLE`, where the first input is the highest bit of a row's
+/// number. It is slow without [`has_ternary`].
+#[inline(always)]
+pub(super) fn by_table<S: Simd, const TABLE: i32>([a, b, c]: [Bits<S>; 3]) -> Bits<S> {
+    let mut plain = Bits::splat(a.0.token(), 0);
+    for row in 0..8 {
+        if TABLE >> row & 1 == 1 {
+            plain = plain
+                | (if row & 4 == 0 { !a } else { a }
+                    & if row & 2 == 0 { !b } else { b }
+                    & if row & 1 == 0 { !c } else { c });
+        }
+    }
+    ternary::<S, TABLE>([a, b, c], plain)
+}
+
 /// The function of three inputs whose truth table is `TABLE`. `plain` must be its value, computed with ordinary gates.
 ///
 /// AVX-512 has one instruction for any such function. We ask for it by name, because the compiler rearranges plain

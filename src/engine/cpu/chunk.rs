@@ -17,12 +17,10 @@ use fearless_simd::prelude::*;
 use super::bits::Bits;
 use super::strip::STRIP_WORDS;
 
-/// The rows that a kernel computes in one call. This must be at least twice the steps in a pass.
-pub(super) const OUTPUT_ROWS: usize = 32;
-/// The rows that it reads to do so: one more above, and one more below.
-pub(super) const INPUT_ROWS: usize = OUTPUT_ROWS + 2;
-/// The most words in a chunk.
-pub(super) const CHUNK_WORDS: usize = INPUT_ROWS * STRIP_WORDS;
+/// The words that a kernel computes in one call. Their rows must be at least twice as many as the steps in a pass.
+pub(super) const OUTPUT_WORDS: usize = 32 * STRIP_WORDS;
+/// The most words in a chunk, which has one more row above those, and one more below.
+pub(super) const CHUNK_WORDS: usize = OUTPUT_WORDS + 2 * STRIP_WORDS;
 /// The words in a view of a chunk: one before it, and enough after it that no [`Offset`] can reach past the end.
 pub(super) const VIEW_WORDS: usize = 1 + CHUNK_WORDS + 3 * STRIP_WORDS;
 
@@ -42,7 +40,7 @@ impl WorkArea {
     #[inline(always)]
     pub fn new(rows: Range<usize>, stride: usize) -> Self {
         // Chunks are read and written with no checks of their own, and rely on this one.
-        assert!(rows.start <= rows.end && rows.end <= OUTPUT_ROWS && stride <= STRIP_WORDS);
+        assert!(rows.start <= rows.end && rows.end * stride <= OUTPUT_WORDS && stride <= STRIP_WORDS);
         Self {
             stride,
             start: rows.start * stride / STRIP_WORDS,

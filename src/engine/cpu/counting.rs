@@ -1,4 +1,4 @@
-//! One step of a [`Counting`] rule, such as Life.
+//! One step of a [`Counting`] rule, such as HighLife or WireWorld.
 //!
 //! The interpreter could run these rules too, but it stores the result of every gate. This kernel has a fixed shape,
 //! so its values stay in registers, and the rule is given to it as masks: words that are all ones or all zeros.
@@ -73,15 +73,15 @@ impl TwoFunctions {
 }
 
 /// For each cell, the low and the high bit of the number of counted cells among it and its west and east neighbours.
-struct RowSums<'a, S: Simd> {
+pub(super) struct RowSums<'a, S: Simd> {
     counted: Chunk<'a, S>,
-    ones: Chunk<'a, S>,
-    twos: Chunk<'a, S>,
+    pub ones: Chunk<'a, S>,
+    pub twos: Chunk<'a, S>,
 }
 
 impl<'a, S: Simd> RowSums<'a, S> {
     #[inline(always)]
-    fn new(area: WorkArea, counted: Chunk<'a, S>, [ones, twos]: [Chunk<'a, S>; 2]) -> Self {
+    pub fn new(area: WorkArea, counted: Chunk<'a, S>, [ones, twos]: [Chunk<'a, S>; 2]) -> Self {
         for group in area.inputs::<S>() {
             for at in group {
                 let [west, here, east] = counted.across(at);
@@ -126,14 +126,13 @@ impl CountingKernel {
                 by_code(&|transition| (transition.next[0] ^ transition.next[1]) >> plane & 1 == 1),
             ]
         });
-        let if_failed = |code: usize| u16::MAX * u16::from(counting.codes[code].next[0] == 1);
         Self {
             planes,
             is_counted: by_code(&|transition| transition.is_counted),
             takes_second_test: by_code(&|transition| transition.takes_second_test),
             tests: TwoFunctions::new(counting.tests),
             next,
-            next_of_two: TwoFunctions::new([0, 1].map(|code| counting.tests[code] ^ if_failed(code))),
+            next_of_two: TwoFunctions::new(counting.birth_and_survival()),
         }
     }
 

@@ -6,6 +6,7 @@ use super::bits::out_of_line;
 use super::chance::TileDraws;
 use super::circuit::Interpreter;
 use super::counting::CountingKernel;
+use super::life;
 use super::pulse::PulseKernel;
 use super::scratch::Workspace;
 use crate::engine::packed::program::Logic;
@@ -14,12 +15,14 @@ use crate::rule::circuit::Circuit;
 pub(super) enum LogicKernel {
     Circuit(Interpreter),
     Counting(Box<CountingKernel>),
+    Life,
     Pulse(Box<PulseKernel>),
 }
 
 impl LogicKernel {
     pub fn new(logic: &Logic) -> Self {
         match logic {
+            Logic::Circuit(circuit) if circuit.as_life_like() == Some(life::BIRTH_AND_SURVIVAL) => Self::Life,
             Logic::Circuit(Circuit { counting: Some(counting), outputs, .. }) => {
                 Self::Counting(Box::new(CountingKernel::new(counting, outputs.len())))
             }
@@ -32,7 +35,7 @@ impl LogicKernel {
     pub fn spares(&self) -> usize {
         match self {
             Self::Circuit(interpreter) => interpreter.spares(),
-            Self::Counting(_) | Self::Pulse(_) => 0,
+            Self::Counting(_) | Self::Life | Self::Pulse(_) => 0,
         }
     }
 
@@ -42,6 +45,7 @@ impl LogicKernel {
         match self {
             Self::Circuit(interpreter) => out_of_line!(workspace.simd, interpreter.step(workspace, draws)),
             Self::Counting(kernel) => out_of_line!(workspace.simd, kernel.step(workspace)),
+            Self::Life => out_of_line!(workspace.simd, life::step(workspace)),
             Self::Pulse(kernel) => kernel.step(workspace, is_last_step),
         }
     }

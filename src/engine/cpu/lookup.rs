@@ -11,7 +11,7 @@ use fearless_simd::u32x8;
 
 use super::chance::TileDraws;
 use super::links::Near;
-use super::tile::{Report, Tile};
+use super::tile::{Tile, WholeReport};
 use crate::engine::packed::machine::CellMask;
 use crate::engine::packed::program::{Lookup, Program};
 use crate::field::{Encoding, Place, Size};
@@ -37,11 +37,11 @@ type Codes = [Words; 1 + PAIRS + 1];
 type Answers = [Words; 32];
 
 #[inline(always)]
-pub(super) fn run<S: Simd>(simd: S, program: &Program, lookup: &Lookup, tile: &mut Tile) -> Report {
+pub(super) fn run<S: Simd>(simd: S, program: &Program, lookup: &Lookup, tile: &mut Tile) -> WholeReport {
     let encoding = &*program.encoding;
     let cells = (32 * TILE_WORDS).min(tile.slab.width as usize - 32 * tile.first_word);
     let words = cells.div_ceil(32);
-    let mut report = Report::default();
+    let mut report = WholeReport::default();
     let (mut codes, mut sources) = ([[[0; TILE_WORDS]; _]; 3], [0; 3]);
     let mut answers = [[0; TILE_WORDS]; 32];
 
@@ -189,7 +189,7 @@ fn store_codes<S: Simd>(
     row: usize,
     encoding: &Encoding,
     answers: &Answers,
-    report: &mut Report,
+    report: &mut WholeReport,
 ) -> Words {
     let (slab, zero) = (tile.slab, u32x8::splat(simd, 0));
     let (mut pairs, mut any) = ([zero; PAIRS], zero);
@@ -222,7 +222,7 @@ fn finish_word(
     sources: [usize; 3],
     program: &Program,
     mut answers: Option<[u32; 32]>,
-    report: &mut Report,
+    report: &mut WholeReport,
 ) {
     let (slab, word, encoding) = (tile.slab, tile.first_word + word, &*program.encoding);
     let (first, own) =

@@ -3,14 +3,18 @@
 mod adder;
 pub(crate) mod bits;
 mod chance;
+mod changes;
 mod chunk;
 mod circuit;
 mod colour;
 mod count;
 pub(crate) mod counting;
+mod grains;
 mod kernel;
+mod life;
 mod links;
 mod lookup;
+mod paging;
 mod pass;
 mod processor;
 mod pulse;
@@ -28,9 +32,11 @@ use std::sync::Arc;
 
 use count::{Counted, SideCounts};
 use fearless_simd::Level;
+use paging::Paging;
 use pass::PassContext;
+pub(super) use processor::PAGE_SIZE;
 use rayon::prelude::*;
-use schedule::Scheduler;
+use schedule::{Job, Scheduler};
 use sweep::Sweep;
 
 use super::packed::machine::{
@@ -39,9 +45,10 @@ use super::packed::machine::{
 use super::packed::plan::Plan;
 use super::packed::program::Compiled;
 use super::planes::Version;
-use super::{PlaneMemory, Planes};
+use super::{PlaneMemory, Planes, Traffic};
 use crate::error::Result;
 use crate::field::layout::{Layout, Region, Slab, WordRange};
+use crate::field::pages::Pages;
 use crate::field::{Place, Size, packing};
 use crate::rule::Tally;
 use crate::rule::tally::Counter;
@@ -57,9 +64,11 @@ pub(super) struct CpuMachine {
     /// Which of the two sides is the front.
     side: usize,
     scheduler: Scheduler,
+    paging: Option<Paging>,
     stamps: Vec<u32>,
     version: Version,
     events: Tally,
+    cell_steps: u64,
     counts: RefCell<[SideCounts; 2]>,
 }
 
@@ -92,12 +101,19 @@ impl CpuMachine {
         self.stamps.resize(self.layout.tiles() as usize, 0);
     }
 
+    /// Adds empty worlds, which are quiet.
+    fn add_worlds(&mut self, sizes: &[Size]) {
+        sizes.iter().for_each(|&size| Arc::make_mut(&mut self.layout).add_world(size));
+        self.allocate();
+        self.version.begin_epoch();
+    }
+
     /// Records that these tiles are being written.
-    fn stamp(&mut self, tiles: &[u32]) {
+    fn stamp(&mut self, tiles: impl IntoIterator<Item = u32>) {
         if self.version.tick() {
             self.stamps.fill(0);
         }
-        tiles.iter().for_each(|&tile| self.stamps[tile as usize] = self.version.clock);
+        tiles.into_iter().for_each(|tile| self.stamps[tile as usize] = self.version.clock);
     }
 
     /// Fills the front's ghost columns in each row of tiles that has one of these, which are in rising order.
@@ -120,26 +136,28 @@ impl CpuMachine {
             let [source, destination] = buffers.expect("ghost rows come from another buffer");
             destination[range(to)].copy_from_slice(&source[range(from)]);
         }
-        let awake = match self.plan.skip {
-            true => self.scheduler.begin_pass(&self.layout, pass.finds_stable),
-            false => (0..self.layout.tiles()).collect(),
+        let Self { plan, layout, sweep, simd, front, back, scheduler, paging, .. } = self;
+        let pages = paging.as_ref().map(|paging| &paging.pages);
+        let awake = match plan.skip {
+            true => scheduler.begin_pass(layout, pages, pass),
+            false => (0..layout.tiles()).map(|tile| Job::whole(layout, tile)).collect(),
         };
-        let Self { plan, layout, sweep, simd, front, back, .. } = self;
-        let reports =
-            PassContext { plan, layout, sweep: sweep.as_ref(), simd: *simd, pass, front }.run(&awake, back);
+        paging.iter().for_each(|paging| paging.fill_ghost_cells(layout, front, &awake, pass.steps));
+        let context = PassContext { plan, layout, pages, sweep: sweep.as_ref(), simd: *simd, pass, front };
+        let reports = context.run(&awake, back);
+        paging.iter_mut().for_each(|paging| paging.check_jobs(layout, back, &awake));
         self.swap_sides();
-        self.stamp(&awake);
+        self.stamp(awake.iter().map(|job| job.tile));
+        self.cell_steps = self.cell_steps.wrapping_add(Job::cells(&awake) * u64::from(pass.steps));
 
         for (number, counter) in self.plan.program.counters.iter().enumerate() {
             let in_pass: u64 = reports.iter().map(|report| report.events[number]).sum();
             let before = if *counter == Counter::EventsInRun { self.events[number] } else { 0 };
             self.events[number] = before.wrapping_add(in_pass);
         }
-        let mut ended = BatchEnd { is_settled: awake.is_empty(), ..BatchEnd::default() };
-        for (tile, report) in awake.into_iter().zip(reports) {
-            if (pass.finds_stable && report.changed) || report.drew || !report.deferred.is_empty() {
-                self.scheduler.wake(tile);
-            }
+        let mut ended = BatchEnd { period: awake.is_empty().then(|| pass.period()), ..BatchEnd::default() };
+        for (&Job { tile, .. }, report) in awake.iter().zip(reports) {
+            self.scheduler.note_changes(pass, tile, &report.changed);
             ended.watched.extend(self.scheduler.is_watched(tile).then_some(tile));
             ended.deferred.extend(report.deferred);
         }
@@ -150,7 +168,12 @@ impl CpuMachine {
         let mut ended = BatchEnd::default();
         for (count, &pass) in (1..).zip(passes) {
             ended = BatchEnd { passes: count, ..self.run_pass(pass) };
-            if ended.is_settled || !ended.deferred.is_empty() || !ended.watched.is_empty() {
+            let lacks_pages = self.paging.as_mut().is_some_and(|paging| !paging.fill_wanted());
+            if lacks_pages
+                || ended.period.is_some()
+                || !ended.deferred.is_empty()
+                || !ended.watched.is_empty()
+            {
                 break;
             }
         }
@@ -160,7 +183,7 @@ impl CpuMachine {
 
 impl Storage for CpuMachine {
     type Processor = Level;
-    type Checkpoint = (Vec<Vec<u32>>, Tally);
+    type Checkpoint = (Vec<Vec<u32>>, Tally, Option<Pages>);
 
     fn new(&simd: &Level, plan: Arc<Plan>, layout: Layout, tally: Tally) -> Result<Self> {
         let sweep = match &plan.program.compiled {
@@ -172,12 +195,14 @@ impl Storage for CpuMachine {
             events: plan.program.events_in(tally),
             plan,
             layout: Arc::new(layout),
+            scheduler: Scheduler::new(sweep.is_some()),
             sweep,
             simd,
             front: Vec::new(),
             back: Vec::new(),
             side: 0,
-            scheduler: Scheduler::default(),
+            cell_steps: 0,
+            paging: None,
             stamps: Vec::new(),
             version,
             counts: RefCell::new([version; 2].map(SideCounts::new)),
@@ -192,11 +217,14 @@ impl Storage for CpuMachine {
 
     fn grow(&mut self, sizes: &[Size]) -> Result<()> {
         let old_tiles = self.layout.tiles();
-        sizes.iter().for_each(|&size| Arc::make_mut(&mut self.layout).add_world(size));
-        self.allocate();
+        self.add_worlds(sizes);
         (old_tiles..self.layout.tiles()).for_each(|tile| self.scheduler.wake(tile));
-        self.version.begin_epoch();
         Ok(())
+    }
+
+    fn set_pages(&mut self, pages: Pages) {
+        let paging = self.paging.insert(Paging::new(pages));
+        paging.check_tiles(&self.layout, &self.front, 0..self.layout.tiles());
     }
 
     fn read(&self, side: Side, regions: &[Region]) -> Result<Vec<u32>> {
@@ -220,7 +248,7 @@ impl Storage for CpuMachine {
                 pass::fill_ghost_columns(rows, self.layout.slab_of_tile(tile), &self.plan);
                 // A pass reads the back before it writes it, so each untouched page would fault twice.
                 self.back[span.buffer as usize][range(span)].fill(0);
-                self.stamp(tiles);
+                self.stamp(tiles.iter().copied());
             }
             WordWrite::Bits { side, writes, tiles } => {
                 let buffers = if side == Side::Front { &mut self.front } else { &mut self.back };
@@ -232,20 +260,24 @@ impl Storage for CpuMachine {
                 }
                 if side == Side::Front {
                     self.fill_ghost_columns(tiles);
+                    if let Some(paging) = &mut self.paging {
+                        paging.check_tiles(&self.layout, &self.front, tiles.iter().copied());
+                    }
                 }
-                self.stamp(tiles);
+                self.stamp(tiles.iter().copied());
             }
         }
         Ok(())
     }
 
     fn checkpoint(&self) -> Result<Self::Checkpoint> {
-        Ok((self.front.clone(), self.events))
+        Ok((self.front.clone(), self.events, self.planes().pages.cloned()))
     }
 
-    fn restore(&mut self, (buffers, events): &Self::Checkpoint) -> Result<()> {
+    fn restore(&mut self, (buffers, events, pages): &Self::Checkpoint) -> Result<()> {
         self.front.clone_from(buffers);
         self.events = *events;
+        pages.iter().for_each(|pages| self.set_pages(pages.clone()));
         self.version.begin_epoch();
         self.flag(Flag::Reset)
     }
@@ -257,14 +289,16 @@ impl Storage for CpuMachine {
             version: self.version,
             side: self.side,
             memory: PlaneMemory::Host { buffers: &self.front, stamps: &self.stamps },
+            pages: self.paging.as_ref().map(|paging| &paging.pages),
         }
     }
 }
 
 impl Machine for CpuMachine {
     fn run(&mut self, Batch { passes, .. }: Batch) -> Result<BatchEnd> {
+        self.provide_pages(&[])?;
         // From within the pool, the other threads stay awake between passes.
-        Ok(if passes.len() == 1 {
+        Ok(if passes.len() == 1 || rayon::current_num_threads() == 1 {
             self.run_passes(passes)
         } else {
             rayon::scope(|_| self.run_passes(passes))
@@ -285,6 +319,10 @@ impl Machine for CpuMachine {
         let Self { plan, layout, front: buffers, stamps, .. } = self;
         let field = Counted { plan, layout, simd: self.simd, buffers, stamps, version: self.version };
         Ok(self.counts.borrow_mut()[self.side].cell_count(field, self.events))
+    }
+
+    fn traffic(&self) -> Traffic {
+        Traffic { cell_steps: self.cell_steps, ..Traffic::default() }
     }
 
     fn find_links(&self) -> Result<Vec<CellMask>> {

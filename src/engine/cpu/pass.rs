@@ -1,12 +1,15 @@
 //! A pass on all cores. Each core takes whole rows of tiles, and so whole rows of memory.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::chance::TileDraws;
+use super::grains::{GRAIN_HEIGHT, Section};
 use super::lookup;
+use super::schedule::Job;
 use super::scratch::Scratch;
 use super::sweep::Sweep;
 use super::tile::{Report, Tile};
@@ -15,6 +18,7 @@ use crate::engine::packed::machine::Pass;
 use crate::engine::packed::plan::Plan;
 use crate::engine::packed::program::Compiled;
 use crate::field::layout::{Layout, Slab};
+use crate::field::pages::Pages;
 use crate::field::{Point, packing};
 
 /// A pass with fewer cell steps than this runs on one thread, since it is over before the others would wake.
@@ -32,13 +36,14 @@ struct TileRow<'a> {
     top: u32,
     /// The row's cells in the back.
     back: &'a mut [u32],
-    awake: &'a [u32],
+    awake: &'a [Job],
 }
 
 /// What all tiles of a pass share.
 pub(super) struct PassContext<'a> {
     pub plan: &'a Plan,
     pub layout: &'a Layout,
+    pub pages: Option<&'a Pages>,
     pub sweep: Option<&'a Sweep>,
     pub simd: Level,
     pub pass: Pass,
@@ -46,13 +51,11 @@ pub(super) struct PassContext<'a> {
 }
 
 impl PassContext<'_> {
-    /// Computes these tiles, which are in rising order, and gives a report for each.
-    pub fn run(&self, awake: &[u32], back: &mut [Vec<u32>]) -> Vec<Report> {
+    /// Does these jobs, which are in rising order of tile, and gives a report for each.
+    pub fn run(&self, awake: &[Job], back: &mut [Vec<u32>]) -> Vec<Report> {
         let rows = self.tile_rows(awake, back);
-        let height = |row: &TileRow| row.back.len() / row.slab.stride as usize;
-        let strips: usize = rows.iter().map(|row| row.awake.len() * height(row)).sum();
         let cost = if self.sweep.is_some() { self.pass.steps.into() } else { LOOKUP_COST };
-        if strips as u64 * u64::from(self.plan.tiling.tile_words) * 32 * cost < PARALLEL_WORK {
+        if Job::cells(awake) * cost < PARALLEL_WORK || rayon::current_num_threads() == 1 {
             rows.into_iter().flat_map(|row| self.step_row(row)).collect()
         } else {
             rows.into_par_iter().with_max_len(1).flat_map_iter(|row| self.step_row(row)).collect()
@@ -60,15 +63,17 @@ impl PassContext<'_> {
     }
 
     /// Groups the tiles by row, and lends each row its own part of the back.
-    fn tile_rows<'a>(&'a self, mut awake: &'a [u32], back: &'a mut [Vec<u32>]) -> Vec<TileRow<'a>> {
+    fn tile_rows<'a>(&'a self, mut awake: &'a [Job], back: &'a mut [Vec<u32>]) -> Vec<TileRow<'a>> {
         let mut rows = Vec::new();
         for (buffer, words) in self.layout.buffers.iter().zip(back) {
             let (mut rest, mut rest_offset) = (words.as_mut_slice(), 0);
-            while let Some(&tile) = awake.first().filter(|tile| buffer.tiles.contains(tile)) {
+            while let Some(tile) =
+                awake.first().map(|first| first.tile).filter(|tile| buffer.tiles.contains(tile))
+            {
                 let slab = self.layout.slab_of_tile(tile);
                 let end_of_row = tile - (tile - slab.first_tile) % slab.tiles_across + slab.tiles_across;
                 let in_row;
-                (in_row, awake) = awake.split_at(awake.partition_point(|&other| other < end_of_row));
+                (in_row, awake) = awake.split_at(awake.partition_point(|other| other.tile < end_of_row));
                 let top = self.layout.tile_corner(slab, tile).y;
                 let offset = slab.row_offset(top) as usize;
                 let length = (self.layout.tiling.tile_rows.min(slab.height - top) * slab.stride) as usize;
@@ -82,40 +87,72 @@ impl PassContext<'_> {
     }
 
     fn step_row(&self, TileRow { slab, top, back, awake }: TileRow) -> Vec<Report> {
-        let step_tile = |&number: &u32| {
-            let left = self.layout.tile_corner(slab, number).x;
-            let corner =
-                Point::new(self.plan.corner.x + i64::from(left), self.plan.corner.y + i64::from(top));
+        let (stride, tile_words) = (slab.stride as usize, self.layout.tiling.tile_words);
+        let rows = back.len() / stride;
+        // The rows in which a cell has been computed that ghost cells stand for.
+        let mut at_sides = Vec::new();
+        // Chances depend on a cell's place in the plane, whichever page has it.
+        let (world, corner) = match self.pages.and_then(|pages| pages.area(slab.world)) {
+            Some(page) => (0, self.plan.corner.plus(page.corner())),
+            None => (slab.world, self.plan.corner),
+        };
+        let step_tile = |job: &Job| {
+            let left = self.layout.tile_corner(slab, job.tile).x;
+            let corner = corner.plus(Point::new(left.into(), top.into()));
             let mut tile = Tile {
                 slab,
                 first_word: left as usize / 32,
+                words: tile_words.min(slab.words() - left / 32) as usize,
                 top,
-                rows: back.len() / slab.stride as usize,
+                rows,
                 dead_edges: self.layout.topology.dead_edges(),
-                draws: TileDraws { step: self.pass.draws, world: slab.world, corner },
+                draws: TileDraws { step: self.pass.draws, world, corner },
                 front: &self.front[slab.buffer as usize],
                 first_row: slab.row_offset(top) as usize,
                 back,
             };
-            match (self.sweep, &self.plan.program.compiled) {
-                (Some(sweep), _) => SCRATCH.with_borrow_mut(
-                    |scratch| dispatch!(self.simd, simd => sweep.run(simd, &mut tile, self.pass, scratch)),
-                ),
-                (None, Compiled::Lookup(table)) => {
-                    dispatch!(self.simd, simd => lookup::run(simd, &self.plan.program, table, &mut tile))
-                }
-                (None, Compiled::Wide(stencil)) => {
-                    let (planes, words) =
-                        (self.layout.planes as usize, self.layout.tiling.tile_words as usize);
-                    dispatch!(self.simd, simd => wide::run(simd, stencil, planes, words, &mut tile))
-                }
-                (None, Compiled::Logic(_)) => unreachable!("logic has a sweep"),
+            let Some(sweep) = self.sweep else {
+                at_sides.push(0..rows);
+                return self.step_whole(&mut tile);
+            };
+            let mut report = Report::default();
+            for section in &job.sections {
+                SCRATCH.with_borrow_mut(|scratch| {
+                    dispatch!(self.simd, simd => sweep.run(simd, (&mut tile, section), self.pass, scratch, &mut report))
+                });
+                at_sides.extend(rows_at_sides(&tile, section));
             }
+            report
         };
         let reports = awake.iter().map(step_tile).collect();
-        fill_ghost_columns(back, slab, self.plan);
+        at_sides.dedup();
+        for rows in at_sides {
+            fill_ghost_columns(&mut back[rows.start * stride..rows.end * stride], slab, self.plan);
+        }
         reports
     }
+
+    /// Computes a tile with a kernel that has no sweep.
+    fn step_whole(&self, tile: &mut Tile) -> Report {
+        let report = match &self.plan.program.compiled {
+            Compiled::Lookup(table) => {
+                dispatch!(self.simd, simd => lookup::run(simd, &self.plan.program, table, tile))
+            }
+            Compiled::Wide(stencil) => {
+                let (planes, words) = (self.layout.planes as usize, self.layout.tiling.tile_words as usize);
+                dispatch!(self.simd, simd => wide::run(simd, stencil, planes, words, tile))
+            }
+            Compiled::Logic(_) => unreachable!("logic has a sweep"),
+        };
+        report.into_report(self.pass)
+    }
+}
+
+/// The rows of a section within its tile, if it has any of the world's first or last 32 columns.
+fn rows_at_sides(tile: &Tile, Section { words, rows }: &Section) -> Option<Range<usize>> {
+    let (first, end) = (tile.first_word + words.start, tile.first_word + words.end);
+    let [top, bottom] = [rows.start, rows.end].map(|row| tile.rows.min((row * GRAIN_HEIGHT) as usize));
+    (first == 0 || end + 1 >= tile.slab.words() as usize).then_some(top..bottom)
 }
 
 /// Fills the ghost cells at the sides of some whole rows, unless the topology leaves that to the engine.

@@ -4,7 +4,7 @@
 //! word longer than the tile is wide, and a full one fills a cache line.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u32x16;
+use fearless_simd::{u32x8, u32x16};
 
 use crate::field::layout::GHOST_WIDTH;
 
@@ -53,9 +53,22 @@ pub(super) fn overwrite<S: Simd>(words: &mut [u32], strip: Strip<S>) {
     new.slide::<7>(new).split().0.store_slice(&mut words[7..]);
 }
 
+/// The first half of a strip, which is all that a narrow section has. On most processors it is much quicker to move.
+pub(super) type Half<S> = u32x8<S>;
+pub(super) const HALF_WORDS: usize = STRIP_WORDS / 2;
+
+/// Eight words that begin 16 cells into `words`. That makes half a strip of the field's words from the west word on,
+/// and it makes the field's words of half a strip.
+#[inline(always)]
+pub(super) fn shifted_half<S: Simd>(simd: S, words: &[u32]) -> Half<S> {
+    let words = &words[..=HALF_WORDS];
+    Half::from_slice(simd, &words[..HALF_WORDS]) >> GHOST_WIDTH
+        | Half::from_slice(simd, &words[1..]) << (32 - GHOST_WIDTH)
+}
+
 /// A strip's own cells, as the field's words hold them.
 #[inline(always)]
-fn without_ghosts<S: Simd>(strip: Strip<S>) -> Strip<S> {
+pub(super) fn without_ghosts<S: Simd>(strip: Strip<S>) -> Strip<S> {
     strip >> GHOST_WIDTH | strip.slide::<1>(strip) << (32 - GHOST_WIDTH)
 }
 

@@ -1,7 +1,7 @@
 //! A fused pass over one tile: its rows are loaded once, taken through several steps, and stored once.
 //!
 //! A whole tile does not fit in the L1 cache. So all the steps advance down the tile together, in *rounds*. In each
-//! round the sweep loads the next [`OUTPUT_ROWS`] rows, calls the kernel once for each step, stores the rows that
+//! round the sweep loads the next rows, up to [`OUTPUT_WORDS`] in all, calls the kernel once for each step, stores the rows that
 //! have had all their steps, and moves the unfinished ones up to make room.
 //!
 //! A step cannot compute a row until the step before it has computed the row below, so each step stays one row of
@@ -21,7 +21,8 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::chunk::{INPUT_ROWS, OUTPUT_ROWS};
+use super::chunk::OUTPUT_WORDS;
+use super::grains::Section;
 use super::kernel::LogicKernel;
 use super::pulse;
 use super::scratch::{Layer, Layers, Scratch};
@@ -29,7 +30,7 @@ use super::strip::{OWN_WORDS, STRIP_WORDS};
 use super::tile::{Report, Tile};
 use super::transfer::Transfer;
 use super::walls::Walls;
-use crate::engine::packed::machine::Pass;
+use crate::engine::packed::machine::{Finding, Pass};
 use crate::engine::packed::plan::Plan;
 use crate::engine::packed::program::Logic;
 use crate::rule::pulse::AFTER_NOVA;
@@ -57,28 +58,42 @@ impl Sweep {
         }
     }
 
+    /// Computes a section of a tile, and adds what it finds to the tile's report.
     #[inline(always)]
-    pub fn run<S: Simd>(&self, simd: S, tile: &mut Tile, pass: Pass, scratch: &mut Scratch) -> Report {
+    pub fn run<S: Simd>(
+        &self,
+        simd: S,
+        (tile, section): (&mut Tile, &Section),
+        pass: Pass,
+        scratch: &mut Scratch,
+        report: &mut Report,
+    ) {
+        let tile = &mut tile.section(section);
         let (steps, rows) = (pass.steps as usize, tile.rows);
         let is_pulse = matches!(self.kernel, LogicKernel::Pulse(_));
         // The pulse kernel has a plane of its own before the field's.
         let planes = usize::from(is_pulse) + self.planes;
         let seen_planes = if is_pulse { pulse::SEEN_PLANES } else { planes };
         let sources: Vec<_> = tile.source_rows(steps).collect();
-        // Which of the next round's rows each step begins to prefetch at.
-        let shares: [usize; OUTPUT_ROWS / 2 + 1] = std::array::from_fn(|step| step * OUTPUT_ROWS / steps);
         let stride = stride_for(tile);
+        // A kernel computes whole groups of words, and must not run over into the rows that the next round needs.
+        let output_rows = OUTPUT_WORDS / stride / STRIP_WORDS * STRIP_WORDS;
+        let input_rows = output_rows + 2;
+        // A narrow section has few rounds, and the tile to its east is seldom next.
+        let prefetches_in_step = if stride == STRIP_WORDS { output_rows.div_ceil(steps) } else { 0 };
+        let compares_earlier = self.skip && pass.finds == Finding::Stable && steps > 1;
+        // A pass of one step overwrites the field of two steps before, so storing it is the comparison.
+        let compares_back = self.skip && pass.finds != Finding::Nothing && !compares_earlier;
         let walls = Walls::of(tile, steps, stride);
         let draws = tile.draws;
         let mut transfer = Transfer::new(simd, tile, usize::from(is_pulse)..planes);
         let mut layers = scratch.layers(self.kernel.spares(), stride);
-        let mut report = Report::default();
 
         // `first` is the source row that row 0 of the layers holds at the start of the round.
         let (mut first, mut loaded, mut stored) = (0, 0, 0);
         while stored < rows {
-            let to_load = loaded..sources.len().min(first + INPUT_ROWS);
-            let to_store = stored..rows.min(first + INPUT_ROWS - 2 * steps);
+            let to_load = loaded..sources.len().min(first + input_rows);
+            let to_store = stored..rows.min(first + input_rows - 2 * steps);
             let in_layers = |rows: &Range<usize>| {
                 rows.start as isize - first as isize..rows.end as isize - first as isize
             };
@@ -87,12 +102,10 @@ impl Sweep {
                 pulse::begin_rows(&mut layers, &in_layers(&to_load));
             }
 
-            // Once one change is known, the rest of the tile need not be compared.
-            let compares = self.skip && steps > 1 && !report.changed;
             for step in 0..steps {
                 // Each step prefetches a share of the next round's rows, so that the logic hides the wait for them.
                 // Past the end of the tile, it is the first rows of the tile to the east that will be wanted.
-                for ahead in shares[step]..shares[step + 1] {
+                for ahead in step * prefetches_in_step..output_rows.min((step + 1) * prefetches_in_step) {
                     let source = sources.get(to_load.end + ahead).copied();
                     let source = source.unwrap_or_else(|| sources[ahead.min(sources.len() - 1)] + OWN_WORDS);
                     transfer.prefetch(source, to_store.end + ahead);
@@ -109,17 +122,17 @@ impl Sweep {
                 if let Some(walls) = walls.as_ref().filter(|_| step + 1 < steps) {
                     walls.clear(&mut layers, seen_planes, &written, first + step + 1);
                 }
-                if compares && step + 3 == steps {
+                if compares_earlier && step + 3 == steps {
                     remember(&mut layers, planes, &written);
                 }
             }
 
             let finished = in_layers(&to_store);
-            if compares {
-                report.changed = transfer.differs_from_earlier(&layers, planes, &finished);
+            if compares_earlier {
+                transfer.compare_with_earlier(&layers, planes, finished.start, to_store.clone());
             }
-            if self.has_draws && self.skip && !report.drew {
-                report.drew = transfer.has_any(&layers, Layer::Drawn, &finished);
+            if self.has_draws && self.skip {
+                transfer.note_draws(&layers, finished.start, to_store.clone());
             }
             if is_pulse {
                 pulse::finish_rows(&mut layers, &finished);
@@ -129,35 +142,30 @@ impl Sweep {
                 let folds = (pass.stage == AFTER_NOVA).then_some(finished.start + steps as isize);
                 transfer.store_wells(&layers, folds, to_store.clone());
             }
-            // A pass of one step overwrites the field of two steps before, so storing it is the comparison.
-            let compares_back = self.skip && steps == 1 && !report.changed;
-            report.changed |= transfer.store(&layers, finished.start, to_store.clone(), compares_back);
+            transfer.store(&layers, finished.start, to_store.clone(), compares_back);
 
-            let unfinished = finished.end..INPUT_ROWS as isize;
-            (first, loaded, stored) = (first + OUTPUT_ROWS, to_load.end, to_store.end);
+            let unfinished = finished.end..input_rows as isize;
+            (first, loaded, stored) = (first + output_rows, to_load.end, to_store.end);
             if stored < rows {
+                let mut move_up = |layer, rows| move_up(&mut layers, layer, rows, output_rows);
                 for plane in 0..planes {
-                    move_up(&mut layers, Layer::Plane(plane), unfinished.clone());
-                    if compares {
-                        move_up(
-                            &mut layers,
-                            Layer::Earlier(plane),
-                            unfinished.start + 2..unfinished.start + 4,
-                        );
+                    move_up(Layer::Plane(plane), unfinished.clone());
+                    if compares_earlier {
+                        move_up(Layer::Earlier(plane), unfinished.start + 2..unfinished.start + 4);
                     }
                 }
                 if is_pulse {
-                    move_up(&mut layers, Layer::Folds, unfinished.start + steps as isize..unfinished.end);
+                    move_up(Layer::Folds, unfinished.start + steps as isize..unfinished.end);
                 }
             }
         }
-        report
+        transfer.changes.add_to(&mut report.changed, section);
     }
 }
 
-/// The words that one of a tile's rows takes in the scratch. The last tile of a row can be narrow, and then costs less.
+/// The words that one of a tile's rows takes in the scratch. A narrow tile or section costs less.
 fn stride_for(tile: &Tile) -> usize {
-    match tile.slab.words() as usize - tile.first_word + 1 {
+    match tile.words + 1 {
         words @ ..=12 => words,
         // Rows that begin on a cache line save more than leaving out these few words would.
         _ => STRIP_WORDS,
@@ -175,7 +183,7 @@ fn remember(layers: &mut Layers, planes: usize, rows: &Range<isize>) {
 
 /// Moves some rows of a layer to where the next round expects them.
 #[inline(always)]
-fn move_up(layers: &mut Layers, layer: Layer, rows: Range<isize>) {
-    let to = layers.start(layer, rows.start - OUTPUT_ROWS as isize);
+fn move_up(layers: &mut Layers, layer: Layer, rows: Range<isize>, by: usize) {
+    let to = layers.start(layer, rows.start - by as isize);
     layers.words.copy_within(layers.span(layer, &rows), to);
 }

@@ -5,13 +5,14 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::bits::out_of_line;
+use super::changes::{Changes, by_grain};
 use super::scratch::{Layer, Layers};
-use super::strip::{self, OWN_WORDS, STRIP_WORDS, Strip};
+use super::strip::{self, HALF_WORDS, Half, OWN_WORDS, STRIP_WORDS, Strip};
 use super::tile::Tile;
 use crate::rule::Tally;
 use crate::rule::pulse::{BORN, FOLDED, VOID};
 
-/// Rows are always moved as strips of full width. In a narrower tile the extra words are overwritten by the next
+/// Rows are moved as whole strips or as half ones. In a narrower tile the extra words are overwritten by the next
 /// row on the way in, and masked on the way out.
 pub(super) struct Transfer<'a, 'b, S: Simd> {
     simd: S,
@@ -22,16 +23,17 @@ pub(super) struct Transfer<'a, 'b, S: Simd> {
     own_in_field: Strip<S>,
     /// The same mask, as they lie in a strip.
     own_in_strip: Strip<S>,
+    pub changes: Changes<S>,
 }
 
 impl<'a, 'b, S: Simd> Transfer<'a, 'b, S> {
     #[inline(always)]
     pub fn new(simd: S, tile: &'a mut Tile<'b>, planes: Range<usize>) -> Self {
         let own: [u32; STRIP_WORDS] = std::array::from_fn(|word| {
-            if word < OWN_WORDS { tile.slab.own_bits((tile.first_word + word) as u32) } else { 0 }
+            if word < tile.words { tile.slab.own_bits((tile.first_word + word) as u32) } else { 0 }
         });
         let (own_in_field, own_in_strip) = (Strip::load_array(simd, own), strip::load(simd, &own, 0));
-        Self { simd, tile, planes, own_in_field, own_in_strip }
+        Self { simd, tile, planes, own_in_field, own_in_strip, changes: Changes::new(simd) }
     }
 
     /// Prefetches one row to be loaded, given where it begins in the front, and one of the tile's rows to be stored.
@@ -61,6 +63,13 @@ impl<'a, 'b, S: Simd> Transfer<'a, 'b, S> {
             let (front, stride) = (&self.tile.front[index * pitch..], layers.stride);
             let strips = layers.rows_from(Layer::Plane(plane), first_row);
             out_of_line!(simd, {
+                if stride <= HALF_WORDS && x > 0 {
+                    for (row, &source) in sources.iter().enumerate() {
+                        let half = strip::shifted_half(simd, &front[source + west_word..]);
+                        half.store_slice(&mut strips[row * stride..][..HALF_WORDS]);
+                    }
+                    return;
+                }
                 for (row, &source) in sources.iter().enumerate() {
                     let strip = strip::load(simd, &front[source + x..], front[source + west_word]);
                     strip.store_slice(&mut strips[row * stride..][..STRIP_WORDS]);
@@ -69,32 +78,40 @@ impl<'a, 'b, S: Simd> Transfer<'a, 'b, S> {
         }
     }
 
-    /// Stores some of the tile's rows, from `first_row` of the layers on. Returns whether that changed the back, or
-    /// `false` unless `compare` is set.
+    /// Stores some of the tile's rows, from `first_row` of the layers on. If `compare` is set, it notes where that
+    /// changes the back.
     #[inline(always)]
-    pub fn store(&mut self, layers: &Layers, first_row: isize, rows: Range<usize>, compare: bool) -> bool {
-        let (simd, mask, count) = (self.simd, self.own_in_field, rows.len());
+    pub fn store(&mut self, layers: &Layers, first_row: isize, rows: Range<usize>, compare: bool) {
+        let (simd, mask, first) = (self.simd, self.own_in_field, rows.start);
         let (stride, back_stride) = (layers.stride, self.tile.slab.stride as usize);
         let overwrites = !compare && mask[OWN_WORDS - 1] == u32::MAX;
-        let mut any_changed = false;
         for (index, plane) in self.planes.clone().enumerate() {
-            let at = self.back_index(rows.start, index);
-            let back = &mut self.tile.back[at..];
+            let at = self.back_index(first, index);
+            let (back, changes, rows) = (&mut self.tile.back[at..], &mut self.changes, rows.clone());
             let strips = &layers.words[layers.start(Layer::Plane(plane), first_row)..];
-            any_changed |= out_of_line!(simd, {
-                let mut changed = Strip::splat(simd, 0);
-                for row in 0..count {
-                    let strip = Strip::from_slice(simd, &strips[row * stride..][..STRIP_WORDS]);
-                    if overwrites {
-                        strip::overwrite(&mut back[row * back_stride..], strip);
-                    } else {
-                        changed |= strip::store(&mut back[row * back_stride..], strip, mask);
+            out_of_line!(simd, {
+                for rows in by_grain(rows) {
+                    let (mut changed, mut in_half) = (Strip::splat(simd, 0), Half::splat(simd, 0));
+                    for row in rows.start - first..rows.end - first {
+                        let (strip, back) = (&strips[row * stride..], &mut back[row * back_stride..]);
+                        if let Some(back) = back.first_chunk_mut().filter(|_| stride <= HALF_WORDS) {
+                            let old = Half::load_array(simd, *back);
+                            let flipped = (old ^ strip::shifted_half(simd, strip)) & mask.split().0;
+                            (*back, in_half) = ((old ^ flipped).into(), in_half | flipped);
+                        } else if overwrites {
+                            strip::overwrite(back, Strip::from_slice(simd, &strip[..STRIP_WORDS]));
+                        } else {
+                            changed |=
+                                strip::store(back, Strip::from_slice(simd, &strip[..STRIP_WORDS]), mask);
+                        }
+                    }
+                    changed |= in_half.combine(Half::splat(simd, 0));
+                    if compare {
+                        changes.note(rows.start, changed);
                     }
                 }
-                changed.reduce_max() != 0
             });
         }
-        compare && any_changed
     }
 
     /// Carries some rows of wells over to the back. If `first_folds` names a row of [`Layer::Folds`], the folds from
@@ -111,28 +128,36 @@ impl<'a, 'b, S: Simd> Transfer<'a, 'b, S> {
         }
     }
 
-    /// Whether any of the tile's own cells in these finished rows is not as it was two steps before.
+    /// Notes where some of the tile's rows, from `first_row` of the layers on, are not as they were two steps before.
     #[inline(always)]
-    pub fn differs_from_earlier(&self, layers: &Layers, planes: usize, rows: &Range<isize>) -> bool {
-        let mut changed = Strip::splat(self.simd, 0);
-        for plane in 0..planes {
-            for row in rows.clone() {
-                // Each of the two steps since has moved the row up by one.
-                changed |= self.strip(layers, Layer::Plane(plane), row)
-                    ^ self.strip(layers, Layer::Earlier(plane), row + 2);
+    pub fn compare_with_earlier(
+        &mut self,
+        layers: &Layers,
+        planes: usize,
+        first_row: isize,
+        rows: Range<usize>,
+    ) {
+        let in_layers = first_row - rows.start as isize;
+        for rows in by_grain(rows) {
+            let mut changed = Strip::splat(self.simd, 0);
+            for plane in 0..planes {
+                for row in in_layers + rows.start as isize..in_layers + rows.end as isize {
+                    // Each of the two steps since has moved the row up by one.
+                    changed |= self.strip(layers, Layer::Plane(plane), row)
+                        ^ self.strip(layers, Layer::Earlier(plane), row + 2);
+                }
             }
+            self.changes.note(rows.start, strip::without_ghosts(changed) & self.own_in_field);
         }
-        (changed & self.own_in_strip).reduce_max() != 0
     }
 
-    /// Whether any of the tile's own cells is set in these finished rows of a layer.
+    /// Notes where a chance could act in some of the tile's rows, from `first_row` of the layers on.
     #[inline(always)]
-    pub fn has_any(&self, layers: &Layers, layer: Layer, rows: &Range<isize>) -> bool {
-        let mut any = Strip::splat(self.simd, 0);
-        for row in rows.clone() {
-            any |= self.strip(layers, layer, row);
+    pub fn note_draws(&mut self, layers: &Layers, first_row: isize, rows: Range<usize>) {
+        for (in_layers, row) in (first_row..).zip(rows) {
+            let drawn = self.strip(layers, Layer::Drawn, in_layers);
+            self.changes.note(row, strip::without_ghosts(drawn) & self.own_in_field);
         }
-        (any & self.own_in_strip).reduce_max() != 0
     }
 
     /// Adds the pulse rule's events in these finished rows to a tally.

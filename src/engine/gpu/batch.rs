@@ -14,7 +14,7 @@ use super::buffers::{ARGUMENTS_STRIDE, Part, QUEUE_BYTES};
 use super::processor::{GROUP, TILES_IN_INVOCATION, ghost_groups, tile_work, work_in_submission};
 use super::status::{HALT_REPORT, PendingStatus, STATUS_WORDS, Status};
 use super::{GpuMachine, shaders};
-use crate::engine::packed::machine::{Batch, BatchEnd, Pass};
+use crate::engine::packed::machine::{Batch, BatchEnd, Finding, Pass};
 use crate::error::Result;
 use crate::gpu::Kernel;
 
@@ -24,10 +24,12 @@ use crate::gpu::Kernel;
 pub(super) struct PassArguments {
     pub steps: u32,
     pub stage: u32,
-    pub finds_stable: u32,
+    pub finds: u32,
+    pub skips_repeats: u32,
     pub clock: u32,
     pub front: u32,
     pub turn: u32,
+    pub padding: u32,
     pub draws: [u32; 2],
     pub corner: [u32; 2],
 }
@@ -67,20 +69,20 @@ struct Recorded {
 impl GpuMachine {
     pub(super) fn run_batch(
         &mut self,
-        Batch { passes, is_awaited, asks_if_settled }: Batch,
+        Batch { passes, is_awaited, asks_for_period }: Batch,
     ) -> Result<BatchEnd> {
         self.bind(passes)?;
         self.tick();
         let encoder = self.record(passes);
         if is_awaited {
-            return self.await_batch(encoder, passes.len());
+            return self.await_batch(encoder, passes);
         }
         self.count_passes(passes.len());
         let earlier_status = self.status.pending.take();
-        let submission = if asks_if_settled {
+        let submission = if asks_for_period {
             let readback = self.begin_download(encoder, &[])?;
-            self.status.pending =
-                Some(PendingStatus { readback, passes: self.status.passes, turn: self.turn ^ 1 });
+            let (last, turn) = (passes[passes.len() - 1], self.turn ^ 1);
+            self.status.pending = Some(PendingStatus { readback, passes: self.status.passes, last, turn });
             self.gpu.submit(self.gpu.encoder())
         } else {
             self.gpu.submit(encoder)
@@ -90,36 +92,36 @@ impl GpuMachine {
             self.gpu.wait_for(Some(earlier))?;
         }
         let mut ended = BatchEnd { passes: passes.len(), ..BatchEnd::default() };
-        if let Some(PendingStatus { readback, passes, turn }) = earlier_status {
+        if let Some(PendingStatus { readback, passes, last, turn }) = earlier_status {
             let status = Status::from_words(&readback.finish(&self.gpu)?);
             status.confirm(passes)?;
-            ended.is_settled = status.awake[turn as usize] == 0;
+            ended.period = (status.awake[turn as usize] == 0).then(|| last.period());
         }
         self.gpu.check().map(|()| ended)
     }
 
-    fn await_batch(&mut self, encoder: CommandEncoder, submitted: usize) -> Result<BatchEnd> {
+    fn await_batch(&mut self, encoder: CommandEncoder, submitted: &[Pass]) -> Result<BatchEnd> {
         self.status.discard_pending();
         let counts: Vec<_> = self.buffers.parts.iter().map(|part| (&part.masks, 0..1)).collect();
         let mut counts = self.begin_download(encoder, &counts)?.finish(&self.gpu)?;
         let status = Status::from_words(&counts.split_off(self.buffers.parts.len()));
         let is_halted = status.halted != [0; 2];
         let passes = match is_halted {
-            true => (status.passes.wrapping_sub(self.status.passes) as usize).clamp(1, submitted),
-            false => submitted,
+            true => (status.passes.wrapping_sub(self.status.passes) as usize).clamp(1, submitted.len()),
+            false => submitted.len(),
         };
         self.count_passes(passes);
         self.status.confirm(&status)?;
         if !is_halted {
-            let is_settled = status.awake[self.turn as usize ^ 1] == 0;
-            return Ok(BatchEnd { passes, is_settled, ..BatchEnd::default() });
+            let period = (status.awake[self.turn as usize ^ 1] == 0).then(|| submitted[passes - 1].period());
+            return Ok(BatchEnd { passes, period, ..BatchEnd::default() });
         }
         let mut encoder = self.gpu.encoder();
         let (first, words) = (u64::from(HALT_REPORT.start), HALT_REPORT.len() as u64);
         encoder.clear_buffer(&self.buffers.status, first * 4, Some(words * 4));
         let watched = (&self.buffers.status, STATUS_WORDS..STATUS_WORDS + status.watched_count);
         let (deferred, watched) = self.take_masks(encoder, &counts, Some(watched))?;
-        Ok(BatchEnd { passes, deferred, watched, is_settled: false })
+        Ok(BatchEnd { passes, deferred, watched, period: None })
     }
 
     /// Brings the host's record of the sides, the turn and the traffic up to date, after so many passes.
@@ -141,7 +143,8 @@ impl GpuMachine {
         self.bind(&[Pass {
             steps: self.plan.pace.fused_steps,
             stage: 0,
-            finds_stable: true,
+            finds: Finding::Stable,
+            skips_repeats: false,
             draws: Default::default(),
         }])
     }
@@ -180,7 +183,9 @@ impl GpuMachine {
             let arguments = PassArguments {
                 steps: pass.steps,
                 stage: pass.stage,
-                finds_stable: pass.finds_stable.into(),
+                finds: pass.finds as u32,
+                skips_repeats: pass.skips_repeats.into(),
+                padding: 0,
                 clock: self.version.clock,
                 front: self.front as u32 ^ (index % 2),
                 turn: self.turn ^ (index % 2),

@@ -211,6 +211,7 @@ impl Storage for GpuMachine {
             encoding: self.plan.program.encoding.clone(),
             version: self.version,
             side: self.front,
+            pages: None,
             memory: PlaneMemory::Device {
                 buffers: self.buffers.parts.iter().map(|part| part.sides[self.front].clone()).collect(),
                 slabs: self.buffers.slabs.clone(),
@@ -270,6 +271,8 @@ impl Machine for GpuMachine {
     }
 
     fn traffic(&self) -> Traffic {
-        self.traffic.get()
+        let Plan { tiling, pace, .. } = &*self.plan;
+        let in_tile = u64::from(32 * tiling.tile_words * tiling.tile_rows) * u64::from(pace.fused_steps);
+        Traffic { cell_steps: self.status.tiles_computed.get().wrapping_mul(in_tile), ..self.traffic.get() }
     }
 }

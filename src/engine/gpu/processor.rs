@@ -109,7 +109,8 @@ fn is_hardware(gpu: &Gpu, tuning: Tuning) -> bool {
 /// The geometry, and the most steps in a pass.
 fn geometry_for(gpu: &Gpu, workload: Workload, logic: &Logic, is_hardware: bool) -> (Geometry, u32) {
     let Workload { program, sizes, topology, tuning } = workload;
-    let (needs, size) = (Needs::new(program, logic, gpu.device.limits()), workload.largest_world());
+    let needs = Needs::new(program, logic, gpu.device.limits()).with_subgroups_of(gpu);
+    let size = workload.largest_world();
     let chosen = tuning.geometry.or_else(|| tuned::best(gpu, &needs, size));
     let default = || if is_hardware { needs.for_hardware(size) } else { needs.for_software(size) };
     let geometry = match (chosen.unwrap_or_else(default), tuning.fused_steps) {

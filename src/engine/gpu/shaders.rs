@@ -2,22 +2,28 @@
 
 use super::processor::{self, GATHER_CHUNK, GROUP, TILES_IN_INVOCATION};
 use super::{circuit, lookup, wide};
-use crate::engine::packed::geometry::Geometry;
+use crate::engine::packed::geometry::{Geometry, Trade};
 use crate::engine::packed::plan::Plan;
 use crate::engine::packed::program::{Compiled, Events, Logic, Lookup};
 use crate::field::Size;
 use crate::gpu::shader::{Shader, wgsl};
 use crate::rule::chance;
+use crate::rule::circuit::chain::Chain;
 use crate::rule::tally::{MAX_COUNTERS, PlaneTest};
 
-/// A tile's flags on one side. `engine/packed/machine.rs` defines *stable* and *quiet*.
-pub(super) const STABLE: u32 = 1;
+/// A tile's flags on one side. `engine/packed/machine.rs` defines *stable*, *quiet* and *repeats*.
+///
+/// These are a set of directions, as in `work.wgsl`: those in which every cell that can reach the tile there is stable.
+pub(super) const STABLE: u32 = 0x1ff;
 /// The tile was quiet before the pass that wrote this side.
-pub(super) const WAS_QUIET: u32 = 2;
+pub(super) const WAS_QUIET: u32 = 1 << 9;
 /// A pass that computes the tile halts its batch.
-pub(super) const WATCHED: u32 = 4;
+pub(super) const WATCHED: u32 = 1 << 10;
+/// Where a second set of directions begins: those in which every such cell repeats.
+const REPEATS_SHIFT: u32 = 11;
 
-/// From this many rows per invocation, neighbours are counted along rows first. `count_ring` says why.
+/// From this many rows per invocation, neighbours are counted along rows first, as a [`Chain`] does too. `count_ring`
+/// says why.
 const ROWS_WORTH_SHARING: u32 = 4;
 
 fn base(label: &'static str, plan: &Plan) -> Shader {
@@ -40,6 +46,7 @@ fn for_pass(label: &'static str, plan: &Plan, events: &Events) -> Shader {
         .constants([
             ("SKIP", plan.skip.into()),
             ("STABLE", STABLE),
+            ("REPEATS_SHIFT", REPEATS_SHIFT),
             ("TILES_IN_GROUP", tiles_in_group),
             ("GROUPS_IN_TILE", groups_in_tile),
             ("DEAD_SIDES", dead_sides.into()),
@@ -86,7 +93,10 @@ fn bit_sliced(plan: &Plan, logic: &Logic, geometry: Geometry, sweep_steps: u32) 
         Geometry::Sweep { .. } => ("sweep", sweep_steps, 1),
         Geometry::Cooperative(shape) => ("cooperative", shape.steps, shape.rows),
     };
+    let chain = circuit.as_life_like().filter(|_| rows >= ROWS_WORTH_SHARING).and_then(Chain::find);
+    let circuit = chain.map_or(circuit, |chain| chain.circuit());
     let shader = with_chance(for_pass(label, plan, &events), plan)
+        .with_proved_indices()
         .constants([("STEPS", steps), ("STRIP_WORDS", words), ("QUADS", words / 4)])
         .constants([("RUN_COUNTER", events.run_counter as u32), ("MARKING_STAGE", events.marking_stage)])
         .constant("COUNT_BY_ROWS", rows >= ROWS_WORTH_SHARING)
@@ -104,7 +114,8 @@ fn bit_sliced(plan: &Plan, logic: &Logic, geometry: Geometry, sweep_steps: u32) 
         .constants([
             ("ROWS", shape.rows),
             ("DOWN", shape.down),
-            ("AREAS", 1 + u32::from(shape.double_buffered)),
+            ("AREAS", shape.trade.areas()),
+            ("SHUFFLES", (shape.trade == Trade::Shuffles).into()),
         ])
         .constant("SEEN_PLANES", circuit::seen_planes(&circuit))
         .include(wgsl!("step/ghosts.wgsl"))

@@ -3,10 +3,11 @@
 use super::circuit::seen_planes;
 use crate::engine::Tuning;
 use crate::engine::packed::costs::Costs;
-use crate::engine::packed::geometry::{Cooperative, Geometry};
+use crate::engine::packed::geometry::{Cooperative, Geometry, Trade};
 use crate::engine::packed::program::{Compiled, Logic, Program};
 use crate::field::Size;
 use crate::field::layout::GHOST_WIDTH;
+use crate::gpu::Gpu;
 use crate::setup::Setup;
 
 /// The longest pass that the ghost cells allow.
@@ -49,6 +50,8 @@ pub(crate) struct Needs {
     /// The most steps in a pass.
     steps: u32,
     limits: wgpu::Limits,
+    /// The fewest and the most invocations in a subgroup, if the device has shuffles.
+    subgroup_sizes: Option<[u32; 2]>,
 }
 
 impl Needs {
@@ -68,6 +71,17 @@ impl Needs {
             gates: circuit.cost().max(1),
             steps: if program.has_draws { 1 } else { STEPS },
             limits,
+            subgroup_sizes: None,
+        }
+    }
+
+    /// Allows the shapes with shuffles, if this device has those.
+    pub fn with_subgroups_of(self, gpu: &Gpu) -> Self {
+        let (info, has_shuffles) =
+            (gpu.adapter.get_info(), gpu.device.features().contains(wgpu::Features::SUBGROUP));
+        Self {
+            subgroup_sizes: has_shuffles.then_some([info.subgroup_min_size, info.subgroup_max_size]),
+            ..self
         }
     }
 
@@ -80,12 +94,16 @@ impl Needs {
                 let limits = &self.limits;
                 let most =
                     limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x);
+                let fills_subgroups = |[fewest, most]: [u32; 2]| {
+                    fewest.is_multiple_of(down) && (down * across).is_multiple_of(most)
+                };
                 [4, 8].contains(&words)
                     && is_within(rows, 16)
                     // The first few invocations clear the counts of events.
                     && (4..=most).contains(&down)
                     && is_within(across, most / down)
                     && self.workgroup_bytes(shape) <= limits.max_compute_workgroup_storage_size
+                    && (shape.trade != Trade::Shuffles || self.subgroup_sizes.is_some_and(fills_subgroups))
             }
         };
         is_built
@@ -97,20 +115,20 @@ impl Needs {
     fn workgroup_bytes(&self, shape: Cooperative) -> u32 {
         /// For the workgroup's counts of events.
         const OTHER_BYTES: u32 = 16;
-        let traded_rows = 2 * (1 + u32::from(shape.double_buffered)) * shape.down * shape.across;
+        let traded_rows = 2 * shape.trade.areas() * shape.down * shape.across;
         traded_rows * self.seen_planes * shape.words * 4 + OTHER_BYTES
     }
 
     /// The shape with these blocks in the widest workgroup that the device allows, up to `most_across` tiles.
     fn widest(&self, [words, rows, down]: [u32; 3], most_across: u32) -> Option<Cooperative> {
         let shape =
-            |across| Cooperative { words, rows, down, across, steps: self.steps, double_buffered: false };
+            |across| Cooperative { words, rows, down, across, steps: self.steps, trade: Trade::OneArea };
         (1..=most_across).rev().map(shape).find(|&shape| self.allow(Geometry::Cooperative(shape)))
     }
 
     /// Saves a barrier per step, if that still leaves workgroup memory for several workgroups at once.
     fn with_spare_memory(&self, shape: Cooperative) -> Geometry {
-        let doubled = Cooperative { double_buffered: true, ..shape };
+        let doubled = Cooperative { trade: Trade::TwoAreas, ..shape };
         let is_cheap =
             self.workgroup_bytes(doubled) <= 17 << 10 && self.allow(Geometry::Cooperative(doubled));
         Geometry::Cooperative(if is_cheap { doubled } else { shape })
@@ -166,16 +184,25 @@ impl Needs {
     pub fn candidates(&self, size: Size) -> Vec<Geometry> {
         let mut candidates = vec![self.for_hardware(size), self.for_software(size)];
         let blocks = BLOCKS.into_iter().chain([[4, 4, 128], [8, 2, 128], [4, 8, 32], [4, 16, 32]]);
-        for block @ [words, rows, down] in blocks {
-            if words * rows * self.held_planes <= 2 * REGISTER_WORDS
+        let may_pay = |words: u32, rows: u32| {
+            words * rows * self.held_planes <= 2 * REGISTER_WORDS
                 && words * rows * self.gates <= 2 * LOOP_GATES
-            {
+        };
+        for block @ [words, rows, down] in blocks {
+            if may_pay(words, rows) {
                 let shapes =
                     [GROUP, 2 * GROUP].into_iter().filter_map(|group| self.widest(block, group / down));
                 let both =
-                    |shape| [false, true].map(|double_buffered| Cooperative { double_buffered, ..shape });
+                    |shape| [Trade::OneArea, Trade::TwoAreas].map(|trade| Cooperative { trade, ..shape });
                 candidates.extend(shapes.flat_map(both).map(Geometry::Cooperative));
             }
+        }
+        if let Some([down, _]) = self.subgroup_sizes {
+            let blocks =
+                [[8, 8], [4, 16], [4, 8], [4, 4]].into_iter().filter(|&[words, rows]| may_pay(words, rows));
+            let (across, steps, trade) = (GROUP / down, self.steps, Trade::Shuffles);
+            let shapes = blocks.map(|[words, rows]| Cooperative { words, rows, down, across, steps, trade });
+            candidates.extend(shapes.map(Geometry::Cooperative));
         }
         let sweeps = [(16, 3), (32, 3), (64, 5), (128, 7), (256, 15)].into_iter();
         let short_enough = sweeps.filter(|&(_, steps)| steps * self.gates <= LOOP_GATES);

@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::engine::packed::machine::Pass;
 use crate::error::{Error, Result};
 use crate::gpu::Readback;
 use crate::platform::Submission;
@@ -57,8 +58,9 @@ impl Status {
 /// A status that is being read while the next batch runs.
 pub(super) struct PendingStatus {
     pub readback: Readback,
-    /// The number of passes that it should report, and the `turn` of the last one.
+    /// The number of passes that it should report, and the last one with its `turn`.
     pub passes: u32,
+    pub last: Pass,
     pub turn: u32,
 }
 
@@ -69,6 +71,8 @@ pub(super) struct StatusTracker {
     pub passes: u32,
     /// The number of passes at the last readback.
     confirmed: Cell<u32>,
+    /// The tiles that had been computed by then. Its low 32 bits are the device's count.
+    pub tiles_computed: Cell<u64>,
     pub pending: Option<PendingStatus>,
     pub last_batch: Option<Submission>,
 }
@@ -76,7 +80,11 @@ pub(super) struct StatusTracker {
 impl StatusTracker {
     /// Checks a status that was read after the last batch.
     pub fn confirm(&self, status: &Status) -> Result<()> {
-        status.confirm(self.passes).map(|()| self.confirmed.set(self.passes))
+        status.confirm(self.passes)?;
+        self.confirmed.set(self.passes);
+        self.tiles_computed
+            .update(|tiles| tiles + u64::from(status.tiles_finished.wrapping_sub(tiles as u32)));
+        Ok(())
     }
 
     pub fn has_unconfirmed_passes(&self) -> bool {

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Deref, DerefMut};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::growing::{Growing, check_fit};
+use super::dense::{Dense, check_fit};
 use super::hashed::Hashed;
 use super::race::{Race, Verdict};
 use super::shape::Shape;
@@ -39,7 +39,7 @@ pub(super) struct Auto {
 }
 
 enum Active {
-    Dense(Growing),
+    Dense(Box<Dense>),
     Hash(Box<Hashed>),
 }
 
@@ -48,7 +48,7 @@ impl Deref for Active {
 
     fn deref(&self) -> &Self::Target {
         match self {
-            Self::Dense(engine) => engine,
+            Self::Dense(engine) => &**engine,
             Self::Hash(engine) => &**engine,
         }
     }
@@ -57,7 +57,7 @@ impl Deref for Active {
 impl DerefMut for Active {
     fn deref_mut(&mut self) -> &mut Self::Target {
         match self {
-            Self::Dense(engine) => engine,
+            Self::Dense(engine) => &mut **engine,
             Self::Hash(engine) => &mut **engine,
         }
     }
@@ -78,9 +78,8 @@ impl Auto {
         };
         let start = |on_hash: bool| match on_hash {
             true => Ok((Active::Hash(Box::new(Hashed::new(&setup)?)), None)),
-            false => {
-                Growing::new(bounded.clone(), &setup).map(|(engine, note)| (Active::Dense(engine), note))
-            }
+            false => Dense::new(bounded.clone(), &setup)
+                .map(|(engine, note)| (Active::Dense(Box::new(engine)), note)),
         };
         let (active, note) = start(prefers_hash).or_else(|cause| start(!prefers_hash).map_err(|_| cause))?;
         let (race, counting) = (Race::new(), Shared::default());
@@ -93,8 +92,8 @@ impl Auto {
 
     /// Moves the cells to the other engine. A failure changes nothing.
     fn hand_over(&mut self) -> Result<()> {
-        if self.is_hash() {
-            self.bounds(0)?.map_or(Ok(()), |bounds| check_fit(&self.bounded, self.shape, bounds))?;
+        if let Some(tree) = self.tree() {
+            check_fit(&self.bounded, self.shape, self.rule(), tree)?;
         } else {
             // Reading the cells costs their area, which is wasted on a rule that HashLife refuses whatever they are.
             hash::check(&stand_in(self.rule(), self.step()), [self.background()].into_iter().collect())?;
@@ -113,7 +112,7 @@ impl Auto {
 
     fn other_engine(&mut self, setup: &Setup) -> Result<Active> {
         Ok(match self.waiting.take() {
-            _ if self.is_hash() => Active::Dense(Growing::new(self.bounded.clone(), setup)?.0),
+            _ if self.is_hash() => Active::Dense(Box::new(Dense::new(self.bounded.clone(), setup)?.0)),
             Some(mut hashed) => hashed.resume(setup).map(|()| Active::Hash(hashed))?,
             None => Active::Hash(Box::new(Hashed::new(setup)?)),
         })
@@ -223,7 +222,7 @@ impl Engine for Auto {
 
     fn paint(&mut self, world: u32, runs: &[CellRun]) -> Result<()> {
         if let Active::Dense(dense) = &self.active
-            && let stored = dense.stored()
+            && let Some(stored) = dense.rectangle()
             && is_vast(runs.iter().map(|run| run.area()).fold(stored, Area::union), stored.cells() / 16)
         {
             self.give_way();

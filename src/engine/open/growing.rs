@@ -19,10 +19,10 @@ use crate::field::{
 };
 use crate::memory::ensure_room;
 use crate::rule::Rule;
-use crate::setup::{PlaneCells, Setup};
+use crate::setup::Setup;
 
 /// Up to this many cells within its bounds, a pattern runs on the CPU under `auto`, and no GPU is opened for it.
-const SMALL_PLANE_CELLS: u128 = 1 << 22;
+pub(super) const SMALL_PLANE_CELLS: u128 = 1 << 22;
 
 pub(super) struct Growing {
     bounded: Arc<Bounded>,
@@ -43,16 +43,14 @@ struct Placement {
 }
 
 impl Growing {
-    /// Also gives the note on why `auto` took the CPU.
-    pub fn new(bounded: Arc<Bounded>, setup: &Setup) -> Result<(Self, Option<String>)> {
+    /// An engine that holds `cells`. All else comes from `setup`. Also gives the note on why `auto` took the CPU.
+    pub fn new(
+        bounded: Arc<Bounded>,
+        setup: &Setup,
+        cells: &Arc<CompactCells>,
+    ) -> Result<(Self, Option<String>)> {
         let shape = Shape::of(setup);
-        if let Some(PlaneCells::Tree(cells)) = &setup.plane
-            && let Some(bounds) = cells.tree().bounds()
-        {
-            check_fit(&bounded, shape, bounds)?;
-        }
-        let cells = setup.compact_cells()?;
-        let (Selected { engine, note, .. }, placement) = build(&bounded, shape, setup, &cells, None, 0)?;
+        let (Selected { engine, note, .. }, placement) = build(&bounded, shape, setup, cells, None, 0)?;
         Ok((Self { bounded, shape, inner: engine, placement, safe_until: 0, moves: 0 }, note))
     }
 

@@ -1,19 +1,22 @@
 //! Worlds with no sides: the open plane, and tubes.
 //!
-//! Two engines can hold one. `growing` keeps it on a bounded engine with enough margin, and `hashed` on HashLife.
-//! `auto` moves it between the two, as `race` decides.
+//! Two engines can hold one: `dense` stores its cells one by one, and `hashed` keeps it on HashLife. `auto` moves it
+//! between the two, as `race` decides. `dense` in turn has two stores: `paged` keeps the pages in use, and `growing`
+//! keeps one rectangle with enough margin on a bounded engine.
 
 mod auto;
+mod dense;
 mod growing;
 mod hashed;
 mod margin;
+mod paged;
 mod race;
 mod shape;
 
 use std::sync::Arc;
 
 use auto::Auto;
-use growing::Growing;
+use dense::Dense;
 use hashed::Hashed;
 
 use super::bounded::{Bounded, Selected};
@@ -33,6 +36,6 @@ pub(super) fn select(bounded: Arc<Bounded>, setup: &Setup) -> Result<Selected> {
     Ok(match bounded.wanted() {
         Backend::Hash => selected((Hashed::new(setup)?, None)),
         Backend::Auto if may_hash => selected(Auto::new(bounded, setup)?),
-        _ => selected(Growing::new(bounded, setup)?),
+        _ => selected(Dense::new(bounded, setup)?),
     })
 }

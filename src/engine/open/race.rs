@@ -4,6 +4,9 @@
 //! *leader* steps the run, and earns the other engine a share of its time. When that covers a *trial* and the cost of
 //! moving the cells, the other takes over, and stays if it is faster. Its steps count either way. Each trial is twice
 //! as long as the last, since HashLife gets faster as it learns, and so that there are few.
+//!
+//! HashLife forgets what it has learnt when it loses, so one long trial is worth more than several short ones. It is
+//! therefore lent its share of the time that the dense engine would still need, and spends all of that at once.
 
 /// Seconds in the first trial.
 const FIRST_TRIAL: f64 = 0.01;
@@ -14,11 +17,11 @@ const WINNING_RATIO: f64 = 1.2;
 
 /// The share of the leader's time that is spent on trials of a dense engine, whose speed shows at once.
 const DENSE_SHARE: f64 = 1.0 / 8.0;
-/// The share for trials of HashLife, when the dense engine will soon be done anyway.
-const NEAR_HASH_SHARE: f64 = 1.0 / 32.0;
-/// The share when the dense engine needs [`FAR`] times as long as a trial to finish, so that there is much to gain.
-const FAR_HASH_SHARE: f64 = 1.0;
-const FAR: f64 = 40.0;
+/// The share for trials of HashLife.
+const HASH_SHARE: f64 = 1.0 / 32.0;
+/// HashLife is lent no more seconds than this, or than the leader has had so far. A run may settle or be stopped long
+/// before its last step.
+const FIRST_LOAN: f64 = 0.5;
 
 /// What the engine that is stepping should do after a lap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,8 +38,8 @@ pub(super) struct Race {
     trial_length: f64,
     /// The time that trials may take. It is negative after one that took longer than was expected.
     credit: f64,
-    /// What moving the cells there and back was last estimated to take.
-    moving_time: f64,
+    /// The time that leaders have had.
+    leading_time: f64,
     trial: Option<Trial>,
 }
 
@@ -49,7 +52,7 @@ struct Trial {
 
 impl Race {
     pub fn new() -> Self {
-        Self { steps: 0, time: 0.0, trial_length: FIRST_TRIAL, credit: 0.0, moving_time: 0.0, trial: None }
+        Self { steps: 0, time: 0.0, trial_length: FIRST_TRIAL, credit: 0.0, leading_time: 0.0, trial: None }
     }
 
     pub fn is_trial(&self) -> bool {
@@ -90,24 +93,24 @@ impl Race {
             self.end_trial();
             return if has_won { Verdict::Stay } else { Verdict::HandOver };
         }
-        let cost = self.trial_length + self.moving_time;
-        let is_far = steps_left as f64 > rate * FAR * cost;
-        let hash_share = if is_far { FAR_HASH_SHARE } else { NEAR_HASH_SHARE };
-        self.credit += time * if is_hash { DENSE_SHARE } else { hash_share };
-        if self.credit < self.trial_length {
+        self.leading_time += time;
+        self.credit += time * if is_hash { DENSE_SHARE } else { HASH_SHARE };
+        let loan = (steps_left as f64 / rate * HASH_SHARE).min(self.leading_time.max(FIRST_LOAN));
+        let budget = self.credit + if is_hash { 0.0 } else { loan };
+        if budget < self.trial_length {
             return Verdict::Stay;
         }
         let Some(moving_time) = moving_time() else {
             self.end_trial();
             return Verdict::Stay;
         };
-        self.moving_time = moving_time;
-        if self.credit < self.trial_length + moving_time {
-            // Estimating the cost of a move takes time too. A longer trial needs more credit, which puts off the
+        if budget < self.trial_length + moving_time {
+            // Estimating the cost of a move takes time too. A longer trial needs a larger budget, which puts off the
             // next estimate.
-            self.trial_length = self.trial_length.max(self.credit.min(moving_time / 4.0) * 1.5);
+            self.trial_length = self.trial_length.max(budget.min(moving_time / 4.0) * 1.5);
             return Verdict::Stay;
         }
+        self.trial_length = budget - moving_time;
         self.trial = Some(Trial { rate_to_beat: rate, laps_left: TRIAL_LAPS });
         Verdict::HandOver
     }
@@ -150,6 +153,13 @@ mod tests {
             let time = time_of(seconds * 1e4, true, 1e4, |_| 200.0, moving);
             assert!(time < 2.0 * seconds + 1.0, "{time} in place of {seconds}");
         }
+    }
+
+    #[test]
+    fn a_run_that_only_hashlife_can_finish_costs_little_more_than_on_hashlife() {
+        let learning = |time: f64| if time < 0.15 { 1e3 } else { 1e9 };
+        let time = time_of(1e7, false, 5e4, learning, 0.02);
+        assert!(time < 0.3, "{time}");
     }
 
     #[test]

@@ -35,8 +35,30 @@ pub(crate) struct Cooperative {
     pub across: u32,
     /// The most steps between loading a tile and storing it. As many rows above and below it are margin.
     pub steps: u32,
-    /// Whether rows are traded through two areas of workgroup memory in turn, which saves a barrier in each step.
-    pub double_buffered: bool,
+    pub trade: Trade,
+}
+
+/// How the invocations that share a tile hand each other their first and last rows in each step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Trade {
+    /// Through one area of workgroup memory, which takes two barriers.
+    OneArea,
+    /// Through two areas in turn, which takes one barrier.
+    TwoAreas,
+    /// By shuffles within a subgroup, which takes none. But a tile can then have no more invocations than a subgroup.
+    Shuffles,
+}
+
+impl Trade {
+    /// The areas of workgroup memory that it needs.
+    pub fn areas(self) -> u32 {
+        match self {
+            Self::Shuffles => 0,
+            Self::OneArea => 1,
+            Self::TwoAreas => 2,
+        }
+    }
 }
 
 impl Geometry {
@@ -82,10 +104,10 @@ impl fmt::Display for Geometry {
             Self::Sweep { tile_rows, across, steps } => {
                 write!(f, "sweep, {tile_rows} rows, {across} invocations, {steps} steps")
             }
-            Self::Cooperative(Cooperative { words, rows, down, across, steps, double_buffered }) => write!(
+            Self::Cooperative(Cooperative { words, rows, down, across, steps, trade }) => write!(
                 f,
                 "cooperative, {words} words by {rows} rows, {across}x{down} invocations, {steps} steps, {}",
-                if double_buffered { "1 barrier" } else { "2 barriers" }
+                ["shuffles", "2 barriers", "1 barrier"][trade.areas() as usize]
             ),
         }
     }

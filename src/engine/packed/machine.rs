@@ -6,13 +6,18 @@
 //!
 //! # Skipping
 //!
-//! A tile is *stable* if it equals itself two steps before. It is *quiet* if it and every tile within the
-//! layout's ghost width of it are stable: it then repeats with period 2 for a whole pass. A tile that is quiet before
-//! this pass, and was quiet before the last one, has the right cells in the back already, and is skipped. That holds
-//! whatever the lengths of the two passes.
+//! A machine skips *pieces* of the field: whole tiles on a GPU, and small parts of tiles on the CPU. A piece is *stable*
+//! if it equals itself two steps before. It is *quiet* if it and all cells within the pass's reach of it are stable: it
+//! then repeats with period 2 for the whole pass. A piece that is quiet before this pass, and was quiet before the last
+//! one, has the right cells in the back already, and is skipped. That holds whatever the lengths of the two passes.
 //!
-//! A tile is not stable after a pass in which it deferred a cell, or in which a chance could act on one, whatever was
-//! drawn. So the two steps that a skipped tile repeats were both certain.
+//! A piece is not stable after a pass in which it deferred a cell, or in which a chance could act on one, whatever was
+//! drawn. So the two steps that a skipped piece repeats were both certain.
+//!
+//! While passes keep one length, more can be skipped. A piece *repeats* if it equals itself two passes before. If it
+//! and all cells within reach do, then the pass would do what the pass before last did, whose result is still in the
+//! back. With 15 steps in a pass, that lets every period sleep that divides 30. A pass makes only one of the two
+//! comparisons, so what is computed while passes look for repeats counts as neither stable nor quiet afterwards.
 
 use std::sync::Arc;
 
@@ -22,6 +27,7 @@ use super::plan::{Plan, Processor};
 use crate::engine::{Planes, Traffic};
 use crate::error::Result;
 use crate::field::layout::{Layout, Region, WordRange};
+use crate::field::pages::Pages;
 use crate::field::{Formula, Place, Size};
 use crate::rule::Tally;
 use crate::rule::chance::Draws;
@@ -42,6 +48,9 @@ pub(crate) trait Storage: Send + Sized + 'static {
 
     /// Adds empty worlds, which are awake. A failure changes nothing.
     fn grow(&mut self, sizes: &[Size]) -> Result<()>;
+
+    /// Tells where the worlds lie, which are then the pages of an open plane. Only the CPU is given any.
+    fn set_pages(&mut self, _: Pages) {}
 
     /// The words of each region in turn.
     fn read(&self, side: Side, regions: &[Region]) -> Result<Vec<u32>>;
@@ -83,10 +92,8 @@ pub(crate) trait Machine: Storage {
         Ok(())
     }
 
-    /// All that has passed between the host and a device.
-    fn traffic(&self) -> Traffic {
-        Traffic::default()
-    }
+    /// All that has been computed, and that has passed between the host and a device.
+    fn traffic(&self) -> Traffic;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -130,8 +137,8 @@ pub(crate) struct Batch<'a> {
     pub passes: &'a [Pass],
     /// Whether to wait for a device to tell how the batch ended. That is needed if a pass could halt it.
     pub is_awaited: bool,
-    /// Whether [`BatchEnd::is_settled`] is worth a readback that overlaps the next batch.
-    pub asks_if_settled: bool,
+    /// Whether [`BatchEnd::period`] is worth a readback that overlaps the next batch.
+    pub asks_for_period: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,11 +146,29 @@ pub(crate) struct Pass {
     pub steps: u32,
     /// The number of the rule's stage.
     pub stage: u32,
-    /// Whether the pass can tell which tiles are stable. A pass of several steps always can. A pass of one step
-    /// compares its result with the back, which must then hold the step before the front.
-    pub finds_stable: bool,
+    pub finds: Finding,
+    /// Whether it skips what repeats, in place of what is quiet. Both it and the last pass then find repeats.
+    pub skips_repeats: bool,
     /// The draws of its step, if the kernel has any. Such a pass takes only one step.
     pub draws: Draws,
+}
+
+impl Pass {
+    /// A period of the field, if the pass finds nothing to compute.
+    pub fn period(self) -> u32 {
+        if self.skips_repeats { 2 * self.steps } else { 2 }
+    }
+}
+
+/// What a pass finds out about the pieces that it computes. `shaders/step/work.wgsl` has the same numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Finding {
+    /// It takes one step, and the back does not hold the step before the front.
+    Nothing = 0,
+    /// Which are stable. A pass of one step compares its result with the back.
+    Stable = 1,
+    /// Which repeat. It compares its result with the back, so it must be as long as the last pass.
+    Repeats = 2,
 }
 
 /// How a batch ended. It halts after any pass that leaves work to the host.
@@ -155,8 +180,8 @@ pub(crate) struct BatchEnd {
     pub deferred: Vec<CellMask>,
     /// The watched tiles that it computed.
     pub watched: Vec<u32>,
-    /// Whether a pass is known to have skipped every tile. A device may tell that only a batch later.
-    pub is_settled: bool,
+    /// The [`Pass::period`] of a pass that is known to have skipped everything. A device may tell that only a batch later.
+    pub period: Option<u32>,
 }
 
 /// Some of 32 cells in a row. `first` is a multiple of 32 cells from the left.

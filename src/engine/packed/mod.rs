@@ -69,6 +69,15 @@ impl<M: Machine> Packed<M> {
         })
     }
 
+    pub fn program(&self) -> &Program {
+        &self.store.plan.program
+    }
+
+    /// Lets the caller change the machine, as an edit would.
+    pub fn edit_machine(&mut self, change: impl FnOnce(&mut M) -> Result<()>) -> Result<()> {
+        self.edit(|engine| change(&mut engine.store.machine))
+    }
+
     fn cell_count(&self) -> Result<&CellCount> {
         match self.cell_count.get() {
             Some(cell_count) => Ok(cell_count),
@@ -117,6 +126,7 @@ impl<M: Machine> Packed<M> {
                 };
                 store.fill(world, |bands| bands.iter().map(|&band| read(band)).collect())?;
             }
+            old.machine.planes().pages.into_iter().for_each(|pages| store.machine.set_pages(pages.clone()));
         }
         self.store = store;
         Ok(())
@@ -261,7 +271,7 @@ impl<M: Machine> Engine for Packed<M> {
     }
 
     fn traffic(&self) -> Traffic {
-        self.stepper.traffic()
+        Traffic { cell_steps: self.store.machine.traffic().cell_steps, ..self.stepper.traffic() }
     }
 
     fn kernel(&self) -> String {

@@ -7,6 +7,7 @@ use crate::engine::Tuning;
 use crate::error::Result;
 use crate::field::layout::{GHOST_WIDTH, Tiling};
 use crate::field::{Point, Size, Topology};
+use crate::rule::tally::Counter;
 
 #[derive(Debug)]
 pub(crate) struct Plan {
@@ -102,7 +103,7 @@ impl Plan {
             .map_or(tiling.tile_rows, |rows| rows.clamp(tiling.ghost_width, tiling.tile_rows));
         tiling.buffer_words = tuning.buffer_words.unwrap_or(tiling.buffer_words);
         // Drawing takes far longer than loading and storing, so a fused pass would only add draws for its ghost cells.
-        if !topology.is_plain() || program.has_draws {
+        if topology.has_odd_seams() || program.has_draws {
             pace.fused_steps = 1;
         }
         Self {
@@ -117,6 +118,14 @@ impl Plan {
             skip,
             is_cautious: tuning.is_cautious,
         }
+    }
+
+    /// Whether passes may skip what repeats. The events of a skipped pass would go uncounted, and the rounds of a
+    /// resident world overwrite the back before they could compare with it.
+    pub fn may_skip_repeats(&self) -> bool {
+        let counts_events =
+            |counter: &Counter| matches!(counter, Counter::EventsInStep | Counter::EventsInRun);
+        self.skip && !self.is_resident() && !self.program.counters.iter().any(counts_events)
     }
 
     /// Whether a pass takes several rounds of the kernel, over a world that one workgroup holds.

@@ -95,7 +95,7 @@ impl Program {
         let Algorithm::Matcher(rules_file) = self.rule.algorithm() else { return self };
         let mut sizes = sizes.iter().chain(&rules_file.file_settings().world);
         let is_narrow = sizes.any(|size| size.width.min(size.height) == 1);
-        if (is_narrow || !topology.is_plain()) && rules_file.looks_for_itself_in_the_ring() {
+        if (is_narrow || topology.has_odd_seams()) && rules_file.looks_for_itself_in_the_ring() {
             let compiled = Compiled::Lookup(Lookup::Levels(Levels::deferring()));
             return Self { compiled, can_defer: true, keeps_background: false, ..self };
         }

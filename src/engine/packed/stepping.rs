@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::fallback::{self, Resolved};
-use super::machine::{Batch, BatchEnd, Flag, MAX_PASSES, Machine, Pass, Side};
+use super::machine::{Batch, BatchEnd, Finding, Flag, MAX_PASSES, Machine, Pass, Side};
 use super::seams::SeamCopies;
 use super::store::Store;
 use super::wormhole_watch::{Trace, WormholeWatch};
@@ -18,6 +18,22 @@ use crate::rule::resolve::Changes;
 const STEPS_WORTH_ASKING: u64 = 1024;
 /// A long run begins with batches this short, so that it soon learns of a field that has settled.
 const FIRST_PASSES: u64 = 32;
+/// The passes that it takes to find that a field is quiet, when nothing is known to be stable.
+const PASSES_TO_SETTLE: u64 = 3;
+
+/// What is known of the future of a field that is left alone.
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Unknown,
+    /// It has this period, so whole periods need not be computed. But it may have settled too, which the steps up to
+    /// `settles_by` will show.
+    Periodic {
+        period: u64,
+        settles_by: u64,
+    },
+    /// It has period 2.
+    Settled,
+}
 
 /// Where a run stands, and what its next pass needs to know of the last one.
 pub(super) struct Stepper {
@@ -26,9 +42,9 @@ pub(super) struct Stepper {
     max_worlds: u32,
     watch: WormholeWatch,
     seam_copies: Option<SeamCopies>,
-    /// Whether the back holds the step just before the front.
-    back_is_previous: bool,
-    is_settled: bool,
+    /// The pass that led from the back to the front, unless an edit has come since.
+    last_pass: Option<Pass>,
+    fate: Fate,
     /// The passes after a halt are wasted. So this falls to 1 at a halt, and doubles with each batch that has none.
     passes_to_risk: usize,
     traffic: Traffic,
@@ -42,8 +58,8 @@ impl Stepper {
             max_worlds,
             watch: WormholeWatch::default(),
             seam_copies: None,
-            back_is_previous: false,
-            is_settled: false,
+            last_pass: None,
+            fate: Fate::Unknown,
             passes_to_risk: MAX_PASSES,
             traffic: Traffic::default(),
         }
@@ -64,7 +80,7 @@ impl Stepper {
     }
 
     pub fn is_settled(&self) -> bool {
-        self.is_settled
+        self.fate == Fate::Settled
     }
 
     pub fn traffic(&self) -> Traffic {
@@ -73,7 +89,7 @@ impl Stepper {
 
     /// Prepares for an edit. The back, the seams' ghost cells and sleeping wormholes can then no longer be trusted.
     pub fn expect_edit<M: Machine>(&mut self, store: &mut Store<M>) -> Result<()> {
-        (self.back_is_previous, self.is_settled, self.seam_copies) = (false, false, None);
+        (self.last_pass, self.fate, self.seam_copies) = (None, Fate::Unknown, None);
         std::mem::take(&mut self.watch).dismiss(store)
     }
 
@@ -93,12 +109,21 @@ impl Stepper {
         store: &mut Store<M>,
         run: Range<u64>,
     ) -> Result<()> {
-        if self.is_settled {
-            if (run.end - self.step) % 2 == 1 {
-                store.machine.swap_sides();
+        let (left, mut run) = (run.end - self.step, run);
+        match self.fate {
+            Fate::Settled => {
+                if left % 2 == 1 {
+                    store.machine.swap_sides();
+                }
+                self.step = run.end;
+                return Ok(());
             }
-            self.step = run.end;
-            return Ok(());
+            Fate::Periodic { settles_by, .. } if self.step < settles_by => run.end = run.end.min(settles_by),
+            Fate::Periodic { period, .. } if left >= period => {
+                self.step = run.end - left % period;
+                return Ok(());
+            }
+            Fate::Periodic { .. } | Fate::Unknown => {}
         }
         let before = store.machine.traffic();
         let result = self.run_batch(processor, store, run);
@@ -112,7 +137,7 @@ impl Stepper {
         store: &mut Store<M>,
         run: Range<u64>,
     ) -> Result<()> {
-        let copies_seams = !store.plan.topology.is_plain();
+        let copies_seams = store.plan.topology.has_odd_seams();
         if copies_seams {
             self.seam_copies
                 .get_or_insert_with(|| SeamCopies::new(store.layout()))
@@ -120,13 +145,13 @@ impl Stepper {
         }
         self.watch.before_pass(store, &self.wormholes, self.step)?;
 
-        let asks_if_settled = store.plan.skip && run.end - self.step > STEPS_WORTH_ASKING;
+        let asks_for_period = store.plan.skip && run.end - self.step > STEPS_WORTH_ASKING;
         let passes = if copies_seams || self.watch.needs_single_steps() {
             self.plan_passes(store, self.step + 1, 1)
         } else {
             let pace = store.plan.pace;
             let mut most = (pace.cells_in_batch / store.layout().tiled_cells()).max(1);
-            if asks_if_settled {
+            if asks_for_period {
                 most = most.min(((self.step - run.start) / u64::from(pace.fused_steps)).max(FIRST_PASSES));
             }
             self.plan_passes(store, run.end, most.min(self.passes_to_risk as u64) as usize)
@@ -134,43 +159,56 @@ impl Stepper {
         let may_halt = store.plan.program.can_defer || self.watch.is_watching();
         // Copying ghost cells counts as a write, which discards a status that is read back a batch late. So such a
         // field waits for the status now and then, to learn whether it has settled.
-        let is_awaited =
-            may_halt || (copies_seams && asks_if_settled && self.step.is_multiple_of(FIRST_PASSES));
-        let asks_if_settled = asks_if_settled && !copies_seams;
-        let ended = store.machine.run(Batch { passes: &passes, is_awaited, asks_if_settled })?;
+        let is_awaited = may_halt
+            || (copies_seams && asks_for_period && self.step.is_multiple_of(FIRST_PASSES))
+            || matches!(self.fate, Fate::Periodic { settles_by, .. } if self.step < settles_by);
+        let asks_for_period = asks_for_period && !copies_seams;
+        let ended = store.machine.run(Batch { passes: &passes, is_awaited, asks_for_period })?;
 
         let (last, earlier) = passes[..ended.passes].split_last().expect("a batch runs at least one pass");
         self.step += earlier.iter().map(|pass| u64::from(pass.steps)).sum::<u64>();
         let halted = !ended.deferred.is_empty() || !ended.watched.is_empty();
         self.passes_to_risk = if halted { 1 } else { (2 * self.passes_to_risk).min(MAX_PASSES) };
-        let is_settled = ended.is_settled;
+        let period = ended.period;
         if let Err(error) = self.finish_pass(processor, store, ended) {
             // The back still holds the field from before this pass.
             store.machine.swap_sides();
-            (self.watch, self.seam_copies, self.back_is_previous) = (WormholeWatch::default(), None, false);
+            (self.watch, self.seam_copies, self.last_pass) = (WormholeWatch::default(), None, None);
             return store.machine.flag(Flag::Reset).and(Err(error));
         }
         self.step += u64::from(last.steps);
-        self.back_is_previous = last.steps == 1;
-        self.is_settled = is_settled && !self.watch.needs_single_steps();
+        self.last_pass = Some(*last);
+        match period.filter(|_| !self.watch.needs_single_steps()) {
+            Some(2) => self.fate = Fate::Settled,
+            Some(period) if self.fate == Fate::Unknown => {
+                let settles_by =
+                    self.step.saturating_add(PASSES_TO_SETTLE * u64::from(store.plan.pace.fused_steps));
+                self.fate = Fate::Periodic { period: period.into(), settles_by };
+            }
+            _ => {}
+        }
         Ok(())
     }
 
     /// Up to `most` passes that lead toward step `end`.
     fn plan_passes<M: Machine>(&self, store: &Store<M>, end: u64, most: usize) -> Vec<Pass> {
-        let (mut passes, mut step, mut back_is_previous) = (Vec::new(), self.step, self.back_is_previous);
+        let (mut passes, mut step, mut last) = (Vec::new(), self.step, self.last_pass);
+        // A wormhole may sleep only while the cells that it reads have period 2.
+        let seeks_repeats =
+            store.plan.may_skip_repeats() && self.fate == Fate::Unknown && self.wormholes.is_empty();
         let seed = store.plan.program.rule.chance_seed().filter(|_| store.plan.program.has_draws);
         while step < end && passes.len() < most {
             let stage = store.plan.program.rule.family().stage_after(step);
             let steps = store.plan.pace.pass_length(stage.last_step.min(end) - step);
             let draws = seed.map_or_else(Draws::default, |seed| Draws::of_step(seed, step));
-            passes.push(Pass {
-                steps,
-                stage: stage.number,
-                finds_stable: steps > 1 || back_is_previous,
-                draws,
-            });
-            back_is_previous = steps == 1;
+            let is_as_long = last.is_some_and(|last| last.steps == steps);
+            let finds = match steps {
+                1 if !is_as_long => Finding::Nothing,
+                2.. if is_as_long && seeks_repeats => Finding::Repeats,
+                _ => Finding::Stable,
+            };
+            let skips_repeats = finds == Finding::Repeats && last.is_some_and(|last| last.finds == finds);
+            passes.push(*last.insert(Pass { steps, stage: stage.number, finds, skips_repeats, draws }));
             step += u64::from(steps);
         }
         passes

@@ -7,7 +7,7 @@
 //! In each plane, the 32 cells past the right side are ghosts, and the last word holds the 32 left of column 0. A slab
 //! also has [`Tiling::ghost_width`] ghost rows above and below, unless it is a whole world whose rows simply wrap.
 //!
-//! Over all this lies a grid of *tiles*, the unit of work and of skipping.
+//! Over all this lies a grid of *tiles*, the unit of work.
 
 mod tiles;
 

@@ -32,7 +32,11 @@ impl Layout {
     }
 
     pub fn slab_of_tile(&self, tile: u32) -> &Slab {
-        &self.slabs[self.slabs.partition_point(|slab| self.tiles_of(slab).end <= tile)]
+        let of_world = &self.slabs[self.slabs.partition_point(|slab| slab.first_tile <= tile) - 1];
+        match self.slabs_of(of_world.world) {
+            [only] => only,
+            slabs => &slabs[slabs.partition_point(|slab| self.tiles_of(slab).end <= tile)],
+        }
     }
 
     /// The cells that a pass over every tile computes, counting tiles at the sides as whole ones.

@@ -9,6 +9,7 @@ use crate::engine::{PlaneMemory, Planes};
 use crate::error::Result;
 use crate::field::layout::Slab;
 use crate::field::packing::pack;
+use crate::field::pages::Pages;
 use crate::field::{Area, CellKinds, Encoding, Point};
 use crate::render::scene::{Cells, Scene};
 use crate::rule::Rule;
@@ -55,7 +56,12 @@ impl Source {
             let corner = Point::new(scene.planes_corner[0], scene.planes_corner[1]);
             for (index, plan) in planes.layout.buffers.iter().enumerate() {
                 let slabs = &planes.layout.slabs[plan.slabs.start as usize..plan.slabs.end as usize];
-                let pieces = slabs.iter().filter_map(|slab| placer.piece(slab, corner));
+                let pieces = slabs.iter().filter_map(|slab| match planes.pages {
+                    Some(pages) => {
+                        placer.piece(&Slab { world: 0, ..*slab }, pages.area(slab.world)?.corner())
+                    }
+                    None => placer.piece(slab, corner),
+                });
                 match &planes.memory {
                     PlaneMemory::Device { buffers: stored, .. } => {
                         on_device.push((stored[index].clone(), pieces.collect()))
@@ -73,7 +79,9 @@ impl Source {
             }
             encoding
         };
-        if scene.field.topology().is_open() {
+        if let Cells::Planes(Planes { pages: Some(pages), .. }) = scene.cells {
+            on_host.extend(placer.between(pages));
+        } else if scene.field.topology().is_open() {
             on_host.extend(placer.rest());
         }
         Ok(Gathered { encoding, on_device, on_host, words: &self.words })
@@ -161,6 +169,15 @@ impl Placer<'_> {
         self.placed
             .map_or(vec![covered], |placed| covered.without(placed))
             .into_iter()
+            .map(|area| self.blank(0, area))
+    }
+
+    /// As [`Self::rest`], for a plane whose pieces are pages.
+    fn between(&self, pages: &Pages) -> impl Iterator<Item = Piece> {
+        let covered = self.coverage.area(0);
+        let slots = pages.grid.slots_in(covered).filter(|&slot| pages.in_slot(slot).is_none());
+        slots
+            .filter_map(move |slot| pages.grid.area(slot).intersection(covered))
             .map(|area| self.blank(0, area))
     }
 

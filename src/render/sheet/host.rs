@@ -41,6 +41,12 @@ struct Row<'a> {
     texels: &'a mut [u32],
 }
 
+impl HostTexels {
+    pub fn texels(&self) -> &[u32] {
+        &self.texels
+    }
+}
+
 impl Texels for HostTexels {
     type Memory<'a> = HostMemory<'a>;
 

@@ -7,6 +7,7 @@
 //! | --- | --- | --- |
 //! | bit planes on the device | by compute shaders (`device`) | a `pyramid` is kept, and only changed tiles are read |
 //! | bit planes on the host | on all cores (`host`) | likewise, and only changed rows are sent |
+//! | the pages of an open plane | likewise, and then put together (`paged`) | likewise, but all in sight is sent |
 //! | a quadtree | from its nodes (`tree`) | the mean of each node is kept |
 //! | only its cells | by reading them (`plain`) | nothing is kept |
 //!
@@ -16,6 +17,7 @@ mod average;
 mod device;
 mod grid;
 mod host;
+mod paged;
 mod plain;
 mod pyramid;
 mod tree;
@@ -26,6 +28,7 @@ use std::sync::Arc;
 use device::{DeviceMemory, DeviceTexels};
 use grid::Grid;
 use host::{HostMemory, HostTexels};
+use paged::PagedView;
 use plain::Reader;
 use pyramid::Pyramid;
 #[cfg(test)]
@@ -40,7 +43,7 @@ use super::scene::Cells;
 use super::texels::cutout::{Cutout, Cutouts, block_side};
 use super::texels::texel::Content;
 use super::texels::texture::{MAX_TEXELS, WIDTH, rows_for};
-use crate::engine::PlaneMemory;
+use crate::engine::{PlaneMemory, Planes};
 use crate::error::Result;
 use crate::field::Size;
 
@@ -89,7 +92,7 @@ impl Sheets {
         let content = if close { Content::Shades } else { Content::Light(level) };
         let sizes = match &scene.cells {
             _ if let Some(ages) = context.ages => &ages.ledger.coverage.sizes,
-            Cells::Planes(planes) => &planes.layout.sizes,
+            Cells::Planes(planes) if planes.pages.is_none() => &planes.layout.sizes,
             _ if projection.arrangement.topology().is_open() => {
                 return self.open(context, projection, part, content);
             }
@@ -98,24 +101,46 @@ impl Sheets {
         self.stored(context, projection, part, content, sizes)
     }
 
-    /// A sheet of just what is in sight of an open world that has no planes.
+    /// A sheet of just what is in sight of an open world that is not stored as a rectangle of planes.
     fn open(
         &mut self,
-        context: &Context,
+        context: &mut Context,
         projection: Projection,
         part: Rectangle,
         content: Content,
     ) -> Result<Shown> {
-        let Context { scene, shades, .. } = *context;
-        (self.device, self.host) = Default::default();
+        let (scene, shades) = (context.scene, context.shades);
+        self.device = Default::default();
+        if !matches!(scene.cells, Cells::Planes(_)) {
+            self.host = Default::default();
+        }
         let aligned_with =
             |cell| Grid::showing(projection.anchor, projection.under(part), content.level(), cell);
-        let (grid, texels) = if let Cells::Tree(tree) = scene.cells {
-            let grid = aligned_with(tree.centre().into());
-            (grid, self.nodes.texels(tree, shades, content, grid))
-        } else {
-            let grid = aligned_with([0; 2]);
-            (grid, Reader { field: scene.field, shades, content }.grid(grid)?)
+        let (grid, texels) = match &scene.cells {
+            Cells::Planes(
+                planes @ Planes { pages: Some(pages), memory: PlaneMemory::Host { buffers, stamps }, .. },
+            ) => {
+                // Pages begin at multiples of 32.
+                let (grid, empty) = (aligned_with([0; 2]), content.uniform(shades, shades.background()));
+                let view =
+                    PagedView { planes, memory: HostMemory { buffers, stamps }, pages, grid, content, empty };
+                self.used.push(content);
+                (
+                    grid,
+                    view.texels(
+                        context.commands,
+                        Pyramid::kept_in(&mut self.host[planes.side], planes, shades),
+                    )?,
+                )
+            }
+            &Cells::Tree(tree) => {
+                let grid = aligned_with(tree.centre().into());
+                (grid, self.nodes.texels(tree, shades, content, grid))
+            }
+            _ => {
+                let grid = aligned_with([0; 2]);
+                (grid, Reader { field: scene.field, shades, content }.grid(grid)?)
+            }
         };
         let cutouts = Cutouts::new(vec![Cutout::whole([grid.size.width, grid.size.height])]).into();
         Ok(Shown {

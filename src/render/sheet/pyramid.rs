@@ -85,16 +85,29 @@ impl<T: Texels> Pyramid<T> {
         self.sheets.retain(|content, _| content.level() >= base || kept.contains(content));
     }
 
+    /// The texture and the cutouts of the [`Self::refreshed`] sheet.
+    pub fn sheet(
+        &mut self,
+        commands: &mut Commands,
+        field: (&Planes, &T::Memory<'_>),
+        content: Content,
+        needed: Cutouts,
+        roomy: impl FnOnce() -> Cutouts,
+    ) -> Result<(wgpu::TextureView, Arc<Cutouts>)> {
+        let sheet = self.refreshed(commands, field, content, needed, roomy)?;
+        Ok((sheet.texels.texture(commands)?, sheet.cutouts.clone()))
+    }
+
     /// A sheet that is up to date and holds at least the `needed` cutouts. A view that has moved off its sheet is
     /// likely to move on, so it gets the `roomy` ones.
-    pub fn sheet(
+    pub fn refreshed(
         &mut self,
         commands: &mut Commands,
         (planes, memory): (&Planes, &T::Memory<'_>),
         content: Content,
         needed: Cutouts,
         roomy: impl FnOnce() -> Cutouts,
-    ) -> Result<(wgpu::TextureView, Arc<Cutouts>)> {
+    ) -> Result<&mut Sheet<T>> {
         let (sizes, level, base) = (&planes.layout.sizes, content.level(), base_level(&planes.layout));
         if level >= base {
             for level in base..=level {
@@ -117,8 +130,7 @@ impl<T: Texels> Pyramid<T> {
             };
             self.refresh(commands, (planes, memory), content, cutouts, None)?;
         }
-        let sheet = self.sheets.get_mut(&content).expect("it has just been refreshed");
-        Ok((sheet.texels.texture(commands)?, sheet.cutouts.clone()))
+        Ok(self.sheets.get_mut(&content).expect("it has just been refreshed"))
     }
 
     fn refresh(

@@ -20,6 +20,28 @@ fn block(x: i64, y: i64) -> Edit {
 }
 
 #[test]
+fn pages_are_drawn_as_their_cells_are_at_every_scale() {
+    let setup =
+        Setup { topology: Topology::PLANE, ..generated(&life(), Size::new(700, 600), Start::Soup(0.4), 1) };
+    let tuning = Tuning { page_size: Some(Size::new(96, 64)), ..Tuning::default() };
+    let [mut paged, mut rectangle] =
+        [Backend::Cpu, Backend::Gpu].map(|backend| run_on(backend, &setup, tuning, 0));
+    let mut renderers = [renderer(), renderer()];
+    for (scale, corner) in
+        [(5.0, [330, 280]), (1.0, [-400, -90]), (0.25, [-400, -400]), (1.0 / 64.0, [-3000, -2000])]
+    {
+        let shot = looking_at(&paged, Size::new(200, 150), corner, scale);
+        for _ in 0..3 {
+            paged.advance(7).and(rectangle.advance(7)).unwrap();
+            let wanted = Picture::of(&rectangle, &shot, &mut renderers[0]);
+            let off = Picture::of(&paged, &shot, &mut renderers[1]).furthest_from(&wanted);
+            assert!(off <= 2, "at scale {scale} it is {off} off");
+        }
+    }
+    assert!(paged.planes().is_some_and(|planes| planes.pages.is_some()));
+}
+
+#[test]
 fn a_growing_plane_shows_its_cells_where_they_are_on_every_back_end() {
     let setup =
         Setup { topology: Topology::PLANE, ..generated(&life(), Size::new(48, 48), Start::Soup(0.4), 1) };

@@ -36,6 +36,7 @@ const SPLIT: Tuning = Tuning {
     is_cautious: false,
     tile_rows: Some(16),
     buffer_words: Some(1 << 13),
+    page_size: None,
     fused_steps: None,
     geometry: None,
     as_hardware: false,

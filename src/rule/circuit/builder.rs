@@ -120,6 +120,12 @@ impl Builder {
         self.gate(Op::Xor3, &bits)
     }
 
+    /// The low and the high bit of the sum of three.
+    #[cfg(feature = "gpu")]
+    pub fn full_adder(&mut self, bits: [Wire; 3]) -> [Wire; 2] {
+        [Op::Xor3, Op::Majority].map(|op| self.gate(op, &bits))
+    }
+
     /// A bit as it is one cell to the west, and one cell to the east.
     pub fn beside(&mut self, bit: Wire) -> [Wire; 2] {
         [Op::West, Op::East].map(|side| self.gate(side, &[bit]))

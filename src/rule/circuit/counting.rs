@@ -2,6 +2,9 @@
 
 use super::COUNT_BITS;
 
+/// A bit for each count of neighbours.
+const ALL_COUNTS: u16 = (1 << 9) - 1;
+
 /// A rule of up to four codes that counts one kind of neighbour. The rule has two tests on that count. Each code
 /// takes one of them, and has one next code if it passes and another if it fails. Life, Brian's Brain and WireWorld
 /// are such rules.
@@ -22,6 +25,11 @@ pub(crate) struct Transition {
 }
 
 impl Counting {
+    /// For a rule with only two codes, the counts after which each has code 1.
+    pub fn birth_and_survival(&self) -> [u16; 2] {
+        [0, 1].map(|code| self.tests[code] ^ (ALL_COUNTS * u16::from(self.codes[code].next[0] == 1)))
+    }
+
     /// `None` if the rule does not have this shape. `table` has the next code for each code and count, with the count
     /// in the low bits of the index. `kinds` is 1 for each code that is counted.
     pub(super) fn new(table: &[Option<u8>], kinds: &[usize]) -> Option<Self> {

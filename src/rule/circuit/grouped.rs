@@ -139,7 +139,7 @@ impl<'a> GroupedRule<'a> {
 }
 
 /// The smallest circuit that can be found quickly for a truth table, built on [`Builder::inputs`].
-fn smallest_circuit(table: &[Option<u8>], bits: u32) -> Circuit {
+pub(super) fn smallest_circuit(table: &[Option<u8>], bits: u32) -> Circuit {
     let count = table.len().ilog2() as usize;
     let build = |order: &[usize], expansion| {
         let old_row =

@@ -1,6 +1,8 @@
 //! Rules as logic on bit planes, where one gate works on a word of cells at once.
 
 mod builder;
+#[cfg(feature = "gpu")]
+pub(crate) mod chain;
 mod condition;
 mod counting;
 mod cover;
@@ -89,6 +91,15 @@ impl Circuit {
             _ => 1,
         };
         self.gates.iter().map(cost).sum()
+    }
+
+    /// The counts of live neighbours that make a dead cell live, and those that keep a live one so, if that is all
+    /// that it does.
+    pub fn as_life_like(&self) -> Option<[u16; 2]> {
+        let counts_live =
+            |counting: &&Counting| counting.codes[1].is_counted && !counting.codes[0].is_counted;
+        let counting = self.counting.as_ref().filter(counts_live).filter(|_| self.outputs.len() == 1);
+        counting.map(Counting::birth_and_survival)
     }
 
     /// For each wire, the last gate that reads it. An output is read after every gate.

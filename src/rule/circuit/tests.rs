@@ -79,6 +79,27 @@ fn a_circuit_is_the_rule() {
 }
 
 #[test]
+#[cfg(feature = "gpu")]
+fn a_chain_is_the_rule_and_life_takes_eleven_operations() {
+    let chain_of = |rule: &GollyRule| chain::Chain::find(circuit_of(rule).as_life_like()?);
+    assert_eq!(chain_of(&GollyRule::from_rulestring("Life").unwrap()).unwrap().operations(), 11);
+    let (mut dice, mut found) = (Dice::new(3), 0);
+    let mut texts = ["B3/S23", "B2/S", "B36/S125", "B1357/S1357", "B3/S12345"].map(String::from).to_vec();
+    for _ in 0..20 {
+        let mut counts = || ('1'..='8').filter(|_| dice.one_in(3)).collect::<String>();
+        texts.push(format!("B{}/S{}", counts(), counts()));
+    }
+    for rule in texts.iter().map(|text| GollyRule::from_rulestring(text).unwrap()) {
+        let Some(circuit) = chain_of(&rule).map(|chain| chain.circuit()) else { continue };
+        for cells in (0..512).map(|bits| std::array::from_fn(|slot| (bits >> slot & 1) as u8)) {
+            assert_eq!(evaluate(&circuit, &cells), rule.next(&cells), "{rule:?} {cells:?}");
+        }
+        found += 1;
+    }
+    assert!(found >= 15, "only {found} rules have a chain");
+}
+
+#[test]
 fn common_rules_take_few_gates() {
     for (text, most) in [("B3/S23", 18), ("/2/3", 19), ("345/2/4", 28)] {
         let weight = simplify::weight(&circuit_of(&GollyRule::from_rulestring(text).unwrap()));

@@ -3,29 +3,23 @@
 use proptest::prelude::*;
 
 use super::{Action, actions, assert_engines_agree, rulestring, seeded, setup, sizes, starts};
-use crate::engine::{Cooperative, Geometry, Tuning};
+use crate::engine::{Cooperative, Geometry, Needs, Trade, Tuning};
 use crate::field::start::Start;
 use crate::field::{Size, Topology};
+use crate::gpu::Gpu;
 use crate::rule::Rule;
 use crate::rule::pulse::Pulse;
 use crate::setup::Setup;
 
-const fn cooperative(
-    words: u32,
-    rows: u32,
-    down: u32,
-    across: u32,
-    steps: u32,
-    double_buffered: bool,
-) -> Geometry {
-    Geometry::Cooperative(Cooperative { words, rows, down, across, steps, double_buffered })
+const fn cooperative(words: u32, rows: u32, down: u32, across: u32, steps: u32, trade: Trade) -> Geometry {
+    Geometry::Cooperative(Cooperative { words, rows, down, across, steps, trade })
 }
 
 /// Both widths, both ways of trading and of counting, and one row per invocation. The tiles are low, to make seams.
 pub(super) const GEOMETRIES: [Geometry; 4] = [
-    cooperative(4, 2, 24, 4, 15, true),
-    cooperative(4, 4, 8, 3, 7, false),
-    cooperative(8, 1, 32, 2, 5, false),
+    cooperative(4, 2, 24, 4, 15, Trade::TwoAreas),
+    cooperative(4, 4, 8, 3, 7, Trade::OneArea),
+    cooperative(8, 1, 32, 2, 5, Trade::OneArea),
     Geometry::Sweep { tile_rows: 16, across: 8, steps: 3 },
 ];
 
@@ -75,7 +69,28 @@ fn the_hardware_defaults_agree_on_resident_worlds_and_larger_ones() {
 
 #[test]
 fn the_shape_for_huge_fields_agrees() {
-    let tuning = Tuning { geometry: Some(cooperative(8, 8, 64, 4, 15, false)), ..Tuning::default() };
+    let tuning = Tuning { geometry: Some(cooperative(8, 8, 64, 4, 15, Trade::OneArea)), ..Tuning::default() };
     let setup = setup(rulestring("B3/S23"), Size::new(680, 490), Start::Soup(0.3), 1, 1);
     assert_engines_agree(&setup, true, tuning, &[Action::Advance(18)]);
+}
+
+#[test]
+fn shapes_with_shuffles_are_tuned_and_agree() {
+    let (gpu, size) = (Gpu::for_tests(), Size::new(333, 200));
+    let [life, pulse] = [rulestring("B3/S23"), pulse()].map(|rule| setup(rule, size, Start::Soup(0.3), 1, 1));
+    let needs = Needs::of(&life, gpu.device.limits()).unwrap().with_subgroups_of(&gpu);
+    let shuffles = |geometry: &Geometry| {
+        matches!(geometry, Geometry::Cooperative(Cooperative { trade: Trade::Shuffles, .. }))
+    };
+    let candidate = needs.candidates(size).into_iter().rfind(shuffles).expect("the tests need subgroups");
+    let actions = [Action::Advance(47), Action::Paint(3, 0, 5, 193), Action::Advance(2), Action::Back(33)];
+    // Every subgroup has at least four invocations.
+    for (setup, geometry) in [(life, candidate), (pulse, cooperative(4, 6, 4, 32, 3, Trade::Shuffles))] {
+        assert_engines_agree(
+            &setup,
+            true,
+            Tuning { geometry: Some(geometry), ..Tuning::default() },
+            &actions,
+        );
+    }
 }

@@ -5,6 +5,7 @@ mod circuits;
 mod cpu_sweep;
 mod geometries;
 mod history;
+pub(super) mod skipping;
 mod sparse;
 mod topologies;
 mod wide;

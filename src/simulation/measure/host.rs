@@ -39,12 +39,19 @@ impl HostMeter {
         stamps: &[u32],
         weights: &[u32],
     ) -> Fingerprint {
+        let pages = planes.pages;
         let words_in_row =
             planes.layout.tiling.tile_words * if planes.layout.link_words > 0 { u32::BITS } else { 1 };
         let powers = std::iter::successors(Some(1), |&last| Some(multiply(last, WORD_BASE)));
         let of_word: Vec<_> = powers.take(words_in_row as usize).collect();
-        let tiles =
-            self.fingerprints.update(planes, buffers, stamps, |tile| tile.fingerprint(weights, &of_word));
+        let placed = |tile: Tile| {
+            let (in_world, world) = (tile.fingerprint(weights, &of_word), tile.corner.world);
+            match pages.and_then(|pages| pages.area(world)) {
+                Some(page) => in_world.moved(page.corner()),
+                None => in_world.in_world(world),
+            }
+        };
+        let tiles = self.fingerprints.update(planes, buffers, stamps, placed);
         let occupied = tiles.iter().copied().filter(|&tile| tile != Fingerprint::default());
         occupied.fold(Fingerprint::default(), Fingerprint::with)
     }
@@ -115,10 +122,10 @@ impl Tile<'_> {
                 cells = Fingerprint { sum: multiply(cells.sum, ROW_BASE), ..cells }.with(of_row);
             }
         }
-        let Place { world, x, y } = self.corner;
+        let Place { x, y, .. } = self.corner;
         let across = cells.moved(Point::new(x.into(), 0));
         let links = Fingerprint { bounds: None, sum: self.link_sum(of_word) };
-        across.with(links).moved(Point::new(0, y.into())).in_world(world)
+        across.with(links).moved(Point::new(0, y.into()))
     }
 
     /// Its bounds are those of this row of the tile, but its sum is that of row 0.

@@ -25,6 +25,13 @@ fn life(rows: &str) -> Setup {
     open(rulestring("B3/S23"), Topology::PLANE, Point::new(2, 2), drawn(rows))
 }
 
+/// A run on the CPU that stores one rectangle, with thin margins.
+fn in_a_rectangle(setup: &Setup) -> Simulation {
+    let options =
+        Options { backend: Backend::Cpu, skip: false, plane_margin: Some(32), ..Options::default() };
+    Simulation::new(setup, &options).unwrap()
+}
+
 fn paint(run: &mut Simulation, x: i64, y: i64, length: u32) -> crate::error::Result<()> {
     run.edit(Edit::Paint { world: 0, runs: vec![CellRun { x, y, length, cell: Cell::new(1) }] })
 }
@@ -48,8 +55,8 @@ fn the_r_pentomino_ends_with_116_cells() {
 }
 
 #[test]
-fn the_store_follows_a_lone_glider() {
-    let mut run = start(&life(GLIDER), Backend::Cpu, Some(32));
+fn the_rectangle_follows_a_lone_glider() {
+    let mut run = in_a_rectangle(&life(GLIDER));
     run.advance(8000).unwrap();
     assert_eq!(run.field().bounds(0), Ok(Some(Area::at(Point::new(2002, 2002), Size::new(3, 3)))));
     assert!(run.planes().unwrap().layout.sizes[0].cells() < 200 * 200);
@@ -78,12 +85,12 @@ fn auto_reaches_the_far_future_and_comes_back() {
 }
 
 #[test]
-fn an_edit_too_far_for_a_dense_field_is_refused_unless_hashlife_may_take_over() {
+fn an_edit_too_far_for_a_rectangle_is_refused_where_no_other_store_may_take_over() {
     for backend in backends() {
         let mut run = start(&life(GLIDER), backend, None);
         let before = digest(run.field());
         let painted = paint(&mut run, -(1 << 50), 1 << 45, 3);
-        if matches!(backend, Backend::Hash | Backend::Auto) {
+        if matches!(backend, Backend::Cpu | Backend::Hash | Backend::Auto) {
             painted.and_then(|()| run.advance(5)).unwrap();
             assert_eq!(run.population(), Ok(8));
             assert_eq!(run.undo(), Ok(true));
@@ -96,7 +103,7 @@ fn an_edit_too_far_for_a_dense_field_is_refused_unless_hashlife_may_take_over() 
 
 #[test]
 fn a_field_that_cannot_grow_stops_whole() {
-    let mut run = start(&life(GLIDER), Backend::Cpu, Some(32));
+    let mut run = in_a_rectangle(&life(GLIDER));
     paint(&mut run, 150 - i64::from(Size::MAX_SIDE), 0, 3).unwrap();
     let error = run.advance(2000).unwrap_err();
     let message = error.to_string();
@@ -202,7 +209,7 @@ fn a_huge_quadtree_is_never_unpacked() {
     assert_eq!(repeat.map(|repeat| repeat.period), Some(1));
     let refusal =
         Simulation::new(&setup, &Options { backend: Backend::Cpu, ..Options::default() }).err().unwrap();
-    assert!(refusal.to_string().contains("1048576 cells a side"), "{refusal}");
+    assert!(refusal.to_string().contains("cells that span 1099511627770x"), "{refusal}");
 }
 
 #[test]

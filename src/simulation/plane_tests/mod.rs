@@ -1,11 +1,13 @@
 //! Open worlds on every back end, against the reference engine on a torus that is too large to wrap.
 
 mod cases;
+#[cfg(feature = "gpu")]
+mod pages;
 
 use proptest::prelude::*;
 
 use super::{Edit, Simulation};
-use crate::engine::{Backend, Options};
+use crate::engine::{Backend, Options, Tuning};
 use crate::field::digest::digest;
 use crate::field::start::{Generated, Start};
 use crate::field::{Area, Blank, Cell, CellRun, Patch, Point, Rect, Seam, Size, Source, Topology, World};
@@ -32,6 +34,8 @@ fn start(setup: &Setup, backend: Backend, plane_margin: Option<u64>) -> Simulati
         #[cfg(feature = "gpu")]
         gpu: crate::gpu::Gpu::for_tests().into(),
         plane_margin,
+        // With thin margins go small pages, for the same reason.
+        tuning: Tuning { page_size: plane_margin.map(|_| Size::new(32, 32)), ..Tuning::default() },
         ..Options::default()
     };
     Simulation::new(setup, &options).unwrap()

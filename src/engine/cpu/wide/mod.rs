@@ -17,7 +17,7 @@ use strip::{STRIP_WORDS, Strip};
 use sums::RowSums;
 
 use super::bits::out_of_line;
-use super::tile::{Report, Tile};
+use super::tile::{Tile, WholeReport};
 use crate::field::Size;
 use crate::rule::wide::{Intervals, Stencil};
 
@@ -42,7 +42,7 @@ pub(super) fn run<S: Simd>(
     planes: usize,
     words: usize,
     tile: &mut Tile,
-) -> Report {
+) -> WholeReport {
     let words = words.min(tile.slab.words() as usize - tile.first_word);
     let mut memory = SUMS.take();
     let kernel = Kernel { stencil, planes, words, tile, memory: &mut memory };
@@ -54,7 +54,7 @@ pub(super) fn run<S: Simd>(
         _ => out_of_line!(simd, kernel.step::<S, u32, u32>(simd)),
     };
     SUMS.set(memory);
-    Report { changed, ..Report::default() }
+    WholeReport { changed, ..WholeReport::default() }
 }
 
 struct Kernel<'a, 'tile> {

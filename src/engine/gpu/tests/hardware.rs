@@ -10,7 +10,7 @@ use crate::engine::gpu::tuned::Tuned;
 use crate::engine::packed::Packed;
 use crate::engine::packed::costs::Costs;
 use crate::engine::packed::geometry::{Cooperative, Geometry};
-use crate::engine::packed::machine::{Batch, Flag, Machine, Pass, Side, Storage};
+use crate::engine::packed::machine::{Batch, Finding, Flag, Machine, Pass, Side, Storage};
 use crate::engine::packed::plan::Plan;
 use crate::engine::packed::program::Program;
 use crate::engine::packed::store::Store;
@@ -192,8 +192,14 @@ fn work_that_the_driver_drops_is_reported_at_the_next_readback() {
         let layout = Layout::new(plan.tiling, &plan.program.encoding, &[setup.worlds[0].size]);
         let mut machine = GpuMachine::new(&Gpu::for_tests(), plan.clone(), layout, Tally::default()).unwrap();
         machine.flag(Flag::Reset).unwrap();
-        let passes = [Pass { steps: 3, stage: 0, finds_stable: true, draws: Default::default() }; 2];
-        machine.run(Batch { passes: &passes, is_awaited: false, asks_if_settled: false }).unwrap();
+        let passes = [Pass {
+            steps: 3,
+            stage: 0,
+            finds: Finding::Stable,
+            skips_repeats: false,
+            draws: Default::default(),
+        }; 2];
+        machine.run(Batch { passes: &passes, is_awaited: false, asks_for_period: false }).unwrap();
         machine.wait().unwrap();
         // This is how the count of passes, or of finished tiles, stands after an aborted submission.
         machine.upload(&machine.buffers.status, dropped_word, &[1u32]);

@@ -10,7 +10,7 @@ use crate::engine::gpu::shaders;
 use crate::engine::gpu::status::Status;
 use crate::engine::gpu::transfer::Request;
 use crate::engine::packed::costs::Costs;
-use crate::engine::packed::geometry::{Cooperative, Geometry};
+use crate::engine::packed::geometry::{Cooperative, Geometry, Trade};
 use crate::engine::packed::machine::MaskedWrite;
 use crate::engine::packed::plan::{Pace, Plan};
 use crate::engine::packed::program::{Compiled, Program};
@@ -22,7 +22,7 @@ use crate::rule::pulse::Pulse;
 
 const SWEEP: Geometry = Geometry::Sweep { tile_rows: 32, across: 8, steps: 3 };
 const WIDE: Cooperative =
-    Cooperative { words: 8, rows: 2, down: 32, across: 2, steps: 5, double_buffered: true };
+    Cooperative { words: 8, rows: 2, down: 32, across: 2, steps: 5, trade: Trade::TwoAreas };
 
 fn plan(rule: &Rule, geometry: Geometry, fused_steps: u32, topology: Topology, skip: bool) -> Plan {
     let cell_kinds = CellKinds::of_states(if rule.state_count() == 256 { vec![197] } else { vec![0, 1] });
@@ -69,7 +69,7 @@ fn every_kind_of_shader_translates_for_every_platform() {
         rules_file(linked).into(),
         rules_file(linked).with_walk().into(),
     ];
-    let narrow = Geometry::Cooperative(Cooperative { words: 4, rows: 4, double_buffered: false, ..WIDE });
+    let narrow = Geometry::Cooperative(Cooperative { words: 4, rows: 4, trade: Trade::OneArea, ..WIDE });
     for rule in &rules {
         for (skip, topology) in [(true, Topology::TORUS), (false, Topology::DEAD)] {
             let sweep = plan(rule, SWEEP, 3, topology, skip);
@@ -83,6 +83,8 @@ fn every_kind_of_shader_translates_for_every_platform() {
             }
         }
     }
+    let shuffled = Geometry::Cooperative(Cooperative { rows: 4, trade: Trade::Shuffles, ..WIDE });
+    assert_step_is_portable(&plan(&rulestring("Life"), shuffled, 5, Topology::TORUS, true), 0);
     shaders::gather().assert_portable();
     shaders::scatter().assert_portable();
 }
@@ -110,7 +112,7 @@ fn the_host_and_the_shaders_lay_out_their_structs_alike() {
     );
     assert_same_layout!(
         prepare,
-        PassArguments { steps, stage, finds_stable, clock, front, turn, draws, corner }
+        PassArguments { steps, stage, finds, skips_repeats, clock, front, turn, padding, draws, corner }
     );
     assert_same_layout!(prepare, Work { queues, first_tile, tiles, tile_rows });
     assert_eq!(prepare.struct_layout("OpenWork"), prepare.struct_layout("Work"));
