@@ -21,7 +21,7 @@ struct Row {
     check: Backend,
 }
 
-/// `python/benchmarks/lifelib_tiles.py` times the same runs.
+/// `python/benchmarks/lifelib_tiles.py` times such runs beside lifelib.
 const ROWS: [Row; 3] = [
     Row {
         size: TORUS,
