@@ -69,9 +69,12 @@ mod engine;
 
 mod simulation;
 
+mod objects;
+
 #[cfg(feature = "draw")]
 mod render;
 
+mod census;
 #[cfg(feature = "draw")]
 mod record;
 mod survey;
@@ -81,11 +84,12 @@ pub mod bench;
 #[cfg(feature = "cli")]
 pub mod doctor;
 
+pub use census::{Census, Haul, Sightings, Unsettled};
 pub use colour::shades::Shades;
 pub use colour::{Look, Palette, Rgb, Scheme, TimeLook};
 pub use engine::{Progress, Traffic};
 pub use error::{Cause, Error, Message, Result, Setting};
-pub use field::start::Start;
+pub use field::start::{Soup, Start, Symmetry};
 pub use field::{
     Area, Cell, Link, Patch, Place, Point, Rect, Seam, Size, StateSet, Topology, Turn, Vector, Worlds,
 };
@@ -98,6 +102,7 @@ pub use format::load::{Loaded, SceneInfo, scenes};
 pub use format::permalink::is_permalink;
 #[cfg(feature = "gpu")]
 pub use gpu::{Gpu, adapter};
+pub use objects::{Identity, Kind, common_name};
 #[cfg(feature = "draw")]
 pub use record::{FilmOptions, Frame};
 #[cfg(feature = "draw")]

@@ -5,10 +5,11 @@
 >>> life.cells().shape
 (64, 64)
 
-`survey` runs thousands of small worlds at once. A wrong setting or file raises `ValueError`, and a failure
-while running raises `RuntimeError`. Whatever is left out in reading or saving a file raises a `LeftOutWarning`.
+`survey` runs thousands of small worlds at once, and `census` counts what random soups leave. A wrong setting
+or file raises `ValueError`, and a failure while running raises `RuntimeError`. Whatever is left out in reading or
+saving a file raises a `LeftOutWarning`.
 """
 
-from ._native import LeftOutWarning, Simulation, __version__, survey
+from ._native import LeftOutWarning, Simulation, __version__, census, survey
 
-__all__ = ["LeftOutWarning", "Simulation", "__version__", "survey"]
+__all__ = ["LeftOutWarning", "Simulation", "__version__", "census", "survey"]

@@ -5,7 +5,7 @@ from typing import Literal, NotRequired, Self, TypeAlias, TypedDict, Unpack, fin
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-__all__ = ["LeftOutWarning", "Simulation", "__version__", "survey"]
+__all__ = ["LeftOutWarning", "Simulation", "__version__", "census", "survey"]
 __version__: str
 
 _Path: TypeAlias = str | PathLike[str]
@@ -36,6 +36,27 @@ class _Settings(TypedDict, total=False):
     skip: bool | None
     history: int | None
     max_worlds: int | None
+
+@type_check_only
+class _Identity(TypedDict):
+    kind: Literal["still life", "oscillator", "spaceship", "gun", "puffer", "settles", "dies", "unknown"]
+    period: int | None
+    shift: list[int] | None
+    speed: str | None
+    apgcode: str | None
+    name: str | None
+    heat: float | None
+    min_rule: str | None
+    max_rule: str | None
+    lifespan: int | None
+    objects: dict[str, int] | None
+
+@type_check_only
+class _CensusColumns(TypedDict):
+    apgcode: list[str]
+    name: list[str | None]
+    count: NDArray[np.int64]
+    samples: list[list[str]]
 
 @type_check_only
 class _Counts(TypedDict):
@@ -100,6 +121,7 @@ class Simulation:
     def wormholes(self) -> list[tuple[_End, _End]]: ...
     def explain(self, x: int, y: int, world: int = 0) -> str: ...
     def advance_until_repeat(self, limit: int) -> tuple[int, tuple[int, int]] | None: ...
+    def identify(self, limit: int = 100_000) -> _Identity: ...
     def cells(self, world: int = 0, area: tuple[int, int, int, int] | None = None) -> NDArray[np.uint8]: ...
     def image(self, world: int = 0) -> NDArray[np.uint8]: ...
     def render(self, **options: _FilmOption) -> NDArray[np.uint8]: ...
@@ -113,6 +135,9 @@ class Simulation:
     def __getnewargs__(self) -> tuple[bytes]: ...
     def _repr_png_(self) -> bytes | None: ...
 
+def census(
+    *, soups: int | range, rule: _Path | None = None, root: str = "pulsefield_a", symmetry: str = "C1"
+) -> _CensusColumns: ...
 def survey(
     input: _Path | bytes | None = None,
     *,

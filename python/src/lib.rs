@@ -4,6 +4,7 @@
 
 mod arrays;
 mod calls;
+mod census;
 mod notebook;
 mod settings;
 mod simulation;
@@ -18,6 +19,8 @@ mod _native {
 
     #[pymodule_export]
     use super::calls::LeftOutWarning;
+    #[pymodule_export]
+    use super::census::census;
     #[pymodule_export]
     use super::simulation::Simulation;
     #[pymodule_export]

@@ -303,6 +303,20 @@ impl Simulation {
         Ok(repeat.map(|repeat| (repeat.period, (repeat.shift.x, repeat.shift.y))))
     }
 
+    /// What the cells are, or what they end as, if they are left alone on the open plane. The run does not move.
+    ///
+    /// Returns a dict with the keys of `pulsefield identify --json`. It gives up after about `limit` steps.
+    #[pyo3(signature = (limit = 100_000))]
+    fn identify<'py>(
+        &self,
+        py: Python<'py>,
+        #[pyo3(from_py_with = step_count)] limit: u64,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let identity = interruptible(py, |signals| self.lock()?.identify(limit, |_| signals.check()))?;
+        let json = serde_json::to_string(&identity).expect("an identity is plain data");
+        py.import("json")?.call_method1("loads", (json,))
+    }
+
     /// A copy of a world's state numbers, as uint8 indexed [y, x].
     ///
     /// On the open plane it is the rectangle of `bounds`.

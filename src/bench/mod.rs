@@ -8,6 +8,7 @@
 
 mod baselines;
 mod brief;
+mod census;
 mod chart;
 mod circuits;
 mod compare;
@@ -96,6 +97,8 @@ pub enum Workload {
     Wormholes,
     /// A survey of all Life-like rules on 64x64, against Life
     Survey,
+    /// A census of soups of Life on the CPU, against dense Life
+    Census,
     /// Life and the pulse rule on each side from 256 to 65536, as memory allows
     Sizes,
     /// The invocations, dispatches and readbacks of the plan for a hardware GPU
@@ -244,6 +247,7 @@ pub fn measure(plan: &BenchPlan, finished: impl Fn()) -> Result<Report> {
             Workload::Edges => stepping::edges(session),
             Workload::Wormholes => wormholes::measure(session),
             Workload::Survey => survey::measure(session),
+            Workload::Census => census::measure(session),
             Workload::Sizes => sizes::measure(session),
             Workload::HardwarePlan => on_gpu(session, hardware_plan::measure),
             Workload::Compile => language::compile(session),

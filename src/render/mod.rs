@@ -10,6 +10,8 @@ mod ages;
 mod arrangement;
 mod arrows;
 mod camera;
+#[cfg(feature = "cli")]
+pub(crate) mod canvas;
 mod caption;
 mod capture;
 mod commands;

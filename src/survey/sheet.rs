@@ -6,13 +6,14 @@ use indicatif::HumanCount;
 
 use super::{Finding, SurveyRow, SurveyRun};
 use crate::colour::Rgb;
-use crate::colour::space::mix;
 use crate::error::Result;
 use crate::field::Size;
 use crate::format::array::Array;
-use crate::format::png::encode_png;
+use crate::objects::gcd;
 use crate::platform::output::PendingFile;
-use crate::render::text::{ADVANCE, Ink};
+use crate::render::canvas::{
+    BRIGHT_INK, Canvas, DIM_INK, FONT_SIZE, GAP, LINE_HEIGHT, width_for, write_sheet,
+};
 
 /// Nobody would browse more fields than this. A larger survey shows an even sample of its rows.
 const MAX_FIELDS: u64 = 400;
@@ -24,16 +25,6 @@ const SMALL_SIDE: u32 = 192;
 const USUAL_WIDTH: u32 = 1800;
 /// It may be this wide if each line can then hold one rule's seeds, or one seed's spins.
 const MAX_WIDTH: u32 = 3200;
-
-const GAP: u32 = 16;
-const LINE_HEIGHT: u32 = 19;
-const FONT_SIZE: f32 = 15.0;
-const TITLE_HEIGHT: u32 = 56;
-const TITLE_FONT_SIZE: f32 = 20.0;
-
-const PAPER: Rgb = [38, 41, 50];
-const BRIGHT_INK: Rgb = [235, 238, 245];
-const DIM_INK: Rgb = [150, 158, 175];
 
 /// A PNG with the last fields of a survey side by side, and a label under each.
 pub struct ContactSheet {
@@ -63,7 +54,7 @@ impl ContactSheet {
     pub fn create(path: &Path, survey: &SurveyRun) -> Result<Self> {
         let (plan, rows) = (survey.plan(), survey.rows());
         // A stride with a factor in common with the number of seeds or spins would always land on the same ones.
-        let stride = (rows.div_ceil(MAX_FIELDS)..).find(|&stride| greatest_common_divisor(stride, rows) == 1);
+        let stride = (rows.div_ceil(MAX_FIELDS)..).find(|&stride| gcd(stride, rows) == 1);
         Ok(Self {
             file: PendingFile::create(path)?,
             lengths: plan.lengths(),
@@ -90,17 +81,11 @@ impl ContactSheet {
     /// If the file cannot be written.
     pub fn into_file(mut self) -> Result<PendingFile> {
         let (title, columns) = (self.title(), self.columns());
-        let title_width = (title.chars().count() as f32 * ADVANCE * TITLE_FONT_SIZE) as u32 + 2 * GAP;
-        let width = (columns * (self.side + GAP) + GAP).max(title_width);
-        let mut heading = Canvas::new(Size::new(width, TITLE_HEIGHT));
-        heading.write(&title, TITLE_FONT_SIZE, BRIGHT_INK, [0, 0], heading.size);
+        let width = width_for(&title, columns * (self.side + GAP) + GAP);
         let lines =
             self.entries.chunks(columns as usize).map(|entries| self.draw_line(entries, width, columns));
-        let bands: Vec<Canvas> = [heading].into_iter().chain(lines).collect();
-        let size = Size::new(width, bands.iter().map(|band| band.size.height).sum());
-        encode_png(&mut self.file, size, |png| {
-            bands.iter().try_for_each(|band| png.write_rgb(&band.pixels))
-        })?;
+        let lines = lines.collect();
+        write_sheet(&mut self.file, &title, width, lines)?;
         Ok(self.file)
     }
 
@@ -184,49 +169,4 @@ impl ContactSheet {
         }
         canvas
     }
-}
-
-/// A band of the sheet.
-struct Canvas {
-    size: Size,
-    pixels: Vec<Rgb>,
-}
-
-impl Canvas {
-    fn new(size: Size) -> Self {
-        Self { size, pixels: vec![PAPER; size.cells() as usize] }
-    }
-
-    /// The pixels of a rectangle, in row order.
-    fn within(&mut self, [left, top]: [u32; 2], size: Size) -> impl Iterator<Item = &mut Rgb> {
-        let rows =
-            self.pixels.chunks_mut(self.size.width as usize).skip(top as usize).take(size.height as usize);
-        rows.flat_map(move |row| &mut row[left as usize..][..size.width as usize])
-    }
-
-    fn paste(&mut self, thumbnail: &Array<Rgb>, corner: [u32; 2]) {
-        self.within(corner, thumbnail.size)
-            .zip(&thumbnail.values)
-            .for_each(|(pixel, &colour)| *pixel = colour);
-    }
-
-    /// Centres a line of text in a rectangle. If it is too long, its start is left out, since a path ends in its name.
-    fn write(&mut self, text: &str, font_size: f32, colour: Rgb, corner: [u32; 2], size: Size) {
-        let (length, room) = (text.chars().count(), (size.width as f32 / (ADVANCE * font_size)) as usize);
-        let shown: String = match length.checked_sub(room + 1) {
-            Some(excess) => "…".chars().chain(text.chars().skip(excess + 2)).collect(),
-            None => text.to_owned(),
-        };
-        let mut ink = Ink::blank(size);
-        ink.write(&shown, font_size, [size.width, size.height].map(|side| side as f32 / 2.0));
-        for (pixel, &coverage) in
-            self.within(corner, size).zip(ink.texels()).filter(|&(_, &coverage)| coverage > 0)
-        {
-            *pixel = mix(*pixel, colour, f32::from(coverage) / 255.0);
-        }
-    }
-}
-
-fn greatest_common_divisor(one: u64, other: u64) -> u64 {
-    if other == 0 { one } else { greatest_common_divisor(other, one % other) }
 }

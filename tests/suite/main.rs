@@ -6,6 +6,7 @@ mod arrays;
 mod b0;
 mod bench;
 mod cells;
+mod census;
 mod docs;
 mod drivers;
 mod earlier_files;

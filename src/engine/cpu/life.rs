@@ -10,7 +10,7 @@ use super::counting::RowSums;
 use super::scratch::Workspace;
 
 /// The counts that make a dead cell live, and those that keep a live one so.
-pub(super) const BIRTH_AND_SURVIVAL: [u16; 2] = [1 << 3, 1 << 2 | 1 << 3];
+pub(crate) const BIRTH_AND_SURVIVAL: [u16; 2] = [1 << 3, 1 << 2 | 1 << 3];
 
 #[inline(always)]
 pub(super) fn step<S: Simd>(workspace: Workspace<S>) {
@@ -19,13 +19,17 @@ pub(super) fn step<S: Simd>(workspace: Workspace<S>) {
     let sums = RowSums::new(area, plane, [spares.get(0), spares.get(1)]);
     for group in area.outputs::<S>() {
         for at in group {
-            let (ones, twos) = (sums.ones.down(at), sums.twos.down(at));
-            let ((one, carry), (two, four)) =
-                (add(ones[0], ones[1], ones[2]), add(twos[0], twos[1], twos[2]));
-            let inputs = [one, carry, two, four, plane.below(at)];
-            plane.set(at, if has_ternary(simd) { by_chain(inputs) } else { by_plain_gates(inputs) });
+            plane.set(at, next(simd, sums.ones.down(at), sums.twos.down(at), plane.below(at)));
         }
     }
+}
+
+/// The next state of some cells, from the low and the high bits of the sums of three cells in each of three rows.
+#[inline(always)]
+pub(crate) fn next<S: Simd>(simd: S, ones: [Bits<S>; 3], twos: [Bits<S>; 3], cell: Bits<S>) -> Bits<S> {
+    let ((one, carry), (two, four)) = (add(ones[0], ones[1], ones[2]), add(twos[0], twos[1], twos[2]));
+    let inputs = [one, carry, two, four, cell];
+    if has_ternary(simd) { by_chain(inputs) } else { by_plain_gates(inputs) }
 }
 
 /// A cell lives if the sum of all nine is 3, or if it is 4 and the cell is live. `carry` weighs 2.

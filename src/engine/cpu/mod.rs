@@ -11,7 +11,7 @@ mod count;
 pub(crate) mod counting;
 mod grains;
 mod kernel;
-mod life;
+pub(crate) mod life;
 mod links;
 mod lookup;
 mod paging;

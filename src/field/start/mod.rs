@@ -1,11 +1,13 @@
 //! Generated starts. Each cell is an integer hash of the seed and its position, so a start is the same on
 //! every back end, on every machine and in every release.
 
+mod apg;
 mod mix;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub use apg::{Soup, Symmetry};
 pub(crate) use mix::StateNames;
 use rustc_hash::FxHashSet;
 
@@ -35,6 +37,8 @@ pub enum Start {
     /// A soup with a probability for each of these states, as `"soup:t=0.6,fire=0.001".parse()` gives. A state goes by
     /// its letter, its name or its number.
     Mix(Vec<(String, f64)>),
+    /// One soup of a census. It opens as a pattern does: by default under Life, and on the open plane.
+    Apg(Soup),
 }
 
 impl Start {
@@ -57,6 +61,11 @@ impl FromStr for Start {
         {
             return Self::parse_mix(shares).map_err(|error| error.in_setting("start"));
         }
+        if let Some((kind, soup)) = text.split_once(':')
+            && kind.trim().eq_ignore_ascii_case("apg")
+        {
+            return soup.parse().map(Self::Apg).map_err(|error: Error| error.in_setting("start"));
+        }
         let lower = text.trim().to_ascii_lowercase();
         let start = match lower.split_once(':').map(|(kind, value)| (kind.trim(), value.trim())) {
             None if lower == "empty" => Some(Self::Empty),
@@ -71,7 +80,7 @@ impl FromStr for Start {
         start.ok_or_else(|| {
             let error = Error::input(format!(
                 "`{text}` is no start: use one, sparks:COUNT, disc:RADIUS, soup:DENSITY (from 0 to 1), \
-                 soup:STATE=PROBABILITY,... or empty"
+                 soup:STATE=PROBABILITY,..., apg:SEED or empty"
             ));
             error.in_setting("start")
         })
@@ -86,6 +95,7 @@ impl fmt::Display for Start {
             Self::Sparks(count) => write!(f, "sparks:{count}"),
             Self::Disc(radius) => write!(f, "disc:{radius}"),
             Self::Soup(density) => write!(f, "soup:{density}"),
+            Self::Apg(soup) => write!(f, "apg:{soup}"),
             Self::Mix(shares) => {
                 let shares: Vec<_> =
                     shares.iter().map(|(name, probability)| format!("{name}={probability}")).collect();
@@ -159,6 +169,11 @@ impl Generated {
             Start::Soup(density) if !(0.0..=1.0).contains(&density) => {
                 return Err(Error::input(format!("a soup's density is from 0 to 1, not {density}")));
             }
+            Start::Apg(_) => {
+                return Err(Error::input(
+                    "a census's soup is a pattern of its own, so it goes with no scene",
+                ));
+            }
             _ => Vec::new(),
         };
         let mut sparks: Vec<_> = cells.into_iter().zip(seeds.solid.iter().copied().cycle()).collect();
@@ -180,7 +195,7 @@ impl Generated {
             Start::Disc(radius) => {
                 Formula::Disc { radius: radius.min(Size::MAX_SIDE), stripes: &self.seeds.solid }
             }
-            Start::Empty | Start::One | Start::Sparks(_) => Formula::Sparks(&self.sparks),
+            Start::Empty | Start::One | Start::Sparks(_) | Start::Apg(_) => Formula::Sparks(&self.sparks),
         }
     }
 

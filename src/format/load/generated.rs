@@ -3,12 +3,13 @@
 use super::golly_scenes::GollyScene;
 use super::loaded::Loaded;
 use super::pulse_scenes::PulseScene;
-use super::rows;
+use super::{files, rows};
 use crate::error::{Message, Result, Setting, message};
-use crate::field::start::{DEFAULT_SEED, Generated, Start, UsualStart};
+use crate::field::start::{DEFAULT_SEED, Generated, Soup, Start, UsualStart};
 use crate::field::{Size, Topology, World};
 use crate::format::grid::Suffix;
 use crate::format::lookup::Found;
+use crate::format::pattern;
 use crate::rule::Rule;
 use crate::rule::pulse::Pulse;
 use crate::settings::Settings;
@@ -53,6 +54,15 @@ pub(super) fn from_golly_scene(settings: &Settings, scene: &GollyScene) -> Resul
         seed: settings.seed,
     };
     Ok(Loaded::new(recipe.setup(rule.with_settings(settings)?, grid.topology)?, rule_file))
+}
+
+/// A census's soup, which opens as a file of its cells would.
+pub(super) fn from_soup(settings: &Settings, soup: &Soup) -> Result<Loaded> {
+    const FILE: &str = "the soup";
+    let lines: String = soup.cells().iter().map(|[x, y]| format!("{x} {y}\n")).collect();
+    let pattern = pattern::read(FILE, &format!("#Life 1.06\n{lines}"), pattern::Format::Life)?;
+    let loaded = files::from_pattern(&Settings { start: None, ..settings.clone() }, FILE, pattern)?;
+    Ok(Loaded { name: format!("apg:{soup}"), ..loaded })
 }
 
 /// Everything besides the rule that decides a generated field's cells.

@@ -15,7 +15,7 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use generated::{from_golly_scene, from_pulse_scene, generate};
+use generated::{from_golly_scene, from_pulse_scene, from_soup, generate};
 use golly_scenes::GOLLY_SCENES;
 pub use loaded::{CloseUp, Loaded};
 use overrides::split_rule;
@@ -30,6 +30,7 @@ use super::permalink::is_permalink;
 use super::snapshot::Limits;
 use crate::error::{Error, Message, Result, Setting, message};
 use crate::field::Size;
+use crate::field::start::Start;
 use crate::platform::output::Inputs;
 use crate::platform::{fs, paths};
 use crate::rule::Rule;
@@ -75,6 +76,7 @@ pub(crate) fn load_from(in_memory: Option<&InMemory>, settings: &Settings) -> Re
             files::from_permalink(settings, link)
         }
         Some(name) => from_scene(settings, name),
+        None if let Some(Start::Apg(soup)) = &settings.start => from_soup(settings, soup),
         None if settings.of_field() == Settings::default() => {
             from_scene(settings, Path::new(PULSE_SCENES[0].name))
         }

@@ -39,6 +39,7 @@ pub(crate) use file::{SELF_BEYOND_EDGES, defines_rule, renamed, unique_name};
 pub(crate) use icons::{IconSet, Icons};
 pub(crate) use names::common_name;
 use rulestring::Rulestring;
+pub(crate) use rulestring::simplest_rulestring;
 pub(crate) use wolfram::{NOT_DRAWN, Wolfram, WolframForm};
 
 use super::table::{Neighbourhood, Table};

@@ -30,6 +30,11 @@ pub(super) struct Rulestring {
     is_top_down: bool,
 }
 
+/// The name of the rule of two states in which a cell lives in just these neighbourhoods.
+pub(crate) fn simplest_rulestring(will_live: impl Fn(&Neighbourhood) -> bool) -> String {
+    Rulestring::simplest(2, will_live).to_string()
+}
+
 impl Rulestring {
     /// `has_history` says that the suffix `History` followed the text.
     pub fn parse(text: &str, has_history: bool) -> Result<Self, String> {

@@ -117,19 +117,28 @@ impl Simulation {
     /// As for [`Self::clip`], and if the rule cannot run on the open plane.
     pub fn isolated(&self, region: Region) -> Result<Self> {
         let (rule, step) = (self.rule(), self.step());
-        if rule.needs_torus() || rule.needs_bounds() {
-            return Err(Error::input(format!(
-                "a selection is identified on the open plane, where rule {} cannot run",
-                rule.name()
-            )));
-        }
+        self.check_plane_for_identifying()?;
         let mut world = World::from(read(self.field(), region)?);
         // Under B0 the plane can hold only Golly's cells.
         if self.b0_cells.differs_from(B0Cells::Golly, rule, step) {
             world = world.complemented();
         }
         let setup = Setup { step, topology: Topology::PLANE, ..Setup::new(rule.clone(), world) };
-        Self::new(&setup, &Options { backend: Backend::Cpu, history: Some(0), ..Options::default() })
+        Self::on_cpu_without_history(&setup)
+    }
+
+    pub(crate) fn check_plane_for_identifying(&self) -> Result<()> {
+        if self.rule().needs_torus() || self.rule().needs_bounds() {
+            let name = self.rule().name();
+            return Err(Error::input(format!(
+                "cells are identified on the open plane, where rule {name} cannot run"
+            )));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn on_cpu_without_history(setup: &Setup) -> Result<Self> {
+        Self::new(setup, &Options { backend: Backend::Cpu, history: Some(0), ..Options::default() })
     }
 }
 

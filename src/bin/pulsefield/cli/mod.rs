@@ -4,10 +4,12 @@
 
 mod adapters;
 mod bench;
+mod census;
 mod check;
 mod console;
 mod doctor;
 mod explain;
+mod identify;
 mod list;
 mod record;
 mod run;
@@ -58,6 +60,10 @@ enum Command {
     Run(run::Args),
     /// Run many small worlds, each with its own rule, seed or spin
     Survey(survey::Args),
+    /// Tell what a pattern is, or what it ends as
+    Identify(identify::Args),
+    /// Run many random soups, and count the objects that they leave
+    Census(census::Args),
     /// Make a film or a poster
     Record(Box<record::Args>),
     /// Measure speed
@@ -143,6 +149,8 @@ fn execute(command: Command) -> Result<()> {
         Command::View(args) => view::execute(args),
         Command::Run(args) => run::execute(args),
         Command::Survey(args) => survey::execute(args),
+        Command::Identify(args) => identify::execute(args),
+        Command::Census(args) => census::execute(args),
         Command::Record(args) => record::execute(*args),
         Command::Bench(args) => bench::execute(args),
         Command::Check(args) => check::execute(args),

@@ -6,6 +6,7 @@ mod report;
 mod stats;
 mod stepping;
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use outputs::{Outputs, is_snapshot};
@@ -68,10 +69,12 @@ pub(super) struct Args {
     settings: Settings,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Until {
     /// The field equals an earlier one of this run; on the open plane, perhaps moved
     Repeat,
+    /// The population is periodic from here on, and only objects that never meet will be left
+    Settled,
 }
 
 fn area(text: &str) -> Result<Area, &'static str> {
@@ -87,20 +90,25 @@ fn area(text: &str) -> Result<Area, &'static str> {
     read().ok_or("give left, top, width and height in whole cells, such as -32,-18,64,36")
 }
 
-pub(super) fn execute(args: Args) -> Result<()> {
+pub(super) fn execute(mut args: Args) -> Result<()> {
     let builder = args.builder()?;
     let loaded = console::load(&args.settings)?;
     if loaded.step().saturating_add(args.steps) > MAX_STEP {
         return Err(Error::input(format!("--steps {} goes past the limit of step {MAX_STEP}", args.steps)));
     }
-    let mut outputs = args.outputs();
-    outputs.check(&loaded, args.steps)?;
+    args.outputs().check(&loaded, args.steps)?;
     let mut run = builder.build_from(&loaded)?;
     // The start's cells may be as large as the field.
     drop(loaded);
     run.backend_note().into_iter().for_each(console::note);
     run.wait()?;
-    let search = args.until.map(|Until::Repeat| RepeatSearch::new(&run, args.steps)).transpose()?;
+    let search = args.seeks(Until::Repeat).map(|()| RepeatSearch::new(&run, args.steps)).transpose()?;
+    let lifespan = args
+        .seeks(Until::Settled)
+        .map(|()| run.lifespan(args.steps, |_| ControlFlow::Continue(())))
+        .transpose()?;
+    args.steps = lifespan.flatten().unwrap_or(args.steps);
+    let mut outputs = args.outputs();
 
     // Opening a named pipe waits for its reader, and a signal must be able to end that wait.
     let mut stats =
@@ -109,7 +117,7 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let (mut clock, end) = (Clock::default(), run.step() + args.steps);
     let found = args.forward(search, stats.as_mut(), &mut outputs).go(&mut run, &mut clock);
     let has_all_rows = found.is_ok();
-    let repeat = args.until.map(|_| found.clone().unwrap_or(None));
+    let repeat = args.seeks(Until::Repeat).map(|()| found.clone().unwrap_or(None));
     let stepped = found.and_then(|_| stepping::go_back(&mut run, args.back.unwrap_or(0), &mut clock));
     if stepped == Err(Error::Interrupted) {
         console::note(format!("stopping at step {}; a second Ctrl-C gives up the outputs", run.step()));
@@ -129,16 +137,20 @@ pub(super) fn execute(args: Args) -> Result<()> {
     let mut results = vec![stepped];
     results.extend(outputs.write_all(&run, is_whole));
     results.extend(stats.map(|stats| stats.finish(has_all_rows)));
-    let outcome = Stepped { stepping: clock.0, repeat };
+    let outcome = Stepped { stepping: clock.0, repeat, lifespan };
     results.push(if args.json { report::json(&run, outcome) } else { report::summary(&run, outcome) });
     results.extend(signals::stop_requested().then_some(Err(Error::Interrupted)));
     console::worst_of(results)
 }
 
 impl Args {
+    fn seeks(&self, condition: Until) -> Option<()> {
+        (self.until == Some(condition)).then_some(())
+    }
+
     fn builder(&self) -> Result<Builder> {
         let rows = self.stats.as_ref().map(|_| self.stats_every.unwrap_or(1));
-        let steps_between_reads = self.until.map(|Until::Repeat| 1).or(rows).unwrap_or(u64::MAX);
+        let steps_between_reads = self.seeks(Until::Repeat).map(|()| 1).or(rows).unwrap_or(u64::MAX);
         let builder = console::builder(&self.settings).steps_between_reads(steps_between_reads);
         match self.back {
             None | Some(0) => Ok(builder.history(0)),

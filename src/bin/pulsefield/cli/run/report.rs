@@ -14,9 +14,11 @@ pub(super) struct Stepped {
     pub stepping: Duration,
     /// What a search for a repeat has found, if there was a search.
     pub repeat: Option<Option<Repeat>>,
+    /// The same of a search for the pattern's lifespan.
+    pub lifespan: Option<Option<u64>>,
 }
 
-pub(super) fn json(run: &Simulation, Stepped { stepping, repeat }: Stepped) -> Result<()> {
+pub(super) fn json(run: &Simulation, Stepped { stepping, repeat, lifespan }: Stepped) -> Result<()> {
     // Taken first, since it is about the stepping and not about this report.
     let traffic = run.traffic();
     let standing: [(&str, Value); 6] = [
@@ -36,6 +38,7 @@ pub(super) fn json(run: &Simulation, Stepped { stepping, repeat }: Stepped) -> R
     members.extend(extent(run)?.iter().map(member));
     members.push(member(&("states", states(run)?)));
     members.extend(repeat.iter().flat_map(|&found| period_and_shift(found)).map(|pair| member(&pair)));
+    members.extend(lifespan.map(|found| member(&("lifespan", Value::from(found)))));
     console::print(object(&members))
 }
 
@@ -67,17 +70,19 @@ fn member((key, value): &(&str, impl Display)) -> String {
     format!("\"{key}\":{value}")
 }
 
-pub(super) fn summary(run: &Simulation, Stepped { stepping, repeat }: Stepped) -> Result<()> {
+pub(super) fn summary(run: &Simulation, Stepped { stepping, repeat, lifespan }: Stepped) -> Result<()> {
     let (name, count) = run.named_counts()?[0];
     let engine = console::engine_name(run.gpu(), run.backend());
-    let repeat = match repeat {
-        Some(Some(repeat)) => format!("; {repeat}"),
-        Some(None) => "; no repeat".into(),
-        None => String::new(),
+    let found = match (repeat, lifespan) {
+        (Some(Some(repeat)), _) => format!("; {repeat}"),
+        (Some(None), _) => "; no repeat".into(),
+        (_, Some(Some(lifespan))) => format!("; lifespan {lifespan}"),
+        (_, Some(None)) => "; not settled".into(),
+        (None, None) => String::new(),
     };
     states_line(run)?.into_iter().for_each(console::note);
     let (step, seconds) = (run.step(), stepping.as_secs_f64());
-    console::note(format!("step {step}: {name} {count}{repeat}; {seconds:.3} s on {engine}"));
+    console::note(format!("step {step}: {name} {count}{found}; {seconds:.3} s on {engine}"));
     Ok(())
 }
 

@@ -16,9 +16,12 @@ fn identified(file: (&str, &str)) -> String {
 #[test]
 fn a_selection_is_identified_by_itself() {
     for (rle, answer) in [
-        ("x = 3, y = 3, rule = B3/S23:T9,9\nbo$2bo$3o!", "The selection has period 4, moves 1, 1."),
-        ("2o$2o!", "The selection is a still life."),
-        ("2o$o!", "After 1 step, the selection has period 1."),
+        (
+            "x = 3, y = 3, rule = B3/S23:T9,9\nbo$2bo$3o!",
+            "The selection is a spaceship with period 4 and speed c/4 diagonal: glider.",
+        ),
+        ("2o$2o!", "The selection is a still life: block."),
+        ("2o$o!", "The selection settles after 1 step: block."),
         ("6bo$2o$bo3b3o!", "The selection dies out in 130 steps."),
     ] {
         assert_eq!(identified(("a.rle", rle)), answer);
